@@ -8,8 +8,8 @@ use crate::minds::arcade::{autopilot, crisp};
 use crate::minds::classifier::{acs2, system};
 use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::walker::{field, roadmap};
-use crate::minds::{fcm, idle, random, strombom};
-use crate::worlds::{arena, maze, multiplexer, pacman, pasture, sandbox};
+use crate::minds::{fcm, idle, imitation, random, strombom, written};
+use crate::worlds::{arena, city, maze, multiplexer, pacman, pasture, sandbox};
 
 type BuildWorld = fn(setup: Excerpt<'_>, &[Setting], &mut Stream) -> Result<Box<dyn World>>;
 
@@ -69,8 +69,15 @@ macro_rules! mind {
     };
 }
 
-const WORLDS: &[WorldKind] =
-    &[world!(arena), world!(maze), world!(multiplexer), world!(pacman), world!(pasture), world!(sandbox)];
+const WORLDS: &[WorldKind] = &[
+    world!(arena),
+    world!(city),
+    world!(maze),
+    world!(multiplexer),
+    world!(pacman),
+    world!(pasture),
+    world!(sandbox),
+];
 
 pub const MINDS: &[MindKind] = &[
     mind!(random, Group, Build::Plain(|role| Ok(random::build(role)))),
@@ -85,11 +92,18 @@ pub const MINDS: &[MindKind] = &[
     mind!(roadmap, One, Build::Plain(roadmap::build)),
     mind!(autopilot, Group, Build::Plain(autopilot::build)),
     mind!(crisp, Group, Build::Plain(crisp::build)),
+    mind!(written, Group, Build::FromSetup(written_rules)),
+    mind!(imitation, One, Build::Plain(|role| Ok(imitation::build(role)))),
 ];
 
 fn cognitive_maps(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
     let plan =
         fcm::Plan::read(setup, &|name| Source::find(&file.beside(name), &[Shelf::Maps])?.as_cognitive_map())?;
+    Ok(Arc::new(move |role| plan.build(role)))
+}
+
+fn written_rules(setup: Excerpt<'_>, _file: &Source) -> Result<Maker> {
+    let plan = written::Plan::read(setup)?;
     Ok(Arc::new(move |role| plan.build(role)))
 }
 

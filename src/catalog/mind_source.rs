@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::minds::fcm::Plan;
 use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -16,6 +15,8 @@ use super::kinds::{self, Maker, Serves};
 use super::{RawSettings, Shelf, Source, restore};
 use crate::engine::params::Values;
 use crate::engine::{Error, Excerpt, Group, Mind, Result, Role, Setting};
+use crate::minds::fcm::Plan;
+use crate::minds::written;
 use crate::store::Format;
 
 #[derive(Deserialize)]
@@ -78,21 +79,31 @@ impl MindSource {
                     origin: Origin::Trained { label: source.label(), role, member, mind },
                 })
             }
+            None if written::looks_like_rules(&source.text) => {
+                let text = written::Text {
+                    path: source.path.as_ref().map(|_| source.label()),
+                    rules: source.text.to_string(),
+                };
+                Ok(Self::bare(
+                    source,
+                    "Written rules".into(),
+                    Arc::new(move |role| written::build(role, text.clone())),
+                ))
+            }
             _ if source.is_cognitive_map() => {
                 let map = source.as_cognitive_map()?;
                 let (about, plan) = (map.file.about.clone(), Plan::of(&source.name, map));
-                let maker: Maker = Arc::new(move |role| plan.build(role));
-                let origin = Origin::Fresh {
-                    serves: Serves::Group,
-                    maker,
-                    built_in: Vec::new(),
-                    tuned_as: None,
-                    own: Vec::new(),
-                };
-                Ok(Self { name: source.name.as_str().into(), about, origin })
+                Ok(Self::bare(source, about, Arc::new(move |role| plan.build(role))))
             }
-            _ => Err(source.is_not("a mind file, a cognitive map or a save")),
+            _ => Err(source.is_not("a mind file, a cognitive map, a save, or rules that start with `if`")),
         }
+    }
+
+    /// A mind from a file that has no parameters in it.
+    fn bare(source: &Source, about: String, maker: Maker) -> Self {
+        let (built_in, own) = (Vec::new(), Vec::new());
+        let origin = Origin::Fresh { serves: Serves::Group, maker, built_in, tuned_as: None, own };
+        Self { name: source.name.as_str().into(), about, origin }
     }
 
     fn from_file(source: &Source) -> Result<Self> {

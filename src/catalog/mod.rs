@@ -15,6 +15,7 @@ mod source;
 mod tests;
 mod world_file;
 
+pub use crate::minds::written::looks_like_rules;
 pub use builtin::Shelf;
 pub use load::{Options, Run, load, minds_for};
 pub use mind_source::MindSource;

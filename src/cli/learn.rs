@@ -48,7 +48,9 @@ pub fn run(args: &Args) -> Result<()> {
         let hint = if args.all { "" } else { " that a driver made; --all learns from the mind's own too" };
         return Err(Error::new(format!("the traces hold no decision of this role{hint}")));
     }
-    if run.sim.mind(run.sim.focus()).store()? == untaught {
+    run.sim.review(run.sim.focus());
+    let is_unchanged = run.sim.mind(run.sim.focus()).store()? == untaught;
+    if is_unchanged {
         output::say("warning", &"the mind is unchanged: it learned nothing from these decisions");
     }
     run.save(&args.save)?;
@@ -61,6 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         output::print_json(&Learned { summary: Summary::of(&run, None)?, decisions })
     } else {
-        output::print(&format!("Learned from {decisions} decisions.\n{}", summary::text(&run, None)))
+        let verb = if is_unchanged { "Read" } else { "Learned from" };
+        output::print(&format!("{verb} {decisions} decisions.\n{}", summary::text(&run, None)))
     }
 }

@@ -56,6 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(Format::Experiment) => experiment(&source),
         Some(Format::Mind) => mind(&source),
         Some(Format::Trace) => trace(&source),
+        None if catalog::looks_like_rules(&source.text) => mind(&source),
         _ if is_rule_base => rule_base(&source),
         _ => world(&source),
     }?;

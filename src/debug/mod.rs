@@ -17,7 +17,7 @@ mod view;
 mod workbench;
 
 pub use autosave::latest as latest_autosave;
-pub use debugger::Request;
+pub use debugger::{Pattern, Request};
 pub use questions::Reply;
 pub use speed::Speed;
 pub use view::{Activity, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};

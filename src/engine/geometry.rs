@@ -27,8 +27,18 @@ impl Tile {
     /// The neighbouring tile, which may lie off the map.
     #[must_use]
     pub(crate) const fn toward(self, way: Compass) -> Self {
+        self.moved(way, 1)
+    }
+
+    #[must_use]
+    pub(crate) const fn moved(self, way: Compass, steps: i32) -> Self {
         let (dx, dy) = way.offset();
-        Self::new(self.x + dx, self.y + dy)
+        Self::new(self.x + dx * steps, self.y + dy * steps)
+    }
+
+    /// The straight steps that it takes to reach another tile.
+    pub(crate) const fn steps_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).saturating_add(self.y.abs_diff(other.y))
     }
 }
 
@@ -125,7 +135,7 @@ impl From<Tile> for Point {
 }
 
 /// One of the eight directions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Compass {
     North,
     NorthEast,
@@ -149,6 +159,26 @@ impl Compass {
         Self::West,
         Self::NorthWest,
     ];
+
+    /// The four that are no diagonals.
+    pub const STRAIGHT: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
+    pub const fn right(self) -> Self {
+        Self::ALL[(self as usize + 2) % 8]
+    }
+
+    pub const fn opposite(self) -> Self {
+        self.right().right()
+    }
+
+    pub const fn left(self) -> Self {
+        self.opposite().right()
+    }
+
+    /// Whether the two are the same or opposite.
+    pub const fn is_along(self, other: Self) -> bool {
+        self as usize % 4 == other as usize % 4
+    }
 
     pub const fn offset(self) -> (i32, i32) {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]

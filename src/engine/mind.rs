@@ -48,6 +48,9 @@ pub trait Mind: DynClone + Send + Sync {
     /// The agent's next decision does not follow from its last: it was moved, or a lesson has a gap.
     fn interrupt(&mut self, _member: usize) {}
 
+    /// A driver has let go, or the last recorded decision has been shown: the time to finish learning.
+    fn review(&mut self) {}
+
     /// What the mind would choose on these senses when not exploring, if it has a preference.
     fn prefers(&self, _member: usize, _senses: &Senses) -> Option<Choice> {
         None
@@ -92,6 +95,18 @@ pub trait Mind: DynClone + Send + Sync {
     #[doc(hidden)]
     fn edit_rule(&mut self, _rule: RuleId, _edit: RuleEdit) -> Result<()> {
         Err(Error::new("this mind has no rules"))
+    }
+
+    /// The ticks of a demonstration that it keeps, if it was given live.
+    #[doc(hidden)]
+    fn ticks_of(&self, _demonstration: RuleId) -> Option<std::ops::Range<u64>> {
+        None
+    }
+
+    /// What it wants to ask a person before its next decision. It calls `senses` only if it may ask.
+    #[doc(hidden)]
+    fn question(&self, _senses: &dyn Fn() -> Senses) -> Option<String> {
+        None
     }
 
     #[doc(hidden)]

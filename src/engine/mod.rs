@@ -28,6 +28,7 @@ mod stream;
 #[cfg(test)]
 pub mod testing;
 mod why;
+mod wording;
 mod world;
 
 pub use action::{Action, Choice};
@@ -43,8 +44,8 @@ pub use imagination::{Imagination, Scratch};
 pub use metric::{Metric, Plot, Window};
 pub use mind::{Mind, RuleEdit};
 pub use params::{Param, Params, Setting};
-pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Symbol};
-pub use rules::{RuleId, RuleRow, RuleTable, Standing, Test};
+pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Side, Slot, Symbol};
+pub use rules::{Prose, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
 pub use scene::{Label, Mark, Meaning, Scene, Sprite};
 pub use seat::{By, Depth, Mode, Outcome, Seat};
 pub use senses::{Reading, SeenTile, Senses, Sighting, SightingId, SightingKind};
@@ -52,6 +53,7 @@ pub use simulation::{AgentId, Explain, Group, Simulation, State};
 pub use stored::{Digest, Stored};
 pub use stream::Stream;
 pub use why::{Bar, Basis, FuzzySet, Section, Shape, Stage, Table, TableRow, Why, figure, figures_apart};
+pub use wording::counted;
 pub use world::{Body, IdealRule, World};
 
 /// The most tiles along either side of a map.

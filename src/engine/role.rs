@@ -1,5 +1,6 @@
 //! A kind of body: all that a mind, a driver or a pane may know about it.
 
+use super::params::words;
 use super::{Action, Choice, Compass, Error, Imagination, Meaning, Reading, Result, SightingKind};
 
 /// A kind of body: its named senses, its named actions and its continuous controls.
@@ -30,6 +31,33 @@ pub struct Sense {
     pub optional: bool,
     /// The neighbouring tile that it reports, which lets panes draw it as a picture.
     pub(crate) looks: Option<Compass>,
+    /// The thing in view that it is an attribute of. The senses of a slot are absent together.
+    pub(crate) slot: Option<Slot>,
+    /// How the agent would say no and yes to a flag.
+    pub(crate) says: Option<[String; 2]>,
+}
+
+/// The nearest thing of one kind on one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot {
+    pub thing: &'static str,
+    pub side: Side,
+}
+
+words! {
+    #[derive(PartialOrd, Ord)]
+    pub enum Side {
+        Left = "left",
+        Front = "front",
+        Right = "right",
+    }
+}
+
+impl std::fmt::Display for Slot {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let side = ["on the left", "in front", "on the right"][self.side as usize];
+        write!(out, "{} {side}", self.thing)
+    }
 }
 
 /// The values that a sense takes.
@@ -80,6 +108,8 @@ pub struct ActionSpec {
 pub enum Key {
     /// The arrow or vi key for that direction. The choice is drawn as an arrow.
     Toward(Compass),
+    /// The same key, for a choice that is no direction. It wins over `Toward` until the driver roams.
+    Arrow(Compass),
 }
 
 /// A continuous control.
@@ -151,6 +181,16 @@ impl Role {
         if action.controls.is_empty() { &self.action(action.choice).controls } else { &action.controls }
     }
 
+    /// Whether anything has come, gone or changed, or a number has moved by a quarter of its range.
+    pub(crate) fn is_news(&self, old: &[Reading], new: &[Reading]) -> bool {
+        self.senses.iter().zip(old.iter().zip(new)).any(|(sense, readings)| match (&sense.kind, readings) {
+            (SenseKind::Number { low, high }, (Reading::Number(old), Reading::Number(new))) => {
+                4.0 * (new - old).abs() >= high - low
+            }
+            (_, (old, new)) => old != new,
+        })
+    }
+
     /// Checks that a mind trained in the role `other` would understand this one.
     pub(crate) fn admits(&self, other: &Self) -> Result<()> {
         let mut senses = self.senses.iter().chain(&other.senses);
@@ -169,7 +209,7 @@ impl Role {
 
 impl Sense {
     pub(crate) fn new(name: impl Into<String>, kind: SenseKind) -> Self {
-        Self { name: name.into(), kind, optional: false, looks: None }
+        Self { name: name.into(), kind, optional: false, looks: None, slot: None, says: None }
     }
 
     pub(crate) fn number(name: impl Into<String>, low: f32, high: f32) -> Self {
@@ -224,6 +264,15 @@ impl ActionSpec {
 
     /// The direction that the choice moves in, if it has one.
     pub(crate) fn way(&self) -> Option<Compass> {
-        self.key.map(|Key::Toward(way)| way)
+        if let Some(Key::Toward(way)) = self.key { Some(way) } else { None }
+    }
+
+    pub(crate) fn on_arrow(name: &str, arrow: Compass) -> Self {
+        Self { key: Some(Key::Arrow(arrow)), ..Self::new(name) }
+    }
+
+    /// The arrow that makes the choice, if the choice is no direction.
+    pub(crate) fn arrow(&self) -> Option<Compass> {
+        if let Some(Key::Arrow(arrow)) = self.key { Some(arrow) } else { None }
     }
 }

@@ -67,6 +67,40 @@ pub fn shortest(from: Tile, to: Tile, is_free: impl Fn(Tile) -> bool) -> Option<
     None
 }
 
+/// The steps of a cheapest way in four directions, by A*. `cost` gives that of a step from a tile, at
+/// least `least`, or nothing where it is barred. There must be only so many tiles to reach.
+pub fn cheapest(
+    from: Tile,
+    to: Tile,
+    least: u32,
+    cost: impl Fn(Tile, Compass) -> Option<u32>,
+) -> Option<Vec<Compass>> {
+    let left = |tile: Tile| u64::from(tile.steps_to(to)) * u64::from(least);
+    let mut known = HashMap::<Tile, (u64, Compass)>::from([(from, (0, Compass::North))]);
+    let mut frontier = BinaryHeap::from([(Reverse(left(from)), 0, from)]);
+    while let Some((_, spent, mut tile)) = frontier.pop() {
+        if tile == to {
+            let mut steps = Vec::new();
+            while tile != from {
+                let way = known[&tile].1;
+                steps.push(way);
+                tile = tile.toward(way.opposite());
+            }
+            steps.reverse();
+            return Some(steps);
+        }
+        for way in Compass::STRAIGHT {
+            let Some(step) = cost(tile, way) else { continue };
+            let (next, spent) = (tile.toward(way), spent + u64::from(step));
+            if known.get(&next).is_none_or(|&(best, _)| spent < best) {
+                known.insert(next, (spent, way));
+                frontier.push((Reverse(spent + left(next)), spent, next));
+            }
+        }
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

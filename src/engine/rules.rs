@@ -12,6 +12,8 @@ pub enum RuleId {
     Rule(u64),
     /// One in its model of a mentor.
     Lesson(u64),
+    /// No rule, but a demonstration that a mind keeps.
+    Demonstration(u64),
 }
 
 /// The part that a rule played in a decision.
@@ -36,6 +38,8 @@ pub enum Test {
         low: f32,
         high: f32,
     },
+    Not(Box<Test>),
+    Both(Box<[Test; 2]>),
 }
 
 /// Every reading that a symbolic sense or a flag can have.
@@ -55,12 +59,30 @@ impl Test {
             (Self::Among(readings), _) => readings.contains(&reading),
             (Self::Between { low, high }, Reading::Number(number)) => (*low..=*high).contains(&number),
             (Self::Between { .. }, _) => false,
+            (Self::Not(test), _) => !test.passes(reading),
+            (Self::Both(tests), _) => tests.iter().all(|test| test.passes(reading)),
         }
+    }
+
+    /// A test for each of a role's senses, from any number of tests on each.
+    pub fn for_each_sense(role: &Role, tests: impl IntoIterator<Item = (usize, Self)>) -> Vec<Self> {
+        let mut all = vec![Self::Any; role.senses.len()];
+        for (sense, test) in tests {
+            all[sense] = match std::mem::replace(&mut all[sense], Self::Any) {
+                Self::Any => test,
+                earlier => Self::Both(Box::new([earlier, test])),
+            };
+        }
+        all
     }
 
     pub fn in_words(&self, sense: &Sense) -> Option<String> {
         let wanted = match self {
             Self::Any => return None,
+            Self::Not(_) | Self::Both(_) => return Some(self.plainly(sense)),
+            Self::Between { low, high } if low.is_infinite() || high.is_infinite() => {
+                return Some(self.plainly(sense));
+            }
             Self::Among(readings) if readings.is_empty() => "something that never occurs".to_owned(),
             Self::Among(readings) => {
                 match values(sense).filter(|value| !readings.contains(value)).collect::<Vec<_>>()[..] {
@@ -90,6 +112,23 @@ pub struct RuleTable {
     #[serde(skip)]
     pub weight: Option<usize>,
     pub rows: Vec<RuleRow>,
+}
+
+/// Rules or demonstrations as sentences, which their `condition`s hold, in the order given.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Prose {
+    pub rows: Vec<RuleRow>,
+    /// What else there is to say, the most important first.
+    pub notes: Vec<String>,
+    pub slider: Option<Slider>,
+}
+
+/// A parameter of the mind, from 0 to 1, that a person can slide.
+#[derive(Clone, Debug, Serialize)]
+pub struct Slider {
+    pub param: &'static str,
+    pub value: f32,
+    pub ends: [&'static str; 2],
 }
 
 /// One rule.
@@ -124,6 +163,22 @@ impl RuleTable {
 }
 
 impl RuleRow {
+    /// A row of [`Prose`].
+    pub fn sentence(id: RuleId, sentence: String) -> Self {
+        Self {
+            id,
+            condition: sentence,
+            action: String::new(),
+            numbers: Vec::new(),
+            standing: Standing::Idle,
+            taught: false,
+            pinned: false,
+            remark: String::new(),
+            tests: Vec::new(),
+            choice: None,
+        }
+    }
+
     pub fn matches(&self, readings: &[Reading]) -> bool {
         self.tests.iter().zip(readings).all(|(test, reading)| test.passes(*reading))
     }

@@ -36,6 +36,15 @@ pub enum Meaning {
     Pill,
     Ghost,
     ScaredGhost,
+    /// Something solid, from 0 for the lowest to 4 for the highest.
+    Solid(u8),
+    /// Ground that can be walked on, so many steps above the rest.
+    Raised(u8),
+    Crossing,
+    RedLight,
+    GreenLight,
+    Vehicle,
+    Pedestrian,
 }
 
 /// Everything on a map but its tiles, which are asked for one by one so that size costs nothing.

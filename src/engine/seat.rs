@@ -87,6 +87,8 @@ pub struct Seat {
     /// Whether the agent decides on this tick.
     pub due: bool,
     pub(crate) depth: Depth,
+    /// For a mind to note when it was shown something. A recorded decision has none.
+    pub(crate) tick: Option<u64>,
 }
 
 impl Seat {
@@ -102,6 +104,7 @@ impl Seat {
             why: None,
             due: false,
             depth: Depth::Decision,
+            tick: None,
         }
     }
 }

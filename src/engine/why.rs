@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Beliefs, Choice, Future, Graph, Point, Role, RuleEdit, RuleId, RuleTable, Standing};
+use super::{Beliefs, Choice, Future, Graph, Point, Prose, Role, RuleEdit, RuleId, RuleTable, Standing};
 
 /// A mind's explanation of one decision, holding the numbers that really decided.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +57,11 @@ impl Why {
     /// Makes the panes show what a person has done to a rule since the decision.
     pub(crate) fn show_edit(&mut self, rule: RuleId, edit: RuleEdit) {
         for section in &mut self.panes {
-            let Shape::Rules(RuleTable { rows, .. }) = &mut section.shape else { continue };
+            let (Shape::Rules(RuleTable { rows, .. }) | Shape::Prose(Prose { rows, .. })) =
+                &mut section.shape
+            else {
+                continue;
+            };
             match edit {
                 RuleEdit::Delete => rows.retain(|row| row.id != rule),
                 RuleEdit::TogglePin => {
@@ -112,6 +116,7 @@ pub struct Section {
 pub enum Shape {
     Bars(Vec<Bar>),
     Rules(RuleTable),
+    Prose(Prose),
     Graph(Graph),
     Table(Table),
     Sets(Vec<FuzzySet>),

@@ -72,6 +72,11 @@ pub trait World: DynClone + Send + Sync {
         Meaning::Void
     }
 
+    /// What there is to say of a tile besides its glyph.
+    fn describe(&self, _tile: Tile) -> Option<String> {
+        None
+    }
+
     /// Adds what the agent would perceive on a tile, for overlays. False if it cannot be there.
     fn sense_at(&self, _agent: AgentId, _tile: Tile, _senses: &mut Senses) -> bool {
         false

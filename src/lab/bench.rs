@@ -86,6 +86,28 @@ pub const CASES: &[Case] = &[
         smaller: 6554,
         prepare: |tiles| walking("fuzzy-mapper", tiles),
     },
+    Case { name: "city", step: "agent-tick", counts: "agents", smaller: 1000, prepare: bustling },
+    Case {
+        name: "sparse-rules",
+        step: "example",
+        counts: "examples",
+        smaller: 3500,
+        prepare: |size| imitating("city-busy", "safe-walker", "sparse-rules", size),
+    },
+    Case {
+        name: "version-space",
+        step: "example",
+        counts: "examples",
+        smaller: 3500,
+        prepare: |size| imitating("city-busy", "safe-walker", "version-space", size),
+    },
+    Case {
+        name: "decision-tree",
+        step: "example",
+        counts: "examples",
+        smaller: 3500,
+        prepare: |size| imitating("city-busy", "safe-walker", "decision-tree", size),
+    },
     Case { name: "trace", step: "line", counts: "rules", smaller: 3000, prepare: tracing },
     Case { name: "save-and-load", step: "rule", counts: "rules", smaller: 3000, prepare: saving },
     Case { name: "import-maze", step: "tile", counts: "tiles", smaller: 100_000, prepare: importing },
@@ -164,6 +186,38 @@ fn grazing(world: &str, sheep: u64) -> Result<Work> {
     Ok(Box::new(move || {
         (0..TICKS).for_each(|_| sim.step());
         Ok(TICKS * sheep)
+    }))
+}
+
+/// A fifth of the agents are vehicles.
+fn bustling(agents: u64) -> Result<Work> {
+    let mut options = setting("world.vehicles", agents / 5);
+    options.settings.extend(setting("world.pedestrians", agents - agents / 5 - 1).settings);
+    let mut sim = load("city-busy", &options)?.sim;
+    Ok(Box::new(move || {
+        (0..20).for_each(|_| sim.step());
+        Ok(20 * agents)
+    }))
+}
+
+/// All that `animat learn` does once it has read a trace, from a mentor who slips on one tick in 25.
+fn imitating(world: &str, mentor: &str, pupil: &str, examples: u64) -> Result<Work> {
+    let with = |mind: &str| load(world, &Options { minds: vec![mind.into()], ..Options::default() });
+    let (mut teacher, pupil, mut random) = (with(mentor)?.sim, with(pupil)?.sim, fastrand::Rng::with_seed(0));
+    let (agent, mut lesson) = (teacher.focus(), Vec::new());
+    for _ in 0..examples {
+        teacher.step();
+        let Some(made) = teacher.decision(agent) else { continue };
+        let slip = made.role.choices().nth(made.action.choice.index() ^ 1).filter(|_| random.u8(..25) == 0);
+        lesson.push((made.senses.clone(), slip.unwrap_or(made.action.choice), made.outcome));
+    }
+    Ok(Box::new(move || {
+        let mut pupil = pupil.clone();
+        lesson.iter().for_each(|(senses, choice, outcome)| {
+            pupil.rehearse(agent, senses.clone(), (*choice).into(), *outcome)
+        });
+        pupil.review(agent);
+        Ok(examples)
     }))
 }
 

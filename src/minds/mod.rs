@@ -2,12 +2,15 @@
 
 pub mod arcade;
 pub mod classifier;
+mod code;
 pub mod fcm;
 pub mod fuzzy;
 pub mod idle;
+pub mod imitation;
 pub mod random;
 pub mod strombom;
 pub mod walker;
+pub mod written;
 
 use crate::engine::{Result, Role, Seat};
 

@@ -11,7 +11,7 @@ use super::popup::Popup;
 use super::start_page::StartPage;
 use super::{Keymap, Theme};
 use crate::debug::{Driving, Notice, Order, Request, Update, View};
-use crate::engine::{Error, Result};
+use crate::engine::{ActionSpec, Compass, Error, Result};
 use crate::store::Home;
 
 /// What the keys do.
@@ -52,6 +52,8 @@ pub struct App {
     pub popup: Option<Popup>,
     pub notice: Option<Notice>,
     pub split_keys: SplitKeys,
+    /// Whether the arrows are directions, for a role that has other uses for them too.
+    pub roams: bool,
     /// Later ones lie on top.
     pub targets: Vec<(Rect, Target)>,
     /// To be sent to the workbench.
@@ -72,6 +74,7 @@ impl App {
             popup: None,
             notice: None,
             split_keys: SplitKeys::default(),
+            roams: false,
             targets: Vec::new(),
             orders: Vec::new(),
             wishes: Vec::new(),
@@ -81,7 +84,7 @@ impl App {
     /// Takes in news from the workbench. Returns how to exit, if it is time to.
     pub fn receive(&mut self, update: Update) -> Option<Result<()>> {
         if update.is_new_world {
-            (self.panes, self.popup) = (Panes::default(), None);
+            (self.panes, self.popup, self.roams) = (Panes::default(), None, false);
         }
         if self.view.is_some() && update.view.is_none() && update.exit.is_none() {
             self.start = StartPage::new(&self.home);
@@ -107,6 +110,22 @@ impl App {
             Driving::Person => InputMode::Drive,
             Driving::Mind | Driving::Program => InputMode::Watch,
         })
+    }
+
+    /// Whether the focus agent's arrows can be either its own actions or directions.
+    pub fn can_roam(&self) -> bool {
+        self.view.as_ref().map(|view| &view.sim.role(view.sim.focus()).actions).is_some_and(|actions| {
+            actions.iter().any(|it| it.arrow().is_some()) && actions.iter().any(|it| it.way().is_some())
+        })
+    }
+
+    /// The direction of the key that takes an action just now.
+    pub fn key_of(&self, action: &ActionSpec) -> Option<Compass> {
+        match (self.can_roam(), self.roams) {
+            (false, _) => action.way().or(action.arrow()),
+            (true, false) => action.arrow(),
+            (true, true) => action.way(),
+        }
     }
 
     /// Returns a result so that a command can end with it.

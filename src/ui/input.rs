@@ -138,6 +138,15 @@ impl App {
 
     /// Moves within whatever is in front: a popup, the start page, or the focused pane.
     pub fn navigate(&mut self, nav: Nav) -> Result<()> {
+        let slider = self.view.as_ref().and_then(|view| self.panes.focused_prose(view)?.slider.clone());
+        if let (None, Some(slider), Nav::Left | Nav::Right) = (&self.popup, slider, nav) {
+            let tenths = (slider.value * 10.0).round() + if nav == Nav::Right { 1.0 } else { -1.0 };
+            return self.ask(Request::Set(format!(
+                "mind.{}={}",
+                slider.param,
+                tenths.clamp(0.0, 10.0) / 10.0
+            )));
+        }
         match (&mut self.popup, &self.view) {
             (Some(popup), _) => popup.scroll.scroll(nav),
             (None, None) => self.start.list.select(nav),

@@ -90,6 +90,15 @@ pub fn glyph(meaning: Meaning) -> (&'static str, Style) {
         Meaning::Pill => ("● ", GOOD.patch(BOLD)),
         Meaning::Ghost => ("M ", BAD.patch(BOLD)),
         Meaning::ScaredGhost => ("w ", GOOD.patch(BOLD)),
+        Meaning::Solid(height) => (["▂▂", "▄▄", "▆▆", "▒▒", "██"][usize::from(height.min(4))], DIM),
+        Meaning::Raised(steps) => {
+            (["0 ", "1 ", "2 ", "3 ", "4 ", "5 ", "6 ", "7 ", "8 ", "9 "][usize::from(steps.min(9))], DIM)
+        }
+        Meaning::Crossing => ("==", PLAIN),
+        Meaning::RedLight => ("R ", BAD.patch(BOLD)),
+        Meaning::GreenLight => ("G ", GOOD.patch(BOLD)),
+        Meaning::Vehicle => ("■ ", BOLD),
+        Meaning::Pedestrian => ("p ", BOLD),
     }
 }
 
@@ -101,6 +110,7 @@ fn plain(glyph: char) -> char {
         '█' => '#',
         '▒' => '%',
         '▓' => '=',
+        '■' => 'V',
         '·' | '░' | '…' => '.',
         '∘' => ':',
         '•' => 'o',

@@ -6,7 +6,7 @@ use super::super::WatchView;
 use super::super::expression::Quantity;
 use super::Debugger;
 use super::jobs::Job;
-use crate::engine::{Beliefs, Result, Shape, Simulation, Why};
+use crate::engine::{Beliefs, Prose, Result, Shape, Simulation, Why};
 
 /// Watches look back over this many ticks, or as many as can be replayed in the time allowed.
 const WATCHED_TICKS: f64 = 240.0;
@@ -49,6 +49,10 @@ impl Debugger {
             match &mut section.shape {
                 Shape::History(probes) => histories.extend(probes),
                 Shape::Beliefs(beliefs) => add_truth(beliefs, now),
+                Shape::Prose(Prose { slider: Some(slider), .. }) => {
+                    let param = now.mind(now.focus()).params().into_iter().find(|it| it.name == slider.param);
+                    slider.value = param.and_then(|param| param.value.parse().ok()).unwrap_or(slider.value);
+                }
                 _ => {}
             }
         }

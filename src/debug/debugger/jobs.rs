@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::super::breakpoints::{Armed, BackwardSearch, Hit, Searched};
 use super::super::{Activity, Speed};
-use super::Debugger;
+use super::{Debugger, lessons};
 use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses};
 
 /// A throttled run wakes no more often than this, and never catches up on more than a few of them.
@@ -14,11 +14,18 @@ const MOST_REPEATS: u32 = 1000;
 
 pub enum Job {
     Idle,
-    Running { armed: Armed, due: Instant },
-    Going { from: u64, target: u64, hit: Option<Hit> },
+    Running { armed: Armed, due: Instant, until: u64 },
+    Going { from: u64, target: u64, hit: Option<Hit>, then_runs_to: Option<u64> },
     SearchingForward(Armed),
     SearchingBackward(Box<BackwardSearch>),
     Repeating { choice: Choice, senses: Senses, left: u32, armed: Armed },
+}
+
+/// Only a run that someone watches stops for a mind's question.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    Watched,
+    Skipped,
 }
 
 impl Job {
@@ -77,7 +84,7 @@ impl Debugger {
             takeover.latched = None;
             self.say("Real time starts with your next key.");
         }
-        self.job = Job::Running { armed: self.armed(), due: Instant::now() };
+        self.job = Job::Running { armed: self.armed(), due: Instant::now(), until: MAX_COUNT };
     }
 
     /// A person drives at a speed of their own, which starts as the world's.
@@ -100,7 +107,7 @@ impl Debugger {
         }
         let target = target.min(MAX_COUNT);
         self.timeline.approach(target);
-        self.job = Job::Going { from: self.timeline.now().tick(), target, hit: None };
+        self.job = Job::Going { from: self.timeline.now().tick(), target, hit: None, then_runs_to: None };
         Ok(())
     }
 
@@ -127,9 +134,19 @@ impl Debugger {
     }
 
     /// Runs toward `stop`, with the outside driver's moves where the future is still unwritten.
-    fn advance(&mut self, stop: u64, deadline: Instant, armed: &mut Armed) -> Result<Option<Hit>> {
-        let mut hit = None;
-        while hit.is_none() && self.timeline.now().tick() < stop && !self.timeline.now().world().is_finished()
+    fn advance(
+        &mut self,
+        stop: u64,
+        deadline: Instant,
+        armed: &mut Armed,
+        manner: Manner,
+    ) -> Result<Option<Hit>> {
+        let (mut hit, mut asks) = (None, false);
+        let listens = manner == Manner::Watched && self.may_be_asked();
+        while hit.is_none()
+            && !asks
+            && self.timeline.now().tick() < stop
+            && !self.timeline.now().world().is_finished()
         {
             if self.outsider.is_some() && self.takeover.is_none() && self.timeline.is_at_end() {
                 if !self.step_by_outsider(deadline)? {
@@ -141,7 +158,8 @@ impl Debugger {
                 let stop = if written { stop.min(self.timeline.branch().end) } else { stop };
                 self.timeline.run(stop, deadline, |sim| {
                     hit = armed.check(sim);
-                    hit.is_some()
+                    asks = listens && lessons::question(sim).is_some();
+                    hit.is_some() || asks
                 });
             }
             if Instant::now() >= deadline {
@@ -155,20 +173,33 @@ impl Debugger {
         let mut job = std::mem::replace(&mut self.job, Job::Idle);
         let (hit, is_over) = match &mut job {
             Job::Idle => (None, true),
-            Job::Running { armed, due } => (self.run_on(armed, due, deadline)?, false),
-            Job::Going { target, hit, .. } => {
-                self.advance(*target, deadline, &mut Armed::default())?;
+            Job::Running { armed, due, until } => {
+                let hit = self.run_on(armed, due, *until, deadline)?;
+                (hit, self.timeline.now().tick() >= *until || hit.is_none() && self.hear_question())
+            }
+            Job::Going { target, hit, then_runs_to, .. } => {
+                self.advance(*target, deadline, &mut Armed::default(), Manner::Skipped)?;
                 let arrived = self.timeline.now().tick() >= *target;
+                if let Some(until) = then_runs_to.filter(|_| arrived) {
+                    self.job = Job::Running { armed: self.armed(), due: Instant::now(), until };
+                }
                 (hit.filter(|_| arrived), arrived)
             }
-            Job::SearchingForward(armed) => (self.advance(MAX_COUNT, deadline, armed)?, false),
+            Job::SearchingForward(armed) => {
+                (self.advance(MAX_COUNT, deadline, armed, Manner::Skipped)?, false)
+            }
             Job::SearchingBackward(search) => {
                 match search.work(&self.timeline, deadline) {
                     Searched::NotYet => self.job = job,
                     Searched::Nothing => self.say("No breakpoint holds before this tick."),
                     Searched::Found(target, hit) => {
                         self.timeline.approach(target);
-                        self.job = Job::Going { from: self.timeline.now().tick(), target, hit: Some(hit) };
+                        self.job = Job::Going {
+                            from: self.timeline.now().tick(),
+                            target,
+                            hit: Some(hit),
+                            then_runs_to: None,
+                        };
                     }
                 }
                 return Ok(());
@@ -181,7 +212,8 @@ impl Debugger {
                 let bumped = |at| is_move && at == sim.world().position(agent);
                 let ended =
                     sim.decision(agent).is_some_and(|made| made.outcome.done || bumped(made.position));
-                (armed.check(sim), *left == 0 || ended || sim.senses(agent) != *senses)
+                let is_news = sim.role(agent).is_news(&senses.readings, &sim.senses(agent).readings);
+                (armed.check(sim), *left == 0 || ended || is_news)
             }
         };
         if let Some(hit) = hit {
@@ -195,7 +227,13 @@ impl Debugger {
     }
 
     /// Does the ticks that have come due.
-    fn run_on(&mut self, armed: &mut Armed, due: &mut Instant, deadline: Instant) -> Result<Option<Hit>> {
+    fn run_on(
+        &mut self,
+        armed: &mut Armed,
+        due: &mut Instant,
+        until: u64,
+        deadline: Instant,
+    ) -> Result<Option<Hit>> {
         let (now, first) = (Instant::now(), self.timeline.now().tick());
         let period = match self.speed() {
             Speed::TicksASecond(rate) => Duration::from_secs(1) / rate,
@@ -207,11 +245,11 @@ impl Debugger {
             return Ok(armed.check(self.timeline.now()));
         }
         if period.is_zero() {
-            return self.advance(MAX_COUNT, deadline, armed);
+            return self.advance(until, deadline, armed, Manner::Watched);
         }
         let late = now.saturating_duration_since(*due).min(4 * BEAT);
         let ticks = (late + BEAT).div_duration_f64(period).ceil() as u64;
-        let hit = self.advance(first + ticks, deadline, armed)?;
+        let hit = self.advance(until.min(first + ticks), deadline, armed, Manner::Watched)?;
         *due = now - late + period * (self.timeline.now().tick() - first) as u32;
         Ok(hit)
     }

@@ -4,6 +4,7 @@ mod driving;
 mod files;
 mod hindsight;
 mod jobs;
+mod lessons;
 mod requests;
 mod snapshot;
 
@@ -11,6 +12,7 @@ use std::time::Instant;
 
 use driving::{Outsider, Takeover};
 use jobs::Job;
+pub use lessons::Pattern;
 pub use requests::Request;
 
 use super::autosave::Autosaver;
@@ -29,6 +31,8 @@ pub struct Debugger {
     takeover: Option<Takeover>,
     outsider: Option<Outsider>,
     teaching: bool,
+    /// The ticks that taught the rule that was last asked about.
+    moments: Vec<u64>,
     home: Home,
     demos: Demos,
     autosaver: Autosaver,
@@ -50,6 +54,7 @@ impl Debugger {
             takeover: None,
             outsider: None,
             teaching: true,
+            moments: Vec::new(),
             home: home.clone(),
             demos: Demos::new(home.clone(), header_line(&brief.name, timeline.now())),
             autosaver: Autosaver::new(home, &brief.name),

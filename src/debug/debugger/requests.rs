@@ -5,8 +5,8 @@ use std::path::Path;
 use super::super::Speed;
 use super::super::expression::{Condition, Quantity};
 use super::super::timeline::Input;
-use super::Debugger;
 use super::jobs::Job;
+use super::{Debugger, Pattern, lessons};
 use crate::catalog::minds_for;
 use crate::engine::{AgentId, Choice, Edit, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
 use crate::store::{Breakpoint, read_text, refuse_streams};
@@ -31,6 +31,9 @@ pub enum Request {
     Repeat,
     Return,
     Teach(bool),
+    /// Back to a driver's move that fits a rule.
+    Moment(Option<Pattern>),
+    Replay(RuleId),
 
     Focus(AgentId),
     Freeze(bool),
@@ -86,7 +89,12 @@ impl Debugger {
             }
 
             Request::TakeOver if self.takeover.is_some() => self.hand_back(),
-            Request::TakeOver => self.take_over(),
+            Request::TakeOver => {
+                lessons::account(self.timeline.now()).into_iter().for_each(|account| self.say(account));
+                self.take_over();
+            }
+            Request::Moment(pattern) => self.go_to_moment(pattern)?,
+            Request::Replay(demonstration) => self.replay(demonstration)?,
             Request::Overrule => {
                 // While a person drives, the decision on screen is still to be made.
                 if self.takeover.is_none() {
@@ -127,7 +135,11 @@ impl Debugger {
             Request::Reload => self.reload()?,
             Request::Paint(tile, brush) => self.edit(Input::Edit(Edit::Paint { tile, brush }), "")?,
             Request::Rule(rule, edit) => {
-                let said = if edit == RuleEdit::Delete { "The rule is deleted." } else { "" };
+                let said = match (edit, rule) {
+                    (RuleEdit::TogglePin, _) => "",
+                    (_, RuleId::Demonstration(_)) => "It is dropped from the lesson. Its file stays.",
+                    _ => "The rule is deleted.",
+                };
                 self.edit(Input::Edit(Edit::Rule { agent, rule, edit }), said)?;
             }
 

@@ -8,7 +8,7 @@ use super::super::timeline::Input;
 use super::super::{BranchView, Event, Reply, Shown, Tense, View};
 use super::Debugger;
 use super::jobs::Job;
-use crate::engine::{By, Depth, Edit, Explain, Mode, Result, Simulation, Thought};
+use crate::engine::{By, Depth, Edit, Explain, Mode, Result, RuleId, Simulation, Thought};
 
 impl Debugger {
     pub fn view(&mut self) -> View {
@@ -55,12 +55,10 @@ impl Debugger {
     fn before(&mut self) -> Option<Simulation> {
         // Halfway through a jump, the tick before may be a long replay away.
         let jumping = matches!(self.job, Job::Going { from, target, .. } if from < target && from == self.timeline.now().tick());
-        // The last decision of a mind that has since been replaced would only mislead.
-        let swapped = self
-            .timeline
-            .branch()
-            .entries_at(self.timeline.now().tick())
-            .any(|input| matches!(input, Input::Minds(_)));
+        // The last decision of a mind that has since been replaced, or taught anew, would only mislead.
+        let swapped = self.timeline.branch().entries_at(self.timeline.now().tick()).any(|input| {
+            matches!(input, Input::Minds(_) | Input::Edit(Edit::Rule { rule: RuleId::Demonstration(_), .. }))
+        });
         if self.takeover.is_some() || jumping || swapped { None } else { self.timeline.before().cloned() }
     }
 

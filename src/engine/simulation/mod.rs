@@ -2,6 +2,7 @@
 
 mod editing;
 mod state;
+mod stint;
 #[cfg(test)]
 mod tests;
 mod tick;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 pub use state::State;
+use stint::Stint;
 pub use tick::Explain;
 
 use super::{
@@ -69,6 +71,8 @@ pub struct Simulation {
     curves: Curves,
     /// Where the focus agent made its latest decisions in one episode, oldest first.
     trail: VecDeque<Point>,
+    /// What the focus agent has done since a driver let go of it.
+    stint: Option<Stint>,
 }
 
 impl Simulation {
@@ -101,6 +105,7 @@ impl Simulation {
             focus: AgentId(0),
             curves: Curves::default(),
             trail: VecDeque::new(),
+            stint: None,
         };
         sim.number_members();
         Ok(sim)
@@ -140,6 +145,7 @@ impl Simulation {
         if agent != self.focus {
             self.focus = agent;
             self.trail.clear();
+            self.stint = None;
         }
     }
 

@@ -1,6 +1,6 @@
 //! The tick loop: sense, decide, let drivers overrule, act, learn.
 
-use super::{AgentId, Simulation};
+use super::{AgentId, Simulation, Stint};
 use crate::engine::excerpt::lower_first;
 use crate::engine::{Action, By, Depth, Mode, Move, Outcome, Sample, Seat, Senses, Thought, Why};
 
@@ -26,6 +26,7 @@ impl Simulation {
         if self.seats[self.focus.0].outcome.done {
             self.trail.clear();
         }
+        self.let_go(moves);
         self.perceive(explain);
         for driven in moves {
             let seat = &mut self.seats[driven.agent.0];
@@ -42,6 +43,18 @@ impl Simulation {
         self.keep_books();
     }
 
+    /// Tells the minds of the agents that were driven on the last tick, and are not on this one.
+    fn let_go(&mut self, moves: &[Move]) {
+        for agent in self.agents().filter(|&agent| moves.iter().all(|driven| driven.agent != agent)) {
+            if self.agents[agent.0].driven {
+                self.review(agent);
+                if agent == self.focus {
+                    self.stint = Some(Stint::begin(self));
+                }
+            }
+        }
+    }
+
     fn perceive(&mut self, explain: Explain) {
         for group in &self.groups {
             for index in group.agents.clone() {
@@ -54,7 +67,7 @@ impl Simulation {
                 seat.senses.clear();
                 self.world.sense(id, &mut seat.senses);
                 seat.mode = agent.mode(group.mind.as_ref(), self.frozen);
-                seat.by = By::Mind;
+                (seat.by, seat.tick) = (By::Mind, Some(self.tick));
                 agent.decided_at = self.world.position(id);
                 (seat.why, seat.depth) = match explain {
                     Explain::Agent(wanted, depth) if wanted == id => (Some(Box::default()), depth),
@@ -90,6 +103,11 @@ impl Simulation {
         for (agent, seat) in self.agents.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.due) {
             agent.episode += u64::from(seat.outcome.done);
             agent.driven = seat.by != By::Mind;
+        }
+        match (&mut self.stint, &self.seats[self.focus.0]) {
+            (Some(stint), seat) if seat.due && seat.by == By::Mind => stint.count(seat),
+            (stint, seat) if seat.due => *stint = None,
+            _ => {}
         }
         if self.trail.len() == TRAIL_LENGTH {
             self.trail.pop_front();
@@ -140,6 +158,12 @@ impl Simulation {
         (seat.action, seat.by, seat.outcome) = (action, By::Driver, outcome);
         mind.learn(&mut seat);
         real.stream = seat.stream;
+    }
+
+    /// Tells the agent's mind that a demonstration is over.
+    pub fn review(&mut self, agent: AgentId) {
+        let group = self.group_index(agent);
+        self.groups[group].mind.review();
     }
 
     /// Tells the agent's mind that its next decision does not follow from its last.

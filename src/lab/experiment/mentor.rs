@@ -1,18 +1,23 @@
 //! A scripted mentor: another mind, trained apart, that then drives the pupil on the pupil's senses.
 
+use std::collections::VecDeque;
+
 use serde::Deserialize;
 
 use super::trial::{Beat, Results, run_for};
-use crate::catalog::{Run, minds_for};
+use crate::catalog::{MindSource, Run, Source, minds_for};
 use crate::engine::{Action, By, Choice, Error, Explain, Move, Result, Simulation, Stream};
 use crate::store::Length;
 
 /// Where it drives for some episodes, the mentor's own metrics are measured over this many.
 const JUDGED_EPISODES: u64 = 100;
+/// A choice counts toward fidelity once the mentor would have made it this often.
+const FEWEST_CASES: u32 = 50;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mentoring {
+    /// A mind's name, or written rules.
     mind: String,
     #[serde(default)]
     trained: Option<Length>,
@@ -20,13 +25,65 @@ pub struct Mentoring {
     /// The share of its moves on which it takes the next best way.
     #[serde(default)]
     detours: f32,
+    /// The share of its moves on which it makes another of the choices that it has made so far.
+    #[serde(default)]
+    slips: f32,
+    /// Each change of choice comes late by a time in this range, in milliseconds.
+    #[serde(default)]
+    late: (u32, u32),
+}
+
+/// What stands between a mentor's mind and its moves.
+struct Hands {
+    stream: Stream,
+    known: Vec<Choice>,
+    doing: Option<Action>,
+    /// The changes to come, each with its tick.
+    coming: VecDeque<(u64, Action)>,
+}
+
+impl Hands {
+    fn act(&mut self, wanted: Action, how: &Mentoring, sim: &Simulation) -> Action {
+        if !self.known.contains(&wanted.choice) {
+            self.known.push(wanted.choice);
+        }
+        let mut action = if how.late == (0, 0) { wanted } else { self.delay(wanted, how.late, sim) };
+        if how.slips > 0.0 && self.stream.chance(how.slips) {
+            let others: Vec<Choice> = self.known.iter().copied().filter(|&it| it != action.choice).collect();
+            others.get(self.stream.below(others.len())).into_iter().for_each(|&other| action.choose(other));
+        }
+        action
+    }
+
+    fn delay(&mut self, wanted: Action, (least, most): (u32, u32), sim: &Simulation) -> Action {
+        let doing = self.doing.get_or_insert_with(|| wanted.clone());
+        if wanted != *self.coming.back().map_or(&*doing, |(_, action)| action) {
+            let milliseconds = least as f32 + self.stream.unit() * most.saturating_sub(least) as f32;
+            let ticks = (milliseconds * sim.world().pace() as f32 / 1000.0).round() as u64;
+            self.coming.push_back((sim.tick() + ticks, wanted));
+        }
+        while self.coming.front().is_some_and(|(tick, _)| *tick <= sim.tick()) {
+            self.coming.pop_front().into_iter().for_each(|(_, action)| *doing = action);
+        }
+        doing.clone()
+    }
 }
 
 impl Mentoring {
     /// The pupil's world, with the mentor's mind in it.
     fn classroom(&self, run: &Run) -> Result<Simulation> {
-        let mut sim = run.sim.clone();
-        sim.install(minds_for(&run.brief, &sim, sim.focus(), &self.mind)?);
+        let (mut sim, agent) = (run.sim.clone(), run.sim.focus());
+        sim.install(if self.mind.contains('\n') {
+            let source =
+                Source { name: "mentor".into(), path: None, text: self.mind.clone().into(), format: None };
+            MindSource::from_source(&source)?.groups(
+                sim.role(agent),
+                agent.0..agent.0 + 1,
+                &run.brief.tuned,
+            )?
+        } else {
+            minds_for(&run.brief, &sim, agent, &self.mind)?
+        });
         // Other starts than the pupil's, on a seed that no trial uses.
         sim.reseed(!sim.seed());
         Ok(sim)
@@ -57,7 +114,7 @@ impl Mentoring {
         mentor: &mut Simulation,
         pupil: &mut Simulation,
         length: Length,
-        stream: &mut Stream,
+        hands: &mut Hands,
         beat: Beat<'_>,
     ) -> Result<()> {
         let (agent, first) = (pupil.focus(), (pupil.tick(), pupil.episode(pupil.focus())));
@@ -65,28 +122,58 @@ impl Mentoring {
             Length::Ticks(ticks) => pupil.tick() - first.0 < ticks,
             Length::Episodes(episodes) => pupil.episode(agent) - first.1 < episodes,
         };
+        hands.doing = None;
+        hands.coming.clear();
         while goes_on(pupil) && !pupil.world().is_finished() {
             Error::unless(beat().is_continue(), "interrupted")?;
-            let action = self.choose(mentor, pupil, stream);
+            let wanted = self.choose(mentor, pupil, &mut hands.stream);
+            let action = hands.act(wanted, self, pupil);
             pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody);
         }
+        pupil.review(agent);
         Ok(())
     }
 }
 
-/// Returns how well the mentor itself does, as `mentor.METRIC`.
-pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<Results> {
+/// Returns the mentor, and how well it does itself, as `mentor.METRIC`.
+pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Simulation, Results)> {
     let mut mentor = mentoring.classroom(run)?;
-    let mut stream = Simulation::world_stream(mentor.seed().wrapping_sub(1));
+    let stream = Simulation::world_stream(mentor.seed().wrapping_sub(1));
+    let mut hands = Hands { stream, known: Vec::new(), doing: None, coming: VecDeque::new() };
     mentoring.trained.map(|length| run_for(&mut mentor, length, beat)).transpose()?;
     mentor.freeze(true);
     let mut judged = mentor.clone();
-    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut stream, beat)?;
+    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut hands, beat)?;
     let length = if let Length::Episodes(_) = mentoring.drives {
         Length::Episodes(JUDGED_EPISODES)
     } else {
         mentoring.drives
     };
-    mentoring.drive(&mut mentor, &mut judged, length, &mut stream, beat)?;
-    Ok(judged.sample().metrics.into_iter().map(|(name, value)| (format!("mentor.{name}"), value)).collect())
+    mentoring.drive(&mut mentor, &mut judged, length, &mut hands, beat)?;
+    let metrics = judged.sample().metrics.into_iter().map(|(name, value)| (format!("mentor.{name}"), value));
+    Ok((mentor, metrics.collect()))
+}
+
+/// Lets the pupil run, and asks the mentor's mind on each tick what it would have done. Returns the least,
+/// over the mentor's choices, of how often the pupil made that choice too. There is no figure for a pupil
+/// that met too few cases of a second choice, as one that is stuck does.
+pub fn fidelity(
+    mentor: &mut Simulation,
+    pupil: &mut Simulation,
+    ticks: u64,
+    beat: Beat<'_>,
+) -> Result<Option<f64>> {
+    let agent = pupil.focus();
+    let mut cases = vec![(0, 0); pupil.role(agent).actions.len()];
+    for _ in 0..ticks {
+        Error::unless(beat().is_continue(), "interrupted")?;
+        pupil.step();
+        let Some(made) = pupil.decision(agent) else { continue };
+        let wanted = mentor.consult(mentor.focus(), made.senses.clone()).0.choice;
+        let (agreed, all) = &mut cases[wanted.index()];
+        (*agreed, *all) = (*agreed + u32::from(made.action.choice == wanted), *all + 1);
+    }
+    cases.retain(|(_, all)| *all >= FEWEST_CASES);
+    let shares = cases.iter().map(|&(agreed, all)| f64::from(agreed) / f64::from(all));
+    Ok(shares.reduce(f64::min).filter(|_| cases.len() > 1))
 }

@@ -60,6 +60,12 @@ enum Step {
     },
     /// A scripted mentor drives.
     Teach(Mentoring),
+    /// Puts a frozen copy into a world, on another seed, and records how well it agrees with the last mentor
+    /// as `fidelity.WORLD`, and that run's metrics as `METRIC.WORLD`.
+    Fidelity {
+        world: String,
+        ticks: u64,
+    },
     /// Records each metric's mean over some rounds of a frozen copy.
     Test {
         rounds: u32,
@@ -135,26 +141,29 @@ fn measure(
 }
 
 impl Trial<'_> {
-    fn afresh(&self, file: &Source, old: &Simulation) -> Result<Run> {
-        let (mut run, agent) = (self.load(file, old.seed().wrapping_add(1 << 32))?, old.focus());
+    fn afresh(&self, file: &Source, world: &str, old: &Simulation) -> Result<Run> {
+        let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.focus());
+        let is_alike = run.sim.focus() == agent && run.sim.role(agent).admits(old.role(agent)).is_ok();
+        Error::unless(is_alike, format_args!("the focus agent of `{world}` has another body"))?;
         let group = old.group(agent);
         let first_member = group.first_member + agent.0 - group.agents.start;
         run.sim.install(vec![Group { agents: agent.0..agent.0 + 1, first_member, ..group.clone() }]);
         run.sim.interrupt(agent);
         Ok(run)
     }
-    fn load(&self, file: &Source, seed: u64) -> Result<Run> {
+
+    fn load(&self, file: &Source, world: &str, seed: u64) -> Result<Run> {
         let settings = self.set.settings(Excerpt::new(&file.text), &file.label())?;
         let minds = self.mind.iter().map(|mind| file.beside(mind)).collect();
         catalog::load(
-            &file.beside(&self.world),
+            &file.beside(world),
             &Options { agent: self.agent.clone(), minds, settings, seed: Some(seed), ..Options::default() },
         )
     }
 
     /// Tries every name in it, and returns those of the metrics that it will give.
     pub fn check(&self, file: &Source) -> Result<Vec<String>> {
-        let mut run = self.load(file, 0).map_err(Error::unflagged)?;
+        let mut run = self.load(file, &self.world, 0).map_err(Error::unflagged)?;
         let mut names: Vec<String> = run.sim.metrics().iter().map(|metric| metric.name.to_owned()).collect();
         for step in &self.steps {
             match step {
@@ -167,6 +176,11 @@ impl Trial<'_> {
                     Quantity::parse(mean, &run.sim).and(Condition::parse(when, &run.sim))?;
                     names.push(name.clone());
                 }
+                Step::Fidelity { world, .. } => {
+                    let metrics =
+                        self.afresh(file, world, &run.sim)?.sim.metrics().into_iter().map(|it| it.name);
+                    names.extend(metrics.chain(["fidelity"]).map(|name| format!("{name}.{world}")));
+                }
                 Step::Race { until, .. } | Step::Until(until, _) => drop(Condition::parse(until, &run.sim)?),
                 Step::Train | Step::Afresh | Step::Run(_) | Step::Test { .. } => {}
             }
@@ -176,7 +190,7 @@ impl Trial<'_> {
 
     /// Without a `Test`, the results are the metrics as the last step leaves them.
     pub fn run(&self, file: &Source, seed: u64, beat: Beat<'_>) -> Result<Results> {
-        let (mut run, mut results) = (self.load(file, seed)?, Results::new());
+        let (mut run, mut results, mut teacher) = (self.load(file, &self.world, seed)?, Results::new(), None);
         for step in &self.steps {
             match *step {
                 Step::Train => run_for(&mut run.sim, run.brief.length, beat)?,
@@ -189,14 +203,27 @@ impl Trial<'_> {
                         beat,
                     )?;
                 }
-                Step::Afresh => run = self.afresh(file, &run.sim)?,
+                Step::Afresh => run = self.afresh(file, &self.world, &run.sim)?,
                 Step::Measure { ref name, ref mean, ref when, ticks } => {
                     results.extend(
                         measure(&mut run.sim, mean, when, ticks, beat)?.map(|mean| (name.clone(), mean)),
                     );
                 }
                 Step::Set(ref key, ref value) => run.sim.set(run.sim.focus(), key, value)?,
-                Step::Teach(ref mentoring) => results.extend(mentor::teach(&mut run, mentoring, beat)?),
+                Step::Teach(ref mentoring) => {
+                    let (mentor, metrics) = mentor::teach(&mut run, mentoring, beat)?;
+                    teacher = Some(mentor);
+                    results.extend(metrics);
+                }
+                Step::Fidelity { ref world, ticks } => {
+                    let mentor =
+                        teacher.as_mut().ok_or_else(|| Error::new("Fidelity needs a Teach before it"))?;
+                    let mut pupil = frozen_copy(&self.afresh(file, world, &run.sim)?.sim);
+                    let fidelity =
+                        mentor::fidelity(mentor, &mut pupil, ticks, beat)?.map(|it| ("fidelity".into(), it));
+                    let found = pupil.sample().metrics.into_iter().chain(fidelity);
+                    results.extend(found.map(|(name, value)| (format!("{name}.{world}"), value)));
+                }
                 Step::Test { rounds, each } => results.extend(test(&run.sim, rounds, each, beat)?),
                 Step::Race { ref until, rounds, each, most_ticks } => {
                     while run.sim.tick() < most_ticks

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use super::super::app::App;
 use super::super::panes::{Pane, TableState};
 use super::super::popup::Popup;
-use crate::debug::{Activity, Order, Reply, Request};
-use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, figure};
+use crate::debug::{Activity, Order, Pattern, Reply, Request};
+use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
 
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
     text.replace(['_', ','], "")
@@ -58,10 +58,27 @@ pub fn overrule(app: &mut App, _: &str) -> Result<()> {
 pub fn go(app: &mut App, way: Compass) -> Result<()> {
     let view = app.view()?;
     let role = view.sim.role(view.sim.focus());
-    let choice = role.choices().find(|&choice| role.action(choice).way() == Some(way));
+    let choice = role.choices().find(|&choice| app.key_of(role.action(choice)) == Some(way));
     app.ask(Request::Drive(
         choice.ok_or_else(|| Error::new("no action goes that way; the digits take those listed"))?,
     ))
+}
+
+pub fn roam(app: &mut App, _: &str) -> Result<()> {
+    Error::unless(app.can_roam(), "this body has no route to leave")?;
+    app.roams ^= true;
+    Ok(())
+}
+
+pub fn moment(app: &mut App, _: &str) -> Result<()> {
+    let view = app.view()?;
+    let rule = app.panes.selected_rule(&view);
+    app.ask(match rule.map(|rule| rule.id) {
+        Some(id @ RuleId::Demonstration(_)) => Request::Replay(id),
+        _ => Request::Moment(
+            rule.and_then(|rule| Some(Pattern { tests: rule.tests.clone(), choice: rule.choice? })),
+        ),
+    })
 }
 
 pub fn take_named(app: &mut App, name: &str) -> Result<()> {
@@ -139,6 +156,7 @@ pub fn choose(app: &mut App) -> Result<()> {
         Pane::Breaks if view.brief.breakpoints.is_empty() => prompt(app, "break "),
         Pane::Breaks => app.ask(Request::ToggleBreak(app.panes.breaks.selected)),
         Pane::Watches => prompt(app, "watch "),
+        Pane::Mind(_) if app.panes.selected_sentence(&view).is_some() => moment(app, ""),
         Pane::Mind(_) => {
             app.panes.selected_setting(&view).map_or(Ok(()), |name| prompt(app, &format!("set mind.{name}=")))
         }

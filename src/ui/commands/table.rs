@@ -5,7 +5,7 @@ use super::super::panes::{Nav, Pane};
 use super::actions::{self as act, number, switch};
 use super::{Argument, Command, Scope, activity};
 use crate::debug::{Activity, Order, Request};
-use crate::engine::{Compass, RuleEdit};
+use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
 
 pub const SECTIONS: [(&str, &[Command]); 7] = [
     ("Time", TIME),
@@ -100,6 +100,10 @@ const DRIVING: &[Command] = &[
     toward("north-east", "Move north-east", |app, _| act::go(app, Compass::NorthEast)).keys(&["u"]),
     toward("south-west", "Move south-west", |app, _| act::go(app, Compass::SouthWest)).keys(&["b"]),
     toward("south-east", "Move south-east", |app, _| act::go(app, Compass::SouthEast)).keys(&["n"]),
+    Command::new("roam", "Make the arrows directions, to leave a route; or go back to it", act::roam)
+        .keys(&["R"])
+        .only(Scope::Drive)
+        .hint(3, |app| when(app.can_roam(), if app.roams { "route" } else { "roam" })),
     Command::new("do", "Take an action by name; `1` to `9` take the first nine", act::take_named)
         .takes(Argument::Action),
     Command::new("pick", "Pick an action from the whole list", |app, _| act::prompt(app, "do "))
@@ -199,12 +203,16 @@ const EDITING: &[Command] = &[
     })
     .keys(&["enter"])
     .only(Scope::Edit),
-    Command::new("delete", "Delete the selected rule, breakpoint or watch", act::delete)
+    Command::new("delete", "Delete the selected rule, demonstration, breakpoint or watch", act::delete)
         .keys(&["x", "delete"])
         .hint(3, |app| {
+            let sentence = app.panes.selected_sentence(app.view.as_ref()?);
+            let is_demonstration = sentence.is_some_and(|row| matches!(row.id, RuleId::Demonstration(_)));
             when(
                 is_in(app, InputMode::Watch)
-                    && (Scope::Rules.applies(app) || matches!(app.panes.focus, Pane::Breaks | Pane::Watches)),
+                    && (is_demonstration
+                        || Scope::Rules.applies(app)
+                        || matches!(app.panes.focus, Pane::Breaks | Pane::Watches)),
                 "delete",
             )
         }),
@@ -234,6 +242,18 @@ const RULES: &[Command] = &[
     .keys(&["p"])
     .only(Scope::Rules)
     .hint(5, |_| Some("pin")),
+    Command::new(
+        "moment",
+        "Go back to a move that taught the selected rule, or replay the selected demonstration",
+        act::moment,
+    )
+    .keys(&["J"])
+    .hint(1, |app| {
+        match app.panes.selected_sentence(app.view.as_ref()?).filter(|_| is_in(app, InputMode::Watch))? {
+            RuleRow { id: RuleId::Demonstration(_), .. } => Some("replay"),
+            row => when(row.taught, "its moments"),
+        }
+    }),
     Command::new("export", "Write the rules as CSV, or as sentences if FILE is not a .csv", |app, text| {
         app.ask(Request::Export(text.into()))
     })

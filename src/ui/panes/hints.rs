@@ -37,6 +37,12 @@ fn of_the_mode(app: &App) -> Vec<Part> {
                 .map(|(digit, brush)| part(0, format!("{digit}"), brush));
             [part(0, "arrows".into(), "move")].into_iter().chain(brushes).collect()
         }
+        Some(InputMode::Drive)
+            if role.actions.iter().any(|it| it.arrow().is_some() && app.key_of(it).is_some()) =>
+        {
+            let keyed = role.actions.iter().filter_map(|action| Some((action.arrow()?, &action.name)));
+            keyed.map(|(arrow, name)| part(0, app.keymap.how(arrow.in_words()), name)).collect()
+        }
         Some(InputMode::Drive) => {
             let has = |way: &Compass| role.actions.iter().any(|action| action.way() == Some(*way));
             let diagonals = [Compass::NorthWest, Compass::NorthEast, Compass::SouthWest, Compass::SouthEast];

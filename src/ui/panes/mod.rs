@@ -7,6 +7,7 @@ mod curves;
 mod graph;
 pub mod hints;
 mod params;
+mod prose;
 mod rule_table;
 mod rules;
 pub mod senses;
@@ -32,7 +33,7 @@ use super::widgets::list::ListState;
 use super::widgets::{bars, paragraph, put};
 use super::{Keymap, Theme};
 use crate::debug::View;
-use crate::engine::{Bar, RuleRow, RuleTable, Shape};
+use crate::engine::{Bar, Prose, RuleRow, RuleTable, Shape};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Pane {
@@ -212,7 +213,17 @@ impl Panes {
     /// The selected rule, if a table has the focus.
     pub fn selected_rule<'a>(&mut self, view: &'a View) -> Option<&'a RuleRow> {
         let Pane::Mind(title) = self.focus else { return None };
-        self.focused_table()?.selected(own_table(view, title)?)
+        self.selected_sentence(view).or_else(|| self.focused_table()?.selected(own_table(view, title)?))
+    }
+
+    pub fn focused_prose<'a>(&self, view: &'a View) -> Option<&'a Prose> {
+        let Pane::Mind(title) = self.focus else { return None };
+        if let Shape::Prose(prose) = own_shape(view, title)? { Some(prose) } else { None }
+    }
+
+    pub fn selected_sentence<'a>(&self, view: &'a View) -> Option<&'a RuleRow> {
+        let (rows, Pane::Mind(title)) = (&self.focused_prose(view)?.rows, &self.focus) else { return None };
+        rows.get(self.graphs.get(title).map_or(0, |state| state.nodes.selected)).or(rows.last())
     }
 
     fn list(&mut self, pane: &Pane) -> Option<&mut ListState> {
@@ -258,12 +269,15 @@ impl Panes {
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
         match canvas.pane {
             Pane::World => {
-                let rule = self.selected_rule(canvas.view);
+                let rule = self.selected_rule(canvas.view).filter(|rule| !rule.tests.is_empty());
                 world::draw(canvas, area, &mut self.map, rule);
             }
             Pane::Mind(title) => match own_shape(canvas.view, title) {
                 Some(Shape::Rules(table)) => {
                     rules::draw(canvas, area, table, self.tables.entry(title).or_default())
+                }
+                Some(Shape::Prose(sentences)) => {
+                    prose::draw(canvas, area, sentences, &mut self.graphs.entry(title).or_default().nodes)
                 }
                 Some(Shape::Bars(bars)) => canvas.bars(area, bars),
                 Some(Shape::Graph(graph)) => {

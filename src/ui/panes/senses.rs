@@ -8,7 +8,7 @@ use super::super::widgets::list::ListState;
 use super::super::widgets::{pad, picture, put};
 use super::Canvas;
 use crate::debug::{Tense, View};
-use crate::engine::{Meaning, Reading, SenseKind, figure};
+use crate::engine::{Meaning, Reading, Role, Sense, SenseKind, figure};
 
 /// More than anyone would scroll through.
 const MOST_SIGHTINGS: usize = 300;
@@ -22,7 +22,9 @@ pub fn title(view: &View) -> String {
 }
 
 pub fn height(view: &View, width: u16) -> u16 {
-    lines(view, width).len().min(100) as u16
+    // Things come and go, and the panes must not jump with them.
+    let slots = view.sim.role(view.sim.focus()).senses.chunk_by(|a, b| a.slot == b.slot).count();
+    lines(view, width).len().max(slots).min(100) as u16
 }
 
 fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
@@ -39,6 +41,8 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
                 Span::raw(pad(&format!("{gap}{}", sense.show(reading(index))), cell - 2)),
             ]
         })
+    } else if role.senses.iter().any(|sense| sense.slot.is_some()) {
+        things(role, reading)
     } else {
         let name_width = role.senses.iter().map(|sense| sense.name.len()).max().unwrap_or(0);
         let value_width = if role.senses.iter().all(|sense| sense.kind == SenseKind::Flag && !sense.optional)
@@ -73,6 +77,30 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
         Line::raw(format!("sees {}:{attributes}", seen.kind))
     }));
     lines
+}
+
+/// A line for each thing in view, after one for the senses that belong to none.
+fn things(role: &Role, reading: impl Fn(usize) -> Reading) -> Vec<Line<'static>> {
+    let mut senses: Vec<_> =
+        role.senses.iter().enumerate().filter(|it| reading(it.0) != Reading::Absent).collect();
+    senses.sort_by_key(|(_, sense)| sense.slot.is_some());
+    let line = |senses: &[(usize, &Sense)]| {
+        let slot = senses[0].1.slot.map(|slot| format!("{}.{}", slot.thing, slot.side));
+        let part = |&(index, sense): &(usize, &Sense)| {
+            let name = slot.as_ref().and_then(|slot| sense.name.get(slot.len() + 1..)).unwrap_or(&sense.name);
+            match reading(index) {
+                Reading::Number(flag) if sense.kind == SenseKind::Flag => {
+                    (flag != 0.0).then(|| Span::styled(format!("{name} "), STRONG))
+                }
+                Reading::Number(number) => Some(Span::raw(format!("{name} {number:.2} "))),
+                other => Some(Span::raw(format!("{name} {} ", sense.show(other)))),
+            }
+        };
+        let (flags, others): (Vec<_>, Vec<_>) = senses.iter().partition(|it| it.1.kind == SenseKind::Flag);
+        let heading = slot.iter().map(|slot| Span::styled(pad(slot, 17), DIM));
+        heading.chain(flags.iter().chain(&others).filter_map(part)).collect()
+    };
+    senses.chunk_by(|a, b| a.1.slot == b.1.slot).map(line).collect()
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, scroll: &mut ListState) {

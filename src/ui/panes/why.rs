@@ -49,7 +49,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
             return format!("{arrow}{}", action.name);
         }
         let digit = if choice.index() < 9 { (choice.index() + 1).to_string() } else { " ".to_owned() };
-        let key = action.way().and_then(|way| canvas.keymap.keys(way.in_words()).last());
+        let way = action.way().filter(|_| role.actions.iter().all(|it| it.arrow().is_none()));
+        let key = way.and_then(|way| canvas.keymap.keys(way.in_words()).last());
         format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!(",{key}")), action.name)
     };
     let rows = score_rows(role, thought, label);

@@ -258,6 +258,7 @@ impl Mind for Acs2 {
         let id = match rule {
             RuleId::Lesson(id) => return self.mentor.edit(id, edit),
             RuleId::Rule(id) => id,
+            RuleId::Demonstration(_) => return Err(Error::new("this mind keeps no demonstrations")),
         };
         let index = self.rules.iter().position(|rule| rule.id == id);
         let index = index.ok_or_else(|| Error::new("that rule no longer exists"))?;

@@ -287,6 +287,7 @@ impl Mind for System {
     fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
         match (rule, edit) {
             (RuleId::Lesson(id), _) => self.mentor.edit(id, edit)?,
+            (RuleId::Demonstration(_), _) => return Err(Error::new("this mind keeps no demonstrations")),
             (RuleId::Rule(id), RuleEdit::Delete) => {
                 self.population.update(self.slot_of(id)?, |rule| rule.copies = 0)
             }

@@ -16,7 +16,7 @@ use crate::engine::{
 };
 
 fn is_solid(meaning: Meaning) -> bool {
-    matches!(meaning, Meaning::Wall | Meaning::OtherWall)
+    matches!(meaning, Meaning::Wall | Meaning::OtherWall | Meaning::Solid(_))
 }
 
 fn stamp(buf: &mut Buffer, place: Option<Rect>, text: &str, style: Style) {
@@ -54,7 +54,7 @@ fn ground(buf: &mut Buffer, camera: Camera, world: &dyn World, first: Tile) {
             camera,
             first,
             glyph(meaning),
-            is_solid(meaning) || matches!(meaning, Meaning::Fence | Meaning::Zone),
+            is_solid(meaning) || matches!(meaning, Meaning::Fence | Meaning::Zone | Meaning::Crossing),
         );
     }
     for (half, column) in (0..).zip(block.columns()) {
@@ -119,6 +119,9 @@ pub fn draw(
         match under {
             Meaning::Floor | Meaning::Void | Meaning::Pellet => {
                 tile(buf, camera, mark.tile, (text, style), false)
+            }
+            Meaning::Raised(_) | Meaning::Crossing | Meaning::Grass => {
+                tile(buf, camera, mark.tile, (glyph(under).0, style), under == Meaning::Crossing)
             }
             _ if is_solid(under) => tile(buf, camera, mark.tile, (glyph(under).0, style.patch(DIM)), true),
             _ => {}

@@ -146,7 +146,11 @@ fn describe(view: &View, tile: Tile) -> String {
         .sense_at(sim.focus(), tile, &mut senses)
         .then(|| sim.prefers(sim.focus(), &senses))
         .flatten();
-    best.map_or(tile.to_string(), |choice| {
-        format!("{tile}, best move {}", sim.role(sim.focus()).action(choice).name)
-    })
+    let best = best.map(|choice| format!("best move {}", sim.role(sim.focus()).action(choice).name));
+    [tile.to_string()]
+        .into_iter()
+        .chain(sim.world().describe(tile))
+        .chain(best)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -1,0 +1,73 @@
+//! Tests on senses as the agent itself would say them: "the light in front is red".
+
+use super::{Reading, Sense, Test};
+
+/// Such as "1 move" or "2 moves".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// To two decimals or so, with no trailing zeros.
+fn number(value: f32) -> String {
+    let scale = if value.abs() >= 10.0 { 10.0 } else { 100.0 };
+    ((f64::from(value) * scale).round() / scale + 0.0).to_string()
+}
+
+impl Sense {
+    fn subject(&self) -> String {
+        let attribute = self.name.rsplit('.').next().unwrap_or_default();
+        self.slot.map_or_else(|| self.name.clone(), |slot| format!("the {attribute} of the {slot}"))
+    }
+
+    /// That it has a reading, or that it has none.
+    pub(crate) fn presence(&self, is_there: bool) -> String {
+        match (self.slot, is_there) {
+            (Some(slot), true) => format!("I see a {slot}"),
+            (Some(slot), false) => format!("I see no {slot}"),
+            (None, true) => format!("{} is present", self.name),
+            (None, false) => format!("{} is absent", self.name),
+        }
+    }
+
+    pub(crate) fn plainly(&self, reading: Reading) -> String {
+        match (reading, &self.says) {
+            (Reading::Absent, _) => self.presence(false),
+            (Reading::Number(flag), Some(says)) => says[usize::from(flag != 0.0)].clone(),
+            (Reading::Number(value), None) => format!("{} is {}", self.subject(), number(value)),
+            (Reading::Symbol(_), _) => format!("{} is {}", self.subject(), self.show(reading)),
+        }
+    }
+}
+
+impl Test {
+    pub fn plainly(&self, sense: &Sense) -> String {
+        let subject = sense.subject();
+        match self {
+            Self::Any => "anything".to_owned(),
+            Self::Among(readings) => {
+                readings.iter().map(|&reading| sense.plainly(reading)).collect::<Vec<_>>().join(" or ")
+            }
+            &Self::Between { low, high } => match (low.is_finite(), high.is_finite()) {
+                (true, true) => format!("{subject} is {} to {}", number(low), number(high)),
+                (true, false) => format!("{subject} is over {}", number(low)),
+                (false, true) => format!("{subject} is under {}", number(high)),
+                (false, false) => sense.presence(true),
+            },
+            Self::Not(test) => match &**test {
+                Self::Among(readings) if readings[..] == [Reading::Absent] => sense.presence(true),
+                test => {
+                    let said = test.plainly(sense);
+                    let denied = match said.rsplit_once(" is ") {
+                        Some((subject, rest)) if !said.contains(" or ") => match rest.strip_prefix("not ") {
+                            Some(rest) => format!("{subject} is {rest}"),
+                            None => format!("{subject} is not {rest}"),
+                        },
+                        _ => format!("not ({said})"),
+                    };
+                    if sense.optional { denied + " (or is absent)" } else { denied }
+                }
+            },
+            Self::Both(tests) => tests.each_ref().map(|test| test.plainly(sense)).join(" and "),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! When a pupil learns what. Rules are made afresh from the whole lesson, so it keeps an account of work:
+//! each tick earns some, and each refit spends one unit for each example. That keeps learning linear.
+
+use serde::{Deserialize, Serialize};
+
+use super::experience::Situation;
+use super::lesson::{Example, Mentor};
+use super::model::{Method, Model};
+use super::novelty::Familiar;
+use super::spaces::{Brigade, Rates};
+use super::sparse::{Limits, List};
+use super::tree::Tree;
+use super::{Ground, Pupil};
+use crate::engine::{By, Choice, Error, Mode, Result, Role, Seat};
+
+/// What a tick earns. A person's ticks are slow, so the rules can keep up with each.
+const EARNED_FROM_A_PROGRAM: i64 = 4;
+const EARNED_FROM_A_PERSON: i64 = 4000;
+const EARNED_ALONE: i64 = 200;
+const MOST_SAVED: i64 = 60_000;
+/// What a refit costs besides its examples.
+const OVERHEAD: i64 = 2000;
+/// While it foresees the mentor's moves, its counts are brought up to date this often.
+const RECOUNT: u32 = 16;
+/// A takeover corrects if it departs from the pupil's way within this many ticks.
+const PROMPTLY: u32 = 10;
+
+/// How far the demonstration under way has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Showing {
+    Not,
+    /// The pupil made the last decision, by its rules.
+    Alone,
+    /// The mentor has taken over from it, and has agreed with it for so many ticks.
+    Agreeing(u32),
+    Correcting(Choice),
+    Teaching,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Progress {
+    pub showing: Showing,
+    credit: i64,
+    /// For each mentor, the examples that its rules do not take in yet.
+    unread: [u32; 2],
+    /// Whether any of those surprised it.
+    surprised: bool,
+    /// Which choices any mentor has made.
+    pub shown: Vec<bool>,
+    pub sided: Option<Mentor>,
+    pub brigade: Brigade,
+    pub was_strange: bool,
+    pub novelties: u32,
+}
+
+impl Progress {
+    pub fn new(role: &Role) -> Self {
+        Self {
+            showing: Showing::Not,
+            credit: MOST_SAVED,
+            unread: [0; 2],
+            surprised: false,
+            shown: vec![false; role.actions.len()],
+            sided: None,
+            brigade: Brigade::default(),
+            was_strange: false,
+            novelties: 0,
+        }
+    }
+
+    pub fn check(&self, role: &Role) -> Result<()> {
+        let fits = self.shown.len() == role.actions.len() && (-(1 << 40)..=MOST_SAVED).contains(&self.credit);
+        Error::unless(fits, "the state of the lesson does not fit this body")
+    }
+
+    fn earn(&mut self, credit: i64) {
+        self.credit = (self.credit + credit).min(MOST_SAVED);
+    }
+}
+
+impl Pupil {
+    pub(super) fn take_in(&mut self, seat: &mut Seat) {
+        let is_strange = self.thinking.strange.is_some();
+        let is_news = is_strange && !self.progress.was_strange;
+        self.progress.was_strange = is_strange;
+        self.progress.novelties =
+            self.progress.novelties.saturating_add((is_news && seat.by == By::Mind).into());
+        self.progress.sided = self.thinking.sided;
+        if seat.mode == Mode::Frozen {
+            self.experience.pause();
+            return self.end_demonstration();
+        }
+        let situation = Situation::of(&self.role, &self.thinking.codes);
+        self.experience.learn(&self.role, situation, seat.action.choice, seat.outcome);
+        if seat.by == By::Mind { self.go_it_alone(seat) } else { self.watch(seat) }
+    }
+
+    fn go_it_alone(&mut self, seat: &mut Seat) {
+        self.progress.showing =
+            if self.thinking.ground == Ground::Untaught { Showing::Not } else { Showing::Alone };
+        self.progress.earn(EARNED_ALONE);
+        self.catch_up(0);
+        let (thinking, params) = (&self.thinking, &self.params);
+        let Model::Spaces(spaces) = &mut self.models[thinking.mentor] else { return };
+        let acting = thinking.opinions[thinking.mentor].rules.iter().filter(|rule| rule.1 == thinking.choice);
+        let mut acting: Vec<(u64, f32)> = acting.map(|&(id, _, strength)| (id, strength)).collect();
+        if thinking.ground == Ground::NoRule {
+            acting.push((
+                spaces.cover(&thinking.seen, thinking.choice, params.most_rules as usize, &mut seat.stream),
+                0.0,
+            ));
+        }
+        let rates = Rates { learning: params.learning_rate, discount: params.discount };
+        spaces.pay(&mut self.progress.brigade, &acting, seat.outcome, rates);
+    }
+
+    fn watch(&mut self, seat: &Seat) {
+        let (mentor, choice) = (self.params.mentor, seat.action.choice);
+        let is_foreseen = self.thinking.opinions[mentor as usize].choice() == Some(choice);
+        let is_taught = self.models[mentor as usize].rules() > 0;
+        if matches!(self.progress.showing, Showing::Not | Showing::Alone)
+            || self.lesson.demonstrations.is_empty()
+        {
+            self.lesson.begin(mentor, seat.tick);
+        }
+        self.progress.showing = match self.progress.showing {
+            Showing::Alone | Showing::Agreeing(..PROMPTLY) if is_taught && !is_foreseen => {
+                Showing::Correcting(choice)
+            }
+            Showing::Alone => Showing::Agreeing(1),
+            Showing::Agreeing(ticks @ ..PROMPTLY) => Showing::Agreeing(ticks + 1),
+            Showing::Correcting(same) if same == choice => Showing::Correcting(same),
+            _ => Showing::Teaching,
+        };
+        let corrects = matches!(self.progress.showing, Showing::Correcting(_));
+        self.lesson
+            .add(Example { codes: &self.thinking.codes, choice, corrects }, self.params.memory as usize);
+        self.familiar.note(&self.role, &self.thinking.codes);
+        self.foreseen.push(is_foreseen.into());
+        (self.progress.shown[choice.index()], self.progress.brigade) = (true, Brigade::default());
+        if let Model::Spaces(spaces) = &mut self.models[mentor as usize] {
+            return spaces.record(&self.layout, &self.thinking.seen, choice, self.params.most_rules as usize);
+        }
+        let unread = &mut self.progress.unread[mentor as usize];
+        *unread = unread.saturating_add(1);
+        self.progress.surprised |= !is_foreseen;
+        let is_due = self.progress.surprised || (*unread >= RECOUNT && seat.by == By::Human);
+        self.progress.earn(if seat.by == By::Human { EARNED_FROM_A_PERSON } else { EARNED_FROM_A_PROGRAM });
+        // Only a correction may run into debt, so that the end of a lesson never finds the account empty.
+        if is_due {
+            self.catch_up(if corrects { 0 } else { self.cost() });
+        }
+    }
+
+    fn cost(&self) -> i64 {
+        self.lesson.decisions() as i64 + OVERHEAD
+    }
+
+    /// Refits the rules that lack some examples, if it has this much credit.
+    pub(super) fn catch_up(&mut self, needed: i64) {
+        for mentor in Mentor::ALL {
+            if self.progress.unread[mentor as usize] > 0 && self.progress.credit >= needed {
+                self.progress.credit -= self.cost();
+                self.refit(mentor);
+            }
+        }
+    }
+
+    pub(super) fn end_demonstration(&mut self) {
+        if self.progress.showing != Showing::Alone {
+            self.progress.showing = Showing::Not;
+        }
+        for model in &mut self.models {
+            if let Model::Spaces(spaces) = model {
+                spaces.pause();
+            }
+        }
+    }
+
+    fn refit(&mut self, mentor: Mentor) {
+        let (role, senses, most) = (&*self.role, self.role.senses.len(), self.params.most_rules as usize);
+        let mut lags = Vec::new();
+        self.models[mentor as usize] = match self.params.method {
+            Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
+            Method::Sparse => {
+                let shown: Vec<Vec<_>> =
+                    self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
+                let list;
+                (list, lags) =
+                    List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
+                Model::Sparse(list)
+            }
+            Method::Spaces => {
+                let (mut spaces, mut seen) = (super::spaces::Spaces::default(), Default::default());
+                for shown in self.lesson.by(mentor) {
+                    for example in shown.examples(senses) {
+                        self.layout.observe(example.codes, &mut seen);
+                        spaces.record(&self.layout, &seen, example.choice, most);
+                    }
+                    spaces.pause();
+                }
+                Model::Spaces(spaces)
+            }
+        };
+        let own = self.lesson.demonstrations.iter_mut().filter(|shown| shown.mentor == mentor);
+        own.enumerate().for_each(|(index, shown)| shown.lag = lags.get(index).copied().unwrap_or(0));
+        (self.progress.unread[mentor as usize], self.progress.surprised) = (0, false);
+    }
+
+    /// Learns these mentors' lessons afresh, as they now stand.
+    pub(super) fn start_over(&mut self, mentors: &[Mentor]) {
+        self.end_demonstration();
+        self.familiar = Familiar::default();
+        self.progress.shown.fill(false);
+        for example in Mentor::ALL.into_iter().flat_map(|mentor| self.lesson.examples(mentor)) {
+            self.familiar.note(&self.role, example.codes);
+            self.progress.shown[example.choice.index()] = true;
+        }
+        mentors.iter().for_each(|&mentor| self.refit(mentor));
+    }
+}

@@ -1,0 +1,216 @@
+//! Our learner: a short list of rules, each with only the conditions that earn their place.
+//!
+//! It separates and conquers, as Cohen's (1995) RIPPER does. To that it adds absence as a value, the
+//! mentor's reaction time, more weight for what is recent, and exceptions that make corrections stick.
+
+mod clause;
+mod exceptions;
+mod growing;
+mod reaction;
+
+use clause::{Clause, Row, Tally, covers};
+use serde::{Deserialize, Serialize};
+
+use super::lesson::Example;
+use super::model::{Backing, Told, best};
+use crate::engine::{Choice, Error, Result, Role};
+
+/// Up to this many decisions, every one is followed.
+const SHORT_LESSON: usize = 100;
+/// Of the runs that corrections make, only so many of the latest get rules of their own.
+const MOST_CORRECTIONS: usize = 12;
+/// The newest example weighs this much more than an old one, and half as much more after so many others.
+const FRESHNESS: (f32, f32) = (1.0, 500.0);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Rule {
+    clauses: Vec<Clause>,
+    /// The weight of the examples that it decides, by choice.
+    votes: Vec<f32>,
+    examples: u32,
+    agreeing: u32,
+    corrects: bool,
+}
+
+/// The first rule that fits decides, and the last has no conditions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct List(Vec<Rule>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub rules: usize,
+    /// In ticks.
+    pub lag: usize,
+}
+
+/// A rule before its votes are counted. They are counted from the example at `since` on.
+struct Draft {
+    clauses: Vec<Clause>,
+    choice: Choice,
+    since: usize,
+    corrects: bool,
+}
+
+/// Each choice goes with what was sensed a lag before it. Corrections are deliberate, so they have none.
+fn rows<'a>(demonstrations: &[Vec<Example<'a>>], lags: &[usize]) -> Vec<Row<'a>> {
+    let (mut rows, mut run) = (Vec::new(), 0);
+    for (examples, &lag) in demonstrations.iter().zip(lags) {
+        for (at, &Example { choice, corrects, .. }) in examples.iter().enumerate() {
+            run += usize::from(at == 0 || examples[at - 1].choice != choice);
+            let codes = examples[if corrects { at } else { at.saturating_sub(lag) }].codes;
+            rows.push(Row { codes, choice, weight: 1.0, place: rows.len(), run, corrects });
+        }
+    }
+    let (mut more, fading) = (FRESHNESS.0, libm::exp2f(-1.0 / FRESHNESS.1));
+    for row in rows.iter_mut().rev() {
+        (row.weight, more) = (1.0 + more, if more > 1e-3 { more * fading } else { 0.0 });
+    }
+    rows
+}
+
+fn decides(drafts: &[Draft], row: &Row<'_>) -> Option<usize> {
+    drafts.iter().position(|draft| covers(&draft.clauses, row.codes))
+}
+
+fn is_missed(drafts: &[Draft], row: &Row<'_>) -> bool {
+    decides(drafts, row).is_none_or(|index| drafts[index].choice != row.choice)
+}
+
+/// Finds a rule for one choice after another, on the examples that no rule has taken yet.
+fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
+    let (mut left, mut drafts): (Vec<_>, Vec<Draft>) = (rows.iter().collect(), Vec::new());
+    let weights = |left: &[&Row<'_>]| {
+        role.choices().map(|it| Tally::of(left.iter().copied(), it).yes).collect::<Vec<_>>()
+    };
+    let usual = best(&weights(&left));
+    let mut open: Vec<Choice> =
+        role.choices().filter(|&it| it != usual && rows.iter().any(|row| row.choice == it)).collect();
+    while !open.is_empty() && drafts.len() + 1 < most {
+        open.retain(|&choice| {
+            let grown = (drafts.len() + 1 < most).then(|| growing::grow(role, &left, choice));
+            let Some(clauses) = grown.flatten() else { return false };
+            // A second reason for a choice must have shown more than once, or a hesitation would be a rule.
+            let mut taken = left.iter().filter(|row| row.choice == choice && covers(&clauses, row.codes));
+            let first = taken.next().map(|row| row.run);
+            if drafts.iter().any(|draft| draft.choice == choice) && taken.all(|row| Some(row.run) == first) {
+                return false;
+            }
+            left.retain(|row| !covers(&clauses, row.codes));
+            drafts.push(Draft { clauses, choice, since: 0, corrects: false });
+            true
+        });
+    }
+    let choice = if left.is_empty() { usual } else { best(&weights(&left)) };
+    drafts.push(Draft { clauses: Vec::new(), choice, since: 0, corrects: false });
+    drafts
+}
+
+fn add_exceptions(role: &Role, rows: &[Row<'_>], drafts: &mut Vec<Draft>) {
+    let binding = rows.iter().filter(|row| row.corrects || rows.len() <= SHORT_LESSON);
+    let mut missed: Vec<&Row<'_>> = binding.filter(|row| is_missed(drafts, row)).collect();
+    if rows.len() > SHORT_LESSON {
+        let kept: usize =
+            missed.chunk_by(|a, b| a.run == b.run).rev().take(MOST_CORRECTIONS).map(<[_]>::len).sum();
+        missed.drain(..missed.len() - kept);
+    }
+    while let Some(&oldest) = missed.first() {
+        match exceptions::make(role, rows, oldest, &missed) {
+            Some((clauses, since)) => {
+                missed.retain(|row| row.choice != oldest.choice || !covers(&clauses, row.codes));
+                drafts.insert(0, Draft { clauses, choice: oldest.choice, since, corrects: oldest.corrects });
+            }
+            None => missed.retain(|row| row.run != oldest.run),
+        }
+    }
+}
+
+impl List {
+    /// Also returns the lag of each demonstration. Those that `reaction` proposes stand only if the rules
+    /// then miss fewer of the mentor's moves.
+    pub fn learn(role: &Role, demonstrations: &[Vec<Example<'_>>], limits: Limits) -> (Self, Vec<usize>) {
+        let at_once = vec![0; demonstrations.len()];
+        let late: Vec<usize> =
+            demonstrations.iter().map(|it| reaction::delay(role, it, limits.lag)).collect();
+        let fit = |lags: Vec<usize>| {
+            let rows = rows(demonstrations, &lags);
+            let drafts = habits(role, &rows, limits.rules);
+            let cost: f32 =
+                drafts.iter().flat_map(|draft| &draft.clauses).map(|clause| clause.cost(role)).sum();
+            (cost + rows.iter().filter(|row| is_missed(&drafts, row)).count() as f32, drafts, rows, lags)
+        };
+        let late = (late != at_once).then(|| fit(late));
+        let at_once = fit(at_once);
+        let (_, mut drafts, rows, lags) = late.filter(|late| late.0 < at_once.0).unwrap_or(at_once);
+        add_exceptions(role, &rows, &mut drafts);
+        (Self::count(role, &rows, &drafts), lags)
+    }
+
+    fn count(role: &Role, rows: &[Row<'_>], drafts: &[Draft]) -> Self {
+        let blank = |Draft { clauses, corrects, .. }: &Draft| Rule {
+            clauses: clauses.clone(),
+            votes: vec![0.0; role.actions.len()],
+            examples: 0,
+            agreeing: 0,
+            corrects: *corrects,
+        };
+        let mut rules: Vec<Rule> = drafts.iter().map(blank).collect();
+        for row in rows {
+            let has_a_say = |draft: &Draft| row.place >= draft.since && covers(&draft.clauses, row.codes);
+            let Some(index) = drafts.iter().position(has_a_say) else { continue };
+            let rule = &mut rules[index];
+            rule.votes[row.choice.index()] += row.weight;
+            (rule.examples, rule.agreeing) =
+                (rule.examples + 1, rule.agreeing + u32::from(row.choice == drafts[index].choice));
+        }
+        // Exceptions may have taken a rule's examples. The last rule must stay even so.
+        let last = rules.len() - 1;
+        if rules[last].examples == 0 {
+            rules[last].votes[drafts[last].choice.index()] = 1.0;
+        }
+        let is_borne_out = |(index, rule): &(usize, Rule)| {
+            !rows.is_empty()
+                && (*index == last || rule.examples > 0 && best(&rule.votes) == drafts[*index].choice)
+        };
+        Self(rules.into_iter().enumerate().filter(is_borne_out).map(|(_, rule)| rule).collect())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The rule that decides, with its votes by choice.
+    pub fn find(&self, codes: &[u8]) -> Option<(u64, &[f32])> {
+        (0..)
+            .zip(&self.0)
+            .find(|(_, rule)| covers(&rule.clauses, codes))
+            .map(|(id, rule)| (id, &rule.votes[..]))
+    }
+
+    pub fn senses(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().flat_map(|rule| &rule.clauses).map(|clause| clause.sense)
+    }
+
+    pub fn told(&self, role: &Role, mut is_wanted: impl FnMut(u64) -> bool) -> Vec<Told> {
+        let tell = |(id, rule): (u64, &Rule)| {
+            let tests: Vec<_> = rule.clauses.iter().map(|clause| (clause.sense, clause.test(role))).collect();
+            let agreement = Backing::Agreement(rule.agreeing as f32 / rule.examples.max(1) as f32);
+            Told {
+                id,
+                choice: best(&rule.votes),
+                conditions: tests.iter().map(|(sense, test)| test.plainly(&role.senses[*sense])).collect(),
+                tests,
+                examples: rule.examples,
+                backing: if rule.corrects { Backing::Correction } else { agreement },
+            }
+        };
+        (0..).zip(&self.0).filter(|(id, _)| is_wanted(*id)).map(tell).collect()
+    }
+
+    pub fn check(&self, role: &Role) -> Result<()> {
+        let fits = self.0.iter().all(|rule| super::are_votes(&rule.votes, role));
+        Error::unless(
+            fits && self.senses().all(|sense| sense < role.senses.len()),
+            "the rules do not fit this body",
+        )
+    }
+}

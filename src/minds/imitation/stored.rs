@@ -1,0 +1,51 @@
+//! A pupil as a save holds it: the lesson, and the rules as they stand.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Experience, Familiar, Lesson, Model, Progress, Pupil, PupilParams};
+use crate::engine::params::Values;
+use crate::engine::{Excerpt, Mind, Params, Result, Role, Stored};
+
+pub const KIND: &str = "imitation";
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct StoredPupil<'a> {
+    params: Values,
+    lesson: Cow<'a, Lesson>,
+    models: Cow<'a, [Model; 2]>,
+    familiar: Cow<'a, Familiar>,
+    experience: Cow<'a, Experience>,
+    foreseen: Vec<bool>,
+    progress: Cow<'a, Progress>,
+}
+
+pub fn store(pupil: &Pupil) -> Result<Stored> {
+    let stored = StoredPupil {
+        params: pupil.params.values(),
+        lesson: Cow::Borrowed(&pupil.lesson),
+        models: Cow::Borrowed(&pupil.models),
+        familiar: Cow::Borrowed(&pupil.familiar),
+        experience: Cow::Borrowed(&pupil.experience),
+        foreseen: pupil.foreseen.counts().into_iter().map(|count| count > 0).collect(),
+        progress: Cow::Borrowed(&pupil.progress),
+    };
+    Stored::new(KIND, VERSION, &stored)
+}
+
+pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+    let stored: StoredPupil<'_> = payload.parse()?;
+    stored.lesson.check(role).and(stored.experience.check(role)).and(stored.progress.check(role))?;
+    stored.models.iter().try_for_each(|model| model.check(role))?;
+    Ok(Box::new(Pupil {
+        lesson: stored.lesson.into_owned(),
+        models: stored.models.into_owned(),
+        familiar: stored.familiar.into_owned(),
+        experience: stored.experience.into_owned(),
+        foreseen: stored.foreseen.into_iter().map(u32::from).collect::<Vec<_>>().into(),
+        progress: stored.progress.into_owned(),
+        ..Pupil::new(role, PupilParams::from_values(&stored.params)?)
+    }))
+}

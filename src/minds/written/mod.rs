@@ -1,0 +1,193 @@
+//! Rules that someone wrote down, as in appendix A of Abdul Karim (2009): the first that fits decides.
+
+mod parse;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parse::Rule;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{
+    Choice, Error, Excerpt, Mind, Prose, Result, Role, RuleId, RuleRow, RuleTable, Seat, Section, Senses,
+    Shape, Standing, Stored, Test,
+};
+
+pub const KIND: &str = "written-rules";
+pub const VERSION: u32 = 1;
+
+/// Trying rules one by one is meant for lists that a person can read.
+const MOST_RULES: usize = 10_000;
+
+/// The rules as text, and the file that they can be read from again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Text {
+    pub path: Option<String>,
+    pub rules: String,
+}
+
+/// The rules of each role that a mind file has any for.
+pub struct Plan(BTreeMap<String, Text>);
+
+#[derive(Clone)]
+struct Written {
+    role: Arc<Role>,
+    text: Arc<Text>,
+    rules: Arc<[Rule]>,
+}
+
+pub fn looks_like_rules(text: &str) -> bool {
+    parse::lines(text).next().is_some_and(parse::looks_like_one)
+}
+
+impl Plan {
+    /// A key names one role, or several with spaces between them.
+    pub fn read(setup: Excerpt<'_>) -> Result<Self> {
+        let mut plan = BTreeMap::new();
+        for (roles, lines) in setup.parse::<BTreeMap<String, Vec<String>>>()? {
+            let text = Text { path: None, rules: lines.join("\n") };
+            plan.extend(roles.split_whitespace().map(|role| (role.to_owned(), text.clone())));
+        }
+        Ok(Self(plan))
+    }
+
+    pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
+        let roles = || self.0.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let text = self
+            .0
+            .get(&role.name)
+            .ok_or_else(|| Error::new(format!("it has rules only for: {}", roles())))?;
+        build(role, text.clone())
+    }
+}
+
+pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
+    let (whole, name) = (Excerpt::new(&text.rules), text.path.as_deref().unwrap_or("its list of rules"));
+    let mut rules: Vec<Rule> = Vec::new();
+    for line in parse::lines(&text.rules).map(|line| whole.part(line)) {
+        let rule = match rules.last() {
+            Some(last) if last.tests.is_empty() => Err(Error::new("no rule after `else` can ever decide")),
+            _ if rules.len() == MOST_RULES => {
+                Err(Error::new(format!("the limit is {MOST_RULES} written rules")))
+            }
+            _ => parse::rule(line, role),
+        };
+        rules.push(rule.map_err(|error| line.blame(error).in_file(name))?);
+    }
+    if rules.last().is_none_or(|last| !last.tests.is_empty()) {
+        return Err(Error::new("the last rule must be `else ACTION`, for when no other fits").in_file(name));
+    }
+    Ok(Box::new(Written { role: Arc::new(role.clone()), text: Arc::new(text), rules: rules.into() }))
+}
+
+pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+    build(role, payload.parse()?)
+}
+
+impl Rule {
+    #[inline]
+    fn fits(&self, senses: &Senses) -> bool {
+        self.tests.iter().all(|(sense, test)| senses.readings.get(*sense).is_some_and(|&it| test.passes(it)))
+    }
+}
+
+impl Written {
+    fn first_fit(&self, senses: &Senses) -> usize {
+        self.rules.iter().position(|rule| rule.fits(senses)).unwrap_or(0)
+    }
+
+    fn rows(&self, standing: impl Fn(usize) -> Standing) -> Vec<RuleRow> {
+        let row = |(index, rule): (usize, &Rule)| RuleRow {
+            action: self.role.action(rule.choice).name.clone(),
+            standing: standing(index),
+            tests: Test::for_each_sense(&self.role, rule.tests.iter().cloned()),
+            choice: Some(rule.choice),
+            ..RuleRow::sentence(RuleId::Rule(index as u64), rule.text.clone())
+        };
+        self.rules.iter().enumerate().map(row).collect()
+    }
+}
+
+impl Mind for Written {
+    fn decide(&mut self, seat: &mut Seat) {
+        let first = self.first_fit(&seat.senses);
+        let (rule, senses) = (&self.rules[first], &seat.senses);
+        seat.action.choose(rule.choice);
+        let Some(why) = &mut seat.why else { return };
+        let reasons =
+            rule.tests.iter().map(|&(sense, _)| self.role.senses[sense].plainly(senses.readings[sense]));
+        let reasons = reasons.collect::<Vec<_>>().join(", and ");
+        let reasons = if rule.tests.is_empty() { "no rule above it fits" } else { &reasons };
+        why.summary =
+            format!("Chooses {} by rule {}: {reasons}.", self.role.action(rule.choice).in_words, first + 1);
+        why.scores = self.role.choices().map(|choice| (choice, (choice == rule.choice).into())).collect();
+        why.stage(
+            "first fit",
+            format!("It tries its rules from the top, and the first to fit is `{}`.", rule.text),
+        );
+        if seat.depth == crate::engine::Depth::Mind {
+            let standing = |index: usize| match self.rules[index].fits(senses) {
+                _ if index == first => Standing::Acting,
+                true => Standing::Matched,
+                false => Standing::Idle,
+            };
+            let prose = Prose { rows: self.rows(standing), ..Prose::default() };
+            why.panes.push(Section { title: "Rules", shape: Shape::Prose(prose) });
+        }
+    }
+
+    fn prefers(&self, _member: usize, senses: &Senses) -> Option<Choice> {
+        Some(self.rules[self.first_fit(senses)].choice)
+    }
+
+    fn rules(&self) -> Option<RuleTable> {
+        Some(RuleTable { heading: "rule", rows: self.rows(|_| Standing::Idle), ..RuleTable::default() })
+    }
+
+    fn reloaded(&self, read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
+        let again = |path: &String| build(&self.role, Text { path: Some(path.clone()), rules: read(path)? });
+        self.text.path.as_ref().map(again).transpose()
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &*self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Reading;
+    use crate::engine::testing::Line;
+
+    fn read(rules: &str) -> Result<Box<dyn Mind>> {
+        build(&Line::role("chaser"), Text { path: Some("my.rules".into()), rules: rules.into() })
+    }
+
+    #[test]
+    fn the_first_rule_that_fits_decides_and_an_absent_sense_fits_no_comparison() {
+        let mind =
+            read("# A chaser\r\nIF beacon>1 AND not west THEN Right\n\nif beacon <= -1 then left\nelse wait")
+                .unwrap();
+        let choice = |beacon: Option<f32>, west: f32| {
+            let readings = vec![beacon.map_or(Reading::Absent, Reading::Number), Reading::Number(west)];
+            mind.prefers(0, &Senses { readings, ..Senses::default() }).unwrap().index()
+        };
+        let cases = [(Some(2.0), 0.0), (Some(2.0), 1.0), (Some(1.0), 0.0), (Some(-1.0), 0.0), (None, 0.0)];
+        assert_eq!(cases.map(|(beacon, west)| choice(beacon, west)), [2, 1, 1, 0, 1]);
+    }
+
+    #[test]
+    fn mistakes_are_placed() {
+        for (rules, message) in [
+            ("if wets then left\nelse wait", "my.rules:1:4: unknown sense `wets`; did you mean `west`?"),
+            ("if beacon > 7 then left\nelse wait", "my.rules:1:13: beacon: expected a number from -5 to 5"),
+            ("if beacon then left\nelse wait", "my.rules:1:4: `beacon` is no yes or no"),
+            ("if west then left", "the last rule must be `else ACTION`"),
+            ("else wait\nif west then left", "my.rules:2:1: no rule after `else`"),
+        ] {
+            let error = read(rules).err().unwrap().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}

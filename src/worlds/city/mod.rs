@@ -1,0 +1,287 @@
+//! Abdul Karim's (2009) city: an avatar runs errands among lights, vehicles and pedestrians. An episode
+//! is one errand.
+
+mod crowd;
+mod drawing;
+mod flatten;
+mod generator;
+mod ground;
+mod lights;
+mod roles;
+mod scene;
+mod senses;
+mod sight;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod track;
+mod traffic;
+mod walkers;
+
+use std::sync::Arc;
+
+use crowd::Crowd;
+use ground::{Cell, Ground, Surface};
+use hashbrown::HashMap;
+use scene::{Part, Plan};
+pub use stored::{KIND, VERSION, build, restore};
+use track::Track;
+use traffic::Vehicle;
+use walkers::{ACCIDENT, Gait, Walker};
+
+use crate::engine::params::params;
+use crate::engine::{
+    AgentId, Body, Error, Meaning, Metric, Outcome, Param, Params, Plot, Point, Result, Role, Scene, Seat,
+    Senses, Stored, Stream, Tile, World,
+};
+
+params! {
+    struct CityParams {
+        /// How many vehicles there are.
+        vehicles: u32 = 0, 0..=200_000;
+        /// How many pedestrians there are.
+        pedestrians: u32 = 0, 0..=500_000;
+        /// The blocks along each side of a generated city. With 0 it grows with the crowd.
+        blocks: u32 = 0, 0..=generator::MOST_BLOCKS;
+        /// The ticks of green for the vehicles of each street.
+        drive_ticks: u32 = 18, 4..=1000;
+        /// The ticks of green for walkers.
+        walk_ticks: u32 = 12, 4..=1000;
+        /// The ticks of red for everyone, before and after the walkers' green.
+        clear_ticks: u32 = 12, 0..=1000;
+    }
+}
+
+const METRICS: [Metric; 6] = [
+    Metric { name: "crossings", about: "streets that the avatar has crossed", plot: Plot::No },
+    Metric {
+        name: "crossed_on_red",
+        about: "crossings that it has entered on red",
+        plot: Plot::Against("crossings"),
+    },
+    Metric { name: "accidents", about: "times that it has been knocked down", plot: Plot::Alone },
+    Metric { name: "errands", about: "errands that it has finished", plot: Plot::No },
+    Metric { name: "others_hurt", about: "times that a pedestrian has been knocked down", plot: Plot::No },
+    Metric {
+        name: "longest_wait",
+        about: "the most ticks for which any vehicle has stood still",
+        plot: Plot::No,
+    },
+];
+
+const BRUSHES: [&str; 2] = ["low wall", "high wall"];
+
+/// Counts over the whole run.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+struct Record {
+    crossings: u64,
+    crossed_on_red: u64,
+    accidents: u64,
+    errands: u64,
+    others_hurt: u64,
+    longest_wait: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Who {
+    /// The avatar is the first.
+    Walker(usize),
+    Vehicle(usize),
+}
+
+#[derive(Clone)]
+struct City {
+    params: CityParams,
+    roles: Arc<[Role; 3]>,
+    cone: Arc<[sight::Line]>,
+    plan: Arc<Plan>,
+    ground: Arc<Ground>,
+    /// What the lights go by.
+    clock: u64,
+    walkers: Vec<Walker>,
+    vehicles: Vec<Vehicle>,
+    record: Record,
+    crowd: Crowd,
+    /// The vehicle that holds each tile. It is only ever looked up, so its order decides nothing.
+    claims: HashMap<Tile, usize>,
+}
+
+impl City {
+    fn new(
+        params: CityParams,
+        plan: Plan,
+        ground: Ground,
+        walkers: Vec<Walker>,
+        vehicles: Vec<Vehicle>,
+    ) -> Self {
+        let claims =
+            vehicles.iter().enumerate().flat_map(|(index, it)| it.claims().map(|tile| (tile, index)));
+        let mut city = Self {
+            claims: claims.collect(),
+            roles: Arc::new(roles::roles()),
+            cone: sight::cone().into(),
+            plan: Arc::new(plan),
+            ground: Arc::new(ground),
+            clock: 0,
+            record: Record::default(),
+            crowd: Crowd::default(),
+            params,
+            walkers,
+            vehicles,
+        };
+        city.count_heads();
+        city
+    }
+
+    fn count_heads(&mut self) {
+        self.crowd.count(self.walkers.iter().map(|walker| walker.track.on()));
+    }
+
+    fn who(&self, agent: AgentId) -> Who {
+        match agent.0 {
+            0 => Who::Walker(0),
+            agent if agent <= self.vehicles.len() => Who::Vehicle(agent - 1),
+            agent => Who::Walker(agent - self.vehicles.len()),
+        }
+    }
+
+    fn track(&self, agent: AgentId) -> &Track {
+        match self.who(agent) {
+            Who::Walker(index) => &self.walkers[index].track,
+            Who::Vehicle(index) => &self.vehicles[index].track,
+        }
+    }
+}
+
+impl World for City {
+    fn roles(&self) -> &[Role] {
+        self.roles.as_ref()
+    }
+
+    fn bodies(&self) -> Vec<Body> {
+        let numbered = |role: usize, count: usize| {
+            (1..=count).map(move |number| Body { name: format!("{}-{number}", self.roles[role].name), role })
+        };
+        let others = numbered(1, self.vehicles.len()).chain(numbered(2, self.walkers.len() - 1));
+        [Body { name: "avatar".into(), role: 0 }].into_iter().chain(others).collect()
+    }
+
+    fn sense(&self, agent: AgentId, senses: &mut Senses) {
+        match self.who(agent) {
+            Who::Walker(index) => self.sense_on_foot(&self.walkers[index].track, senses),
+            Who::Vehicle(index) => self.sense_at_the_wheel(&self.vehicles[index], senses),
+        }
+    }
+
+    fn position(&self, agent: AgentId) -> Point {
+        self.track(agent).position()
+    }
+
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+        for (agent, seat) in seats.iter_mut().enumerate() {
+            let choice = seat.action.choice.index();
+            match self.who(AgentId(agent)) {
+                Who::Walker(index) => seat.outcome = self.walk(index, Gait::of(choice), stream),
+                Who::Vehicle(index) => self.drive(index, choice == 0, stream),
+            }
+        }
+        for agent in 0..seats.len() {
+            if let Who::Walker(index) = self.who(AgentId(agent))
+                && let Some(vehicle) = self.collision(&self.walkers[index].track)
+            {
+                self.knock_down(index, stream);
+                [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
+            }
+        }
+        self.clock += 1;
+        self.count_heads();
+    }
+
+    fn pace(&self) -> u32 {
+        5
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        let Record { crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait } = self.record;
+        let values = [crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait.into()];
+        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name).map(|(_, value)| value as f64)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec![drawing::LEGEND.into()]
+    }
+
+    fn scene(&self, focus: AgentId) -> Scene {
+        self.draw(focus)
+    }
+
+    fn tile(&self, tile: Tile) -> Meaning {
+        self.meaning(tile)
+    }
+
+    fn describe(&self, tile: Tile) -> Option<String> {
+        self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
+    }
+
+    fn brushes(&self) -> &'static [&'static str] {
+        &BRUSHES
+    }
+
+    fn paint(&mut self, tile: Tile, brush: &str) -> Result<()> {
+        let height = if brush == BRUSHES[0] { 0.8 } else { 3.0 };
+        let is_in_use = |walker: &Walker| [walker.track.from, walker.track.next()].contains(&tile);
+        Error::unless(self.ground.cells.contains(tile), format_args!("{tile} is outside the city"))?;
+        Error::unless(!self.walkers.iter().any(is_in_use), format_args!("someone is at {tile}"))?;
+        let wall = Part::Wall { at: (tile.x as u16, tile.y as u16), size: (1, 1), height };
+        let mut plan = Plan::clone(&self.plan);
+        match plan.parts.iter().rposition(|part| *part == wall) {
+            Some(index) => drop(plan.parts.remove(index)),
+            None => plan.parts.push(wall),
+        }
+        self.ground = Arc::new(flatten::flatten(&plan).map_err(|fault| fault.1)?);
+        self.plan = Arc::new(plan);
+        let is_affected = |walker: &&mut Walker| walker.track.ahead().any(|(ahead, _)| ahead == tile);
+        self.walkers.iter_mut().filter(is_affected).for_each(|walker| walker.plan(&self.ground));
+        Ok(())
+    }
+
+    fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
+        let Who::Walker(index) = self.who(agent) else { return Err(Error::new("a vehicle cannot be moved")) };
+        let is_solid = matches!(self.ground.at(at.tile()).surface, Surface::Wall | Surface::Building);
+        Error::unless(!is_solid, format_args!("no one can stand at {}", at.tile()))?;
+        self.walkers[index].put(at.tile(), &self.ground);
+        self.count_heads();
+        Ok(())
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let is_fixed = ["vehicles", "pedestrians", "blocks"].contains(&name);
+        Error::unless(
+            !is_fixed,
+            format_args!("`{name}` is fixed once the city is built; use --set on a world file"),
+        )?;
+        self.params.set(name, value)
+    }
+
+    fn store(&self) -> Result<Stored> {
+        stored::store(self)
+    }
+
+    fn bytes(&self) -> usize {
+        // Each body has its route, and its entries in the tables of who is where.
+        size_of::<Self>() + (size_of::<Walker>() + 128) * (self.walkers.len() + self.vehicles.len())
+    }
+
+    fn shared(&self) -> Option<(usize, usize)> {
+        let tiles = self.ground.cells.width() as usize * self.ground.cells.height() as usize;
+        Some((Arc::as_ptr(&self.ground).addr(), tiles * size_of::<Cell>() + size_of_val(&*self.plan.parts)))
+    }
+}

@@ -1,0 +1,200 @@
+//! A city as a world file sets it up, and as a save holds it.
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use super::flatten::{Fault, flatten};
+use super::generator::{MOST_BLOCKS, generate};
+use super::ground::{Ground, Surface};
+use super::scene::{Pair, Part, Plan};
+use super::track::{TILE, Track};
+use super::traffic::{TOP_SPEED, Vehicle};
+use super::walkers::{PATIENCE, Venture, WALK, Walker};
+use super::{City, CityParams, Record};
+use crate::engine::params::Values;
+use crate::engine::{
+    Compass, Error, Excerpt, MAX_COUNT, Params, Result, Setting, Stored, Stream, Tile, World,
+};
+
+pub const KIND: &str = "city";
+pub const VERSION: u32 = 1;
+
+/// Each vehicle needs this many tiles of lane, or junctions could fill up.
+const LANE_EACH: usize = 8;
+/// A generated city has a block for so many vehicles, and for so many pedestrians.
+const A_BLOCK: (u32, u32) = (4, 8);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+enum Setup<'a> {
+    Generated,
+    Scene {
+        size: Pair,
+        #[serde(borrow)]
+        parts: Vec<&'a RawValue>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTrack {
+    from: Tile,
+    gone: u32,
+    /// A letter for each step: n, e, s or w.
+    steps: String,
+    came: Compass,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredWalker {
+    track: StoredTrack,
+    goal: Tile,
+    pace: u32,
+    roams: bool,
+    venture: Option<Venture>,
+    spent: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredVehicle {
+    track: StoredTrack,
+    speed: u32,
+    stood: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredCity {
+    params: Values,
+    size: Pair,
+    parts: Vec<Part>,
+    clock: u64,
+    walkers: Vec<StoredWalker>,
+    vehicles: Vec<StoredVehicle>,
+    record: Record,
+}
+
+fn plan(setup: Excerpt<'_>, params: &CityParams, stream: &mut Stream) -> Result<(Plan, Ground)> {
+    let (plan, texts) = match setup.parse()? {
+        Setup::Generated => {
+            let needed = params.vehicles.div_ceil(A_BLOCK.0).max(params.pedestrians.div_ceil(A_BLOCK.1));
+            let grown = (needed.saturating_sub(1).isqrt() + 1).clamp(3, MOST_BLOCKS);
+            (generate(if params.blocks == 0 { grown } else { params.blocks }, stream), Vec::new())
+        }
+        Setup::Scene { size, parts } => {
+            Error::unless(params.blocks == 0, "`blocks` sizes a generated city, such as city-busy")?;
+            let texts: Vec<Excerpt<'_>> = parts.iter().map(|raw| setup.part(raw.trim().get_ron())).collect();
+            (Plan { size, parts: texts.iter().map(|text| text.parse()).collect::<Result<_>>()? }, texts)
+        }
+    };
+    let blame = |Fault(part, error)| part.and_then(|part| texts.get(part)).unwrap_or(&setup).blame(error);
+    let ground = flatten(&plan).map_err(blame)?;
+    Ok((plan, ground))
+}
+
+fn park(ground: &Ground, count: usize, stream: &mut Stream) -> Result<Vec<Vehicle>> {
+    let is_lane =
+        |tile: &Tile| ground.at(*tile).surface == Surface::Street && ground.at(*tile).flows.lane().is_some();
+    let mut lanes: Vec<Tile> = ground.cells.tiles().filter(is_lane).collect();
+    let most = lanes.len() / LANE_EACH;
+    Error::unless(count <= most, format_args!("these streets have room for {most} vehicles, not {count}"))?;
+    let vehicle = |_| {
+        let track = Track::at(lanes.swap_remove(stream.below(lanes.len())));
+        let mut vehicle = Vehicle { track, speed: 0, stood: 0 };
+        vehicle.plan(ground, stream);
+        vehicle
+    };
+    Ok((0..count).map(vehicle).collect())
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
+    Ok(Box::new(found(setup, CityParams::default().with(settings)?, stream)?))
+}
+
+pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Result<City> {
+    let (plan, ground) = plan(setup, &params, stream)?;
+    let walker = |index: u32| {
+        let pace = if index == 0 { WALK } else { WALK - stream.below(3) as u32 };
+        Walker::new(ground.doors[stream.below(ground.doors.len())], pace, &ground, stream)
+    };
+    let walkers = (0..=params.pedestrians).map(walker).collect();
+    let vehicles = park(&ground, params.vehicles as usize, stream)?;
+    Ok(City { clock: stream.below_u64(1000), ..City::new(params, plan, ground, walkers, vehicles) })
+}
+
+impl StoredTrack {
+    fn of(track: &Track) -> Self {
+        let steps = track.steps.iter().map(|way| way.name()).collect();
+        Self { from: track.from, gone: track.gone, steps, came: track.came }
+    }
+
+    fn track(&self, ground: &Ground) -> Result<Track> {
+        let way = |letter: char| Compass::STRAIGHT.into_iter().find(|way| way.name().starts_with(letter));
+        let steps = self.steps.chars().map(way).collect::<Option<_>>();
+        let steps =
+            steps.ok_or_else(|| Error::expected("steps", "the letters n, e, s and w", &self.steps))?;
+        let track = Track { from: self.from, gone: self.gone, steps, came: self.came };
+        let is_sound = ground.cells.contains(track.from)
+            && track.ahead().all(|(tile, _)| ground.cells.contains(tile))
+            && track.gone < if track.steps.is_empty() { 1 } else { TILE }
+            && Compass::STRAIGHT.contains(&track.came);
+        Error::unless(is_sound, format_args!("the way from {} does not fit the city", self.from))
+            .map(|()| track)
+    }
+}
+
+pub fn store(city: &City) -> Result<Stored> {
+    let walker = |&Walker { ref track, goal, pace, roams, venture, spent }: &Walker| StoredWalker {
+        track: StoredTrack::of(track),
+        goal,
+        pace,
+        roams,
+        venture,
+        spent,
+    };
+    let vehicle =
+        |it: &Vehicle| StoredVehicle { track: StoredTrack::of(&it.track), speed: it.speed, stood: it.stood };
+    let stored = StoredCity {
+        params: city.params.values(),
+        size: city.plan.size,
+        parts: city.plan.parts.clone(),
+        clock: city.clock,
+        walkers: city.walkers.iter().map(walker).collect(),
+        vehicles: city.vehicles.iter().map(vehicle).collect(),
+        record: city.record,
+    };
+    Stored::new(KIND, VERSION, &stored)
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let StoredCity { params, size, parts, clock, walkers, vehicles, record } = payload.parse()?;
+    let plan = Plan { size, parts };
+    let ground = flatten(&plan).map_err(|fault| fault.1)?;
+    let walker = |StoredWalker { track, goal, pace, roams, venture, spent }| {
+        let is_sound = ground.cells.contains(goal) && pace <= WALK && spent < PATIENCE;
+        Error::unless(is_sound, "a walker's errand or pace is out of range")?;
+        Ok(Walker { track: track.track(&ground)?, goal, pace, roams, venture, spent })
+    };
+    let vehicle = |StoredVehicle { track, speed, stood }| {
+        Error::unless(speed <= TOP_SPEED, "a vehicle's speed is out of range")?;
+        Ok(Vehicle { track: track.track(&ground)?, speed, stood })
+    };
+    let walkers = walkers.into_iter().map(walker).collect::<Result<Vec<_>>>()?;
+    let vehicles = vehicles.into_iter().map(vehicle).collect::<Result<Vec<_>>>()?;
+    let counts = [
+        clock,
+        record.crossings,
+        record.crossed_on_red,
+        record.accidents,
+        record.errands,
+        record.others_hurt,
+    ];
+    Error::unless(!walkers.is_empty(), "the avatar is missing")?;
+    Error::unless(
+        counts.iter().all(|&count| count <= MAX_COUNT),
+        "one of the city's counts is out of range",
+    )?;
+    Ok(Box::new(City {
+        clock,
+        record,
+        ..City::new(CityParams::from_values(&params)?, plan, ground, walkers, vehicles)
+    }))
+}
