@@ -80,6 +80,7 @@ impl Test {
         let wanted = match self {
             Self::Any => return None,
             Self::Not(_) | Self::Both(_) => return Some(self.plainly(sense)),
+            _ if sense.says.is_some() => return Some(self.plainly(sense)),
             Self::Between { low, high } if low.is_infinite() || high.is_infinite() => {
                 return Some(self.plainly(sense));
             }

@@ -156,6 +156,9 @@ fn small_save(kind: usize) -> String {
         ("mux6", "zcs", "mind.population", "4"),
         ("pacman", "autopilot", "world.lives", "2"),
         ("pasture", "fcm-dog", "world.sheep", "2"),
+        ("city-traffic", "sparse-rules", "world.vehicles", "2"),
+        ("mux6", "version-space", "mind.blend", "0"),
+        ("mux6", "decision-tree", "mind.blend", "0"),
     ][kind];
     let settings = vec![Setting { key: key.into(), value: value.into(), place: Place::Unknown }];
     let mut run = load(world, &Options { minds: vec![mind.into()], settings, ..Options::default() }).unwrap();
@@ -169,7 +172,7 @@ proptest! {
     #[test]
     fn a_save_with_any_number_changed_is_refused_or_runs(
         which: prop::sample::Index,
-        kind in 0..5usize,
+        kind in 0..8usize,
         number in prop::sample::select(vec!["0", "-1", "255", "4294967295", "18446744073709551615", "1e29", "NaN", "inf", ""]),
     ) {
         let text = small_save(kind);

@@ -31,6 +31,9 @@ pub struct Mentoring {
     /// Each change of choice comes late by a time in this range, in milliseconds.
     #[serde(default)]
     late: (u32, u32),
+    /// Whether to measure how well it does itself.
+    #[serde(default)]
+    judged: bool,
 }
 
 /// What stands between a mentor's mind and its moves.
@@ -91,8 +94,8 @@ impl Mentoring {
 
     /// Returns the names of the metrics that it adds.
     pub fn check(&self, run: &Run) -> Result<Vec<String>> {
-        self.classroom(run)
-            .map(|sim| sim.world().metrics().iter().map(|metric| format!("mentor.{}", metric.name)).collect())
+        let metrics = self.classroom(run)?.world().metrics().iter().filter(|_| self.judged);
+        Ok(metrics.map(|metric| format!("mentor.{}", metric.name)).collect())
     }
 
     /// The best move by the mentor's own scores; or, on a detour, one of those that score next best.
@@ -144,6 +147,9 @@ pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Si
     mentor.freeze(true);
     let mut judged = mentor.clone();
     mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut hands, beat)?;
+    if !mentoring.judged {
+        return Ok((mentor, Results::new()));
+    }
     let length = if let Length::Episodes(_) = mentoring.drives {
         Length::Episodes(JUDGED_EPISODES)
     } else {

@@ -80,6 +80,9 @@ fn the_tables_of_parameters() {
     unset.iter_mut().filter(|it| it.name == "step_limit").for_each(|it| it.value = "by the map".into());
     check("docs/worlds.md", "arena parameters", &table(unset));
     check("docs/fuzzy.md", "steering parameters", &table(arena.mind(arena.focus()).params()));
+    let city = load("city-empty", &Options::default()).unwrap().sim;
+    check("docs/worlds.md", "city parameters", &table(city.world().params()));
+    check("docs/imitation.md", "parameters", &table(city.mind(city.focus()).params()));
     let acs2 = with("acs2");
     check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.focus()).params()));
 }

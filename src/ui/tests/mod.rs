@@ -1,5 +1,6 @@
 //! Types keys into the real interface and the real workbench, on one thread and with no terminal.
 
+mod city;
 mod debugging;
 mod fuzzy;
 mod manual;

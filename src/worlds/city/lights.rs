@@ -23,7 +23,7 @@ impl City {
             (Phase::Sideways, drive),
             (Phase::Clearing, clear),
             (Phase::Walking, walk),
-            (Phase::Clearing, clear),
+            (Phase::Clearing, clear * 3 / 4),
         ];
         let cycle: u32 = phases.iter().map(|(_, ticks)| ticks).sum();
         let mut into = ((self.clock + u64::from(crossing.lead)) % u64::from(cycle)) as u32;

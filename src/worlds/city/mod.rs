@@ -47,8 +47,8 @@ params! {
         drive_ticks: u32 = 18, 4..=1000;
         /// The ticks of green for walkers.
         walk_ticks: u32 = 12, 4..=1000;
-        /// The ticks of red for everyone, before and after the walkers' green.
-        clear_ticks: u32 = 12, 0..=1000;
+        /// The ticks of red for everyone, before the walkers' green. After it they are three quarters as many.
+        clear_ticks: u32 = 16, 0..=1000;
     }
 }
 
@@ -120,11 +120,11 @@ impl City {
             claims: claims.collect(),
             roles: Arc::new(roles::roles()),
             cone: sight::cone().into(),
+            crowd: Crowd::new(plan.size.0.into(), plan.size.1.into()),
             plan: Arc::new(plan),
             ground: Arc::new(ground),
             clock: 0,
             record: Record::default(),
-            crowd: Crowd::default(),
             params,
             walkers,
             vehicles,
@@ -277,7 +277,9 @@ impl World for City {
 
     fn bytes(&self) -> usize {
         // Each body has its route, and its entries in the tables of who is where.
-        size_of::<Self>() + (size_of::<Walker>() + 128) * (self.walkers.len() + self.vehicles.len())
+        size_of::<Self>()
+            + self.crowd.bytes()
+            + (size_of::<Walker>() + 80) * (self.walkers.len() + self.vehicles.len())
     }
 
     fn shared(&self) -> Option<(usize, usize)> {

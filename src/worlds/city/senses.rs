@@ -23,7 +23,7 @@ type Slots = [[Option<Seen>; 3]; 5];
 
 /// Hundredths are as fine as anyone judges, and keep traces short.
 fn fuzzy(value: f32) -> Reading {
-    Reading::Number((value.clamp(0.0, 1.0) * 100.0).round() / 100.0)
+    Reading::Number(f32::from((value.clamp(0.0, 1.0) * 100.0 + 0.5) as u8) / 100.0)
 }
 
 fn flag(holds: bool) -> Reading {
@@ -59,6 +59,7 @@ impl City {
         let at_hand = at_hand.map(|(tile, _)| self.ground.at(tile).group);
         // Crossings and stretches of paving count once on each side. No view holds as many as this.
         let (mut counted, mut groups) = ([(Thing::Light, Side::Front, 0); 32], 0);
+        let mut latest = [None; 3];
         for line in self.cone.iter() {
             let (tile, side) = (eye.end(line), line.side);
             let cell = self.ground.at(tile);
@@ -78,10 +79,13 @@ impl City {
                 let other = &self.walkers[other].track;
                 note(Thing::Pedestrian, side, (other.position(), Some(other.heading()), [false; 2]));
             }
-            let Some(thing) = thing.filter(|&thing| !counted[..groups].contains(&(thing, side, cell.group)))
-            else {
+            let Some(thing) = thing.filter(|&it| latest[side as usize] != Some((it, cell.group))) else {
                 continue;
             };
+            if counted[..groups].contains(&(thing, side, cell.group)) {
+                latest[side as usize] = Some((thing, cell.group));
+                continue;
+            }
             if groups < counted.len() && eye.sees(line, sight::SURFACE) {
                 let is_first = !counted[..groups].iter().any(|it| (it.0, it.2) == (thing, cell.group));
                 (counted[groups], groups) = ((thing, side, cell.group), groups + 1);
@@ -111,8 +115,9 @@ impl City {
                     // What moves matters from further off.
                     let far =
                         if matches!(thing, Thing::Vehicle | Thing::Pedestrian) { far * far } else { far };
-                    let angle =
-                        facing.map_or(0.0, |way| (1.0 - way.unit().dot(track.heading().unit())) / 2.0);
+                    let angle = facing.map_or(0.0, |way| {
+                        [0.0, 0.5, 1.0, 0.5][(way as usize + 8 - track.heading() as usize) / 2 % 4]
+                    });
                     let count = count as f32 / (count + 1) as f32;
                     [fuzzy(1.0 - far), fuzzy(angle), fuzzy(count), flag(flags[0]), flag(flags[1])]
                 });

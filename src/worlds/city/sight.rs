@@ -2,7 +2,7 @@
 
 use super::ground::Ground;
 use super::track::Track;
-use crate::engine::{Compass, Point, Side, Tile, route};
+use crate::engine::{Point, Side, Tile, route};
 
 /// In tiles.
 pub const RANGE: i32 = 8;
@@ -55,18 +55,25 @@ pub fn cone() -> Vec<Line> {
 pub struct Eye<'a> {
     ground: &'a Ground,
     on: Tile,
-    heading: Compass,
+    /// A step forward, across and down the map.
+    step: (i32, i32),
     height: f32,
 }
 
 impl<'a> Eye<'a> {
     pub fn of(track: &Track, ground: &'a Ground) -> Self {
-        Self { ground, on: track.on(), heading: track.heading(), height: ground.at(track.on()).height + EYE }
+        Self {
+            ground,
+            on: track.on(),
+            step: track.heading().offset(),
+            height: ground.at(track.on()).height + EYE,
+        }
     }
 
     #[inline]
     fn tile(&self, Offset(forward, right): Offset) -> Tile {
-        self.on.moved(self.heading, forward).moved(self.heading.right(), right)
+        let (across, down) = self.step;
+        Tile::new(self.on.x + forward * across - right * down, self.on.y + forward * down + right * across)
     }
 
     #[inline]

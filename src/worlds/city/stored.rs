@@ -22,7 +22,7 @@ pub const VERSION: u32 = 1;
 /// Each vehicle needs this many tiles of lane, or junctions could fill up.
 const LANE_EACH: usize = 8;
 /// A generated city has a block for so many vehicles, and for so many pedestrians.
-const A_BLOCK: (u32, u32) = (4, 8);
+const A_BLOCK: (u32, u32) = (5, 8);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,7 +1,8 @@
 //! The replay stage: the rules act as a ZCS with no genetic algorithm.
 //!
-//! A rule ignores the objects that it does not mention. The paper does not say what keeps a rule about
-//! few objects from drowning one about more, so we let only the matching rules with the most objects bid.
+//! A rule ignores the objects that it does not mention. The paper does not say what keeps a general rule
+//! from drowning its exceptions. Here only the matching rules with the most objects bid, and of those, none
+//! that is over twice as wide as one for another choice.
 
 use std::sync::Arc;
 
@@ -25,6 +26,10 @@ pub struct Rates {
 pub struct Brigade(Vec<u64>);
 
 impl Rule {
+    fn width(&self) -> u32 {
+        self.low.iter().zip(&self.high).map(|(low, high)| u32::from(low.abs_diff(*high))).sum()
+    }
+
     /// Its objects of each kind must be found among those seen, in order from left to right.
     fn matches(&self, id: &[u8], layout: &Layout, seen: &Observation) -> bool {
         let fits = |own: usize, theirs: usize, width: usize| {
@@ -53,8 +58,7 @@ impl Spaces {
         bids: &mut [f32],
         bidders: &mut Vec<(u64, Choice, f32)>,
     ) {
-        bidders.clear();
-        let mut least = 0;
+        let (mut matching, mut least) = (Vec::new(), 0);
         for family in &self.families {
             if !family.id.iter().zip(&seen.id).all(|(wanted, there)| wanted <= there) {
                 continue;
@@ -62,9 +66,15 @@ impl Spaces {
                 break;
             }
             for rule in family.rules().filter(|rule| rule.matches(&family.id, layout, seen)) {
+                matching.push((rule, rule.width()));
+                least = objects(&family.id);
+            }
+        }
+        bidders.clear();
+        for &(rule, width) in &matching {
+            if !matching.iter().any(|&(other, narrow)| other.choice != rule.choice && 2 * narrow < width) {
                 bids[rule.choice.index()] += self.strength(rule).max(0.0);
                 bidders.push((rule.id, rule.choice, self.strength(rule)));
-                least = objects(&family.id);
             }
         }
         bidders.sort_by(|a, b| b.2.total_cmp(&a.2));

@@ -70,8 +70,8 @@ impl Grower<'_> {
     }
 }
 
-/// A rule for the choice that is worth its conditions, if there is one.
-pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice) -> Option<Vec<Clause>> {
+/// A rule for the choice that is worth its conditions, if there is one, and how many times over.
+pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice) -> Option<(Vec<Clause>, f32)> {
     let grower = Grower { role, choice };
     let (even, odd): (Vec<_>, Vec<_>) = rows.iter().partition(|row| (row.place / BLOCK).is_multiple_of(2));
     [[&even[..], &odd], [&odd, &even]].into_iter().find_map(|[first, second]| {
@@ -85,6 +85,7 @@ pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice) -> Option<Vec<Clause
         grower.prune(&mut clauses, [second, first]);
         grower.polish(&mut clauses, rows);
         let cost: f32 = clauses.iter().map(|clause| clause.cost(role)).sum();
-        (!clauses.is_empty() && grower.net(&clauses, rows) > cost + 1.0).then_some(clauses)
+        let net = grower.net(&clauses, rows);
+        (!clauses.is_empty() && net > cost + 1.0).then_some((clauses, net / cost))
     })
 }

@@ -76,7 +76,7 @@ fn is_missed(drafts: &[Draft], row: &Row<'_>) -> bool {
     decides(drafts, row).is_none_or(|index| drafts[index].choice != row.choice)
 }
 
-/// Finds a rule for one choice after another, on the examples that no rule has taken yet.
+/// Adds the rule that is worth most, for any choice, on the examples that no rule has taken yet.
 fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
     let (mut left, mut drafts): (Vec<_>, Vec<Draft>) = (rows.iter().collect(), Vec::new());
     let weights = |left: &[&Row<'_>]| {
@@ -86,19 +86,20 @@ fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
     let mut open: Vec<Choice> =
         role.choices().filter(|&it| it != usual && rows.iter().any(|row| row.choice == it)).collect();
     while !open.is_empty() && drafts.len() + 1 < most {
-        open.retain(|&choice| {
-            let grown = (drafts.len() + 1 < most).then(|| growing::grow(role, &left, choice));
-            let Some(clauses) = grown.flatten() else { return false };
+        let candidate = |&choice: &Choice| {
+            let (clauses, worth) = growing::grow(role, &left, choice)?;
             // A second reason for a choice must have shown more than once, or a hesitation would be a rule.
             let mut taken = left.iter().filter(|row| row.choice == choice && covers(&clauses, row.codes));
             let first = taken.next().map(|row| row.run);
-            if drafts.iter().any(|draft| draft.choice == choice) && taken.all(|row| Some(row.run) == first) {
-                return false;
-            }
-            left.retain(|row| !covers(&clauses, row.codes));
-            drafts.push(Draft { clauses, choice, since: 0, corrects: false });
-            true
-        });
+            let is_one_off =
+                drafts.iter().any(|it| it.choice == choice) && taken.all(|row| Some(row.run) == first);
+            (!is_one_off).then_some((worth, Draft { clauses, choice, since: 0, corrects: false }))
+        };
+        let candidates: Vec<(f32, Draft)> = open.iter().filter_map(candidate).collect();
+        open = candidates.iter().map(|(_, draft)| draft.choice).collect();
+        let Some((_, draft)) = candidates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        left.retain(|row| !covers(&draft.clauses, row.codes));
+        drafts.push(draft);
     }
     let choice = if left.is_empty() { usual } else { best(&weights(&left)) };
     drafts.push(Draft { clauses: Vec::new(), choice, since: 0, corrects: false });

@@ -1,0 +1,80 @@
+use insta::assert_snapshot;
+
+use super::Desk;
+use crate::debug::Driving;
+use crate::engine::Reading;
+
+impl Desk {
+    fn senses(&self, name: &str) -> bool {
+        let sim = &self.view().sim;
+        sim.senses(sim.focus()).readings[sim.role(sim.focus()).sense(name).unwrap()] == Reading::Number(1.0)
+    }
+
+    fn is_at_a_red_light(&self) -> bool {
+        self.senses("on.sidewalk") && self.senses("light.front.red")
+    }
+
+    fn metric(&self, name: &str) -> f64 {
+        self.view().sim.metric(name).unwrap()
+    }
+
+    /// A scripted takeover, in which it waits at red lights or not.
+    fn cross(&mut self, streets: f64, waits: bool) -> &mut Self {
+        let enough = self.keys("t").metric("crossings") + streets;
+        while self.metric("crossings") < enough {
+            self.keys(if waits && self.is_at_a_red_light() { "down" } else { "up" });
+        }
+        self.keys("t")
+    }
+
+    fn go_on(&mut self, ticks: u64) -> &mut Self {
+        self.command(&format!("goto {}", self.tick() + ticks))
+    }
+}
+
+#[test]
+fn a_few_crossings_teach_the_avatar_and_each_rule_leads_back_to_them() {
+    let mut desk = Desk::open("city");
+    let taught = desk.cross(4.0, true).tick();
+    assert_snapshot!("lesson", desk.go_on(1).keys("tab").screen());
+    assert_eq!(desk.go_on(2000).metric("crossed_on_red"), 0.0);
+    assert!(desk.metric("crossings") > 15.0);
+    desk.keys("t").shows("Meanwhile, in 2001 ticks: walk").keys("t J").shows("that taught this rule");
+    let last = desk.tick();
+    assert!(desk.keys("J").tick() < last && last < taught);
+    desk.shows("You chose stop").command("goto end").keys("tab").shows(&format!("1: {taught} moves from tick 0"));
+    desk.keys("J").shows("Replaying ticks 0 to").keys("space").command("goto end").keys("x").shows("Each takeover is");
+}
+
+#[test]
+fn corrections_overturn_a_bad_habit() {
+    let mut desk = Desk::open("city-empty");
+    desk.cross(4.0, false).command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk");
+    for _ in 0..2 {
+        desk.keys("> T");
+        while desk.is_at_a_red_light() {
+            desk.keys("down");
+        }
+        desk.keys("t");
+    }
+    let before = desk.metric("crossed_on_red");
+    assert_eq!(desk.go_on(2000).metric("crossed_on_red"), before);
+}
+
+#[test]
+fn it_can_pause_and_ask_about_something_new() {
+    let mut desk = Desk::open("city");
+    desk.keys("t up up t").command("set mind.ask=true").keys("+ + + + + + + + + + + + space");
+    while desk.view().driving != Driving::Person && desk.tick() < 1000 {
+        desk.settle();
+    }
+    desk.shows("This is new to me: ").shows("YOU DRIVE");
+}
+
+#[test]
+fn the_arrows_roam_on_request_and_slide_the_blend_of_two_mentors() {
+    let mut desk = Desk::open("city-empty");
+    desk.keys("t up down R left down R up t");
+    assert_eq!(desk.recorded(), "walk stop w s walk");
+    desk.command("set mind.mentor=b").keys("t right t . tab right right").shows("a ───────●─── b 0.7");
+}
