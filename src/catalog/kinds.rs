@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::{Shelf, Source};
 use crate::engine::{Error, Excerpt, Mind, Result, Role, Setting, Stream, World};
 use crate::minds::arcade::{autopilot, crisp};
+use crate::minds::bayesian::{chameleon, le_hy};
 use crate::minds::classifier::{acs2, system};
 use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::walker::{field, roadmap};
 use crate::minds::{fcm, idle, imitation, random, strombom, written};
-use crate::worlds::{arena, city, maze, multiplexer, pacman, pasture, sandbox};
+use crate::worlds::{arena, beacons, city, maze, multiplexer, pacman, pasture, sandbox};
 
 type BuildWorld = fn(setup: Excerpt<'_>, &[Setting], &mut Stream) -> Result<Box<dyn World>>;
 
@@ -71,6 +72,7 @@ macro_rules! mind {
 
 const WORLDS: &[WorldKind] = &[
     world!(arena),
+    world!(beacons),
     world!(city),
     world!(maze),
     world!(multiplexer),
@@ -94,6 +96,8 @@ pub const MINDS: &[MindKind] = &[
     mind!(crisp, Group, Build::Plain(crisp::build)),
     mind!(written, Group, Build::FromSetup(written_rules)),
     mind!(imitation, One, Build::Plain(|role| Ok(imitation::build(role)))),
+    mind!(chameleon, One, Build::Plain(|role| Ok(chameleon::build(role)))),
+    mind!(le_hy, One, Build::Plain(|role| Ok(le_hy::build(role)))),
 ];
 
 fn cognitive_maps(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {

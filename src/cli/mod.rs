@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand.
 
 mod bench;
+mod compare;
 mod completions;
 mod fcm;
 mod fuzzy;
@@ -57,6 +58,8 @@ enum Command {
     Reproduce(reproduce::Args),
     /// Measure this machine's speed on each hot path
     Bench(bench::Args),
+    /// Measure how alike the behaviours in some traces are
+    Compare(compare::Args),
     /// Run a fuzzy cognitive map by itself
     Fcm(fcm::Args),
     /// Run a fuzzy rule base by itself
@@ -89,6 +92,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Reproduce(args)) => reproduce::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Fcm(args)) => fcm::run(&args),
         Some(Command::Fuzzy(args)) => fuzzy::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),

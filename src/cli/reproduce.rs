@@ -69,6 +69,7 @@ fn as_text(verdicts: &[Verdict]) -> String {
             (Kind::Target, false) => "target MISSED",
             (Kind::Paper, true) => "paper holds",
             (Kind::Paper, false) => "paper differs",
+            (Kind::Report, _) => "reported",
         };
         let expected = if unicode {
             verdict.expected.clone()

@@ -17,8 +17,8 @@ mod view;
 mod workbench;
 
 pub use autosave::latest as latest_autosave;
-pub use debugger::{Pattern, Request};
+pub use debugger::{Pattern, Player, Request};
 pub use questions::Reply;
 pub use speed::Speed;
-pub use view::{Activity, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};
+pub use view::{Activity, Blind, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};
 pub use workbench::{Order, Update, Workbench};

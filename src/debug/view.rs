@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Speed;
-use crate::engine::{By, Curves, Mode, Outcome, Point, Shape, Simulation, Thought};
+use crate::engine::{By, Curves, Mode, Outcome, Point, Shape, Simulation, Thought, Tile};
 use crate::store::Brief;
 
 pub struct View {
@@ -26,6 +26,18 @@ pub struct View {
     pub driver_says: String,
     /// Whether the disk has refused some of a demonstration.
     pub has_unwritten_moves: bool,
+    /// During a blind test, `sim` is the clip, and nothing else in the view tells of it.
+    pub blind: Option<Blind>,
+}
+
+/// How far a blind test has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Blind {
+    /// Counted from 1.
+    pub clip: usize,
+    pub clips: usize,
+    /// The share of this clip.
+    pub played: f64,
 }
 
 impl View {
@@ -39,6 +51,8 @@ pub struct Shown {
     pub thought: Thought,
     pub position: Point,
     pub tense: Tense,
+    /// Where the things were that it attended to.
+    pub attended: Vec<Tile>,
 }
 
 impl Shown {

@@ -3,7 +3,9 @@
 use dyn_clone::DynClone;
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Error, IdealRule, Metric, Param, Result, RuleId, RuleTable, Seat, Senses, Stored};
+use super::{
+    Choice, Error, IdealRule, Metric, Param, Point, Result, RuleId, RuleTable, Seat, Senses, Stored,
+};
 
 /// What a person can do to a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +103,12 @@ pub trait Mind: DynClone + Send + Sync {
     #[doc(hidden)]
     fn ticks_of(&self, _demonstration: RuleId) -> Option<std::ops::Range<u64>> {
         None
+    }
+
+    /// The places that it has learned to steer by.
+    #[doc(hidden)]
+    fn waypoints(&self) -> Vec<Point> {
+        Vec::new()
     }
 
     /// What it wants to ask a person before its next decision. It calls `senses` only if it may ask.

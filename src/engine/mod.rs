@@ -22,6 +22,7 @@ mod rules;
 mod scene;
 mod seat;
 mod senses;
+mod signature;
 mod simulation;
 mod stored;
 mod stream;
@@ -44,15 +45,18 @@ pub use imagination::{Imagination, Scratch};
 pub use metric::{Metric, Plot, Window};
 pub use mind::{Mind, RuleEdit};
 pub use params::{Param, Params, Setting};
-pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Side, Slot, Symbol};
+pub use role::{ActionSpec, Control, Level, Role, Sense, SenseKind, Side, Slot, Symbol};
 pub use rules::{Prose, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
 pub use scene::{Label, Mark, Meaning, Scene, Sprite};
 pub use seat::{By, Depth, Mode, Outcome, Seat};
 pub use senses::{Reading, SeenTile, Senses, Sighting, SightingId, SightingKind};
+pub use signature::Signature;
 pub use simulation::{AgentId, Explain, Group, Simulation, State};
 pub use stored::{Digest, Stored};
 pub use stream::Stream;
-pub use why::{Bar, Basis, FuzzySet, Section, Shape, Stage, Table, TableRow, Why, figure, figures_apart};
+pub use why::{
+    Bar, Basis, Course, FuzzySet, Lane, Section, Shape, Stage, Table, TableRow, Why, figure, figures_apart,
+};
 pub use wording::counted;
 pub use world::{Body, IdealRule, World};
 

@@ -17,6 +17,8 @@ pub struct Role {
     pub controls: Vec<Control>,
     pub(crate) sees: &'static [SightingKind],
     pub(crate) imagines: Option<Imagination>,
+    /// Whether its senses include its [`place`](super::Senses::place).
+    pub(crate) locates: bool,
 }
 
 /// One thing that a body perceives.
@@ -35,6 +37,16 @@ pub struct Sense {
     pub(crate) slot: Option<Slot>,
     /// How the agent would say no and yes to a flag.
     pub(crate) says: Option<[String; 2]>,
+    pub(crate) level: Level,
+}
+
+/// The grain of what a sense tells (Buche 2012).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// How things stand in general, which is what to decide by.
+    High,
+    /// Where some thing is, which is what to steer by.
+    Low,
 }
 
 /// The nearest thing of one kind on one side.
@@ -101,6 +113,8 @@ pub struct ActionSpec {
     /// The values of the controls that this choice stands for, if the role has any.
     pub controls: Vec<f32>,
     pub(crate) key: Option<Key>,
+    /// Whether it concerns the agent alone, rather than some thing around it.
+    pub(crate) is_reflexive: bool,
 }
 
 /// The key that makes a choice, besides its number.
@@ -126,8 +140,21 @@ pub struct Control {
 
 impl Role {
     pub(crate) fn new(name: &str, senses: Vec<Sense>, actions: Vec<ActionSpec>) -> Self {
-        Self { name: name.into(), senses, actions, controls: Vec::new(), sees: &[], imagines: None }
+        Self {
+            name: name.into(),
+            senses,
+            actions,
+            controls: Vec::new(),
+            sees: &[],
+            imagines: None,
+            locates: false,
+        }
     }
+
+    pub(crate) fn locating(self) -> Self {
+        Self { locates: true, ..self }
+    }
+
     /// The position of the named sense.
     pub fn sense(&self, name: &str) -> Result<usize> {
         let names = || self.senses.iter().map(|sense| sense.name.as_str());
@@ -209,11 +236,31 @@ impl Role {
 
 impl Sense {
     pub(crate) fn new(name: impl Into<String>, kind: SenseKind) -> Self {
-        Self { name: name.into(), kind, optional: false, looks: None, slot: None, says: None }
+        Self {
+            name: name.into(),
+            kind,
+            optional: false,
+            looks: None,
+            slot: None,
+            says: None,
+            level: Level::Low,
+        }
+    }
+
+    pub(crate) fn high_level(self) -> Self {
+        Self { level: Level::High, ..self }
     }
 
     pub(crate) fn number(name: impl Into<String>, low: f32, high: f32) -> Self {
         Self::new(name, SenseKind::Number { low, high })
+    }
+
+    pub(crate) fn among(name: &str, symbols: impl IntoIterator<Item = impl ToString>) -> Self {
+        let symbol = |name| Symbol { name, code: None, meaning: None };
+        Self::new(
+            name,
+            SenseKind::Symbols(symbols.into_iter().map(|it| it.to_string()).map(symbol).collect()),
+        )
     }
 
     /// The symbols, or none if the sense is a number or a flag.
@@ -255,7 +302,18 @@ impl Sense {
 
 impl ActionSpec {
     pub(crate) fn new(name: &str) -> Self {
-        Self { name: name.into(), in_words: name.into(), channel: 0, controls: Vec::new(), key: None }
+        Self {
+            name: name.into(),
+            in_words: name.into(),
+            channel: 0,
+            controls: Vec::new(),
+            key: None,
+            is_reflexive: false,
+        }
+    }
+
+    pub(crate) fn reflexive(name: &str) -> Self {
+        Self { is_reflexive: true, ..Self::new(name) }
     }
 
     pub(crate) fn toward(way: Compass) -> Self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tile;
+use super::{Point, Tile};
 
 /// The value of one sense.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Senses {
     pub sightings: Vec<Sighting>,
     /// The tiles in sight, for minds that build maps.
     pub tiles: Vec<SeenTile>,
+    /// Where the agent is, in a role that knows it.
+    pub place: Option<Point>,
 }
 
 impl Reading {
@@ -44,6 +46,7 @@ impl Senses {
         self.readings.clear();
         self.sightings.clear();
         self.tiles.clear();
+        self.place = None;
     }
 }
 

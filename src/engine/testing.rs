@@ -18,6 +18,7 @@ impl Line {
             Sense { optional: true, ..Sense::new("beacon", SenseKind::Number { low: -5.0, high: 5.0 }) };
         let action = |(name, speed)| ActionSpec { controls: vec![speed], ..ActionSpec::new(name) };
         Role {
+            locates: false,
             name: name.into(),
             senses: vec![beacon, Sense::new("west", SenseKind::Flag)],
             actions: [("left", -0.5), ("wait", 0.0), ("right", 0.5)].map(action).into(),

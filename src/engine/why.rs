@@ -23,6 +23,8 @@ pub struct Why {
     pub(crate) futures: Vec<Future>,
     /// What the mind believes or wants of places, as letters to draw on the map.
     pub(crate) letters: Vec<(Point, char)>,
+    /// The senses that it attended to, for the world to point out on the map.
+    pub(crate) attended: Vec<usize>,
 }
 
 impl Why {
@@ -123,8 +125,30 @@ pub enum Shape {
     Beliefs(Beliefs),
     /// Probes by name, over the last ticks. The mind gives the names, and the debugger replays the values.
     History(Vec<(String, Vec<Option<f64>>)>),
+    Lanes(Vec<Lane>),
+    Course(Course),
     /// Nothing just now, for this reason.
     Empty(&'static str),
+}
+
+/// One row of a chart of the last ticks.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lane {
+    pub name: String,
+    /// A share from 0 to 1 that goes with it now.
+    pub share: Option<f64>,
+    pub marked: bool,
+    /// A character for each tick, oldest first.
+    pub ticks: String,
+}
+
+/// A quantity over the steps of some work.
+#[derive(Clone, Debug, Serialize)]
+pub struct Course {
+    pub caption: String,
+    /// What the steps are.
+    pub unit: &'static str,
+    pub values: Vec<f64>,
 }
 
 /// Labelled rows of numbers.

@@ -82,6 +82,11 @@ pub trait World: DynClone + Send + Sync {
         false
     }
 
+    /// Where the thing is that one of an agent's senses tells of.
+    fn whereabouts(&self, _agent: AgentId, _sense: usize) -> Option<Tile> {
+        None
+    }
+
     /// The agent that a sighting stands for, if it is one.
     fn agent_seen(&self, _sighting: SightingId) -> Option<AgentId> {
         None

@@ -108,6 +108,20 @@ pub const CASES: &[Case] = &[
         smaller: 3500,
         prepare: |size| imitating("city-busy", "safe-walker", "decision-tree", size),
     },
+    Case {
+        name: "chameleon",
+        step: "example",
+        counts: "examples",
+        smaller: 2000,
+        prepare: |size| imitating("pacman", "autopilot", "chameleon", size),
+    },
+    Case {
+        name: "le-hy",
+        step: "example",
+        counts: "examples",
+        smaller: 2000,
+        prepare: |size| imitating("pacman", "autopilot", "le-hy", size),
+    },
     Case { name: "trace", step: "line", counts: "rules", smaller: 3000, prepare: tracing },
     Case { name: "save-and-load", step: "rule", counts: "rules", smaller: 3000, prepare: saving },
     Case { name: "import-maze", step: "tile", counts: "tiles", smaller: 100_000, prepare: importing },
@@ -214,7 +228,7 @@ fn imitating(world: &str, mentor: &str, pupil: &str, examples: u64) -> Result<Wo
     Ok(Box::new(move || {
         let mut pupil = pupil.clone();
         lesson.iter().for_each(|(senses, choice, outcome)| {
-            pupil.rehearse(agent, senses.clone(), (*choice).into(), *outcome)
+            pupil.rehearse(agent, senses.clone(), (*choice).into(), *outcome);
         });
         pupil.review(agent);
         Ok(examples)

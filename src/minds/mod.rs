@@ -1,6 +1,7 @@
 //! The kinds of mind, a folder each. Minds know nothing of worlds: they are built from a role.
 
 pub mod arcade;
+pub mod bayesian;
 pub mod classifier;
 mod code;
 pub mod fcm;

@@ -18,7 +18,11 @@ impl App {
         let (rest, bottom) = cut_bottom(buf.area, 1);
         let (above, timeline) = cut_bottom(rest, 1);
         let (status, body) = cut_top(above, 1);
-        if let Some(view) = self.view.clone() {
+        if let Some((blind, view)) = self.view.clone().and_then(|view| Some((view.blind?, view))) {
+            panes::status::draw_blind(buf, status, blind);
+            self.draw_frame(buf, cut_top(rest, 1).1, &view, &Pane::World, &[Pane::World]);
+            self.targets.clear();
+        } else if let Some(view) = self.view.clone() {
             panes::status::draw(buf, status, &view, self.mode());
             self.draw_panes(buf, body, &view);
             panes::timeline::draw(buf, timeline, &view, &mut self.targets);

@@ -1,6 +1,7 @@
 //! The kinds of world, a folder each. Worlds know nothing of minds.
 
 pub mod arena;
+pub mod beacons;
 pub mod city;
 pub mod maze;
 pub mod multiplexer;

@@ -159,6 +159,8 @@ fn small_save(kind: usize) -> String {
         ("city-traffic", "sparse-rules", "world.vehicles", "2"),
         ("mux6", "version-space", "mind.blend", "0"),
         ("mux6", "decision-tree", "mind.blend", "0"),
+        ("mux6", "chameleon", "mind.effort", "1"),
+        ("mux6", "le-hy", "mind.decisions", "2"),
     ][kind];
     let settings = vec![Setting { key: key.into(), value: value.into(), place: Place::Unknown }];
     let mut run = load(world, &Options { minds: vec![mind.into()], settings, ..Options::default() }).unwrap();
@@ -172,7 +174,7 @@ proptest! {
     #[test]
     fn a_save_with_any_number_changed_is_refused_or_runs(
         which: prop::sample::Index,
-        kind in 0..8usize,
+        kind in 0..10usize,
         number in prop::sample::select(vec!["0", "-1", "255", "4294967295", "18446744073709551615", "1e29", "NaN", "inf", ""]),
     ) {
         let text = small_save(kind);

@@ -1,5 +1,6 @@
 //! One open world under the debugger: its timeline, the job in hand, and who drives.
 
+mod blind;
 mod driving;
 mod files;
 mod hindsight;
@@ -10,6 +11,8 @@ mod snapshot;
 
 use std::time::Instant;
 
+use blind::BlindTest;
+pub use blind::Player;
 use driving::{Outsider, Takeover};
 use jobs::Job;
 pub use lessons::Pattern;
@@ -33,6 +36,7 @@ pub struct Debugger {
     teaching: bool,
     /// The ticks that taught the rule that was last asked about.
     moments: Vec<u64>,
+    blind: Option<BlindTest>,
     home: Home,
     demos: Demos,
     autosaver: Autosaver,
@@ -55,6 +59,7 @@ impl Debugger {
             outsider: None,
             teaching: true,
             moments: Vec::new(),
+            blind: None,
             home: home.clone(),
             demos: Demos::new(home.clone(), header_line(&brief.name, timeline.now())),
             autosaver: Autosaver::new(home, &brief.name),
@@ -79,7 +84,11 @@ impl Debugger {
 
     /// When [`work`](Self::work) next has something to do.
     pub fn next_due(&self) -> Option<Instant> {
-        self.job_due().into_iter().chain(self.files_due()).min()
+        self.job_due()
+            .into_iter()
+            .chain(self.files_due())
+            .chain(self.blind.as_ref().and_then(BlindTest::due))
+            .min()
     }
 
     /// Works until about `deadline` at the latest. Returns whether the view may have changed.
@@ -94,7 +103,7 @@ impl Debugger {
         if let Err(error) = self.tend_files() {
             self.notice = Some(Notice::trouble(&error));
         }
-        worked
+        self.play_clip() || worked
     }
 
     pub fn is_idle(&self) -> bool {

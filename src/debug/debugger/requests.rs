@@ -6,7 +6,7 @@ use super::super::Speed;
 use super::super::expression::{Condition, Quantity};
 use super::super::timeline::Input;
 use super::jobs::Job;
-use super::{Debugger, Pattern, lessons};
+use super::{Debugger, Pattern, Player, lessons};
 use crate::catalog::minds_for;
 use crate::engine::{AgentId, Choice, Edit, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
 use crate::store::{Breakpoint, read_text, refuse_streams};
@@ -34,6 +34,9 @@ pub enum Request {
     /// Back to a driver's move that fits a rule.
     Moment(Option<Pattern>),
     Replay(RuleId),
+    /// Or end it, if one is on.
+    BlindTest,
+    Guess(Player),
 
     Focus(AgentId),
     Freeze(bool),
@@ -69,6 +72,12 @@ impl Debugger {
         let agent = self.timeline.now().focus();
         self.touch();
         match request {
+            Request::Guess(player) => self.guess(player)?,
+            Request::BlindTest | Request::Pause if self.blind.is_some() => self.end_blind_test(),
+            Request::RunOrPause if self.blind.is_some() => self.replay_clip(),
+            _ if self.blind.is_some() => return Err(Error::new("a blind test is on; `:blind` ends it")),
+            Request::BlindTest => self.begin_blind_test()?,
+
             Request::RunOrPause if self.is_idle() => self.start_running(),
             Request::RunOrPause | Request::Pause => self.job = Job::Idle,
             Request::Step if self.takeover.is_some() && self.is_idle() && self.timeline.is_at_end() => {

@@ -6,13 +6,20 @@ use super::super::expression::Condition;
 use super::super::questions::Subject;
 use super::super::timeline::Input;
 use super::super::{BranchView, Event, Reply, Shown, Tense, View};
-use super::Debugger;
 use super::jobs::Job;
-use crate::engine::{By, Depth, Edit, Explain, Mode, Result, RuleId, Simulation, Thought};
+use super::{BlindTest, Debugger};
+use crate::engine::{By, Depth, Edit, Explain, Mode, Result, RuleId, Simulation, Thought, Tile, Why};
+
+fn attended(sim: &Simulation, why: &Why) -> Vec<Tile> {
+    why.attended.iter().filter_map(|&sense| sim.world().whereabouts(sim.focus(), sense)).collect()
+}
 
 impl Debugger {
     pub fn view(&mut self) -> View {
         let mut shown = self.last_decision().unwrap_or_else(|| self.next_decision());
+        if self.blind.is_some() {
+            (shown.thought.why, shown.tense, shown.attended) = (Why::default(), Tense::Next, Vec::new());
+        }
         let watches = self.complete(&mut shown.thought.why);
         let (timeline, sim) = (&self.timeline, self.timeline.now());
         let branches = timeline.branches().iter().map(|branch| {
@@ -29,7 +36,8 @@ impl Debugger {
         let fault = |expression| Condition::parse(expression, sim).err().map(|error| error.to_string());
         View {
             brief: self.brief.clone(),
-            sim: sim.clone(),
+            sim: self.blind.as_ref().map_or(sim, |test| &test.playing).clone(),
+            blind: self.blind.as_ref().map(BlindTest::progress),
             shown,
             activity: self.activity(),
             speed: self.speed(),
@@ -78,6 +86,7 @@ impl Debugger {
         let made = sim.decision(agent)?;
         let thought = Thought { senses: made.senses.clone(), choice: made.action.choice, why };
         Some(Shown {
+            attended: self.timeline.before().map_or(Vec::new(), |before| attended(before, &thought.why)),
             thought,
             position: made.position,
             tense: Tense::Last { by: made.by, mode: made.mode, outcome: made.outcome },
@@ -97,7 +106,12 @@ impl Debugger {
         let (sim, agent) = (self.timeline.now(), self.timeline.now().focus());
         let thought =
             sim.ponder(agent, sim.senses(agent), self.next_mode(sim, self.takeover.is_some()), Depth::Mind);
-        Shown { thought, position: sim.world().position(agent), tense: Tense::Next }
+        Shown {
+            attended: attended(sim, &thought.why),
+            thought,
+            position: sim.world().position(agent),
+            tense: Tense::Next,
+        }
     }
 
     pub(super) fn ask(&mut self, question: impl FnOnce(&Subject<'_>) -> Result<Reply>) -> Result<()> {

@@ -80,6 +80,14 @@ impl Simulation {
         self.number_members();
     }
 
+    /// Gives the focus agent the mind that it has in another run, where it must have the same body.
+    pub fn transplant(&mut self, from: &Self) {
+        let (agent, group) = (self.focus, from.group(self.focus));
+        let first_member = group.first_member + agent.0 - group.agents.start;
+        self.install(vec![Group { agents: agent.0..agent.0 + 1, first_member, ..group.clone() }]);
+        self.interrupt(agent);
+    }
+
     /// A copy of the groups, cut so that `agents` have theirs to themselves, and where those lie.
     fn split(&self, agents: &Range<usize>) -> (Vec<Group>, Range<usize>) {
         let mut groups = self.groups.clone();

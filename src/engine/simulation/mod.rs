@@ -1,6 +1,7 @@
 //! A world, the minds that live in it, and the tick loop that joins them.
 
 mod editing;
+mod likeness;
 mod state;
 mod stint;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
+use likeness::Likeness;
 use serde::{Deserialize, Serialize};
 pub use state::State;
 use stint::Stint;
@@ -73,6 +75,8 @@ pub struct Simulation {
     trail: VecDeque<Point>,
     /// What the focus agent has done since a driver let go of it.
     stint: Option<Stint>,
+    /// Present once a driver has driven the focus agent, if its role knows where it is.
+    likeness: Option<Box<Likeness>>,
 }
 
 impl Simulation {
@@ -106,6 +110,7 @@ impl Simulation {
             curves: Curves::default(),
             trail: VecDeque::new(),
             stint: None,
+            likeness: None,
         };
         sim.number_members();
         Ok(sim)
@@ -145,7 +150,7 @@ impl Simulation {
         if agent != self.focus {
             self.focus = agent;
             self.trail.clear();
-            self.stint = None;
+            (self.stint, self.likeness) = (None, None);
         }
     }
 
@@ -215,6 +220,7 @@ impl Simulation {
     pub fn senses(&self, agent: AgentId) -> Senses {
         let mut senses = Senses::default();
         self.world.sense(agent, &mut senses);
+        senses.place = self.role(agent).locates.then(|| self.world.position(agent));
         senses
     }
 
@@ -258,7 +264,8 @@ impl Simulation {
         let mind = self.mind(self.focus);
         let ideal =
             self.world.ideal_rules().first().and_then(|rule| mind.holds(rule)).map(|_| &OPTIMAL_RULES);
-        self.world.metrics().iter().chain(ideal).chain(mind.metrics()).copied().collect()
+        let likeness = self.likeness.as_ref().map(|_| &likeness::DISTANCE);
+        self.world.metrics().iter().chain(ideal).chain(mind.metrics()).chain(likeness).copied().collect()
     }
 
     pub fn metric(&self, name: &str) -> Option<f64> {
@@ -267,6 +274,9 @@ impl Simulation {
             let ideal = self.world.ideal_rules();
             let found = ideal.iter().map(|rule| mind.holds(rule).map(u32::from)).sum::<Option<u32>>()?;
             return (!ideal.is_empty()).then(|| f64::from(found) / ideal.len() as f64);
+        }
+        if name == likeness::DISTANCE.name {
+            return self.likeness.as_ref()?.distance();
         }
         self.world.metric(name).or_else(|| mind.metric(name))
     }

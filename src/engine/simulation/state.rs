@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Group, Simulation};
+use super::{Agent, Group, Likeness, Simulation};
 use crate::engine::{Curves, Digest, Error, MAX_COUNT, Point, Result, Stream, World};
 
 /// What a simulation holds besides its world and minds.
@@ -14,6 +14,8 @@ pub struct State {
     pub stream: Stream,
     pub agents: Vec<AgentState>,
     pub curves: Curves,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likeness: Option<Box<Likeness>>,
 }
 
 /// What a simulation holds about one agent.
@@ -42,6 +44,7 @@ impl Simulation {
             stream: self.stream.clone(),
             agents: agents.collect(),
             curves: self.curves.clone(),
+            likeness: self.likeness.clone(),
         }
     }
 
@@ -59,6 +62,7 @@ impl Simulation {
             seat.stream = stream;
         }
         (sim.tick, sim.focus, sim.curves) = (state.tick, sim.agent(&state.focus)?, state.curves);
+        sim.likeness = state.likeness;
         Ok(sim)
     }
 

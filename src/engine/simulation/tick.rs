@@ -2,7 +2,7 @@
 
 use super::{AgentId, Simulation, Stint};
 use crate::engine::excerpt::lower_first;
-use crate::engine::{Action, By, Depth, Mode, Move, Outcome, Sample, Seat, Senses, Thought, Why};
+use crate::engine::{Action, By, Depth, Mode, Move, Outcome, Point, Sample, Seat, Senses, Thought, Why};
 
 const TRAIL_LENGTH: usize = 48;
 
@@ -57,6 +57,7 @@ impl Simulation {
 
     fn perceive(&mut self, explain: Explain) {
         for group in &self.groups {
+            let locates = self.world.roles()[self.bodies[group.agents.start].role].locates;
             for index in group.agents.clone() {
                 let (id, agent, seat) = (AgentId(index), &mut self.agents[index], &mut self.seats[index]);
                 seat.due = self.world.is_due(id);
@@ -69,6 +70,7 @@ impl Simulation {
                 seat.mode = agent.mode(group.mind.as_ref(), self.frozen);
                 (seat.by, seat.tick) = (By::Mind, Some(self.tick));
                 agent.decided_at = self.world.position(id);
+                seat.senses.place = locates.then_some(agent.decided_at);
                 (seat.why, seat.depth) = match explain {
                     Explain::Agent(wanted, depth) if wanted == id => (Some(Box::default()), depth),
                     Explain::Everybody => (Some(Box::default()), Depth::Decision),
@@ -109,12 +111,21 @@ impl Simulation {
             (stint, seat) if seat.due => *stint = None,
             _ => {}
         }
+        if let seat @ Seat { due: true, .. } = &self.seats[self.focus.0] {
+            self.note_manner(seat.by, seat.senses.place, seat.outcome);
+        }
         if self.trail.len() == TRAIL_LENGTH {
             self.trail.pop_front();
         }
         self.trail.push_back(self.agents[self.focus.0].decided_at);
         if self.curves.is_due(self.tick) {
             self.curves.push(self.sample());
+        }
+    }
+
+    fn note_manner(&mut self, by: By, place: Option<Point>, outcome: Outcome) {
+        if let Some(at) = place.filter(|_| by != By::Mind || self.likeness.is_some()) {
+            self.likeness.get_or_insert_default().note(by, at, outcome.done);
         }
     }
 
@@ -149,15 +160,28 @@ impl Simulation {
     }
 
     /// Shows the agent's mind a recorded decision, as if a driver had just made it. The world and
-    /// the clock stand still.
-    pub fn rehearse(&mut self, agent: AgentId, senses: Senses, action: Action, outcome: Outcome) {
+    /// the clock stand still. If the run is frozen the mind learns nothing, and says what it would have done.
+    pub fn rehearse(
+        &mut self,
+        agent: AgentId,
+        senses: Senses,
+        action: Action,
+        outcome: Outcome,
+    ) -> Option<Box<Why>> {
+        if agent == self.focus {
+            self.note_manner(By::Driver, senses.place, outcome);
+        }
         let group = self.group_index(agent);
         let (mind, real) = (&mut self.groups[group].mind, &mut self.seats[agent.0]);
         let mut seat = Seat { member: real.member, senses, due: true, ..Seat::new(real.stream.clone()) };
+        if self.frozen {
+            (seat.mode, seat.why) = (Mode::Frozen, Some(Box::default()));
+        }
         mind.decide(&mut seat);
         (seat.action, seat.by, seat.outcome) = (action, By::Driver, outcome);
         mind.learn(&mut seat);
         real.stream = seat.stream;
+        seat.why
     }
 
     /// Tells the agent's mind that a demonstration is over.
@@ -169,6 +193,7 @@ impl Simulation {
     /// Tells the agent's mind that its next decision does not follow from its last.
     pub fn interrupt(&mut self, agent: AgentId) {
         let group = self.group_index(agent);
+        self.likeness.iter_mut().filter(|_| agent == self.focus).for_each(|likeness| likeness.break_off());
         self.groups[group].mind.interrupt(self.seats[agent.0].member);
     }
 }

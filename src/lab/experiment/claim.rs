@@ -12,6 +12,8 @@ pub enum Kind {
     Paper,
     /// One of our own.
     Target,
+    /// A figure that is given for comparison, with nothing expected of it.
+    Report,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -44,7 +46,8 @@ pub struct Claim<'a> {
     #[serde(borrow, default)]
     over: Option<(&'a str, &'a str)>,
     by: Statistic,
-    is: Bound,
+    #[serde(default)]
+    is: Option<Bound>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -58,6 +61,7 @@ pub struct Verdict {
     /// Absent if too many seeds gave no value.
     pub measured: Option<f64>,
     pub seeds: usize,
+    /// For a report, whether there is a figure.
     pub holds: bool,
 }
 
@@ -108,6 +112,10 @@ impl Statistic {
 impl<'a> Claim<'a> {
     pub fn check(&self) -> Result<()> {
         let sound = !matches!(self.by, Statistic::Share(share) if !(share > 0.0 && share <= 1.0));
+        Error::unless(
+            self.is.is_none() == (self.kind == Kind::Report),
+            "every claim but a Report says what it `is`",
+        )?;
         Error::unless(sound, "a Share is above 0 and at most 1, such as 0.9 for nine seeds of ten")
     }
 
@@ -124,10 +132,11 @@ impl<'a> Claim<'a> {
     ) -> Option<Verdict> {
         let samples: Vec<_> = self.reads().map(|(trial, metric)| values(trial, metric)).collect();
         let seeds = samples.iter().map(Vec::len).min().filter(|&seeds| seeds > 0)?;
-        let divisor = samples.get(1).map_or(Some(1.0), |sample| self.by.of(sample, !self.is.wants_low()));
+        let wants_low = self.is.is_some_and(Bound::wants_low);
+        let divisor = samples.get(1).map_or(Some(1.0), |sample| self.by.of(sample, !wants_low));
         let measured = self
             .by
-            .of(&samples[0], self.is.wants_low())
+            .of(&samples[0], wants_low)
             .zip(divisor)
             .map(|(a, b)| a / b)
             .filter(|ratio| ratio.is_finite());
@@ -136,10 +145,10 @@ impl<'a> Claim<'a> {
             claim: self.claim.clone(),
             kind: self.kind,
             source: self.source.clone(),
-            expected: self.is.show(),
+            expected: self.is.map(Bound::show).unwrap_or_default(),
             measured,
             seeds,
-            holds: measured.is_some_and(|value| self.is.holds(value)),
+            holds: measured.is_some_and(|value| self.is.is_none_or(|bound| bound.holds(value))),
         })
     }
 }

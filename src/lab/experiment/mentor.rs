@@ -1,12 +1,15 @@
 //! A scripted mentor: another mind, trained apart, that then drives the pupil on the pupil's senses.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
 use serde::Deserialize;
 
 use super::trial::{Beat, Results, run_for};
 use crate::catalog::{MindSource, Run, Source, minds_for};
-use crate::engine::{Action, By, Choice, Error, Explain, Move, Result, Simulation, Stream};
+use crate::engine::{
+    Action, By, Choice, Error, Explain, Move, Outcome, Point, Result, Senses, Simulation, Stream,
+};
 use crate::store::Length;
 
 /// Where it drives for some episodes, the mentor's own metrics are measured over this many.
@@ -36,6 +39,14 @@ pub struct Mentoring {
     judged: bool,
 }
 
+/// One of a mentor's decisions.
+pub struct Recorded {
+    pub position: Point,
+    pub senses: Senses,
+    pub action: Action,
+    pub outcome: Outcome,
+}
+
 /// What stands between a mentor's mind and its moves.
 struct Hands {
     stream: Stream,
@@ -46,6 +57,11 @@ struct Hands {
 }
 
 impl Hands {
+    fn of(mentor: &Simulation) -> Self {
+        let stream = Simulation::world_stream(mentor.seed().wrapping_sub(1));
+        Self { stream, known: Vec::new(), doing: None, coming: VecDeque::new() }
+    }
+
     fn act(&mut self, wanted: Action, how: &Mentoring, sim: &Simulation) -> Action {
         if !self.known.contains(&wanted.choice) {
             self.known.push(wanted.choice);
@@ -112,13 +128,38 @@ impl Mentoring {
         detour.map_or(action, |&choice| choice.into())
     }
 
+    fn train(&self, mentor: &mut Simulation, beat: Beat<'_>) -> Result<()> {
+        self.trained.map(|length| run_for(mentor, length, beat)).transpose()?;
+        mentor.freeze(true);
+        Ok(())
+    }
+
+    /// Plays a game by itself, in the pupil's world. Games of different numbers go differently.
+    pub fn record(&self, run: &Run, game: u64, beat: Beat<'_>) -> Result<Vec<Recorded>> {
+        let (mut mentor, mut moves) = (self.classroom(run)?, Vec::new());
+        mentor.reseed(mentor.seed().wrapping_sub(game << 40));
+        let (mut hands, mut stage) = (Hands::of(&mentor), mentor.clone());
+        stage.install(minds_for(&run.brief, &stage, stage.focus(), "random")?);
+        self.train(&mut mentor, beat)?;
+        self.drive(&mut mentor, &mut stage, self.drives, &mut hands, &mut |stage| {
+            moves.extend(stage.decision(stage.focus()).map(|made| Recorded {
+                position: made.position,
+                senses: made.senses.clone(),
+                action: made.action.clone(),
+                outcome: made.outcome,
+            }));
+            beat()
+        })?;
+        Ok(moves)
+    }
+
     fn drive(
         &self,
         mentor: &mut Simulation,
         pupil: &mut Simulation,
         length: Length,
         hands: &mut Hands,
-        beat: Beat<'_>,
+        after_each_tick: &mut dyn FnMut(&Simulation) -> ControlFlow<()>,
     ) -> Result<()> {
         let (agent, first) = (pupil.focus(), (pupil.tick(), pupil.episode(pupil.focus())));
         let goes_on = |pupil: &Simulation| match length {
@@ -128,10 +169,10 @@ impl Mentoring {
         hands.doing = None;
         hands.coming.clear();
         while goes_on(pupil) && !pupil.world().is_finished() {
-            Error::unless(beat().is_continue(), "interrupted")?;
             let wanted = self.choose(mentor, pupil, &mut hands.stream);
             let action = hands.act(wanted, self, pupil);
             pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody);
+            Error::unless(after_each_tick(pupil).is_continue(), "interrupted")?;
         }
         pupil.review(agent);
         Ok(())
@@ -141,12 +182,10 @@ impl Mentoring {
 /// Returns the mentor, and how well it does itself, as `mentor.METRIC`.
 pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Simulation, Results)> {
     let mut mentor = mentoring.classroom(run)?;
-    let stream = Simulation::world_stream(mentor.seed().wrapping_sub(1));
-    let mut hands = Hands { stream, known: Vec::new(), doing: None, coming: VecDeque::new() };
-    mentoring.trained.map(|length| run_for(&mut mentor, length, beat)).transpose()?;
-    mentor.freeze(true);
+    let mut hands = Hands::of(&mentor);
+    mentoring.train(&mut mentor, beat)?;
     let mut judged = mentor.clone();
-    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut hands, beat)?;
+    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut hands, &mut |_| beat())?;
     if !mentoring.judged {
         return Ok((mentor, Results::new()));
     }
@@ -155,7 +194,7 @@ pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Si
     } else {
         mentoring.drives
     };
-    mentoring.drive(&mut mentor, &mut judged, length, &mut hands, beat)?;
+    mentoring.drive(&mut mentor, &mut judged, length, &mut hands, &mut |_| beat())?;
     let metrics = judged.sample().metrics.into_iter().map(|(name, value)| (format!("mentor.{name}"), value));
     Ok((mentor, metrics.collect()))
 }

@@ -4,6 +4,7 @@
 //! beside what a paper reports, or what we aim for. Nothing is stored: every figure is measured anew.
 
 mod claim;
+mod likeness;
 mod mentor;
 #[cfg(test)]
 mod tests;

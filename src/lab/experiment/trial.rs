@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 
 use super::super::runner::{Runner, Stopped};
+use super::likeness::{self, Following, Likeness};
 use super::mentor::{self, Mentoring};
 use crate::catalog::{self, Options, RawSettings, Run, Source};
 use crate::debug::expression::{Condition, Quantity};
-use crate::engine::{Error, Excerpt, Group, Result, Simulation};
+use crate::engine::{Error, Excerpt, Result, Simulation};
 use crate::store::Length;
 
 /// The metrics of a trial on one seed.
@@ -51,6 +52,8 @@ enum Step {
     Set(String, String),
     /// Puts the focus agent's mind, as it now is, into the world of another seed.
     Afresh,
+    /// The same, in another world.
+    Enter(String),
     /// Runs on, and records under a name the mean of a quantity over the decisions that meet a condition.
     Measure {
         name: String,
@@ -60,6 +63,11 @@ enum Step {
     },
     /// A scripted mentor drives.
     Teach(Mentoring),
+    /// A scripted mentor plays by itself, and the pupil learns from the recording, as in `animat learn`.
+    Study(Mentoring),
+    /// Sets the pupil beside the mentor that it last studied, in games that it has not seen.
+    Likeness(Likeness),
+    Follow(Following),
     /// Puts a frozen copy into a world, on another seed, and records how well it agrees with the last mentor
     /// as `fidelity.WORLD`, and that run's metrics as `METRIC.WORLD`.
     Fidelity {
@@ -92,7 +100,7 @@ fn finish(mut runner: Runner, sim: &mut Simulation, beat: Beat<'_>) -> Result<()
     }
 }
 
-fn frozen_copy(sim: &Simulation) -> Simulation {
+pub fn frozen_copy(sim: &Simulation) -> Simulation {
     let mut copy = sim.clone();
     copy.freeze(true);
     copy
@@ -145,10 +153,7 @@ impl Trial<'_> {
         let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.focus());
         let is_alike = run.sim.focus() == agent && run.sim.role(agent).admits(old.role(agent)).is_ok();
         Error::unless(is_alike, format_args!("the focus agent of `{world}` has another body"))?;
-        let group = old.group(agent);
-        let first_member = group.first_member + agent.0 - group.agents.start;
-        run.sim.install(vec![Group { agents: agent.0..agent.0 + 1, first_member, ..group.clone() }]);
-        run.sim.interrupt(agent);
+        run.sim.transplant(old);
         Ok(run)
     }
 
@@ -172,6 +177,10 @@ impl Trial<'_> {
                 }
                 Step::Set(key, value) => run.sim.set(run.sim.focus(), key, value)?,
                 Step::Teach(mentoring) => names.extend(mentoring.check(&run)?),
+                Step::Study(mentoring) => drop(mentoring.check(&run)?),
+                Step::Likeness(likeness) => names.extend(likeness.check(&run)?),
+                Step::Follow(following) => names.extend(following.check(&run)?),
+                Step::Enter(world) => run = self.afresh(file, world, &run.sim)?,
                 Step::Measure { name, mean, when, .. } => {
                     Quantity::parse(mean, &run.sim).and(Condition::parse(when, &run.sim))?;
                     names.push(name.clone());
@@ -191,6 +200,7 @@ impl Trial<'_> {
     /// Without a `Test`, the results are the metrics as the last step leaves them.
     pub fn run(&self, file: &Source, seed: u64, beat: Beat<'_>) -> Result<Results> {
         let (mut run, mut results, mut teacher) = (self.load(file, &self.world, seed)?, Results::new(), None);
+        let mut studied = None;
         for step in &self.steps {
             match *step {
                 Step::Train => run_for(&mut run.sim, run.brief.length, beat)?,
@@ -204,6 +214,24 @@ impl Trial<'_> {
                     )?;
                 }
                 Step::Afresh => run = self.afresh(file, &self.world, &run.sim)?,
+                Step::Enter(ref world) => run = self.afresh(file, world, &run.sim)?,
+                Step::Study(ref mentoring) => {
+                    let lesson = mentoring.record(&run, 0, beat)?;
+                    likeness::rehearse(&mut run.sim, &lesson);
+                    run.sim.review(run.sim.focus());
+                    studied = Some((mentoring, lesson));
+                }
+                Step::Likeness(ref likeness) => {
+                    let (teacher, lesson) =
+                        studied.as_ref().ok_or_else(|| Error::new("Likeness needs a Study before it"))?;
+                    results.extend(likeness.measure(
+                        &self.afresh(file, &self.world, &run.sim)?,
+                        teacher,
+                        lesson,
+                        beat,
+                    )?);
+                }
+                Step::Follow(ref following) => results.extend(following.follow(&mut run, beat)?),
                 Step::Measure { ref name, ref mean, ref when, ticks } => {
                     results.extend(
                         measure(&mut run.sim, mean, when, ticks, beat)?.map(|mean| (name.clone(), mean)),

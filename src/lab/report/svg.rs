@@ -8,7 +8,7 @@ use super::Figure;
 use crate::engine::{Error, Result, printable};
 
 /// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-const COLOURS: [RGBColor; 7] = [
+pub const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -17,7 +17,7 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 0, 0),
 ];
-const FONT: &str = "sans-serif";
+pub const FONT: &str = "sans-serif";
 const WIDTH: u32 = 720;
 const CHART_HEIGHT: u32 = 420;
 const KEY_HEIGHT: u32 = 22;

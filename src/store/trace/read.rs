@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::engine::{Action, By, Error, Outcome, Place, Reading, Result, Role, Senses, SightingId, Spot};
+use crate::engine::{
+    Action, By, Error, Outcome, Place, Point, Reading, Result, Role, Senses, SightingId, Spot,
+};
 use crate::store::Format;
 
 #[derive(Debug, Deserialize)]
@@ -20,6 +22,7 @@ pub struct Line {
     pub agent: String,
     pub role: String,
     pub by: By,
+    pos: Option<[f32; 2]>,
     senses: Map<String, Value>,
     action: String,
     controls: Option<Map<String, Value>>,
@@ -123,7 +126,17 @@ impl Line {
             Some(Value::Bool(flag)) => sense.read(&u8::from(*flag).to_string()),
             Some(other) => sense.read(&other.to_string()),
         });
-        Ok(Senses { readings: readings.collect::<Result<_>>()?, ..Senses::default() })
+        let place = self.position()?.filter(|_| role.locates);
+        Ok(Senses { readings: readings.collect::<Result<_>>()?, place, ..Senses::default() })
+    }
+
+    pub fn position(&self) -> Result<Option<Point>> {
+        match self.pos {
+            Some([x, y]) if x.abs().max(y.abs()) > 1e6 => {
+                Err(Error::expected("pos", "a place within a million tiles of 0", format!("{x}, {y}")))
+            }
+            pos => Ok(pos.map(|[x, y]| Point::new(x, y))),
+        }
     }
 
     pub fn action(&self, role: &Role) -> Result<Action> {

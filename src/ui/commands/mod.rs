@@ -38,6 +38,8 @@ pub enum Scope {
     Edit,
     /// While a table of rules has the focus.
     Rules,
+    /// During a blind test, when no other keys work but those that always do.
+    Blind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,8 @@ impl Scope {
     pub fn applies(self, app: &App) -> bool {
         match self {
             Self::Always => true,
+            _ if app.view.as_ref().is_some_and(|view| view.blind.is_some()) => self == Self::Blind,
+            Self::Blind => false,
             Self::World => app.view.is_some(),
             Self::Moving => app.mode() != Some(InputMode::Drive),
             Self::Drive => app.mode() == Some(InputMode::Drive),

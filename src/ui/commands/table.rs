@@ -4,12 +4,13 @@ use super::super::app::{App, InputMode, Wish};
 use super::super::panes::{Nav, Pane};
 use super::actions::{self as act, number, switch};
 use super::{Argument, Command, Scope, activity};
-use crate::debug::{Activity, Order, Request};
+use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
 
-pub const SECTIONS: [(&str, &[Command]); 7] = [
+pub const SECTIONS: [(&str, &[Command]); 8] = [
     ("Time", TIME),
     ("Driving", DRIVING),
+    ("The blind test", BLIND),
     ("Asking", ASKING),
     ("Editing", EDITING),
     ("Rules", RULES),
@@ -134,6 +135,28 @@ const DRIVING: &[Command] = &[
         app.ask(Request::Focus(app.view()?.sim.agent(name)?))
     })
     .takes(Argument::Agent),
+];
+
+const BLIND: &[Command] = &[
+    Command::new("blind", "Guess which clips are the driver's and which the mind's", |app, _| {
+        app.ask(Request::BlindTest)
+    }),
+    Command::new("was-person", "That clip was a person", |app, _| app.ask(Request::Guess(Player::Driver)))
+        .keys(&["p"])
+        .only(Scope::Blind)
+        .hint(0, |_| Some("a person")),
+    Command::new("was-mind", "That clip was the mind", |app, _| app.ask(Request::Guess(Player::Mind)))
+        .keys(&["m"])
+        .only(Scope::Blind)
+        .hint(0, |_| Some("the mind")),
+    Command::new("again", "Play the clip again", |app, _| app.ask(Request::RunOrPause))
+        .keys(&["space"])
+        .only(Scope::Blind)
+        .hint(1, |_| Some("again")),
+    Command::new("enough", "End the test, and score the guesses so far", |app, _| app.ask(Request::Pause))
+        .keys(&["x"])
+        .only(Scope::Blind)
+        .hint(1, |_| Some("end the test")),
 ];
 
 const ASKING: &[Command] = &[

@@ -6,6 +6,7 @@ mod breaks;
 mod curves;
 mod graph;
 pub mod hints;
+mod lanes;
 mod params;
 mod prose;
 mod rule_table;
@@ -170,6 +171,9 @@ impl Panes {
         if matches!(self.focus, Pane::Mind(title) if own_shape(view, title).is_none()) {
             self.focus = Pane::Stages;
         }
+        if view.blind.is_some() {
+            (self.focus, self.map) = (Pane::World, world::MapState::default());
+        }
         if self.focus == Pane::World && !view.has_map() {
             self.focus = Pane::all(view).swap_remove(0);
         }
@@ -295,6 +299,10 @@ impl Panes {
                 Some(Shape::Sets(all)) => {
                     sets::draw(canvas, area, all, &mut self.graphs.entry(title).or_default().nodes)
                 }
+                Some(Shape::Lanes(all)) => {
+                    lanes::draw(canvas, area, all, &mut self.graphs.entry(title).or_default().nodes)
+                }
+                Some(Shape::Course(course)) => lanes::draw_course(canvas, area, course),
                 Some(Shape::Beliefs(beliefs)) => beliefs::draw(canvas, area, beliefs),
                 Some(Shape::Empty(reason)) => canvas.empty(area, reason),
                 None => {}

@@ -9,7 +9,7 @@ use super::super::app::InputMode;
 use super::super::theme::{BOLD, DIM, PERSON, PLAIN, SELECTED, STRONG};
 use super::super::widgets::{clip, put};
 use super::hints::fitting;
-use crate::debug::{Activity, Driving, Tense, View};
+use crate::debug::{Activity, Blind, Driving, Tense, View};
 use crate::engine::Mode;
 
 pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) {
@@ -75,4 +75,14 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         buf.set_style(area, PERSON.patch(SELECTED));
     }
     put(buf, area, 0, line);
+}
+
+pub fn draw_blind(buf: &mut Buffer, area: Rect, Blind { clip, clips, played }: Blind) {
+    let done = ((played * 10.0) as usize).min(10);
+    let text = format!(
+        "  clip {clip} of {clips}  {}{}  A person, or the mind?",
+        "▓".repeat(done),
+        "·".repeat(10 - done)
+    );
+    put(buf, area, 0, vec![Span::styled(" Blind test", STRONG), Span::styled(text, BOLD)]);
 }

@@ -42,14 +42,23 @@ fn a_few_crossings_teach_the_avatar_and_each_rule_leads_back_to_them() {
     desk.keys("t").shows("Meanwhile, in 2001 ticks: walk").keys("t J").shows("that taught this rule");
     let last = desk.tick();
     assert!(desk.keys("J").tick() < last && last < taught);
-    desk.shows("You chose stop").command("goto end").keys("tab").shows(&format!("1: {taught} moves from tick 0"));
-    desk.keys("J").shows("Replaying ticks 0 to").keys("space").command("goto end").keys("x").shows("Each takeover is");
+    desk.shows("You chose stop")
+        .command("goto end")
+        .keys("tab")
+        .shows(&format!("1: {taught} moves from tick 0"));
+    desk.keys("J")
+        .shows("Replaying ticks 0 to")
+        .keys("space")
+        .command("goto end")
+        .keys("x")
+        .shows("Each takeover is");
 }
 
 #[test]
 fn corrections_overturn_a_bad_habit() {
     let mut desk = Desk::open("city-empty");
-    desk.cross(4.0, false).command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk");
+    desk.cross(4.0, false)
+        .command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk");
     for _ in 0..2 {
         desk.keys("> T");
         while desk.is_at_a_red_light() {

@@ -83,6 +83,10 @@ fn the_tables_of_parameters() {
     let city = load("city-empty", &Options::default()).unwrap().sim;
     check("docs/worlds.md", "city parameters", &table(city.world().params()));
     check("docs/imitation.md", "parameters", &table(city.mind(city.focus()).params()));
+    for (mind, block) in [("chameleon", "chameleon parameters"), ("le-hy", "le-hy parameters")] {
+        let sim = with(mind);
+        check("docs/believability.md", block, &table(sim.mind(sim.focus()).params()));
+    }
     let acs2 = with("acs2");
     check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.focus()).params()));
 }

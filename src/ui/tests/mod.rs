@@ -1,5 +1,6 @@
 //! Types keys into the real interface and the real workbench, on one thread and with no terminal.
 
+mod believability;
 mod city;
 mod debugging;
 mod fuzzy;

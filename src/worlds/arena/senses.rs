@@ -30,6 +30,7 @@ pub fn role() -> Role {
     };
     let controls = [("speed", 0.0), ("heading.x", -1.0), ("heading.y", -1.0)];
     Role {
+        locates: true,
         controls: controls.map(|(name, low)| Control { name: name.into(), low, high: 1.0 }).into(),
         ..Role::new("walker", senses.collect(), [stop].into_iter().chain(Compass::ALL.map(toward)).collect())
     }

@@ -227,6 +227,11 @@ impl World for City {
         self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
     }
 
+    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let Who::Walker(index) = self.who(agent) else { return None };
+        self.seen_in(&self.walkers[index].track, self.roles()[0].senses.get(sense)?.slot?)
+    }
+
     fn brushes(&self) -> &'static [&'static str] {
         &BRUSHES
     }

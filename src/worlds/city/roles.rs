@@ -42,7 +42,8 @@ fn flag(name: String, subject: &str, state: &str) -> Sense {
 
 fn walker(name: &str) -> Role {
     let on = [("sidewalk", "on the sidewalk"), ("crossing", "on a crossing"), ("street", "in the street")];
-    let mut senses = Vec::from(on.map(|(surface, words)| flag(format!("on.{surface}"), "I am", words)));
+    let mut senses =
+        Vec::from(on.map(|(surface, words)| flag(format!("on.{surface}"), "I am", words).high_level()));
     for thing in Thing::ALL {
         for side in Side::ALL {
             let attributes =
@@ -53,6 +54,7 @@ fn walker(name: &str) -> Role {
     let gaits = [("walk", Compass::North), ("stop", Compass::South), ("run", Compass::East)];
     let gaits = gaits.map(|(name, arrow)| ActionSpec::on_arrow(name, arrow));
     Role::new(name, senses, gaits.into_iter().chain(Compass::STRAIGHT.map(ActionSpec::toward)).collect())
+        .locating()
 }
 
 fn vehicle() -> Role {

@@ -7,7 +7,7 @@ use super::roles::Thing;
 use super::sight::{self, Eye, RANGE};
 use super::track::{TILE, Track};
 use super::traffic::{LOOKS, TOP_SPEED, Vehicle};
-use crate::engine::{Compass, Point, Reading, Senses, Side, Tile};
+use crate::engine::{Compass, Point, Reading, Senses, Side, Slot, Tile};
 
 /// The nearest of the things in one slot, and how many they are.
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +103,11 @@ impl City {
             }
         }
         slots
+    }
+
+    pub(super) fn seen_in(&self, track: &Track, slot: Slot) -> Option<Tile> {
+        let thing = Thing::ALL.iter().position(|thing| thing.to_string() == slot.thing)?;
+        self.look(track)[thing][slot.side as usize].map(|seen| seen.at.tile())
     }
 
     pub(super) fn sense_on_foot(&self, track: &Track, senses: &mut Senses) {

@@ -329,6 +329,16 @@ impl World for Pacman {
         }
     }
 
+    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let name = &self.roles[agent.0.min(1)].senses.get(sense)?.name;
+        let tile = if agent.0 == 0 {
+            self.source_of(name)
+        } else {
+            name.starts_with("pacman").then_some(self.game.pacman)
+        };
+        tile.map(|tile| self.board().tile(tile))
+    }
+
     fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
         let tile = self.board().number(at.tile()).filter(|&tile| !self.board().walls[tile]);
         let tile =

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::Pacman;
 use super::board::{Food, UNREACHED, WAYS};
 use super::ghosts::Behaviour;
-use crate::engine::{ActionSpec, Reading, Role, Sense, SenseKind, Senses, Symbol};
+use crate::engine::{ActionSpec, Reading, Role, Sense, SenseKind, Senses};
 
 /// No distance is judged beyond this many steps, nor room beyond this many tiles.
 const FURTHEST: u32 = 60;
@@ -15,6 +15,10 @@ const SOUGHT: [&str; 3] = ["pellet", "pill", "prey"];
 
 fn distance(name: String) -> Sense {
     Sense { optional: true, ..Sense::number(name, 0.0, FURTHEST as f32) }
+}
+
+fn heading(name: &str) -> Sense {
+    Sense::among(name, WAYS.map(|way| way.name()))
 }
 
 fn steps(steps: u32) -> Reading {
@@ -27,14 +31,14 @@ pub fn roles() -> [Role; 2] {
     let down = |way: &'static str| {
         ["ghost", "room"].into_iter().chain(SOUGHT).map(move |thing| distance(format!("{way}.{thing}")))
     };
-    let own = open().chain(WAYS.into_iter().flat_map(|way| down(way.name()))).chain([Sense::number(
-        "power",
-        0.0,
-        super::POWER as f32,
-    )]);
-    let ways = SenseKind::Symbols(
-        WAYS.map(|way| Symbol { name: way.name().into(), code: None, meaning: None }).into(),
-    );
+    let overall = [
+        Sense::number("power", 0.0, super::POWER as f32),
+        distance("ghost".into()),
+        distance("pellet".into()),
+        heading("heading"),
+    ];
+    let own =
+        open().chain(WAYS.into_iter().flat_map(|way| down(way.name()))).chain(overall.map(Sense::high_level));
     let judged = [
         distance("pacman_distance".into()),
         distance("ghost_distance".into()),
@@ -42,19 +46,19 @@ pub fn roles() -> [Role; 2] {
         Sense::number("life_time", 0.0, LONGEST_LIFE),
         Sense::number("pellet_rate", 0.0, 1.0),
         Sense::new("scared", SenseKind::Flag),
-        Sense::new("heading", ways.clone()),
-        Sense::new("pacman.heading", ways),
     ];
+    let headings = ["heading", "pacman.heading"].map(heading);
     let offsets =
         ["pacman.x", "pacman.y", "corner.x", "corner.y"].map(|name| Sense::number(name, -256.0, 256.0));
-    let behaviours = Behaviour::ALL.map(|behaviour| ActionSpec::new(&behaviour.to_string()));
+    let behaviours = Behaviour::ALL.map(|behaviour| ActionSpec::reflexive(&behaviour.to_string()));
     [
-        Role::new("pacman", own.collect(), moves().collect()),
+        Role::new("pacman", own.collect(), moves().collect()).locating(),
         Role::new(
             "ghost",
-            judged.into_iter().chain(offsets).chain(open()).collect(),
+            judged.map(Sense::high_level).into_iter().chain(headings).chain(offsets).chain(open()).collect(),
             moves().chain(behaviours).collect(),
-        ),
+        )
+        .locating(),
     ]
 }
 
@@ -65,44 +69,76 @@ impl Pacman {
             .extend(self.board().exits[tile].iter().map(|exit| Reading::Number(exit.is_some().into())));
     }
 
-    /// Down each way he judges the nearest ghost, and then only the tiles that he would reach before any
-    /// ghost could: how many they are, and the nearest pellet, pill and scared ghost among them.
-    pub(super) fn sense_as_pacman(&self, senses: &mut Senses) {
-        let (board, game, mut danger) = (self.board(), &self.game, Vec::new());
-        // A ghost that is about to recover counts as one that has.
-        board
-            .measure(game.ghosts.iter().filter(|ghost| ghost.scared <= 3).map(|ghost| ghost.at), &mut danger);
-        self.sense_ways(game.pacman, senses);
+    /// The steps from each tile to the nearest ghost. One that is about to recover counts as one that has.
+    fn danger(&self) -> Vec<u32> {
+        let (hunters, mut danger) = (self.game.ghosts.iter().filter(|ghost| ghost.scared <= 3), Vec::new());
+        self.board().measure(hunters.map(|ghost| ghost.at), &mut danger);
+        danger
+    }
+
+    /// Down a way he judges only the tiles that he would reach before any ghost could: how many they are,
+    /// and the nearest pellet, pill and scared ghost among them, each as its steps and its tile.
+    fn survey(&self, first: usize, danger: &[u32]) -> (u32, [Option<(u32, usize)>; 3]) {
+        let (board, game, mut room, mut nearest) = (self.board(), &self.game, 0, [None; 3]);
         let (mut seen, mut frontier) = (vec![false; danger.len()], VecDeque::with_capacity(64));
-        for exit in board.exits[game.pacman] {
-            let (mut room, mut nearest) = (0, [UNREACHED; 3]);
-            seen.fill(false);
-            seen[game.pacman] = true;
-            frontier.clear();
-            frontier.extend(exit.map(|first| (first, 1)));
-            while let Some((tile, away)) = frontier.pop_front() {
-                if std::mem::replace(&mut seen[tile], true) || danger[tile] <= away {
-                    continue;
-                }
-                let has_prey = game.ghosts.iter().any(|ghost| ghost.at == tile && ghost.scared > away);
-                for (nearest, is_here) in nearest.iter_mut().zip([
-                    game.food[tile] == Food::Pellet,
-                    game.food[tile] == Food::Pill,
-                    has_prey,
-                ]) {
-                    *nearest = if is_here { away.min(*nearest) } else { *nearest };
-                }
-                room += 1;
-                frontier.extend(
-                    board.ways_out(tile).filter(|&(_, next)| !seen[next]).map(|(_, next)| (next, away + 1)),
-                );
+        seen[game.pacman] = true;
+        frontier.push_back((first, 1));
+        while let Some((tile, away)) = frontier.pop_front() {
+            if std::mem::replace(&mut seen[tile], true) || danger[tile] <= away {
+                continue;
             }
-            let ahead = [exit.map_or(UNREACHED, |first| danger[first]), exit.map_or(UNREACHED, |_| room)];
-            senses.readings.extend(ahead.into_iter().chain(nearest).map(steps));
+            let has_prey = game.ghosts.iter().any(|ghost| ghost.at == tile && ghost.scared > away);
+            let here = [game.food[tile] == Food::Pellet, game.food[tile] == Food::Pill, has_prey];
+            for (nearest, is_here) in nearest.iter_mut().zip(here) {
+                *nearest = nearest.or(is_here.then_some((away, tile)));
+            }
+            room += 1;
+            frontier.extend(
+                board.ways_out(tile).filter(|&(_, next)| !seen[next]).map(|(_, next)| (next, away + 1)),
+            );
         }
-        senses
-            .readings
-            .push(Reading::Number(game.ghosts.iter().map(|ghost| ghost.scared).max().unwrap_or(0) as f32));
+        (room, nearest)
+    }
+
+    pub(super) fn sense_as_pacman(&self, senses: &mut Senses) {
+        let (game, danger, mut pellet) = (&self.game, self.danger(), UNREACHED);
+        self.sense_ways(game.pacman, senses);
+        for exit in self.board().exits[game.pacman] {
+            let judged = exit.map_or([UNREACHED; 5], |first| {
+                let (room, nearest) = self.survey(first, &danger);
+                let [pellet, pill, prey] = nearest.map(|found| found.map_or(UNREACHED, |(away, _)| away));
+                [danger[first], room, pellet, pill, prey]
+            });
+            pellet = pellet.min(judged[2]);
+            senses.readings.extend(judged.map(steps));
+        }
+        let power = game.ghosts.iter().map(|ghost| ghost.scared).max().unwrap_or(0);
+        senses.readings.extend([Reading::Number(power as f32), steps(danger[game.pacman]), steps(pellet)]);
+        senses.readings.push(Reading::Symbol(game.heading as u16));
+    }
+
+    /// The tile of what one of Pacman's senses tells of. For a way's room or opening, it is the first step.
+    pub(super) fn source_of(&self, sense: &str) -> Option<usize> {
+        let (board, game) = (self.board(), &self.game);
+        let (way, thing) = sense.split_once('.').unwrap_or(("", sense));
+        let exits = WAYS.into_iter().zip(board.exits[game.pacman]);
+        let mut firsts =
+            exits.filter(|(it, _)| way.is_empty() || it.name() == way).filter_map(|(_, exit)| exit);
+        match SOUGHT.iter().position(|sought| *sought == thing) {
+            Some(sought) => {
+                firsts.filter_map(|first| self.survey(first, &self.danger()).1[sought]).min().map(|it| it.1)
+            }
+            None if thing == "ghost" => {
+                let mut away = Vec::new();
+                board.measure(firsts, &mut away);
+                game.ghosts
+                    .iter()
+                    .filter(|ghost| ghost.scared <= 3)
+                    .map(|ghost| ghost.at)
+                    .min_by_key(|&at| away[at])
+            }
+            None => firsts.next().filter(|_| !way.is_empty()),
+        }
     }
 
     pub(super) fn sense_as_ghost(&self, index: usize, senses: &mut Senses) {

@@ -73,6 +73,7 @@ pub fn dog() -> Role {
         direction("ahead"),
     ];
     Role {
+        locates: true,
         sees: &[SHEEP_SEEN, SHEPHERD_SEEN, ROCK_SEEN, GATE_SEEN, FIELD_SEEN],
         imagines: Some(Imagination { build: super::imagined::build, others: sheep }),
         ..walker("dog", &senses, DOG_SPEED, &[])

@@ -106,6 +106,33 @@ fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
     drafts
 }
 
+/// What it takes to state the rules, and the examples that they miss.
+fn length(role: &Role, rows: &[Row<'_>], drafts: &[Draft]) -> f32 {
+    let cost: f32 = drafts.iter().flat_map(|draft| &draft.clauses).map(|clause| clause.cost(role)).sum();
+    cost + rows.iter().filter(|row| is_missed(drafts, row)).count() as f32
+}
+
+/// An early rule may have blurred two reasons for a choice into one. So each that has a sibling is grown
+/// again on what the others leave, and the new one stays if that shortens the whole.
+fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut [Draft]) {
+    for index in 0..drafts.len() - 1 {
+        let choice = drafts[index].choice;
+        let siblings = || drafts[index + 1..drafts.len() - 1].iter().filter(|it| it.choice == choice);
+        let is_left = |row: &&Row<'_>| {
+            !drafts[..index].iter().chain(siblings()).any(|it| covers(&it.clauses, row.codes))
+        };
+        let grown = siblings()
+            .next()
+            .and_then(|_| growing::grow(role, &rows.iter().filter(is_left).collect::<Vec<_>>(), choice));
+        let Some((clauses, _)) = grown else { continue };
+        let (before, old) =
+            (length(role, rows, drafts), std::mem::replace(&mut drafts[index].clauses, clauses));
+        if length(role, rows, drafts) >= before {
+            drafts[index].clauses = old;
+        }
+    }
+}
+
 fn add_exceptions(role: &Role, rows: &[Row<'_>], drafts: &mut Vec<Draft>) {
     let binding = rows.iter().filter(|row| row.corrects || rows.len() <= SHORT_LESSON);
     let mut missed: Vec<&Row<'_>> = binding.filter(|row| is_missed(drafts, row)).collect();
@@ -134,10 +161,9 @@ impl List {
             demonstrations.iter().map(|it| reaction::delay(role, it, limits.lag)).collect();
         let fit = |lags: Vec<usize>| {
             let rows = rows(demonstrations, &lags);
-            let drafts = habits(role, &rows, limits.rules);
-            let cost: f32 =
-                drafts.iter().flat_map(|draft| &draft.clauses).map(|clause| clause.cost(role)).sum();
-            (cost + rows.iter().filter(|row| is_missed(&drafts, row)).count() as f32, drafts, rows, lags)
+            let mut drafts = habits(role, &rows, limits.rules);
+            revise(role, &rows, &mut drafts);
+            (length(role, &rows, &drafts), drafts, rows, lags)
         };
         let late = (late != at_once).then(|| fit(late));
         let at_once = fit(at_once);

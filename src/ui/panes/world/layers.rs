@@ -184,6 +184,9 @@ pub fn draw(
     for spot in lit.iter().filter_map(|&at| camera.spot(at.into())) {
         stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "*", PERSON.patch(BOLD));
     }
+    for spot in view.shown.attended.iter().filter_map(|&at| camera.spot(at.into())) {
+        stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "!", PERSON.patch(BOLD).patch(SELECTED));
+    }
     if let Some(spot) = state.cursor.or(state.picked).and_then(|at| camera.spot(at.into())) {
         stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "‹", PERSON.patch(BOLD).patch(SELECTED));
     }

@@ -79,7 +79,8 @@ impl MapState {
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
     let (view, sim) = (canvas.view, &canvas.view.sim);
     let scene = sim.world().scene(sim.focus());
-    let metrics: Vec<_> = sim.metrics().into_iter().filter(|metric| metric.plot != Plot::No).collect();
+    let metrics: Vec<_> =
+        sim.metrics().into_iter().filter(|metric| metric.plot != Plot::No && view.blind.is_none()).collect();
     // The notes take only rows that the map at its usual size leaves over.
     let tall = if scene.overview && Camera::fitting(&scene, area) < 0 {
         (scene.height + 1) / 2
@@ -134,6 +135,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
             };
             format!("imagines {}", futures.iter().map(scored).collect::<Vec<_>>().join(", "))
         }
+        (None, None) if !view.shown.attended.is_empty() => "! it attends to this".to_owned(),
         (None, None) if scale < 0 => format!("1:{}", state.camera.span()),
         (None, None) => String::new(),
     };

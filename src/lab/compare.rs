@@ -1,0 +1,141 @@
+//! How alike the behaviours in some traces are: their signatures, the distances between those, and a map
+//! on which the distances can be seen.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use plotters::prelude::*;
+
+use super::report::svg::{COLOURS, FONT};
+use crate::engine::{By, Error, Result, Signature, printable};
+use crate::store::{read_text, trace};
+
+/// Which of a trace's decisions to go by.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Selection<'a> {
+    /// By default, the agent of the first decision.
+    pub agent: Option<&'a str>,
+    pub only_driven: bool,
+}
+
+/// The signature of one agent in a trace, and what there is to say of the file.
+pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, Option<Error>)> {
+    let in_file = |error: Error| error.in_file(path.display());
+    let (mut agent, mut agents) = (selection.agent.map(String::from), BTreeSet::new());
+    let trace = trace::read(&read_text(path)?, |line| {
+        let is_wanted = *agent.get_or_insert_with(|| line.agent.clone()) == line.agent
+            && !(selection.only_driven && line.by == By::Mind);
+        let kept = line.position()?.filter(|_| is_wanted).map(|at| (at, line.done));
+        agents.insert(line.agent);
+        Ok(kept)
+    });
+    let trace = trace.map_err(in_file)?;
+    if let Some(agent) = selection.agent.filter(|agent| !agents.contains(*agent)) {
+        return Err(in_file(Error::unknown("agent", agent, &agents)));
+    }
+    let (mut signature, mut expected) = (Signature::default(), None);
+    for (tick, (at, done)) in trace.decisions {
+        if expected != Some(tick) {
+            signature.break_off();
+        }
+        signature.note(at);
+        expected = tick.checked_add(1).filter(|_| !done);
+    }
+    let moves = if selection.only_driven { "a driver's decisions" } else { "decisions" };
+    Error::unless(signature.steps() > 0, format_args!("it has no two {moves} in a row with a `pos`"))
+        .map_err(in_file)?;
+    Ok((signature, trace.warning.map(in_file)))
+}
+
+/// Torgerson's (1952) classical scaling: the two leading eigenvectors of the doubly centred squared
+/// distances, which power iteration finds.
+pub fn lay_out(distances: &[Vec<f64>]) -> Vec<[f64; 2]> {
+    let count = distances.len();
+    let means: Vec<f64> =
+        distances.iter().map(|row| row.iter().map(|it| it * it).sum::<f64>() / count as f64).collect();
+    let mean = means.iter().sum::<f64>() / count as f64;
+    let centred = |a: usize, b: usize| (means[a] + means[b] - mean - distances[a][b].powi(2)) / 2.0;
+    let mut products: Vec<Vec<f64>> =
+        (0..count).map(|a| (0..count).map(|b| centred(a, b)).collect()).collect();
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    // The shift makes every eigenvalue positive, so that the greatest is also the largest.
+    let shift = products.iter().map(|row| dot(row, row)).sum::<f64>().sqrt();
+    let mut random = fastrand::Rng::with_seed(0);
+    let [across, up] = [0; 2].map(|_| {
+        let mut axis: Vec<f64> = (0..count).map(|_| random.f64() - 0.5).collect();
+        for _ in 0..5000 {
+            axis = products.iter().zip(&axis).map(|(row, own)| dot(row, &axis) + shift * own).collect();
+            let length = dot(&axis, &axis).sqrt().max(f64::MIN_POSITIVE).copysign(-axis[0]);
+            axis.iter_mut().for_each(|it| *it /= length);
+        }
+        let value = products.iter().zip(&axis).map(|(row, own)| dot(row, &axis) * own).sum::<f64>().max(0.0);
+        for (row, a) in products.iter_mut().zip(&axis) {
+            row.iter_mut().zip(&axis).for_each(|(product, b)| *product -= value * a * b);
+        }
+        axis.into_iter().map(|it| it * value.sqrt()).collect::<Vec<f64>>()
+    });
+    across.into_iter().zip(up).map(<[f64; 2]>::from).collect()
+}
+
+/// Where each point goes in a box, at one scale for both axes. Also returns that scale.
+pub fn fit_into(points: &[[f64; 2]], size: [f64; 2]) -> (Vec<[f64; 2]>, f64) {
+    let ends = [0, 1].map(|axis| {
+        points.iter().fold((f64::MAX, f64::MIN), |(low, high), at| (at[axis].min(low), at[axis].max(high)))
+    });
+    let scale = [0, 1].map(|axis| size[axis] / (ends[axis].1 - ends[axis].0).max(1e-3));
+    let scale = scale[0].min(scale[1]);
+    let placed = |at: &[f64; 2]| {
+        [0, 1].map(|axis| size[axis] / 2.0 + (at[axis] - ends[axis].0.midpoint(ends[axis].1)) * scale)
+    };
+    (points.iter().map(placed).collect(), scale)
+}
+
+pub fn svg(names: &[String], points: &[[f64; 2]]) -> Result<String> {
+    let (mut text, (points, scale)) = (String::new(), fit_into(points, [620.0, 300.0]));
+    let root = SVGBackend::with_string(&mut text, (720, 440 + 22 * names.len() as u32)).into_drawing_area();
+    let draw = || {
+        root.fill(&WHITE)?;
+        root.draw(&Rectangle::new([(20, 20), (700, 380)], BLACK.mix(0.3)))?;
+        for (index, (name, [x, y])) in names.iter().zip(&points).enumerate() {
+            let (number, colour) = (index + 1, COLOURS[index % COLOURS.len()].filled());
+            let (at, key) = ((50 + *x as i32, 50 + *y as i32), (30, 440 + 22 * index as i32));
+            for ((x, y), label) in [(at, number.to_string()), (key, format!("{number}  {}", printable(name)))]
+            {
+                root.draw(&Circle::new((x, y), 5, colour))?;
+                root.draw(&Text::new(label, (x + 9, y - 6), (FONT, 17)))?;
+            }
+        }
+        root.draw(&PathElement::new([(20, 400), (20, 406), (120, 406), (120, 400)], BLACK))?;
+        let ruler = format!("an earth mover's distance of {}", crate::engine::figure(100.0 / scale));
+        root.draw(&Text::new(ruler, (130, 397), (FONT, 17)))?;
+        root.present()
+    };
+    draw().map_err(Error::new)?;
+    drop(root);
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_in_a_plane_are_laid_out_as_far_apart_as_they_were() {
+        let apart = |points: &[[f64; 2]]| -> Vec<Vec<f64>> {
+            points.iter().map(|a| points.iter().map(|b| (a[0] - b[0]).hypot(a[1] - b[1])).collect()).collect()
+        };
+        let square = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+        for points in [
+            &[[0.0, 0.0], [3.0, 0.0], [0.0, 4.0], [5.0, 1.0], [3.0, 0.0]][..],
+            &square,
+            &square[..2],
+            &square[..1],
+        ] {
+            let (wanted, found) = (apart(points), apart(&lay_out(&apart(points))));
+            assert!(
+                wanted.concat().iter().zip(found.concat()).all(|(a, b)| (a - b).abs() < 1e-6),
+                "{found:?}"
+            );
+        }
+    }
+}

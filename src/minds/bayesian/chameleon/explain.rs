@@ -1,0 +1,149 @@
+//! The draws that made a decision, each with the chances that it was drawn from.
+
+use super::super::stimuli::{Origin, Stimuli};
+use super::super::story::{self, percent};
+use super::{Chameleon, Model};
+use crate::engine::{Course, Depth, Point, Section, Shape, Table, TableRow, Why, counted};
+
+impl Chameleon {
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
+        if depth == Depth::Mind {
+            why.letters.extend(self.state.gas.waypoints().map(|at| (self.on_the_map(at), '+')));
+        }
+        match &self.state.model {
+            Some(model) => self.explain_draws(model, why, depth),
+            None => {
+                let (choices, name) =
+                    (self.role.actions.len(), &self.role.action(self.thinking.choice).in_words);
+                story::score(why, &self.role, &vec![1.0 / choices as f32; choices]);
+                why.summary = format!(
+                    "Draws {name} blindly, since it has learned nothing yet. Take over, and show it."
+                );
+                let empty = |title| Section {
+                    title,
+                    shape: Shape::Empty("Take over and play; this fills as it learns."),
+                };
+                why.panes.extend(
+                    ["Attention", "Decisions", "Actions"]
+                        .map(empty)
+                        .into_iter()
+                        .filter(|_| depth == Depth::Mind),
+                );
+            }
+        }
+        why.panes.extend(
+            (depth == Depth::Mind).then(|| Section { title: "Likelihood", shape: self.likelihood() }),
+        );
+    }
+
+    /// A body that moves from tile to tile is at their corners, so its waypoints round to the nearest.
+    fn on_the_map(&self, at: Point) -> Point {
+        let place = self.state.sensed.front().and_then(|sensed| sensed.place);
+        let is_on_tiles = place.is_some_and(|place| place == place.tile().into());
+        if is_on_tiles { (at + Point::new(0.5, 0.5)).tile().into() } else { at }
+    }
+
+    fn explain_draws(&self, model: &Model, why: &mut Why, depth: Depth) {
+        let (it, role, layout, tables) = (&self.thinking, &*self.role, &self.layouts.whole, &model.focused);
+        let (high, low) = layout.split(&it.values);
+        let words = |stimuli: &Stimuli, values: &[u8], at: usize| {
+            stimuli.list[at].in_words(role, &model.bins, values[at])
+        };
+        let attention = |stimuli, values, weights: Vec<f32>, drawn: Option<usize>| {
+            let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            let row = |(at, weight): (usize, f32)| TableRow {
+                label: words(stimuli, values, at),
+                numbers: vec![(weight / total).into()],
+                marked: Some(at) == drawn,
+            };
+            let mut rows: Vec<TableRow> = weights.into_iter().enumerate().map(row).collect();
+            rows.sort_by(|a, b| b.numbers[0].total_cmp(&a.numbers[0]));
+            rows
+        };
+        let table = |rows: &[TableRow]| Shape::Table(Table { columns: vec!["share"], rows: rows.to_vec() });
+        let heed = tables.attention(layout, high).map(|(_, share)| share).collect();
+        let highs = attention(&layout.high, high, heed, Some(it.high));
+        let salience = layout.low.rows(low).map(|row| tables.salience[row].0[it.decision]).collect();
+        let lows = attention(&layout.low, low, salience, it.low);
+
+        let row = layout.high.list[it.high].first + usize::from(high[it.high]);
+        let decisions = tables.next[row * layout.decisions + it.previous];
+        let mut given = vec![0.0; role.actions.len()];
+        match it.low.map(|at| layout.low.list[at].first + usize::from(low[at])) {
+            Some(row) => (layout.external.iter().zip(tables.externals(layout, row, it.decision)))
+                .for_each(|(choice, chance)| given[choice.index()] = chance),
+            None => (layout.reflexive.iter().zip(tables.reflexes(layout, row, it.decision)))
+                .for_each(|(choice, chance)| given[choice.index()] = chance),
+        }
+
+        let (name, decision) = (&role.action(it.choice).in_words, it.decision + 1);
+        let (situation, chance) = (words(&layout.high, high, it.high), percent(given[it.choice.index()]));
+        let cause = it.low.map_or(situation.clone(), |at| words(&layout.low, low, at));
+        let when =
+            if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };
+        story::score(why, role, &self.chances(model));
+        why.summary = format!(
+            "Draws {name}, at {chance} in decision {decision}, from what it attended to{when}: {cause}."
+        );
+        why.stage_with(
+            "attention",
+            format!("Of the high-level senses it draws one: {situation}."),
+            Some(table(&highs)),
+        );
+        let drawn = format!(
+            "Given that and decision {}, it draws decision {decision}, at {}.",
+            it.previous + 1,
+            percent(decisions.0[it.decision])
+        );
+        why.stage_with("decision", drawn, Some(story::decision_bars(decisions, layout.decisions)));
+        if it.low.is_some() {
+            why.stage_with(
+                "focus",
+                format!("In that decision it draws a low-level sense: {cause}."),
+                Some(table(&lows)),
+            );
+        }
+        let kind = if it.low.is_some() { "external" } else { "reflexive" };
+        let drawn = format!("Given that and the decision, it draws the {kind} action {name}, at {chance}.");
+        why.stage_with("action", drawn, Some(story::action_bars(role, &given)));
+
+        match it.low.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin {
+            Origin::Sense(sense) => why.attended.push(sense),
+            Origin::Waypoint(rank) => {
+                let waypoint = self.state.gas.sensed(self.state.sensed[it.age].place)[rank];
+                why.letters.extend(waypoint.map(|at| (self.on_the_map(at), '!')));
+            }
+            Origin::Nothing => {}
+        }
+        if depth == Depth::Mind {
+            let level = |prefix: &'static str| {
+                move |row: TableRow| TableRow { label: format!("{prefix} {}", row.label), ..row }
+            };
+            let rows: Vec<_> =
+                highs.into_iter().map(level("high")).chain(lows.into_iter().map(level("low "))).collect();
+            why.panes.push(Section { title: "Attention", shape: table(&rows) });
+            why.panes.push(self.state.story.pane(decisions, layout.decisions));
+            why.panes.push(Section { title: "Actions", shape: story::action_bars(role, &given) });
+        }
+    }
+
+    fn likelihood(&self) -> Shape {
+        let fitting = self.state.round.as_ref().filter(|round| !round.is_timing());
+        let (findings, decisions, stage) = match (fitting, &self.state.model) {
+            (Some(round), _) => (&round.findings, round.decisions(), "is at work on"),
+            (None, Some(model)) => (&model.findings, model.decisions, "has fitted"),
+            (None, None) => {
+                return Shape::Empty("Take over and play. EM starts after 40 moves, or when you let go.");
+            }
+        };
+        let timings: Vec<String> =
+            findings.timings.iter().map(|(ticks, fit)| format!("{ticks}: {fit:.2}")).collect();
+        let caption = format!(
+            "EM {stage} {}. Log-likelihood of a move by reaction time, in ticks: {}; and at {}, by iteration:",
+            counted(decisions as u64, "move"),
+            timings.join(", "),
+            findings.reaction()
+        );
+        Shape::Course(Course { caption, unit: "iterations", values: findings.course.clone() })
+    }
+}

@@ -1,0 +1,348 @@
+//! CHAMELEON: a character that attends to one thing at a time, reacts as late as its mentor, and learns
+//! both from whole lives.
+
+mod em;
+mod explain;
+mod gas;
+mod learning;
+mod round;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use gas::Gas;
+use learning::Lesson;
+use round::{Findings, Layouts, Round};
+use serde::{Deserialize, Serialize};
+use tables::Tables;
+
+use super::super::code;
+use super::spread::Spread;
+use super::stimuli::Bins;
+use super::story::Story;
+use super::{EXAMPLES, FORESIGHT};
+use crate::engine::params::{Values, params};
+use crate::engine::{
+    By, Choice, Error, Excerpt, Metric, Mind, Mode, Param, Params, Plot, Point, Result, Role, Seat, Stored,
+    Stream,
+};
+
+pub const KIND: &str = "chameleon";
+pub const VERSION: u32 = 1;
+
+params! {
+    struct ChameleonParams {
+        /// The hidden decisions. Changing it learns the remembered lives afresh.
+        decisions: u32 = 10, 1..=16;
+        /// The most bins for a sense that is a number. Changing it learns afresh too.
+        bins: u32 = 8, 2..=32;
+        /// The power to which it raises the learned low-level attention weights when it acts.
+        focus: f32 = 1.5, 0.0..=4.0;
+        /// The shortest reaction time that it tries, in ticks.
+        quickest: u32 = 0, 0..=100;
+        /// The longest.
+        slowest: u32 = 6, 0..=100;
+        /// The decisions that EM goes through on one tick, while there is something to learn.
+        effort: u32 = 4000, 1..=10_000_000;
+        /// The decisions that it remembers. Older lives live on only in the running model.
+        memory: u32 = 20_000, 100..=10_000_000;
+        /// How it learns waypoints, in a role that knows where it is.
+        gas: gas::Kind = gas::Kind::Stable, gas::Kind::ALL;
+        /// The error, in tiles, at which the stable gas adds a waypoint.
+        gas_tolerance: f32 = 20.0, 0.1..=10_000.0;
+        /// The error that drains from each of its waypoints on each move.
+        gas_drain: f32 = 0.05, 0.0..=10.0;
+    }
+}
+
+const METRICS: [Metric; 6] = [
+    FORESIGHT,
+    EXAMPLES,
+    Metric { name: "reaction", about: "its reaction time, in ticks", plot: Plot::No },
+    Metric {
+        name: "log_likelihood",
+        about: "for each decision, at the end of the last round of EM",
+        plot: Plot::No,
+    },
+    Metric {
+        name: "least_gain",
+        about: "the least that any iteration of EM has added to that",
+        plot: Plot::No,
+    },
+    Metric { name: "waypoints", about: "nodes of the neural gas", plot: Plot::No },
+];
+
+/// When a driver lets go, it spends the effort of this many ticks at once.
+const REVIEW_TICKS: usize = 40;
+
+/// The running model.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Model {
+    tables: Arc<Tables>,
+    /// Those that it acts by.
+    #[serde(skip)]
+    focused: Tables,
+    bins: Bins,
+    /// Those of the last round, and how many decisions it had.
+    findings: Findings,
+    decisions: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Sensed {
+    #[serde(with = "hex")]
+    codes: Vec<u8>,
+    place: Option<Point>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct State {
+    model: Option<Arc<Model>>,
+    round: Option<Round>,
+    lesson: Lesson,
+    gas: Gas,
+    least_gain: Option<f64>,
+    /// The chance of each decision having been the last. There is none at the start of a life.
+    belief: Option<Spread>,
+    /// What it has sensed and may not have reacted to yet, newest first.
+    sensed: VecDeque<Sensed>,
+    story: Story,
+}
+
+/// The workings of the last decision. They are no part of the state.
+#[derive(Clone, Debug, Default)]
+struct Thinking {
+    /// How many ticks ago it sensed what it reacts to, and that as the values of the stimuli.
+    age: usize,
+    values: Vec<u8>,
+    before: Spread,
+    /// What it drew: the decision before, a high-level stimulus, the decision, and a low-level stimulus.
+    previous: usize,
+    high: usize,
+    decision: usize,
+    low: Option<usize>,
+    choice: Choice,
+}
+
+#[derive(Clone)]
+struct Chameleon {
+    params: ChameleonParams,
+    role: Arc<Role>,
+    layouts: Arc<Layouts>,
+    state: State,
+    thinking: Thinking,
+}
+
+pub fn build(role: &Role) -> Box<dyn Mind> {
+    Box::new(Chameleon::new(role, ChameleonParams::default()))
+}
+
+pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (Values, State) = payload.parse()?;
+    let fresh = Chameleon::new(role, ChameleonParams::from_values(&params)?);
+    let fits = state.model.iter().all(|model| model.tables.fits(&fresh.layouts.whole))
+        && state.round.iter().all(|round| round.fits(role, &fresh.layouts))
+        && state.lesson.fits(role)
+        && state.gas.is_sound();
+    Error::unless(fits, "the model does not fit this body")?;
+    let mut mind = Chameleon { state, ..fresh };
+    mind.refocus();
+    Ok(Box::new(mind))
+}
+
+impl Chameleon {
+    fn new(role: &Role, params: ChameleonParams) -> Self {
+        let layouts = Arc::new(Layouts::new(role, params.decisions, params.bins));
+        Self {
+            params,
+            role: Arc::new(role.clone()),
+            layouts,
+            state: State::default(),
+            thinking: Thinking::default(),
+        }
+    }
+
+    fn refocus(&mut self) {
+        if let Some(model) = self.state.model.as_mut().map(Arc::make_mut) {
+            model.focused = model.tables.focused(&self.layouts.whole, self.params.focus);
+        }
+    }
+
+    fn sense(&mut self, seat: &Seat) {
+        let sensed = &mut self.state.sensed;
+        let is_full = sensed.len() > self.params.slowest.max(self.params.quickest) as usize;
+        let mut newest = is_full.then(|| sensed.pop_back()).flatten().unwrap_or_default();
+        code::fill(&mut newest.codes, &self.role, &seat.senses.readings);
+        sensed.push_front(Sensed { place: seat.senses.place, ..newest });
+    }
+
+    fn draw(&mut self, model: &Model, stream: &mut Stream) {
+        let (layout, tables, it, state) =
+            (&self.layouts.whole, &model.focused, &mut self.thinking, &self.state);
+        it.age = model.findings.reaction().min(state.sensed.len() - 1);
+        let Sensed { codes, place } = &state.sensed[it.age];
+        it.values.clear();
+        layout.read(&model.bins, codes, &state.gas.bearings(*place), &mut it.values);
+        let (high, low) = layout.split(&it.values);
+
+        it.before = state.belief.unwrap_or(Spread::even(layout.decisions));
+        it.previous = it.before.draw(layout.decisions, stream);
+        let attention =
+            tables.attention(layout, high).enumerate().map(|(at, (row, share))| ((at, row), share));
+        let row;
+        (it.high, row) = stream.roulette(attention).unwrap_or_default();
+        it.decision = tables.next[row * layout.decisions + it.previous].draw(layout.decisions, stream);
+        let reflex = stream.roulette(tables.reflexes(layout, row, it.decision).enumerate());
+        (it.low, it.choice) = match reflex.and_then(|reflex| layout.reflexive.get(reflex)) {
+            Some(&choice) => (None, choice),
+            None => {
+                let rows = layout.low.rows(low).enumerate();
+                let (at, row) = stream
+                    .roulette(rows.map(|at| (at, tables.salience[at.1].0[it.decision])))
+                    .unwrap_or_default();
+                let chances = layout.external.iter().copied().zip(tables.externals(layout, row, it.decision));
+                (Some(at), stream.roulette(chances).unwrap_or_default())
+            }
+        };
+    }
+
+    /// The chance of each choice, over all that it might have attended to and decided.
+    fn chances(&self, model: &Model) -> Vec<f32> {
+        let (it, layout) = (&self.thinking, &self.layouts.whole);
+        self.role
+            .choices()
+            .map(|choice| model.focused.joint(layout, it.before, &it.values, choice).sum())
+            .collect()
+    }
+
+    /// Infers the decision behind a driver's move.
+    fn follow(&mut self, choice: Choice) {
+        let Some(model) = &self.state.model else { return };
+        let (it, chances) = (&self.thinking, self.chances(model));
+        let belief = model.focused.joint(&self.layouts.whole, it.before, &it.values, choice).normalised();
+        self.state.story.shown(belief, &chances, choice);
+        self.state.belief = Some(belief);
+    }
+}
+
+impl Mind for Chameleon {
+    fn decide(&mut self, seat: &mut Seat) {
+        self.sense(seat);
+        if let Some(model) = self.state.model.clone() {
+            self.draw(&model, &mut seat.stream);
+            self.state.belief = Some(Spread::only(self.thinking.decision));
+            self.state.story.decided(self.thinking.decision);
+        } else {
+            self.thinking.choice = Choice::new(seat.stream.below(self.role.actions.len()));
+        }
+        seat.action.choose(self.thinking.choice);
+        if let Some(why) = &mut seat.why {
+            self.explain(why, seat.depth);
+        }
+    }
+
+    fn learn(&mut self, seat: &mut Seat) {
+        let (is_driven, learns) = (seat.by != By::Mind, seat.mode != Mode::Frozen);
+        if is_driven {
+            self.follow(seat.action.choice);
+        }
+        let (growth, state) = (self.growth(), &mut self.state);
+        if let Some(Sensed { codes, place }) = state.sensed.front().filter(|_| is_driven && learns) {
+            state.lesson.add(codes, seat.action.choice, *place, self.params.memory as usize);
+            state.lesson.is_recorded = seat.tick.is_none();
+            place.iter().for_each(|&at| state.gas.take(at, growth));
+        } else {
+            state.lesson.is_open = false;
+        }
+        if learns && seat.tick.is_some() {
+            let is_due = if is_driven { self.is_round_due() } else { self.state.lesson.new > 0 };
+            if is_due && self.state.round.is_none() {
+                self.begin_round();
+            }
+            self.work(self.params.effort as usize);
+        }
+        if seat.outcome.done {
+            self.interrupt(0);
+        }
+    }
+
+    fn interrupt(&mut self, _member: usize) {
+        self.state.sensed.clear();
+        (self.state.belief, self.state.lesson.is_open) = (None, false);
+    }
+
+    fn review(&mut self) {
+        let is_recorded = std::mem::take(&mut self.state.lesson.is_recorded);
+        if self.state.lesson.new > 0 && (is_recorded || self.state.round.is_none()) {
+            self.begin_round();
+        }
+        self.work(if is_recorded { usize::MAX } else { REVIEW_TICKS * self.params.effort as usize });
+    }
+
+    fn waypoints(&self) -> Vec<Point> {
+        self.state.gas.waypoints().collect()
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        let (state, findings) = (&self.state, || self.state.model.as_ref().map(|model| &model.findings));
+        match name {
+            "foresight" => state.story.foresight(),
+            "examples" => Some(state.lesson.shown as f64),
+            "reaction" => Some(findings()?.reaction() as f64),
+            "log_likelihood" => findings()?.course.last().copied(),
+            "least_gain" => state.least_gain,
+            "waypoints" => Some(state.gas.waypoints().len() as f64),
+            _ => None,
+        }
+    }
+
+    fn probes(&self) -> Vec<String> {
+        vec!["decision".into()]
+    }
+
+    fn probe(&self, _member: usize, name: &str) -> Option<f64> {
+        self.state.belief.filter(|_| name == "decision").map(|belief| belief.likeliest() as f64 + 1.0)
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let old = self.params.clone();
+        self.params.set(name, value)?;
+        match name {
+            _ if self.params == old => return Ok(()),
+            "effort" | "memory" | "focus" => {
+                self.refocus();
+                return Ok(());
+            }
+            "decisions" | "bins" => {
+                self.layouts = Arc::new(Layouts::new(&self.role, self.params.decisions, self.params.bins));
+                (self.state.model, self.state.belief) = (None, None);
+            }
+            "quickest" | "slowest" => {}
+            _ => self.regrow(),
+        }
+        self.begin_round();
+        Ok(())
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &(self.params.values(), &self.state))
+    }
+
+    fn bytes(&self) -> usize {
+        let State { model, round, lesson, gas, .. } = &self.state;
+        let tables =
+            model.as_ref().map_or(0, |it| 2 * it.tables.bytes()) + round.as_ref().map_or(0, Round::bytes);
+        size_of::<Self>() + 1024 + tables + lesson.bytes() + gas.bytes()
+    }
+}
