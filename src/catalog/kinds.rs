@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+
 use super::{Shelf, Source};
 use crate::engine::{Error, Excerpt, Mind, Result, Role, Setting, Stream, World};
+use crate::minds::actors::{citizen, director};
 use crate::minds::arcade::{autopilot, crisp};
 use crate::minds::bayesian::{chameleon, le_hy};
 use crate::minds::classifier::{acs2, system};
 use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
+use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
-use crate::minds::{fcm, idle, imitation, random, strombom, written};
-use crate::worlds::{arena, beacons, city, maze, multiplexer, pacman, pasture, sandbox};
+use crate::minds::{fcm, idle, imitation, machines, random, strombom, written};
+use crate::worlds::{arena, beacons, cafe, city, maze, multiplexer, pacman, pasture, sandbox, workplace};
 
 type BuildWorld = fn(setup: Excerpt<'_>, &[Setting], &mut Stream) -> Result<Box<dyn World>>;
 
@@ -73,12 +77,14 @@ macro_rules! mind {
 const WORLDS: &[WorldKind] = &[
     world!(arena),
     world!(beacons),
+    world!(cafe),
     world!(city),
     world!(maze),
     world!(multiplexer),
     world!(pacman),
     world!(pasture),
     world!(sandbox),
+    world!(workplace),
 ];
 
 pub const MINDS: &[MindKind] = &[
@@ -98,7 +104,28 @@ pub const MINDS: &[MindKind] = &[
     mind!(imitation, One, Build::Plain(|role| Ok(imitation::build(role)))),
     mind!(chameleon, One, Build::Plain(|role| Ok(chameleon::build(role)))),
     mind!(le_hy, One, Build::Plain(|role| Ok(le_hy::build(role)))),
+    mind!(machines, One, Build::FromSetup(|setup, file| by_role(setup, file, machines::Plan::build))),
+    mind!(citizen, One, Build::Plain(citizen::build)),
+    mind!(director, One, Build::FromSetup(|setup, file| by_role(setup, file, director::Story::build))),
+    mind!(crew, One, Build::Plain(crew::build)),
+    mind!(tutor, One, Build::FromSetup(|setup, file| by_role(setup, file, tutor::Teaching::build))),
 ];
+
+/// For a setup whose names can be checked only against a role. A fault in a user's file is placed there.
+fn by_role<T: DeserializeOwned + Send + Sync + 'static>(
+    setup: Excerpt<'_>,
+    file: &Source,
+    build: fn(&T, &Role) -> Result<Box<dyn Mind>>,
+) -> Result<Maker> {
+    let (plan, own): (T, _) =
+        (setup.parse()?, file.path.as_ref().map(|_| (file.text.to_string(), file.label())));
+    Ok(Arc::new(move |role| {
+        build(&plan, role).map_err(|error| match &own {
+            Some((text, label)) => Excerpt::new(text).blame_named(error).in_file(label),
+            None => error,
+        })
+    }))
+}
 
 fn cognitive_maps(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
     let plan =

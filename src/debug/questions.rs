@@ -104,6 +104,7 @@ impl Subject<'_> {
                     format!("It lost a random draw to {winner}, which {}.", scored(real.choice))
                 }
                 (Basis::Lesson, _) => format!("A lesson to choose {winner} overrode the scores."),
+                (Basis::Plan, _) => format!("Its plan called for {winner}. {}", real.why.summary),
                 (_, Some((low, high))) if low == high => format!("So did {winner}, which won the draw."),
                 (_, Some((low, high))) => {
                     format!("What beat it was {winner}, with {}: {} more.", figure(high), figure(high - low))
@@ -123,7 +124,8 @@ impl Subject<'_> {
         let Thought { choice, why, .. } =
             self.decide(senses, if self.mode == Mode::Explore { Mode::Exploit } else { self.mode });
         let tied = why.top_score(Some(wanted)).is_some_and(|(_, rival)| Some(rival) == why.score(wanted));
-        choice == wanted && (why.basis == Basis::Lesson || (why.basis == Basis::Scores && !tied))
+        choice == wanted
+            && (matches!(why.basis, Basis::Lesson | Basis::Plan) || (why.basis == Basis::Scores && !tied))
     }
 
     fn flips(&self, wanted: Choice, real: &Senses) -> String {

@@ -23,6 +23,10 @@ pub enum Edit {
         rule: RuleId,
         edit: RuleEdit,
     },
+    Ask {
+        agent: AgentId,
+        action: String,
+    },
     /// Puts the agent back where its last demonstration began.
     Return(AgentId),
 }

@@ -94,6 +94,17 @@ impl Error {
         if self.is_wrong_call() { Self::new(self.cause) } else { self }
     }
 
+    /// The first name that the cause quotes.
+    pub(crate) fn subject(&self) -> Option<&str> {
+        self.cause.split('`').nth(1)
+    }
+
+    /// For an error in a text that is not the one that a person will look at.
+    #[must_use]
+    pub(crate) fn unplaced(self) -> Self {
+        Self::new(self.cause)
+    }
+
     /// Whether the call itself was wrong, rather than something that it read.
     pub(crate) fn is_wrong_call(&self) -> bool {
         matches!(self.place, Place::Flag(_))

@@ -43,6 +43,17 @@ impl<'a> Excerpt<'a> {
         error.at(&self.place())
     }
 
+    /// Places an error where the excerpt first has the name that it quotes, or else at the start.
+    pub fn blame_named(self, error: Error) -> Error {
+        let is_inside = |next: Option<char>| next.is_some_and(|it| it.is_alphanumeric() || it == '-');
+        let is_whole = |&(at, name): &(usize, &str)| {
+            !is_inside(self.text[..at].chars().next_back())
+                && !is_inside(self.text[at + name.len()..].chars().next())
+        };
+        let found = error.subject().and_then(|name| self.text.match_indices(name).find(is_whole));
+        found.map_or(self, |(_, name)| self.part(name)).blame(error)
+    }
+
     /// Reads the excerpt as RON. Optional fields need no `Some`.
     pub fn parse<T: Deserialize<'a>>(self) -> Result<T> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);

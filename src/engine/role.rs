@@ -1,5 +1,8 @@
 //! A kind of body: all that a mind, a driver or a pane may know about it.
 
+use std::sync::Arc;
+
+use super::objects::Lore;
 use super::params::words;
 use super::{Action, Choice, Compass, Error, Imagination, Meaning, Reading, Result, SightingKind};
 
@@ -19,6 +22,7 @@ pub struct Role {
     pub(crate) imagines: Option<Imagination>,
     /// Whether its senses include its [`place`](super::Senses::place).
     pub(crate) locates: bool,
+    pub(crate) knows: Option<Arc<Lore>>,
 }
 
 /// One thing that a body perceives.
@@ -148,7 +152,12 @@ impl Role {
             sees: &[],
             imagines: None,
             locates: false,
+            knows: None,
         }
+    }
+
+    pub(crate) fn lore(&self) -> Result<Arc<Lore>> {
+        self.knows.clone().ok_or_else(|| Error::new("it knows of no objects"))
     }
 
     pub(crate) fn locating(self) -> Self {

@@ -45,6 +45,9 @@ pub enum Meaning {
     GreenLight,
     Vehicle,
     Pedestrian,
+    Citizen,
+    /// An object that can be used.
+    Fixture,
 }
 
 /// Everything on a map but its tiles, which are asked for one by one so that size costs nothing.
@@ -55,6 +58,8 @@ pub struct Scene {
     pub sprites: Vec<Sprite>,
     pub marks: Vec<Mark>,
     pub labels: Vec<Label>,
+    /// What is going on, to go under the map. Room is kept for it even while it is empty.
+    pub caption: Option<String>,
     /// Whether the whole matters more than the detail, so that it may be drawn smaller to fit.
     pub overview: bool,
 }

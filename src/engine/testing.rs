@@ -19,6 +19,7 @@ impl Line {
         let action = |(name, speed)| ActionSpec { controls: vec![speed], ..ActionSpec::new(name) };
         Role {
             locates: false,
+            knows: None,
             name: name.into(),
             senses: vec![beacon, Sense::new("west", SenseKind::Flag)],
             actions: [("left", -0.5), ("wait", 0.0), ("right", 0.5)].map(action).into(),

@@ -94,6 +94,8 @@ pub enum Basis {
     Chance,
     /// A demonstration, whatever the scores.
     Lesson,
+    /// A plan or a schedule, of which the scores show only a part.
+    Plan,
 }
 
 /// One step of a decision.

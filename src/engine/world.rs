@@ -31,6 +31,11 @@ pub trait World: DynClone + Send + Sync {
     /// The agents, with those of one role together. An [`AgentId`] is a position in this list.
     fn bodies(&self) -> Vec<Body>;
 
+    /// How many of the first agents a person is likely to move between, if not all.
+    fn leads(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether the agent decides on this tick.
     fn is_due(&self, _agent: AgentId) -> bool {
         true
@@ -100,6 +105,11 @@ pub trait World: DynClone + Send + Sync {
     /// Puts a thing on a tile, or takes it away if it is there.
     fn paint(&mut self, _tile: Tile, _brush: &str) -> Result<()> {
         Err(Error::new("this world has nothing to edit"))
+    }
+
+    /// Asks an agent to do something when it can, as a director would.
+    fn ask(&mut self, _agent: AgentId, _action: &str) -> Result<()> {
+        Err(Error::new("no one in this world takes requests; the citizens of `city` do"))
     }
 
     /// Starts the agent's episode afresh from a point.

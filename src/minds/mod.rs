@@ -1,5 +1,6 @@
 //! The kinds of mind, a folder each. Minds know nothing of worlds: they are built from a role.
 
+pub mod actors;
 pub mod arcade;
 pub mod bayesian;
 pub mod classifier;
@@ -8,6 +9,8 @@ pub mod fcm;
 pub mod fuzzy;
 pub mod idle;
 pub mod imitation;
+pub mod machines;
+pub mod procedural;
 pub mod random;
 pub mod strombom;
 pub mod walker;

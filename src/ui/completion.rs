@@ -72,6 +72,17 @@ fn paths(word: &str) -> Vec<String> {
 fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> Vec<String> {
     let (agent, role) = (sim.focus(), sim.role(sim.focus()));
     match (argument, word.split_once('=')) {
+        (Argument::Request, _) => match before.split_whitespace().nth(1) {
+            None => sim
+                .agents()
+                .filter(|&it| sim.role(it).knows.is_some())
+                .map(|it| format!("{} ", sim.name(it)))
+                .collect(),
+            Some(name) => {
+                let lore = sim.agent(name).and_then(|agent| sim.role(agent).lore()).unwrap_or_default();
+                lore.objects.affordances.iter().map(|it| it.name.clone()).collect()
+            }
+        },
         (Argument::Agent, _) => sim
             .bodies()
             .iter()

@@ -27,7 +27,11 @@ pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
         let (why, tabbed) = cut_top(area, 4);
         return Layout { fixed: vec![(Pane::Why, why)], tabbed: Some(tabbed) };
     }
-    let kept = if view.shown.has_rules() || scene.labels.len() > 1 { TABLE_WIDTH } else { LEAST_RIGHT };
+    let kept = if view.shown.has_rules() || scene.labels.len() > 1 && scene.caption.is_none() {
+        TABLE_WIDTH
+    } else {
+        LEAST_RIGHT
+    };
     let most = area.width.saturating_sub(kept).min(area.width / 8 * 5).max(LEAST_LEFT);
     // A map that is drawn smaller to fit takes one column for each tile.
     let columns = if scene.overview && 2 * scene.width + 2 > most.into() { 1 } else { 2 };

@@ -99,6 +99,8 @@ pub fn glyph(meaning: Meaning) -> (&'static str, Style) {
         Meaning::GreenLight => ("G ", GOOD.patch(BOLD)),
         Meaning::Vehicle => ("■ ", BOLD),
         Meaning::Pedestrian => ("p ", BOLD),
+        Meaning::Citizen => ("c ", PERSON.patch(BOLD)),
+        Meaning::Fixture => ("□ ", PLAIN),
     }
 }
 
@@ -111,6 +113,7 @@ fn plain(glyph: char) -> char {
         '▒' => '%',
         '▓' => '=',
         '■' => 'V',
+        '□' => '&',
         '·' | '░' | '…' => '.',
         '∘' => ':',
         '•' => 'o',

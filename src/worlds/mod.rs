@@ -2,9 +2,11 @@
 
 pub mod arena;
 pub mod beacons;
+pub mod cafe;
 pub mod city;
 pub mod maze;
 pub mod multiplexer;
 pub mod pacman;
 pub mod pasture;
 pub mod sandbox;
+pub mod workplace;

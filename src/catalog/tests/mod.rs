@@ -35,8 +35,18 @@ fn run_on(run: &mut Run, ticks: u64) {
 
 #[test]
 fn every_mind_runs_in_every_world_that_it_fits_and_a_save_continues_it_exactly() {
-    let mut fitted =
-        std::collections::BTreeSet::from(["fcm", "fcm-sheep", "fuzzy", "fuzzy-easy", "fuzzy-hard"]);
+    let mut fitted = std::collections::BTreeSet::from([
+        "fcm",
+        "fcm-sheep",
+        "fuzzy",
+        "fuzzy-easy",
+        "fuzzy-hard",
+        "citizen",
+        "story",
+        "tutor",
+        "gentle-instructor",
+        "strict-instructor",
+    ]);
     for world in Shelf::Worlds.names() {
         for mind in Shelf::Minds.names() {
             let mut whole = match load(world, &Options { minds: vec![mind.into()], ..Options::default() }) {
@@ -63,7 +73,7 @@ fn every_mind_runs_in_every_world_that_it_fits_and_a_save_continues_it_exactly()
     assert_eq!(
         fitted,
         Shelf::Minds.names().into_iter().collect(),
-        "those for sheep and ghosts come with their worlds"
+        "those for other roles than the focus agent's come with their worlds"
     );
 }
 
@@ -161,6 +171,9 @@ fn small_save(kind: usize) -> String {
         ("mux6", "decision-tree", "mind.blend", "0"),
         ("mux6", "chameleon", "mind.effort", "1"),
         ("mux6", "le-hy", "mind.decisions", "2"),
+        ("cafe", "state-machines", "mind.blend", "true"),
+        ("bakery", "novice", "mind.pause", "0"),
+        ("beacons", "chameleon", "mind.effort", "100000"),
     ][kind];
     let settings = vec![Setting { key: key.into(), value: value.into(), place: Place::Unknown }];
     let mut run = load(world, &Options { minds: vec![mind.into()], settings, ..Options::default() }).unwrap();
@@ -174,7 +187,7 @@ proptest! {
     #[test]
     fn a_save_with_any_number_changed_is_refused_or_runs(
         which: prop::sample::Index,
-        kind in 0..10usize,
+        kind in 0..13usize,
         number in prop::sample::select(vec!["0", "-1", "255", "4294967295", "18446744073709551615", "1e29", "NaN", "inf", ""]),
     ) {
         let text = small_save(kind);

@@ -45,6 +45,8 @@ pub enum Request {
     /// `M` or `ROLE=M`
     Mind(String),
     Reload,
+    /// `AGENT ACTION`
+    Direct(String),
     Paint(Tile, String),
     Rule(RuleId, RuleEdit),
     /// Goes back to just before the last edit, on a branch without it.
@@ -140,6 +142,16 @@ impl Debugger {
                 refuse_streams(Path::new(wanted.rsplit('=').next().unwrap_or_default()))?;
                 let groups = minds_for(&self.brief, self.timeline.now(), agent, &wanted)?;
                 self.edit(Input::Minds(groups), &format!("The mind is now {wanted}."))?;
+            }
+            Request::Direct(text) => {
+                let (name, action) =
+                    text.split_once(' ').ok_or_else(|| Error::new("it is used as `:ask AGENT ACTION`"))?;
+                let edit =
+                    Edit::Ask { agent: self.timeline.now().agent(name)?, action: action.trim().into() };
+                self.edit(
+                    Input::Edit(edit),
+                    &format!("{name} is asked. `:agent director` follows it, and hears its reports."),
+                )?;
             }
             Request::Reload => self.reload()?,
             Request::Paint(tile, brush) => self.edit(Input::Edit(Edit::Paint { tile, brush }), "")?,

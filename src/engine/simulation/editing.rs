@@ -16,6 +16,7 @@ impl Simulation {
                 let group = self.group_index(self.known(*agent)?);
                 self.groups[group].mind.edit_rule(*rule, *edit)?;
             }
+            Edit::Ask { agent, action } => self.world.ask(self.known(*agent)?, action)?,
             Edit::Return(agent) => {
                 let start = self.agents[self.known(*agent)?.0].shown_from;
                 let start = start.ok_or_else(|| Error::new("nothing has been shown yet; take over first"))?;

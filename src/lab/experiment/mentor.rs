@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::trial::{Beat, Results, run_for};
 use crate::catalog::{MindSource, Run, Source, minds_for};
+use crate::debug::expression::Condition;
 use crate::engine::{
     Action, By, Choice, Error, Explain, Move, Outcome, Point, Result, Senses, Simulation, Stream,
 };
@@ -25,6 +26,9 @@ pub struct Mentoring {
     #[serde(default)]
     trained: Option<Length>,
     drives: Length,
+    /// It stops sooner once this holds.
+    #[serde(default)]
+    until: Option<String>,
     /// The share of its moves on which it takes the next best way.
     #[serde(default)]
     detours: f32,
@@ -110,6 +114,7 @@ impl Mentoring {
 
     /// Returns the names of the metrics that it adds.
     pub fn check(&self, run: &Run) -> Result<Vec<String>> {
+        self.until.iter().try_for_each(|until| Condition::parse(until, &run.sim).map(drop))?;
         let metrics = self.classroom(run)?.world().metrics().iter().filter(|_| self.judged);
         Ok(metrics.map(|metric| format!("mentor.{}", metric.name)).collect())
     }
@@ -166,6 +171,7 @@ impl Mentoring {
             Length::Ticks(ticks) => pupil.tick() - first.0 < ticks,
             Length::Episodes(episodes) => pupil.episode(agent) - first.1 < episodes,
         };
+        let mut until = self.until.as_ref().map(|until| Condition::parse(until, pupil)).transpose()?;
         hands.doing = None;
         hands.coming.clear();
         while goes_on(pupil) && !pupil.world().is_finished() {
@@ -173,6 +179,9 @@ impl Mentoring {
             let action = hands.act(wanted, self, pupil);
             pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody);
             Error::unless(after_each_tick(pupil).is_continue(), "interrupted")?;
+            if until.as_mut().is_some_and(|until| until.check(pupil).is_some()) {
+                break;
+            }
         }
         pupil.review(agent);
         Ok(())

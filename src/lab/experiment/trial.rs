@@ -1,6 +1,6 @@
 //! One trial of an experiment: a world, a mind, and the steps that they are put through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use serde::Deserialize;
@@ -59,6 +59,13 @@ enum Step {
         name: String,
         mean: String,
         when: String,
+        ticks: u64,
+    },
+    /// Runs on, and sets a probe of one agent's against the same probe of another's on the next tick.
+    Detect {
+        probe: String,
+        source: String,
+        detector: String,
         ticks: u64,
     },
     /// A scripted mentor drives.
@@ -148,6 +155,37 @@ fn measure(
     Ok(super::super::statistics::mean(&values))
 }
 
+const DETECTED: [&str; 4] = ["cases", "kinds", "identified", "false_alarms"];
+
+/// A case is a tick on which the source's probe is not 0, and its kind is that value.
+fn detect(
+    sim: &mut Simulation,
+    probe: &str,
+    agents: [&str; 2],
+    ticks: u64,
+    beat: Beat<'_>,
+) -> Result<Results> {
+    let (source, detector, mut pairs) = (sim.agent(agents[0])?, sim.agent(agents[1])?, Vec::new());
+    let read = |sim: &Simulation, agent| {
+        sim.probe(agent, probe).ok_or_else(|| Error::unknown("probe", probe, sim.mind(agent).probes()))
+    };
+    for _ in 0..ticks {
+        let meant = read(sim, source)?;
+        run_for(sim, Length::Ticks(1), beat)?;
+        pairs.push((meant, read(sim, detector)?));
+    }
+    let (cases, blanks): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|(meant, _)| *meant != 0.0);
+    let kinds = cases.iter().map(|(meant, _)| meant.to_bits()).collect::<BTreeSet<_>>().len();
+    let identified =
+        cases.iter().filter(|(meant, found)| meant == found).count() as f64 / cases.len().max(1) as f64;
+    let alarms = blanks.iter().filter(|(_, found)| *found != 0.0).count();
+    Ok(DETECTED
+        .map(String::from)
+        .into_iter()
+        .zip([cases.len() as f64, kinds as f64, identified, alarms as f64])
+        .collect())
+}
+
 impl Trial<'_> {
     fn afresh(&self, file: &Source, world: &str, old: &Simulation) -> Result<Run> {
         let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.focus());
@@ -177,6 +215,10 @@ impl Trial<'_> {
                 }
                 Step::Set(key, value) => run.sim.set(run.sim.focus(), key, value)?,
                 Step::Teach(mentoring) => names.extend(mentoring.check(&run)?),
+                Step::Detect { probe, source, detector, .. } => names.extend(
+                    detect(&mut run.sim, probe, [source, detector], 1, &|| ControlFlow::Continue(()))?
+                        .into_keys(),
+                ),
                 Step::Study(mentoring) => drop(mentoring.check(&run)?),
                 Step::Likeness(likeness) => names.extend(likeness.check(&run)?),
                 Step::Follow(following) => names.extend(following.check(&run)?),
@@ -215,6 +257,9 @@ impl Trial<'_> {
                 }
                 Step::Afresh => run = self.afresh(file, &self.world, &run.sim)?,
                 Step::Enter(ref world) => run = self.afresh(file, world, &run.sim)?,
+                Step::Detect { ref probe, ref source, ref detector, ticks } => {
+                    results.extend(detect(&mut run.sim, probe, [source, detector], ticks, beat)?)
+                }
                 Step::Study(ref mentoring) => {
                     let lesson = mentoring.record(&run, 0, beat)?;
                     likeness::rehearse(&mut run.sim, &lesson);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::super::code::{self, ABSENT, HIGHEST};
 use super::lives::Life;
-use crate::engine::{Compass, Role, Sense, SenseKind};
+use crate::engine::{Compass, Reading, Role, Sense, SenseKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -81,7 +81,7 @@ impl Stimuli {
 }
 
 impl Stimulus {
-    /// Such as "n.pellet is 3 to 5".
+    /// Such as "n.pellet is 3 up to 5".
     pub fn in_words(&self, role: &Role, bins: &Bins, value: u8) -> String {
         match self.origin {
             Origin::Sense(sense) => bins.in_words(sense, &role.senses[sense], value),
@@ -135,8 +135,20 @@ impl Bins {
     fn in_words(&self, index: usize, sense: &Sense, value: u8) -> String {
         let cuts = self.0.get(index).filter(|cuts| value != ABSENT && !cuts.is_empty());
         let Some(cuts) = cuts else { return sense.plainly(code::reading(sense, value)) };
-        let low = cuts.get(usize::from(value) - 1).copied().unwrap_or(HIGHEST);
-        let high = cuts.get(usize::from(value)).map_or(HIGHEST, |next| next.saturating_sub(1));
-        code::test(sense, low, high).plainly(sense)
+        let edge = |bin: usize| cuts.get(bin).filter(|_| bin > 0).map(|&cut| roundest(sense, cut));
+        let range = match (edge(usize::from(value) - 1), edge(value.into())) {
+            (Some(low), Some(high)) => format!("{low} up to {high}"),
+            (Some(low), None) => format!("{low} or more"),
+            (None, Some(high)) => format!("under {high}"),
+            (None, None) => "present".to_owned(),
+        };
+        format!("{} is {range}", sense.name)
     }
+}
+
+/// The number with the fewest decimals that has a code.
+fn roundest(sense: &Sense, code: u8) -> f32 {
+    let number = code::number(sense, code.into());
+    let mut rounded = [1.0, 10.0, 100.0, 1000.0].into_iter().map(|scale| (number * scale).round() / scale);
+    rounded.find(|&it| code::of(sense, Reading::Number(it)) == code).unwrap_or(number)
 }

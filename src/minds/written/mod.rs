@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parse::Rule;
+pub use parse::conditions;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
@@ -81,7 +82,7 @@ pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
 }
 
 pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    build(role, payload.parse()?)
+    build(role, payload.parse()?).map_err(Error::new)
 }
 
 impl Rule {

@@ -107,3 +107,12 @@ pub fn rule(line: Excerpt<'_>, role: &Role) -> Result<Rule> {
         choice: choice.map_err(|error| line.part(action).blame(error))?,
     })
 }
+
+/// Conditions joined by `and`, as part of some other file.
+pub fn conditions(text: &str, role: &Role) -> Result<Vec<(usize, Test)>> {
+    let tests = words(text)
+        .split(|word| is(word, "and"))
+        .map(|words| condition(words, role, Excerpt::new(text)))
+        .collect::<Result<_>>();
+    tests.map_err(Error::unplaced)
+}

@@ -88,7 +88,9 @@ pub fn take_named(app: &mut App, name: &str) -> Result<()> {
 
 pub fn next_agent(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
-    app.ask(Request::Focus(AgentId((view.sim.focus().0 + 1) % view.sim.bodies().len())))
+    let (next, agents) =
+        (view.sim.focus().0 + 1, view.sim.world().leads().unwrap_or(view.sim.bodies().len()));
+    app.ask(Request::Focus(AgentId(if next < agents { next } else { 0 })))
 }
 
 pub fn next_stage(app: &mut App, _: &str) -> Result<()> {

@@ -52,6 +52,7 @@ pub enum Argument {
     Sense,
     Action,
     Agent,
+    Request,
     Mind,
     World,
     /// Optional.
@@ -106,6 +107,7 @@ impl Command {
             Argument::Sense => " SENSE=VALUE",
             Argument::Action => " ACTION",
             Argument::Agent => " NAME",
+            Argument::Request => " AGENT ACTION",
             Argument::Mind => " [ROLE=]M",
             Argument::World => " WORLD",
             Argument::File => " [FILE]",

@@ -128,6 +128,10 @@ const DRIVING: &[Command] = &[
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))
     })
     .takes(Argument::Switch),
+    Command::new("ask", "Ask a citizen to do something, as a director would", |app, text| {
+        app.ask(Request::Direct(text.into()))
+    })
+    .takes(Argument::Request),
     Command::new("next-agent", "Focus on the next agent", act::next_agent)
         .keys(&["a"])
         .hint(6, |app| when(app.view.as_ref()?.sim.bodies().len() > 1, "next agent")),

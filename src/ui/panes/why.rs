@@ -13,6 +13,9 @@ pub fn title(view: &View) -> String {
     if view.shown.tense == Tense::Next { "What it would do next" } else { "Why it did that" }.to_owned()
 }
 
+/// Of a longer list of actions, only those with a key or a score are shown.
+const MOST_LISTED: usize = 16;
+
 /// A mind that sets controls has no scores worth the room, unless the list is showing a person the keys.
 fn score_height(view: &View, width: u16) -> u16 {
     if !view.sim.role(view.sim.focus()).controls.is_empty()
@@ -21,7 +24,15 @@ fn score_height(view: &View, width: u16) -> u16 {
     {
         return 0;
     }
-    view.sim.role(view.sim.focus()).actions.len().div_ceil(usize::from(width / 18).clamp(1, 2)).min(8) as u16
+    let actions = view.sim.role(view.sim.focus()).actions.len();
+    let listed = if actions <= MOST_LISTED {
+        actions
+    } else if view.driving == Driving::Person {
+        12
+    } else {
+        4
+    };
+    listed.div_ceil(usize::from(width / 18).clamp(1, 2)).min(8) as u16
 }
 
 /// It does not follow the sentence's length, or the panes below would jump on every tick.
@@ -53,7 +64,12 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
         let key = way.and_then(|way| canvas.keymap.keys(way.in_words()).last());
         format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!(",{key}")), action.name)
     };
-    let rows = score_rows(role, thought, label);
+    let mut rows: Vec<(usize, BarRow)> = score_rows(role, thought, label).into_iter().enumerate().collect();
+    let keyed = if view.driving == Driving::Person { 9 } else { 0 };
+    rows.retain(|(index, row)| {
+        role.actions.len() <= MOST_LISTED || *index < keyed || row.value.is_some() || row.chosen
+    });
+    let rows: Vec<BarRow> = rows.into_iter().map(|(_, row)| row).collect();
     let is_tall = usize::from(area.height) >= rows.len() + 6;
     let (sentence, scores) =
         cut_bottom(area, score_height(view, area.width).min(area.height.saturating_sub(2)));

@@ -30,7 +30,7 @@ fn chameleon_shows_what_it_attends_to_and_how_far_it_is_from_the_driver() {
 #[test]
 fn a_blind_test_hides_who_plays_scores_the_guesses_and_changes_nothing() {
     let mut desk = Desk::open("pacman");
-    desk.command("blind").shows("this history has 0");
+    desk.command("blind").shows("needs 2 clips");
     let before = desk.play_pacman(95).hash();
     let screen = desk.command("blind").shows("clip 1 of 6").screen();
     assert!(["tick", "drive", "Why", "score"].iter().all(|word| !screen.contains(word)), "{screen}");

@@ -6,11 +6,11 @@ use super::sight::{self, Eye};
 use super::track::Track;
 use super::traffic::LOOKS;
 use super::{City, Who};
-use crate::engine::{AgentId, Compass, Mark, Meaning, Scene, Sprite, Tile};
+use crate::engine::{AgentId, Compass, Mark, Meaning, Scene, Sprite, Tile, World};
 
 pub const LEGEND: &str = "Digits are ground above the sidewalk, in quarters of a metre. Walls and buildings \
     are fuller the higher they are. R and G are the walkers' lights, ! is the errand, and ∘ is what the \
-    agent sees.";
+    agent sees. c is a citizen, with * while it does as asked, and □ an object.";
 
 impl City {
     pub(super) fn meaning(&self, tile: Tile) -> Meaning {
@@ -33,43 +33,56 @@ impl City {
         }
     }
 
-    pub(super) fn draw(&self, focus: AgentId) -> Scene {
+    fn sprite(&self, agent: AgentId, focus: AgentId) -> Option<Sprite> {
         let arrow = |track: &Track| Some(['↑', '→', '↓', '←'][track.heading() as usize / 2]);
-        let sprite = |agent: AgentId| {
-            let track = self.track(agent);
-            let meaning = match self.who(agent) {
-                Who::Vehicle(_) => Meaning::Vehicle,
-                Who::Walker(0) => Meaning::Agent,
-                Who::Walker(_) => Meaning::Pedestrian,
-            };
-            let badge = arrow(track).filter(|_| meaning != Meaning::Pedestrian || agent == focus);
-            Sprite { badge, ..Sprite::of(agent, track.position(), meaning) }
-        };
-        let (track, sensed) = (self.track(focus), |tile| Mark { tile, meaning: Meaning::Sensed });
-        let marks = match self.who(focus) {
-            Who::Vehicle(_) => track.ahead().take(LOOKS).map(|(tile, _)| sensed(tile)).collect(),
-            Who::Walker(_) => {
-                let eye = Eye::of(track, &self.ground);
-                let seen =
-                    self.cone.iter().filter(|line| eye.sees(line, sight::VEHICLE)).map(|line| eye.end(line));
-                let seen = seen.filter(|&tile| {
-                    !matches!(self.ground.at(tile).surface, Surface::Wall | Surface::Building)
-                });
-                seen.map(sensed).collect()
+        let (meaning, badge) = match self.who(agent) {
+            Who::Vehicle(index) => (Meaning::Vehicle, arrow(&self.vehicles[index].track)),
+            Who::Walker(0) => (Meaning::Agent, arrow(&self.walkers[0].track)),
+            Who::Walker(index) => {
+                (Meaning::Pedestrian, arrow(&self.walkers[index].track).filter(|_| agent == focus))
             }
+            Who::Citizen(index) => (Meaning::Citizen, self.troupe.citizens[index].badge()),
+            Who::Director => (Meaning::Citizen, self.troupe.followed().filter(|_| agent == focus)?.1.badge()),
         };
-        let errand = match self.who(focus) {
-            Who::Walker(index) => Some(self.walkers[index].goal.centre()),
-            Who::Vehicle(_) => None,
+        Some(Sprite { badge, ..Sprite::of(agent, self.position(agent), meaning) })
+    }
+
+    fn in_view(&self, track: &Track) -> Vec<Tile> {
+        let eye = Eye::of(track, &self.ground);
+        let seen = self.cone.iter().filter(|line| eye.sees(line, sight::VEHICLE)).map(|line| eye.end(line));
+        seen.filter(|&tile| !matches!(self.ground.at(tile).surface, Surface::Wall | Surface::Building))
+            .collect()
+    }
+
+    pub(super) fn draw(&self, focus: AgentId) -> Scene {
+        let of_citizen = |index: usize| {
+            (self.troupe.citizens[index].route.iter().copied().collect(), None, Some(self.news_of(index)))
         };
-        let errand = errand.map(|at| Sprite { at, meaning: Meaning::Notable, agent: None, badge: None });
-        let bodies = (0..self.walkers.len() + self.vehicles.len()).map(AgentId).map(sprite);
-        let (width, height) = (self.ground.cells.width(), self.ground.cells.height());
+        let (marked, errand, caption): (Vec<Tile>, _, _) = match self.who(focus) {
+            Who::Vehicle(index) => {
+                (self.vehicles[index].track.ahead().take(LOOKS).map(|it| it.0).collect(), None, None)
+            }
+            Who::Walker(index) => {
+                (self.in_view(&self.walkers[index].track), Some(self.walkers[index].goal), None)
+            }
+            Who::Citizen(index) => of_citizen(index),
+            Who::Director => self.troupe.followed().map(|(index, _)| of_citizen(index)).unwrap_or_default(),
+        };
+        let thing = |tile: Tile, meaning, badge| Sprite { at: tile.centre(), meaning, agent: None, badge };
+        let initial = |name: &str| name.chars().next().filter(char::is_ascii);
+        let objects =
+            self.lore.objects.list.iter().map(|it| thing(it.tile(), Meaning::Fixture, initial(&it.name)));
+        let agents = self.walkers.len() + self.vehicles.len() + self.troupe.citizens.len() + 1;
+        let bodies = (0..agents).filter_map(|agent| self.sprite(AgentId(agent), focus));
         Scene {
-            width,
-            height,
-            sprites: errand.into_iter().chain(bodies).collect(),
-            marks,
+            width: self.ground.cells.width(),
+            height: self.ground.cells.height(),
+            sprites: objects
+                .chain(errand.map(|it| thing(it, Meaning::Notable, None)))
+                .chain(bodies)
+                .collect(),
+            marks: marked.into_iter().map(|tile| Mark { tile, meaning: Meaning::Sensed }).collect(),
+            caption,
             ..Scene::default()
         }
     }

@@ -1,6 +1,7 @@
 //! Abdul Karim's (2009) city: an avatar runs errands among lights, vehicles and pedestrians. An episode
 //! is one errand.
 
+mod citizens;
 mod crowd;
 mod drawing;
 mod flatten;
@@ -20,15 +21,16 @@ mod walkers;
 
 use std::sync::Arc;
 
+use citizens::Troupe;
 use crowd::Crowd;
 use ground::{Cell, Ground, Surface};
 use hashbrown::HashMap;
 use scene::{Part, Plan};
 pub use stored::{KIND, VERSION, build, restore};
-use track::Track;
 use traffic::Vehicle;
 use walkers::{ACCIDENT, Gait, Walker};
 
+use crate::engine::objects::Lore;
 use crate::engine::params::params;
 use crate::engine::{
     AgentId, Body, Error, Meaning, Metric, Outcome, Param, Params, Plot, Point, Result, Role, Scene, Seat,
@@ -41,6 +43,12 @@ params! {
         vehicles: u32 = 0, 0..=200_000;
         /// How many pedestrians there are.
         pedestrians: u32 = 0, 0..=500_000;
+        /// How many citizens there are, in a scene that has objects.
+        citizens: u32 = 0, 0..=100_000;
+        /// Citizens' mean caution: how far they go round for a crossing. From 0.5 they wait on red.
+        caution: f32 = 0.7, 0.0..=1.0;
+        /// Their mean laziness, which makes short cuts tempting and steps tiresome.
+        laziness: f32 = 0.3, 0.0..=1.0;
         /// The blocks along each side of a generated city. With 0 it grows with the crowd.
         blocks: u32 = 0, 0..=generator::MOST_BLOCKS;
         /// The ticks of green for the vehicles of each street.
@@ -52,7 +60,8 @@ params! {
     }
 }
 
-const METRICS: [Metric; 6] = [
+/// The last three are for a city with citizens.
+const METRICS: [Metric; 9] = [
     Metric { name: "crossings", about: "streets that the avatar has crossed", plot: Plot::No },
     Metric {
         name: "crossed_on_red",
@@ -67,6 +76,9 @@ const METRICS: [Metric; 6] = [
         about: "the most ticks for which any vehicle has stood still",
         plot: Plot::No,
     },
+    citizens::METRICS[0],
+    citizens::METRICS[1],
+    citizens::METRICS[2],
 ];
 
 const BRUSHES: [&str; 2] = ["low wall", "high wall"];
@@ -87,12 +99,15 @@ enum Who {
     /// The avatar is the first.
     Walker(usize),
     Vehicle(usize),
+    Citizen(usize),
+    Director,
 }
 
 #[derive(Clone)]
 struct City {
     params: CityParams,
-    roles: Arc<[Role; 3]>,
+    roles: Arc<[Role]>,
+    lore: Arc<Lore>,
     cone: Arc<[sight::Line]>,
     plan: Arc<Plan>,
     ground: Arc<Ground>,
@@ -100,6 +115,7 @@ struct City {
     clock: u64,
     walkers: Vec<Walker>,
     vehicles: Vec<Vehicle>,
+    troupe: Troupe,
     record: Record,
     crowd: Crowd,
     /// The vehicle that holds each tile. It is only ever looked up, so its order decides nothing.
@@ -118,7 +134,9 @@ impl City {
             vehicles.iter().enumerate().flat_map(|(index, it)| it.claims().map(|tile| (tile, index)));
         let mut city = Self {
             claims: claims.collect(),
-            roles: Arc::new(roles::roles()),
+            roles: roles::roles().into(),
+            lore: Arc::default(),
+            troupe: Troupe::default(),
             cone: sight::cone().into(),
             crowd: Crowd::new(plan.size.0.into(), plan.size.1.into()),
             plan: Arc::new(plan),
@@ -133,22 +151,29 @@ impl City {
         city
     }
 
+    /// A city with objects has citizens' and a director's roles too.
+    fn peopled(mut self, lore: Lore, troupe: Troupe) -> Self {
+        (self.lore, self.troupe) = (Arc::new(lore), troupe);
+        let more = (!self.lore.objects.list.is_empty()).then(|| citizens::roles(&self.lore));
+        self.roles = roles::roles().into_iter().chain(more.into_iter().flatten()).collect();
+        self.count_heads();
+        self
+    }
+
     fn count_heads(&mut self) {
-        self.crowd.count(self.walkers.iter().map(|walker| walker.track.on()));
+        let citizens = self.troupe.citizens.iter().map(|citizen| citizen.at.tile());
+        self.crowd.count(self.walkers.iter().map(|walker| walker.track.on()).chain(citizens));
     }
 
     fn who(&self, agent: AgentId) -> Who {
         match agent.0 {
             0 => Who::Walker(0),
             agent if agent <= self.vehicles.len() => Who::Vehicle(agent - 1),
-            agent => Who::Walker(agent - self.vehicles.len()),
-        }
-    }
-
-    fn track(&self, agent: AgentId) -> &Track {
-        match self.who(agent) {
-            Who::Walker(index) => &self.walkers[index].track,
-            Who::Vehicle(index) => &self.vehicles[index].track,
+            agent => match (agent - self.vehicles.len()).checked_sub(self.walkers.len()) {
+                None => Who::Walker(agent - self.vehicles.len()),
+                Some(index) if index < self.troupe.citizens.len() => Who::Citizen(index),
+                Some(_) => Who::Director,
+            },
         }
     }
 }
@@ -163,18 +188,28 @@ impl World for City {
             (1..=count).map(move |number| Body { name: format!("{}-{number}", self.roles[role].name), role })
         };
         let others = numbered(1, self.vehicles.len()).chain(numbered(2, self.walkers.len() - 1));
-        [Body { name: "avatar".into(), role: 0 }].into_iter().chain(others).collect()
+        let others = others.chain(numbered(3, self.troupe.citizens.len()));
+        let single = |role: usize| self.roles.get(role).map(|it| Body { name: it.name.clone(), role });
+        single(0).into_iter().chain(others).chain(single(4)).collect()
     }
 
     fn sense(&self, agent: AgentId, senses: &mut Senses) {
         match self.who(agent) {
             Who::Walker(index) => self.sense_on_foot(&self.walkers[index].track, senses),
             Who::Vehicle(index) => self.sense_at_the_wheel(&self.vehicles[index], senses),
+            Who::Citizen(index) => self.sense_as_citizen(index, senses),
+            Who::Director => self.sense_as_director(senses),
         }
     }
 
+    /// The director is wherever the citizen is that it follows, so the view does too.
     fn position(&self, agent: AgentId) -> Point {
-        self.track(agent).position()
+        match self.who(agent) {
+            Who::Walker(index) => self.walkers[index].track.position(),
+            Who::Vehicle(index) => self.vehicles[index].track.position(),
+            Who::Citizen(index) => self.troupe.citizens[index].at,
+            Who::Director => self.troupe.followed().map_or(Point::default(), |(_, citizen)| citizen.at),
+        }
     }
 
     fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
@@ -183,18 +218,23 @@ impl World for City {
             match self.who(AgentId(agent)) {
                 Who::Walker(index) => seat.outcome = self.walk(index, Gait::of(choice), stream),
                 Who::Vehicle(index) => self.drive(index, choice == 0, stream),
+                Who::Citizen(index) => seat.outcome = self.live(index, &seat.action),
+                Who::Director => self.direct(&seat.action),
             }
         }
         for agent in 0..seats.len() {
-            if let Who::Walker(index) = self.who(AgentId(agent))
-                && let Some(vehicle) = self.collision(&self.walkers[index].track)
-            {
-                self.knock_down(index, stream);
-                [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
-            }
+            let (who, at) = (self.who(AgentId(agent)), self.position(AgentId(agent)));
+            let Some(vehicle) =
+                matches!(who, Who::Walker(_) | Who::Citizen(_)).then(|| self.collision(at)).flatten()
+            else {
+                continue;
+            };
+            self.knock_down(who, stream);
+            [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
         }
         self.clock += 1;
         self.count_heads();
+        self.count_bumps();
     }
 
     fn pace(&self) -> u32 {
@@ -202,13 +242,18 @@ impl World for City {
     }
 
     fn metrics(&self) -> &'static [Metric] {
-        &METRICS
+        &METRICS[..if self.troupe.citizens.is_empty() { 6 } else { 9 }]
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
         let Record { crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait } = self.record;
         let values = [crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait.into()];
-        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name).map(|(_, value)| value as f64)
+        METRICS
+            .iter()
+            .zip(values)
+            .find(|(metric, _)| metric.name == name)
+            .map(|(_, value)| value as f64)
+            .or_else(|| self.troupe.metric(name))
     }
 
     fn notes(&self) -> Vec<String> {
@@ -224,7 +269,13 @@ impl World for City {
     }
 
     fn describe(&self, tile: Tile) -> Option<String> {
-        self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
+        let objects = &self.lore.objects;
+        let object = objects.list.iter().position(|object| object.tile() == tile);
+        let object = object
+            .map(|it| format!("{} {}", objects.list[it].name, objects.state(it, self.troupe.states[it])));
+        object.or_else(|| {
+            self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
+        })
     }
 
     fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
@@ -254,11 +305,21 @@ impl World for City {
         Ok(())
     }
 
+    fn ask(&mut self, agent: AgentId, action: &str) -> Result<()> {
+        let Who::Citizen(index) = self.who(agent) else {
+            return Err(Error::new("only a citizen takes requests"));
+        };
+        self.lore.objects.affordance(action).map(|affordance| self.troupe.ask(index, Some(affordance)))
+    }
+
     fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
-        let Who::Walker(index) = self.who(agent) else { return Err(Error::new("a vehicle cannot be moved")) };
         let is_solid = matches!(self.ground.at(at.tile()).surface, Surface::Wall | Surface::Building);
         Error::unless(!is_solid, format_args!("no one can stand at {}", at.tile()))?;
-        self.walkers[index].put(at.tile(), &self.ground);
+        match self.who(agent) {
+            Who::Walker(index) => self.walkers[index].put(at.tile(), &self.ground),
+            Who::Citizen(index) => self.troupe.citizens[index].put(at.tile()),
+            Who::Vehicle(_) | Who::Director => return Err(Error::new("only someone on foot can be moved")),
+        }
         self.count_heads();
         Ok(())
     }
@@ -268,7 +329,8 @@ impl World for City {
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_fixed = ["vehicles", "pedestrians", "blocks"].contains(&name);
+        let is_fixed =
+            ["vehicles", "pedestrians", "citizens", "caution", "laziness", "blocks"].contains(&name);
         Error::unless(
             !is_fixed,
             format_args!("`{name}` is fixed once the city is built; use --set on a world file"),
@@ -284,6 +346,7 @@ impl World for City {
         // Each body has its route, and its entries in the tables of who is where.
         size_of::<Self>()
             + self.crowd.bytes()
+            + 500 * self.troupe.citizens.len()
             + (size_of::<Walker>() + 80) * (self.walkers.len() + self.vehicles.len())
     }
 

@@ -76,8 +76,11 @@ impl City {
                 surface => surface.is_paved().then_some(Thing::Sidewalk),
             };
             for other in self.crowd.on(tile).take_while(|_| eye.sees(line, sight::PERSON)) {
-                let other = &self.walkers[other].track;
-                note(Thing::Pedestrian, side, (other.position(), Some(other.heading()), [false; 2]));
+                let citizen = || &self.troupe.citizens[other - self.walkers.len()];
+                let track = self.walkers.get(other).map(|walker| &walker.track);
+                let (at, way) = track
+                    .map_or_else(|| (citizen().at, citizen().heading()), |it| (it.position(), it.heading()));
+                note(Thing::Pedestrian, side, (at, Some(way), [false; 2]));
             }
             let Some(thing) = thing.filter(|&it| latest[side as usize] != Some((it, cell.group))) else {
                 continue;

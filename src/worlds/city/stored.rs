@@ -3,6 +3,7 @@
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
+use super::citizens::Troupe;
 use super::flatten::{Fault, flatten};
 use super::generator::{MOST_BLOCKS, generate};
 use super::ground::{Ground, Surface};
@@ -11,6 +12,7 @@ use super::track::{TILE, Track};
 use super::traffic::{TOP_SPEED, Vehicle};
 use super::walkers::{PATIENCE, Venture, WALK, Walker};
 use super::{City, CityParams, Record};
+use crate::engine::objects::{Lore, Object, Objects};
 use crate::engine::params::Values;
 use crate::engine::{
     Compass, Error, Excerpt, MAX_COUNT, Params, Result, Setting, Stored, Stream, Tile, World,
@@ -32,6 +34,8 @@ enum Setup<'a> {
         size: Pair,
         #[serde(borrow)]
         parts: Vec<&'a RawValue>,
+        #[serde(default)]
+        objects: Vec<Object>,
     },
 }
 
@@ -52,6 +56,7 @@ struct StoredWalker {
     roams: bool,
     venture: Option<Venture>,
     spent: u32,
+    went: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,24 +75,30 @@ struct StoredCity {
     walkers: Vec<StoredWalker>,
     vehicles: Vec<StoredVehicle>,
     record: Record,
+    objects: Vec<Object>,
+    troupe: Troupe,
 }
 
-fn plan(setup: Excerpt<'_>, params: &CityParams, stream: &mut Stream) -> Result<(Plan, Ground)> {
-    let (plan, texts) = match setup.parse()? {
+fn plan(setup: Excerpt<'_>, params: &CityParams, stream: &mut Stream) -> Result<(Plan, Ground, Vec<Object>)> {
+    let (plan, texts, objects) = match setup.parse()? {
         Setup::Generated => {
             let needed = params.vehicles.div_ceil(A_BLOCK.0).max(params.pedestrians.div_ceil(A_BLOCK.1));
             let grown = (needed.saturating_sub(1).isqrt() + 1).clamp(3, MOST_BLOCKS);
-            (generate(if params.blocks == 0 { grown } else { params.blocks }, stream), Vec::new())
+            (generate(if params.blocks == 0 { grown } else { params.blocks }, stream), Vec::new(), Vec::new())
         }
-        Setup::Scene { size, parts } => {
+        Setup::Scene { size, parts, objects } => {
             Error::unless(params.blocks == 0, "`blocks` sizes a generated city, such as city-busy")?;
             let texts: Vec<Excerpt<'_>> = parts.iter().map(|raw| setup.part(raw.trim().get_ron())).collect();
-            (Plan { size, parts: texts.iter().map(|text| text.parse()).collect::<Result<_>>()? }, texts)
+            (
+                Plan { size, parts: texts.iter().map(|text| text.parse()).collect::<Result<_>>()? },
+                texts,
+                objects,
+            )
         }
     };
     let blame = |Fault(part, error)| part.and_then(|part| texts.get(part)).unwrap_or(&setup).blame(error);
     let ground = flatten(&plan).map_err(blame)?;
-    Ok((plan, ground))
+    Ok((plan, ground, objects))
 }
 
 fn park(ground: &Ground, count: usize, stream: &mut Stream) -> Result<Vec<Vehicle>> {
@@ -110,14 +121,21 @@ pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> R
 }
 
 pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Result<City> {
-    let (plan, ground) = plan(setup, &params, stream)?;
+    let (plan, ground, objects) = plan(setup, &params, stream)?;
     let walker = |index: u32| {
         let pace = if index == 0 { WALK } else { WALK - stream.below(3) as u32 };
         Walker::new(ground.doors[stream.below(ground.doors.len())], pace, &ground, stream)
     };
     let walkers = (0..=params.pedestrians).map(walker).collect();
     let vehicles = park(&ground, params.vehicles as usize, stream)?;
-    Ok(City { clock: stream.below_u64(1000), ..City::new(params, plan, ground, walkers, vehicles) })
+    let (clock, blame) = (stream.below_u64(1000), |error| setup.blame_named(error));
+    let objects = Objects::new(objects).map_err(blame)?;
+    let troupe = Troupe::new(&params, &objects, &ground, stream).map_err(blame)?;
+    Ok(City {
+        clock,
+        ..City::new(params, plan, ground, walkers, vehicles)
+            .peopled(Lore { objects, procedure: None }, troupe)
+    })
 }
 
 impl StoredTrack {
@@ -142,13 +160,14 @@ impl StoredTrack {
 }
 
 pub fn store(city: &City) -> Result<Stored> {
-    let walker = |&Walker { ref track, goal, pace, roams, venture, spent }: &Walker| StoredWalker {
+    let walker = |&Walker { ref track, goal, pace, roams, venture, spent, went }: &Walker| StoredWalker {
         track: StoredTrack::of(track),
         goal,
         pace,
         roams,
         venture,
         spent,
+        went,
     };
     let vehicle =
         |it: &Vehicle| StoredVehicle { track: StoredTrack::of(&it.track), speed: it.speed, stood: it.stood };
@@ -160,18 +179,21 @@ pub fn store(city: &City) -> Result<Stored> {
         walkers: city.walkers.iter().map(walker).collect(),
         vehicles: city.vehicles.iter().map(vehicle).collect(),
         record: city.record,
+        objects: city.lore.objects.list.clone(),
+        troupe: city.troupe.clone(),
     };
     Stored::new(KIND, VERSION, &stored)
 }
 
 pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let StoredCity { params, size, parts, clock, walkers, vehicles, record } = payload.parse()?;
+    let StoredCity { params, size, parts, clock, walkers, vehicles, record, objects, troupe } =
+        payload.parse()?;
     let plan = Plan { size, parts };
     let ground = flatten(&plan).map_err(|fault| fault.1)?;
-    let walker = |StoredWalker { track, goal, pace, roams, venture, spent }| {
+    let walker = |StoredWalker { track, goal, pace, roams, venture, spent, went }| {
         let is_sound = ground.cells.contains(goal) && pace <= WALK && spent < PATIENCE;
         Error::unless(is_sound, "a walker's errand or pace is out of range")?;
-        Ok(Walker { track: track.track(&ground)?, goal, pace, roams, venture, spent })
+        Ok(Walker { track: track.track(&ground)?, goal, pace, roams, venture, spent, went })
     };
     let vehicle = |StoredVehicle { track, speed, stood }| {
         Error::unless(speed <= TOP_SPEED, "a vehicle's speed is out of range")?;
@@ -192,9 +214,12 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
         counts.iter().all(|&count| count <= MAX_COUNT),
         "one of the city's counts is out of range",
     )?;
+    let objects = Objects::new(objects)?;
+    Error::unless(troupe.fits(&objects, &ground), "the citizens do not fit the city")?;
     Ok(Box::new(City {
         clock,
         record,
         ..City::new(CityParams::from_values(&params)?, plan, ground, walkers, vehicles)
+            .peopled(Lore { objects, procedure: None }, troupe)
     }))
 }

@@ -1,4 +1,5 @@
 use super::track::TILE;
+use super::track::Track;
 use super::*;
 use crate::engine::{Choice, Compass, Excerpt, Reading, Simulation};
 

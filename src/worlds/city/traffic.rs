@@ -4,7 +4,7 @@
 use super::City;
 use super::ground::{Crossing, Ground};
 use super::track::{TILE, Track};
-use crate::engine::{Compass, Stream, Tile};
+use crate::engine::{Compass, Point, Stream, Tile};
 
 pub const TOP_SPEED: u32 = 14;
 /// What a tick of going adds to the speed, and a tick of braking takes off.
@@ -111,10 +111,9 @@ impl City {
     }
 
     /// The vehicle that has just run into a walker, if one has.
-    pub(super) fn collision(&self, walker: &Track) -> Option<usize> {
-        let index = *self.claims.get(&walker.on())?;
+    pub(super) fn collision(&self, at: Point) -> Option<usize> {
+        let index = *self.claims.get(&at.tile())?;
         let vehicle = &self.vehicles[index];
-        (vehicle.speed >= HARMFUL_SPEED && (vehicle.track.position() - walker.position()).length() < 0.75)
-            .then_some(index)
+        (vehicle.speed >= HARMFUL_SPEED && (vehicle.track.position() - at).length() < 0.75).then_some(index)
     }
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::{Ground, Surface};
 use super::track::{TILE, Track};
-use super::{City, Record};
-use crate::engine::{Compass, Outcome, Stream, Tile, route};
+use super::{City, Record, Who};
+use crate::engine::{Compass, Outcome, Point, Stream, Tile, route};
 
 /// The avatar's pace. Pedestrians' are up to a third slower.
 pub const WALK: u32 = TILE / 4;
@@ -50,11 +50,14 @@ pub struct Walker {
     pub venture: Option<Venture>,
     /// The ticks that this errand has taken.
     pub spent: u32,
+    /// How far it went on the last tick.
+    pub went: u32,
 }
 
 impl Walker {
     pub fn new(at: Tile, pace: u32, ground: &Ground, stream: &mut Stream) -> Self {
-        let mut walker = Self { track: Track::at(at), goal: at, pace, roams: false, venture: None, spent: 0 };
+        let mut walker =
+            Self { track: Track::at(at), goal: at, pace, roams: false, venture: None, spent: 0, went: 0 };
         walker.take_errand(ground, stream);
         walker
     }
@@ -86,7 +89,12 @@ impl Walker {
         self.plan(ground);
     }
 
+    pub fn velocity(&self) -> Point {
+        self.track.heading().unit() * (self.went as f32 / TILE as f32)
+    }
+
     fn go(&mut self, gait: Gait, ground: &Ground) {
+        self.went = 0;
         let track = &mut self.track;
         let speed = match gait {
             Gait::Stop => return,
@@ -106,7 +114,8 @@ impl Walker {
                 self.pace
             }
         };
-        track.advance(if ground.at(track.on()).surface == Surface::Steps { speed / 2 } else { speed });
+        self.went =
+            track.advance(if ground.at(track.on()).surface == Surface::Steps { speed / 2 } else { speed });
     }
 }
 
@@ -142,10 +151,22 @@ impl City {
         outcome
     }
 
-    /// Someone who has been knocked down starts afresh from the door that they were making for.
-    pub(super) fn knock_down(&mut self, index: usize, stream: &mut Stream) {
-        let walker = &mut self.walkers[index];
-        *walker = Walker::new(walker.goal, walker.pace, &self.ground, stream);
-        *(if index == 0 { &mut self.record.accidents } else { &mut self.record.others_hurt }) += 1;
+    /// Someone who has been knocked down starts afresh from a door: the one they were making for, if any.
+    pub(super) fn knock_down(&mut self, who: Who, stream: &mut Stream) {
+        match who {
+            Who::Walker(index) => {
+                let walker = &mut self.walkers[index];
+                *walker = Walker::new(walker.goal, walker.pace, &self.ground, stream);
+            }
+            Who::Citizen(index) => {
+                self.troupe.citizens[index].put(self.ground.doors[stream.below(self.ground.doors.len())])
+            }
+            Who::Vehicle(_) | Who::Director => {}
+        }
+        *(if matches!(who, Who::Walker(0)) {
+            &mut self.record.accidents
+        } else {
+            &mut self.record.others_hurt
+        }) += 1;
     }
 }

@@ -316,7 +316,7 @@ impl World for Pacman {
             sprites: ghosts.chain([sprite(0, Meaning::Agent, None)]).collect(),
             marks: route.chain(defended.map(mark(Meaning::Danger))).collect(),
             labels: vec![Label { tile: Tile::new(0, board.height() as i32), text, meaning: Meaning::Void }],
-            overview: false,
+            ..Scene::default()
         }
     }
 

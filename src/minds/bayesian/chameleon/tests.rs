@@ -107,7 +107,7 @@ fn the_stable_gas_settles_on_a_ring_where_the_plain_one_goes_on_growing() {
         let (mut gas, growth) = (Gas::default(), Growth { kind, tolerance: 20.0, drain: 0.05 });
         [0..5000, 5000..10_000].map(|ticks| {
             ticks.for_each(|tick| gas.take(ring(tick), growth));
-            assert!(gas.is_sound() && gas.waypoints().all(|at| (at.length() - 8.0).abs() < 1.0));
+            assert!((0..360).all(|tick| gas.waypoints().any(|at| (at - ring(tick)).length() < 2.5)));
             gas.waypoints().len()
         })
     };

@@ -77,12 +77,11 @@ fn is_missed(drafts: &[Draft], row: &Row<'_>) -> bool {
 }
 
 /// Adds the rule that is worth most, for any choice, on the examples that no rule has taken yet.
-fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
+fn habits(role: &Role, rows: &[Row<'_>], usual: Choice, most: usize) -> Vec<Draft> {
     let (mut left, mut drafts): (Vec<_>, Vec<Draft>) = (rows.iter().collect(), Vec::new());
     let weights = |left: &[&Row<'_>]| {
         role.choices().map(|it| Tally::of(left.iter().copied(), it).yes).collect::<Vec<_>>()
     };
-    let usual = best(&weights(&left));
     let mut open: Vec<Choice> =
         role.choices().filter(|&it| it != usual && rows.iter().any(|row| row.choice == it)).collect();
     while !open.is_empty() && drafts.len() + 1 < most {
@@ -109,7 +108,7 @@ fn habits(role: &Role, rows: &[Row<'_>], most: usize) -> Vec<Draft> {
 /// What it takes to state the rules, and the examples that they miss.
 fn length(role: &Role, rows: &[Row<'_>], drafts: &[Draft]) -> f32 {
     let cost: f32 = drafts.iter().flat_map(|draft| &draft.clauses).map(|clause| clause.cost(role)).sum();
-    cost + rows.iter().filter(|row| is_missed(drafts, row)).count() as f32
+    cost + drafts.len() as f32 + rows.iter().filter(|row| is_missed(drafts, row)).count() as f32
 }
 
 /// An early rule may have blurred two reasons for a choice into one. So each that has a sibling is grown
@@ -131,6 +130,22 @@ fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut [Draft]) {
             drafts[index].clauses = old;
         }
     }
+}
+
+/// The rules are exceptions to the commonest choice, or to one that is a third as common if that is shorter.
+fn shortest(role: &Role, rows: &[Row<'_>], most: usize) -> (f32, Vec<Draft>) {
+    let weights: Vec<f32> = role.choices().map(|it| Tally::of(rows.iter(), it).yes).collect();
+    let commonest = best(&weights);
+    let is_common = |it: &Choice| *it != commonest && 3.0 * weights[it.index()] > weights[commonest.index()];
+    let second =
+        role.choices().filter(is_common).max_by(|a, b| weights[a.index()].total_cmp(&weights[b.index()]));
+    let list = |usual: Choice| {
+        let mut drafts = habits(role, rows, usual, most);
+        revise(role, rows, &mut drafts);
+        (length(role, rows, &drafts), drafts)
+    };
+    let first = list(commonest);
+    second.map(list).filter(|second| second.0 < first.0).unwrap_or(first)
 }
 
 fn add_exceptions(role: &Role, rows: &[Row<'_>], drafts: &mut Vec<Draft>) {
@@ -161,9 +176,8 @@ impl List {
             demonstrations.iter().map(|it| reaction::delay(role, it, limits.lag)).collect();
         let fit = |lags: Vec<usize>| {
             let rows = rows(demonstrations, &lags);
-            let mut drafts = habits(role, &rows, limits.rules);
-            revise(role, &rows, &mut drafts);
-            (length(role, &rows, &drafts), drafts, rows, lags)
+            let (length, drafts) = shortest(role, &rows, limits.rules);
+            (length, drafts, rows, lags)
         };
         let late = (late != at_once).then(|| fit(late));
         let at_once = fit(at_once);

@@ -79,7 +79,10 @@ impl MapState {
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
     let (view, sim) = (canvas.view, &canvas.view.sim);
     let scene = sim.world().scene(sim.focus());
-    let metrics: Vec<_> =
+    let (area, caption) =
+        cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (100 / area.width).clamp(1, 3)));
+    paragraph(canvas.buf, caption, scene.caption.as_deref().unwrap_or_default(), BOLD);
+    let mut metrics: Vec<_> =
         sim.metrics().into_iter().filter(|metric| metric.plot != Plot::No && view.blind.is_none()).collect();
     // The notes take only rows that the map at its usual size leaves over.
     let tall = if scene.overview && Camera::fitting(&scene, area) < 0 {
@@ -89,6 +92,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
     };
     let spare = i32::from(area.height).saturating_sub(tall).max(0) as u16;
     let (map, figures) = cut_bottom(area, (metrics.len() as u16).min(spare.max(area.height / 6)));
+    // Where they do not all fit, those with no value go first, and then all but the first and the last ones.
+    while metrics.len() > figures.height.into() {
+        let blank = metrics.iter().rposition(|metric| sim.metric(metric.name).is_none());
+        metrics.remove(blank.unwrap_or(usize::from(metrics.len() > 1)));
+    }
     let notes = sim.world().notes().join(" ");
     let rows = wrap(&notes, area.width).len().min(100) as u16;
     let (map, foot) = cut_bottom(map, if rows + figures.height <= spare { rows } else { 0 });

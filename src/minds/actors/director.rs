@@ -1,0 +1,277 @@
+//! A director who follows a story: scenes, in each of which an actor is asked to do something. Where the
+//! actor reports failure, or takes too long, the story takes its fallback.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::super::{read, senses};
+use crate::engine::objects::{Lore, check_names, position};
+use crate::engine::{
+    Basis, By, Choice, Depth, Error, Excerpt, Metric, Mind, Plot, Prose, Reading, Result, Role, RuleId,
+    RuleRow, Seat, Section, Shape, SightingId, Standing, Stored, Why,
+};
+
+pub const KIND: &str = "director";
+pub const VERSION: u32 = 1;
+
+const METRICS: [Metric; 3] = [
+    Metric { name: "scenes", about: "scenes that an actor has reported done", plot: Plot::Alone },
+    Metric { name: "failures", about: "scenes that an actor has reported impossible", plot: Plot::No },
+    Metric { name: "fallbacks", about: "fallback scenes that an actor has reported done", plot: Plot::No },
+];
+
+/// The story starts with the first scene.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Story(Vec<Scene>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Scene {
+    name: String,
+    /// An actor, and an affordance.
+    ask: (String, String),
+    /// The ticks to wait before asking, and the most to wait after.
+    #[serde(default)]
+    pause: u32,
+    #[serde(default)]
+    within: Option<u32>,
+    #[serde(default)]
+    then: Option<String>,
+    #[serde(default)]
+    otherwise: Option<String>,
+}
+
+/// A scene with its names looked up.
+struct Cue {
+    actor: usize,
+    choice: Choice,
+    next: [Option<usize>; 2],
+}
+
+struct Script {
+    story: Story,
+    role: Role,
+    lore: Arc<Lore>,
+    cues: Vec<Cue>,
+    /// For each actor, its name and the senses of its report, its request and its errand.
+    cast: Vec<(String, [usize; 3])>,
+    withdraw: Choice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Ending {
+    Done,
+    Failed,
+    Late,
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct State {
+    scene: Option<usize>,
+    ticks: u32,
+    has_asked: bool,
+    is_fallback: bool,
+    /// For each scene, how it last ended.
+    endings: Vec<Option<Ending>>,
+    counts: [u32; 3],
+}
+
+#[derive(Clone)]
+struct Director {
+    script: Arc<Script>,
+    state: State,
+}
+
+impl Story {
+    pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
+        Ok(Box::new(self.director(role)?))
+    }
+
+    fn director(&self, role: &Role) -> Result<Director> {
+        let (withdraw, lore, names) =
+            (role.choice("withdraw")?, role.lore()?, || self.0.iter().map(|scene| &scene.name));
+        check_names("a scene", names(), 10_000)?;
+        let actor = |name: &str| {
+            Ok((
+                name.to_owned(),
+                senses(role, ["report", "request", "errand"].map(|it| format!("{name}.{it}")))?,
+            ))
+        };
+        let cast: Vec<_> = role
+            .senses
+            .iter()
+            .filter_map(|it| it.name.strip_suffix(".report"))
+            .map(actor)
+            .collect::<Result<_>>()?;
+        let cue = |Scene { ask: (actor, what), then, otherwise, .. }: &Scene| {
+            let scene = |name: &Option<String>| {
+                name.as_ref().map(|name| position("scene", name, names())).transpose()
+            };
+            let actor = position("actor", actor, cast.iter().map(|it| &it.0))?;
+            Ok(Cue {
+                actor,
+                choice: lore.objects.affordance(what).and(role.choice(what))?,
+                next: [scene(then)?, scene(otherwise)?],
+            })
+        };
+        let cues: Vec<Cue> = self.0.iter().map(cue).collect::<Result<_>>()?;
+        let (scene, endings) = ((!cues.is_empty()).then_some(0), vec![None; cues.len()]);
+        let state = State { scene, ticks: 0, has_asked: false, is_fallback: false, endings, counts: [0; 3] };
+        Ok(Director {
+            script: Arc::new(Script { story: self.clone(), role: role.clone(), lore, cues, cast, withdraw }),
+            state,
+        })
+    }
+}
+
+pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+    let (story, state): (Story, State) = payload.parse()?;
+    let fits = state.endings.len() == story.0.len() && state.scene.is_none_or(|scene| scene < story.0.len());
+    Error::unless(fits, "the scene is not in the story")?;
+    Ok(Box::new(Director { state, ..story.director(role)? }))
+}
+
+impl Director {
+    /// An actor who is not in this city fails at once.
+    fn ending(&self, scene: usize, seat: &Seat) -> Option<Ending> {
+        let (script, cue) = (&*self.script, &self.script.cues[scene]);
+        let [report, request, _] = script.cast[cue.actor].1.map(|sense| {
+            let reading = seat.senses.readings.get(sense).copied().unwrap_or(Reading::Absent);
+            script.role.senses[sense].show(reading)
+        });
+        match &*report {
+            "absent" => Some(Ending::Failed),
+            _ if request != script.story.0[scene].ask.1 => Some(Ending::Interrupted),
+            "done" => Some(Ending::Done),
+            "failed" => Some(Ending::Failed),
+            _ => script.story.0[scene].within.filter(|&most| self.state.ticks > most).map(|_| Ending::Late),
+        }
+    }
+
+    fn end(&mut self, scene: usize, ending: Ending) {
+        let (state, is_done) = (&mut self.state, ending == Ending::Done);
+        let counted = [is_done, ending == Ending::Failed, is_done && state.is_fallback];
+        state
+            .counts
+            .iter_mut()
+            .zip(counted)
+            .for_each(|(count, more)| *count = count.saturating_add(more.into()));
+        (state.endings[scene], state.scene) =
+            (Some(ending), self.script.cues[scene].next[usize::from(!is_done)]);
+        (state.ticks, state.has_asked, state.is_fallback) = (0, false, !is_done);
+    }
+
+    fn request(&self, scene: usize) -> String {
+        let cue = &self.script.cues[scene];
+        format!("{} to {}", self.script.cast[cue.actor].0, self.script.role.action(cue.choice).in_words)
+    }
+
+    fn progress(&self, actor: usize, seat: &Seat) -> Option<String> {
+        let (script, (name, senses)) = (&*self.script, &self.script.cast[actor]);
+        let [_, request, errand] = read(seat, *senses)
+            .map(|it| Some(it? as usize).filter(|&it| it < script.lore.objects.affordances.len()));
+        let report = script.role.senses[senses[0]].show(*seat.senses.readings.get(senses[0])?);
+        let now = errand
+            .filter(|_| errand != request)
+            .map_or(String::new(), |it| format!(", and first has to {}", script.lore.objects.in_words(it)));
+        Some(format!("{name}, asked to {}, reports {report}{now}.", script.lore.objects.in_words(request?)))
+    }
+
+    fn explain(&self, why: &mut Why, seat: &Seat, ended: Option<(usize, Ending)>) {
+        let (script, state) = (&*self.script, &self.state);
+        let said =
+            |ending| ["done", "impossible", "too late", "replaced by another request"][ending as usize];
+        let name = |scene: usize| &script.story.0[scene].name;
+        why.summary = match (ended, state.scene) {
+            (Some((scene, ending)), next) => {
+                let way = if ending == Ending::Done { "goes on to" } else { "falls back on" };
+                let next = next.map_or("ends".to_owned(), |next| format!("{way} `{}`", name(next)));
+                format!("Ends `{}` as {}, and the story {next}.", name(scene), said(ending))
+            }
+            (None, None) => "Waits: the story is over.".to_owned(),
+            (None, Some(scene)) if !state.has_asked => format!("Pauses before `{}`.", name(scene)),
+            (None, Some(scene)) if state.ticks == 0 => {
+                format!("Asks {}, for `{}`.", self.request(scene), name(scene))
+            }
+            (None, Some(scene)) => {
+                format!("Waits: {}", self.progress(script.cues[scene].actor, seat).unwrap_or_default())
+            }
+        };
+        (why.scores, why.basis) = (vec![(seat.action.choice, 1.0)], Basis::Plan);
+        why.stage("story", why.summary.clone());
+        if seat.depth == Depth::Mind {
+            let row = |(scene, ending): (usize, &Option<Ending>)| {
+                let fallback = script.story.0[scene]
+                    .otherwise
+                    .as_ref()
+                    .map_or(String::new(), |it| format!(", or else {it}"));
+                let text = format!(
+                    "{}: ask {}{fallback}{}",
+                    name(scene),
+                    self.request(scene),
+                    ending.map_or(String::new(), |it| format!(" ({})", said(it)))
+                );
+                let standing = if state.scene == Some(scene) { Standing::Acting } else { Standing::Idle };
+                RuleRow { standing, ..RuleRow::sentence(RuleId::Rule(scene as u64), text) }
+            };
+            let notes = (0..script.cast.len()).filter_map(|actor| self.progress(actor, seat)).collect();
+            let prose =
+                Prose { rows: state.endings.iter().enumerate().map(row).collect(), notes, slider: None };
+            why.panes.push(Section { title: "Story", shape: Shape::Prose(prose) });
+        }
+    }
+}
+
+impl Mind for Director {
+    fn decide(&mut self, seat: &mut Seat) {
+        seat.action.choose(Choice::default());
+        let mut ended = None;
+        if let Some(scene) = self.state.scene {
+            let (script, state) = (Arc::clone(&self.script), &mut self.state);
+            state.ticks = state.ticks.saturating_add(1);
+            if state.has_asked {
+                ended = self.ending(scene, seat).map(|ending| (scene, ending));
+            } else if state.ticks > script.story.0[scene].pause {
+                (state.has_asked, state.ticks, seat.action.choice) = (true, 0, script.cues[scene].choice);
+            }
+            if let Some((_, ending)) = ended {
+                self.end(scene, ending);
+                seat.action.choice = if ending == Ending::Late { script.withdraw } else { Choice::default() };
+            }
+            seat.action.target = (seat.action.choice != Choice::default())
+                .then_some(SightingId(script.cues[scene].actor as u32));
+        }
+        if let Some(mut why) = seat.why.take() {
+            self.explain(&mut why, seat, ended);
+            seat.why = Some(why);
+        }
+    }
+
+    /// A request that a driver has overruled is made again.
+    fn learn(&mut self, seat: &mut Seat) {
+        if let Some(scene) =
+            self.state.scene.filter(|_| seat.by != By::Mind && self.state.has_asked && self.state.ticks == 0)
+        {
+            (self.state.has_asked, self.state.ticks) = (false, self.script.story.0[scene].pause);
+        }
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        METRICS
+            .iter()
+            .zip(self.state.counts)
+            .find(|(metric, _)| metric.name == name)
+            .map(|(_, count)| count.into())
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &(&self.script.story, &self.state))
+    }
+}

@@ -1,0 +1,139 @@
+//! The machines with their live states, what each offered, and who has held each resource.
+
+use super::Machines;
+use super::machine::{Claim, is_within};
+use crate::engine::{
+    Action, Depth, Lane, Prose, RuleId, RuleRow, Section, Shape, Standing, Table, TableRow, Why, figure,
+};
+
+impl Machines {
+    fn holds(&self, machine: usize) -> &Claim {
+        &self.built.machines[machine].states[self.state.states[machine]].holds
+    }
+
+    /// Why a machine did not get the state that it wanted most, if it did not.
+    fn setback(&self, machine: usize) -> Option<String> {
+        let (built, wanted) = (&*self.built, self.offers[machine][0].state);
+        let others = || (0..built.machines.len()).filter(move |&other| other != machine);
+        let wants = &built.machines[machine].states[wanted];
+        let room: Claim = std::array::from_fn(|it| {
+            built.capacity[it].saturating_sub(others().map(|other| self.holds(other)[it]).sum())
+        });
+        if wanted == self.state.states[machine] {
+            return None;
+        } else if is_within(&wants.holds, &room) {
+            return Some(format!("holds off from {}, which could end in deadlock", wants.name));
+        }
+        let short = (0..built.resources.len()).find(|&it| wants.holds[it] > room[it])?;
+        let holders: Vec<&str> = others()
+            .filter(|&other| self.holds(other)[short] > 0)
+            .map(|other| &*built.machines[other].name)
+            .collect();
+        Some(format!(
+            "needs the {} for {}, and yields to {}",
+            built.resources[short],
+            wants.name,
+            holders.join(" and ")
+        ))
+    }
+
+    fn offers(&self) -> Shape {
+        let mut rows = Vec::new();
+        for (index, (machine, offers)) in self.built.machines.iter().zip(&self.offers).enumerate() {
+            rows.extend(offers.iter().map(|offer| TableRow {
+                label: format!("{}: {}", machine.name, machine.states[offer.state].name),
+                numbers: vec![self.priorities[index].into(), offer.score.into()],
+                marked: offer.state == self.state.states[index],
+            }));
+        }
+        Shape::Table(Table { columns: vec!["prio", "score"], rows })
+    }
+
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, action: &Action) {
+        let (built, role) = (&*self.built, &self.built.role);
+        let choices = || [action.choice].into_iter().chain(action.also.iter().copied());
+        let doing: Vec<&str> = choices().map(|choice| &*role.action(choice).in_words).collect();
+        let setbacks = built
+            .machines
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some(format!("; {} {}", it.name, self.setback(index)?)));
+        why.summary = format!("Chooses to {}{}.", doing.join(" and "), setbacks.collect::<String>());
+        for (machine, offers) in built.machines.iter().zip(&self.offers) {
+            for (offer, &choice) in offers
+                .iter()
+                .flat_map(|offer| machine.states[offer.state].does.iter().map(move |it| (offer, it)))
+            {
+                why.scores.extend(why.score(choice).is_none().then_some((choice, offer.score.into())));
+            }
+        }
+        why.scores.extend(why.score(action.choice).is_none().then_some((action.choice, 0.0)));
+        why.basis = crate::engine::Basis::Plan;
+        why.stage_with(
+            "offers",
+            "Each machine offers its next states, scored by its priority times its preference.",
+            Some(self.offers()),
+        );
+        why.stage(
+            "schedule",
+            format!("It takes the best total that holds nothing twice and cannot deadlock. {}", why.summary),
+        );
+        if depth == Depth::Mind {
+            let priorities =
+                built.machines.iter().map(|machine| (machine.name.clone(), Vec::new())).collect();
+            let panes = [
+                ("Machines", self.live_states()),
+                ("Resources", self.holders()),
+                ("Priorities", Shape::History(priorities)),
+            ];
+            why.panes.extend(panes.map(|(title, shape)| Section { title, shape }));
+        }
+    }
+
+    fn live_states(&self) -> Shape {
+        let row = |(index, machine): (usize, &super::Flat)| {
+            let (now, plan) = (&machine.states[self.state.states[index]], &self.built.plan.machines[index]);
+            let live = |name: &str| now.name.split(' ').next() == Some(name);
+            let states = plan
+                .states
+                .iter()
+                .map(|it| if live(&it.name) { format!("[{}]", now.name) } else { it.name.clone() });
+            let text = format!(
+                "{} at {}: {}",
+                machine.name,
+                figure(self.priorities[index].into()),
+                states.collect::<Vec<_>>().join(" ")
+            );
+            let standing = match (now.does.is_empty(), self.state.states[index]) {
+                (false, _) => Standing::Acting,
+                (true, 0) => Standing::Idle,
+                (true, _) => Standing::Matched,
+            };
+            RuleRow { standing, ..RuleRow::sentence(RuleId::Rule(index as u64), text) }
+        };
+        let notes =
+            vec!["Each has its priority, and its live state in brackets. A acts, and M waits.".into()];
+        Shape::Prose(Prose {
+            rows: self.built.machines.iter().enumerate().map(row).collect(),
+            notes,
+            slider: None,
+        })
+    }
+
+    /// Each tick shows the initial of the machine that held the unit.
+    fn holders(&self) -> Shape {
+        let built = &*self.built;
+        let units = built.resources.iter().zip(built.capacity).flat_map(|(name, count)| {
+            (1..=count).map(move |unit| if count > 1 { format!("{name} {unit}") } else { name.clone() })
+        });
+        let initial = |holder: Option<u8>| {
+            holder.and_then(|it| built.machines[usize::from(it)].name.chars().next()).unwrap_or('·')
+        };
+        let lane = |(unit, name)| {
+            let ticks =
+                self.state.holders.iter().map(|holders: &Vec<Option<u8>>| initial(holders[unit])).collect();
+            Lane { name, share: None, marked: false, ticks }
+        };
+        Shape::Lanes(units.enumerate().map(lane).collect())
+    }
+}

@@ -1,0 +1,162 @@
+//! Plays a part in a procedure, taking the steps that are due in any order. With `errors` it is a scripted
+//! learner, who makes each kind of error on purpose.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Manual, Slip, Standpoint};
+use crate::engine::params::{Values, params};
+use crate::engine::{Basis, Choice, Depth, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored, Stream};
+
+pub const KIND: &str = "crew";
+pub const VERSION: u32 = 1;
+
+/// While no step of its own is due, it errs on a tick this much more rarely.
+const IDLE_ERRORS: f32 = 0.05;
+const DAWDLE_TICKS: u32 = 30;
+
+params! {
+    struct CrewParams {
+        /// The share of its requests that are wrong, while it has no hint.
+        errors: f32 = 0.0, 0.0..=1.0;
+        /// The share of its steps before which it hesitates.
+        hesitations: f32 = 0.0, 0.0..=1.0;
+        /// The ticks that it takes after a request or a step.
+        pause: u32 = 2, 0..=1000;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct State {
+    resting: u32,
+    hesitating: u32,
+}
+
+#[derive(Clone)]
+struct Crew {
+    params: CrewParams,
+    manual: Arc<Manual>,
+    choices: Arc<[Choice]>,
+    state: State,
+    /// The error that it meant to make on its last decision. It is no part of the state.
+    meant: Option<Slip>,
+}
+
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    with(role, CrewParams::default(), State::default())
+}
+
+pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (Values, State) = payload.parse()?;
+    with(role, CrewParams::from_values(&params)?, state)
+}
+
+fn with(role: &Role, params: CrewParams, state: State) -> Result<Box<dyn Mind>> {
+    let manual = Manual::new(role, "hint")?;
+    let choices =
+        manual.objects().affordances.iter().map(|it| role.choice(&it.name)).collect::<Result<_>>()?;
+    Ok(Box::new(Crew { params, manual: Arc::new(manual), choices, state, meant: None }))
+}
+
+fn any<T: Copy>(items: &[T], stream: &mut Stream) -> Option<T> {
+    items.get(stream.below(items.len())).copied()
+}
+
+impl Crew {
+    /// Every request that would be an error of one kind just now.
+    fn ways_to_err(&self, slip: Slip, at: &Standpoint, due: &[usize]) -> Vec<usize> {
+        let (procedure, affordances) = (&self.manual.procedure, &self.manual.objects().affordances);
+        let on_course = procedure.on_course(at.done, &at.states);
+        let left = || procedure.order.iter().copied().filter(|&step| !at.done.has(step));
+        let own = || left().filter(|&step| procedure.doer[step] == Some(at.part));
+        let strays = || (0..affordances.len()).filter(|it| !procedure.order.contains(it));
+        let is_lookalike =
+            |&it: &usize| due.iter().any(|&step| affordances[step].verb == affordances[it].verb);
+        match slip {
+            Slip::Repetition => procedure.order.iter().copied().filter(|&step| at.done.has(step)).collect(),
+            Slip::WrongPart => left().filter(|&step| procedure.doer[step] != Some(at.part)).collect(),
+            Slip::WrongBranch => own().filter(|&step| !on_course.has(step)).collect(),
+            Slip::Omission if !due.is_empty() => {
+                own().filter(|step| on_course.has(*step) && !due.contains(step)).collect()
+            }
+            Slip::Haste if due.is_empty() => own().filter(|&step| on_course.has(step)).collect(),
+            Slip::Omission | Slip::Haste => Vec::new(),
+            Slip::WrongObject => strays().filter(is_lookalike).collect(),
+            Slip::Intrusion => strays().filter(|it| !is_lookalike(it)).collect(),
+        }
+    }
+
+    fn request(
+        &mut self,
+        at: &Standpoint,
+        hint: Option<usize>,
+        due: &[usize],
+        stream: &mut Stream,
+    ) -> Option<usize> {
+        let (params, state) = (&self.params, &mut self.state);
+        if at.is_busy || state.resting > 0 {
+            state.resting = if at.is_busy { params.pause } else { state.resting - 1 };
+            return None;
+        } else if hint.is_some() {
+            state.hesitating = 0;
+            return hint.filter(|step| due.contains(step));
+        } else if state.hesitating > 0 || !due.is_empty() && stream.chance(params.hesitations) {
+            state.hesitating = state.hesitating.checked_sub(1).unwrap_or(DAWDLE_TICKS);
+            return None;
+        } else if !stream.chance(params.errors * if due.is_empty() { IDLE_ERRORS } else { 1.0 }) {
+            return any(due, stream);
+        }
+        state.resting = params.pause;
+        let possible: Vec<Slip> =
+            Slip::ALL.into_iter().filter(|&slip| !self.ways_to_err(slip, at, due).is_empty()).collect();
+        self.meant = any(&possible, stream);
+        any(&self.ways_to_err(self.meant?, at, due), stream)
+    }
+}
+
+impl Mind for Crew {
+    fn decide(&mut self, seat: &mut Seat) {
+        let (at, hint) = self.manual.look(seat);
+        let due: Vec<usize> = self.manual.due(&at).collect();
+        self.meant = None;
+        let request = self.request(&at, hint, &due, &mut seat.stream);
+        seat.action.choose(request.map_or(Choice::default(), |it| self.choices[it]));
+        let Some(why) = &mut seat.why else { return };
+        why.summary = match (request.map(|it| self.manual.objects().in_words(it)), self.meant) {
+            (Some(words), Some(slip)) => format!("Tries to {words}: a scripted error, of the kind {slip}."),
+            (Some(words), None) if hint.is_some() => format!("Goes to {words}, as the tutor has hinted."),
+            (Some(words), None) => format!("Goes to {words}, which is due."),
+            _ if at.is_busy => "Waits for the step in hand to be done.".to_owned(),
+            _ if due.is_empty() => "Waits for the others: no step of its own is due.".to_owned(),
+            _ => "Waits a moment before its next step.".to_owned(),
+        };
+        why.scores = [(Choice::default(), 0.0)]
+            .into_iter()
+            .chain(due.iter().map(|&step| (self.choices[step], 1.0)))
+            .collect();
+        why.basis = Basis::Plan;
+        why.stage("procedure", why.summary.clone());
+        why.panes.extend((seat.depth == Depth::Mind).then(|| self.manual.pane(&at)));
+    }
+
+    fn probes(&self) -> Vec<String> {
+        vec!["error".into()]
+    }
+
+    fn probe(&self, _member: usize, name: &str) -> Option<f64> {
+        (name == "error").then(|| self.meant.map_or(0.0, |slip| f64::from(slip as u8 + 1)))
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.params.set(name, value)
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &(self.params.values(), self.state))
+    }
+}

@@ -1,0 +1,145 @@
+//! Minds that know a procedure: those who carry it out, and the tutor who watches one of them.
+
+pub mod crew;
+pub mod tutor;
+
+use serde::{Deserialize, Serialize};
+
+use super::{read, senses};
+use crate::engine::objects::{Lore, Objects, Things};
+use crate::engine::params::words;
+use crate::engine::procedure::{Procedure, Steps};
+use crate::engine::{Error, Prose, Result, Role, RuleId, RuleRow, Seat, Section, Shape, Standing};
+
+words! {
+    /// What can be seen of an error: its phenotype, in Hollnagel's (1998) terms.
+    #[derive(Serialize, Deserialize)]
+    enum Slip {
+        /// A step that is done already.
+        Repetition = "repetition",
+        /// Someone else's step.
+        WrongPart = "wrong-part",
+        /// A step for other conditions than these.
+        WrongBranch = "wrong-branch",
+        /// A later step, while one of its own is due.
+        Omission = "omission",
+        /// A later step, while it should wait for the others.
+        Haste = "haste",
+        /// The right thing, done to another object.
+        WrongObject = "wrong-object",
+        /// Anything else that is not in the procedure.
+        Intrusion = "intrusion",
+    }
+}
+
+/// The procedure, and the senses that say how far it has come.
+struct Manual {
+    role: Role,
+    lore: std::sync::Arc<Lore>,
+    procedure: Procedure,
+    /// `part`, `busy`, and the hint or the request.
+    own: [usize; 3],
+    /// Each with its object, thing or step.
+    states: Vec<(usize, usize)>,
+    things: Vec<(usize, usize)>,
+    steps: Vec<(usize, usize)>,
+}
+
+/// How things stand, for one part.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Standpoint {
+    part: usize,
+    is_busy: bool,
+    done: Steps,
+    states: Vec<u8>,
+    things: Things,
+}
+
+impl Manual {
+    fn new(role: &Role, cue: &str) -> Result<Self> {
+        let (own, lore) = (senses(role, ["part", "busy", cue])?, role.lore()?);
+        let (objects, procedure) =
+            (&lore.objects, lore.procedure.clone().ok_or_else(|| Error::new("it knows no procedure"))?);
+        let wired =
+            |index: usize, prefix: &str, name: &str| Ok((index, role.sense(&format!("{prefix}.{name}"))?));
+        Ok(Self {
+            states: objects
+                .stateful()
+                .map(|it| wired(it, "state", &objects.list[it].name))
+                .collect::<Result<_>>()?,
+            things: objects
+                .things
+                .iter()
+                .enumerate()
+                .map(|(it, name)| wired(it, "has", name))
+                .collect::<Result<_>>()?,
+            steps: procedure
+                .order
+                .iter()
+                .map(|&it| wired(it, "done", &objects.affordances[it].name))
+                .collect::<Result<_>>()?,
+            role: role.clone(),
+            lore,
+            procedure,
+            own,
+        })
+    }
+
+    fn objects(&self) -> &Objects {
+        &self.lore.objects
+    }
+
+    /// Also returns the affordance that was hinted at or requested.
+    fn look(&self, seat: &Seat) -> (Standpoint, Option<usize>) {
+        let ([part, busy, cue], value) =
+            (read(seat, self.own), |sense: usize| read(seat, [sense])[0].unwrap_or(0.0));
+        let mut states = vec![0; self.objects().list.len()];
+        self.states.iter().for_each(|&(object, sense)| states[object] = value(sense) as u8);
+        let things =
+            Things(self.things.iter().map(|&(thing, sense)| u32::from(value(sense) > 0.0) << thing).sum());
+        let done = self
+            .steps
+            .iter()
+            .filter(|(_, sense)| value(*sense) > 0.0)
+            .fold(Steps::default(), |done, (step, _)| done.with(*step));
+        let standpoint = Standpoint {
+            part: part.unwrap_or(0.0) as usize,
+            is_busy: busy == Some(1.0),
+            done,
+            states,
+            things,
+        };
+        (standpoint, cue.map(|it| it as usize).filter(|&it| it < self.objects().affordances.len()))
+    }
+
+    fn due(&self, at: &Standpoint) -> impl Iterator<Item = usize> + Clone {
+        self.procedure.of_part(at.part, self.procedure.due(at.done, &at.states))
+    }
+
+    /// The steps that are due, and then the others to come.
+    fn pane(&self, at: &Standpoint) -> Section {
+        let procedure = &self.procedure;
+        let (due, on_course) = (procedure.due(at.done, &at.states), procedure.on_course(at.done, &at.states));
+        let left = procedure.order.iter().filter(|&&step| on_course.has(step) && !at.done.has(step));
+        let row = |&step: &usize| {
+            let part = procedure.doer[step].unwrap_or(0);
+            let standing = [Standing::Idle, Standing::Matched, Standing::Acting]
+                [usize::from(due.has(step)) << usize::from(part == at.part)];
+            RuleRow {
+                standing,
+                ..RuleRow::sentence(
+                    RuleId::Rule(step as u64),
+                    format!("{}: {}", procedure.parts[part], self.objects().in_words(step)),
+                )
+            }
+        };
+        let mut rows: Vec<RuleRow> = left.map(row).collect();
+        rows.sort_by_key(|row| row.standing == Standing::Idle);
+        let notes = vec![format!(
+            "{} of {} steps are done. A is due from this part, and M from another.",
+            at.done.count(),
+            on_course.count()
+        )];
+        Section { title: "Procedure", shape: Shape::Prose(Prose { rows, notes, slider: None }) }
+    }
+}

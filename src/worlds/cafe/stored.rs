@@ -1,0 +1,90 @@
+//! A cafe as a world file sets it up, and as a save holds it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Appetite, Cafe, CafeParams, Record, Sitting, Stage, Table, Taker};
+use crate::engine::objects::{Object, Objects, check_names, position};
+use crate::engine::params::Values;
+use crate::engine::{
+    ActionSpec, Error, Excerpt, Params, Result, Role, Sense, SenseKind, Setting, Stored, Stream, World,
+};
+
+pub const KIND: &str = "cafe";
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    objects: Vec<Object>,
+    /// How many the patron has of each.
+    pub limbs: BTreeMap<String, u8>,
+    /// The limbs that an affordance takes while it lasts, or a fact while it holds.
+    takes: BTreeMap<String, Vec<String>>,
+    pub appetites: Vec<Appetite>,
+}
+
+impl Table {
+    fn new(setup: Setup) -> Result<Self> {
+        let (objects, mut takers) = (Objects::new(setup.objects.clone())?, Vec::new());
+        check_names("a limb", setup.limbs.keys(), 16)?;
+        let appetites = setup.appetites.iter().flat_map(|it| [&it.urge, &it.supply]);
+        check_names("an urge or a supply", objects.list.iter().map(|it| &it.name).chain(appetites), 128)?;
+        for (name, limbs) in &setup.takes {
+            let taker = if name.contains(' ') {
+                Taker::While(objects.fact(name)?)
+            } else {
+                Taker::Gesture(objects.affordance(name)?)
+            };
+            for limb in limbs {
+                takers.push((taker, position("limb", limb, setup.limbs.keys())?));
+            }
+        }
+        let sating =
+            setup.appetites.iter().map(|it| objects.affordance(&it.sated_by)).collect::<Result<_>>()?;
+        let appetite = |it: &Appetite| {
+            [Sense::number(&it.urge, 0.0, 1.0), Sense::number(&it.supply, 0.0, it.most.max(1).into())]
+                .map(Sense::high_level)
+        };
+        let stages = objects.affordances.iter().map(|it| Sense::among(&it.name, Stage::ALL));
+        let senses = setup
+            .appetites
+            .iter()
+            .flat_map(appetite)
+            .chain(objects.state_senses().map(|it| it.1))
+            .chain(stages);
+        let senses = senses
+            .chain(objects.things.iter().map(|thing| Sense::new(format!("has.{thing}"), SenseKind::Flag)));
+        // Any gestures can be made at once, as far as the limbs go.
+        let gestures = (1..).zip(objects.actions()).map(|(channel, action)| ActionSpec { channel, ..action });
+        let role = Role::new(
+            "patron",
+            senses.collect(),
+            [ActionSpec::new("wait")].into_iter().chain(gestures).collect(),
+        );
+        Ok(Self { setup, objects, roles: [role], takers, sating })
+    }
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
+    let table = Table::new(setup.parse()?).map_err(|error| setup.blame_named(error))?;
+    let (params, sitting) = (CafeParams::default().with(settings)?, table.lay(stream));
+    Ok(Box::new(Cafe { params, table: Arc::new(table), sitting, record: Record::default() }))
+}
+
+pub fn store(cafe: &Cafe) -> Result<Stored> {
+    Stored::new(KIND, VERSION, &(cafe.params.values(), &cafe.table.setup, &cafe.sitting, cafe.record))
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let (params, setup, sitting, record): (Values, Setup, Sitting, Record) = payload.parse()?;
+    let table = Table::new(setup)?;
+    let fits = table.objects.admits(&sitting.states)
+        && (sitting.gestures.len(), sitting.cravings.len())
+            == (table.objects.affordances.len(), table.sating.len())
+        && sitting.cravings.iter().flat_map(|it| [it.level, it.growth]).all(|it| (0.0..=1.0).contains(&it));
+    Error::unless(fits, "the sitting does not fit the table")?;
+    Ok(Box::new(Cafe { params: CafeParams::from_values(&params)?, table: Arc::new(table), sitting, record }))
+}

@@ -1,0 +1,98 @@
+//! A citizen's route, its steps, and its bumps.
+
+use super::super::City;
+use super::super::ground::{Ground, Surface};
+use super::{Citizen, PACE};
+use crate::engine::{Compass, Point, Tile, route};
+
+/// Two people touch when their middles are this near, and have parted when they are half as far again.
+const TOUCH: f32 = 0.4;
+
+impl Citizen {
+    /// After Thomas and Donikian (2000): caution makes the street and the lawn dear, and laziness makes them
+    /// cheaper again, and steps dearer.
+    fn cost(&self, ground: &Ground, from: Tile, way: Compass) -> Option<u32> {
+        let care = self.caution * (1.0 - 0.5 * self.laziness);
+        let extra = match ground.at(from.toward(way)).surface {
+            Surface::Street => 1.0 + 400.0 * care * care,
+            Surface::Steps => 30.0 * self.laziness,
+            Surface::Sidewalk | Surface::Crossing | Surface::Ramp => 0.0,
+            Surface::Lawn | Surface::Wall | Surface::Building => 30.0 * care,
+        };
+        ground.can_step(from, way).then_some(10 + extra as u32)
+    }
+
+    /// Plans anew if the goal has changed, or the route is no longer at its feet. False if there is no way.
+    pub(super) fn make_for(&mut self, goal: Tile, ground: &Ground) -> bool {
+        let here = self.at.tile();
+        if let Some(reached) = self.route.iter().take(4).position(|&tile| tile == here) {
+            self.route.drain(..=reached);
+        }
+        let next = self.route.front().copied().unwrap_or(self.goal);
+        let way = Compass::of(next.centre() - here.centre());
+        if goal == self.goal && (next == here || here.toward(way) == next && ground.can_step(here, way)) {
+            return true;
+        }
+        let steps = route::cheapest(here, goal, 10, |at, way| self.cost(ground, at, way));
+        let tiles = steps.iter().flatten().scan(here, |at, &way| {
+            *at = at.toward(way);
+            Some(*at)
+        });
+        (self.goal, self.route) = (if steps.is_some() { goal } else { here }, tiles.collect());
+        steps.is_some()
+    }
+
+    /// The step that its route calls for.
+    pub(super) fn way(&self) -> Point {
+        let gap = self.route.front().unwrap_or(&self.goal).centre() - self.at;
+        if gap.length() > PACE { gap.unit() * PACE } else { Point::default() }
+    }
+
+    pub(super) fn can_go(&self, step: Point, ground: &Ground) -> bool {
+        let (from, to) = (self.at.tile(), (self.at + step).tile());
+        from == to || ground.can_step(from, Compass::of(to.centre() - from.centre()))
+    }
+}
+
+impl City {
+    /// Against a wall it slides along it.
+    pub(super) fn stride(&mut self, index: usize, wanted: Point) {
+        let (citizen, ground) = (&mut self.troupe.citizens[index], &*self.ground);
+        let wanted = wanted.unit() * wanted.length().min(PACE);
+        let steps = [wanted, Point::new(wanted.x, 0.0), Point::new(0.0, wanted.y)];
+        citizen.velocity = steps.into_iter().find(|&step| citizen.can_go(step, ground)).unwrap_or_default();
+        let was = ground.at(citizen.at.tile()).surface;
+        citizen.at = citizen.at + citizen.velocity;
+        let is = ground.at(citizen.at.tile()).surface;
+        let entries = &mut self.troupe.entries[usize::from(is != Surface::Crossing)];
+        *entries = entries.saturating_add((is.is_road() && !was.is_road()).into());
+    }
+
+    /// Where someone on foot is, and their last step. Citizens are counted on from the other walkers.
+    pub(super) fn motion(&self, person: usize) -> (Point, Point) {
+        match self.walkers.get(person) {
+            Some(walker) => (walker.track.position(), walker.velocity()),
+            None => Some(&self.troupe.citizens[person - self.walkers.len()])
+                .map(|it| (it.at, it.velocity))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// The others on foot within so many tiles of a citizen's.
+    pub(super) fn around(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+        let here = self.troupe.citizens[index].at.tile();
+        let tiles = (-reach..=reach)
+            .flat_map(move |y| (-reach..=reach).map(move |x| Tile::new(here.x + x, here.y + y)));
+        tiles.flat_map(|tile| self.crowd.on(tile)).filter(move |&other| other != self.walkers.len() + index)
+    }
+
+    pub(in super::super) fn count_bumps(&mut self) {
+        for index in 0..self.troupe.citizens.len() {
+            let Citizen { at, is_touching: was, .. } = self.troupe.citizens[index];
+            let reach = if was { 1.5 * TOUCH } else { TOUCH };
+            let is = self.around(index, 1).any(|other| (self.motion(other).0 - at).length() < reach);
+            self.troupe.citizens[index].is_touching = is;
+            self.troupe.bumps = self.troupe.bumps.saturating_add((is && !was).into());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The site with its objects and their states, the team, and the tutor's help.
+
+use super::Workplace;
+use super::help::Help;
+use super::senses::AT_HAND;
+use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
+
+impl Workplace {
+    pub(super) fn meaning(&self, tile: Tile) -> Meaning {
+        match self.site.map.get(tile) {
+            Some(_) if self.is_fenced_off(tile) => Meaning::Zone,
+            Some(&meaning) if self.help() != Some(Help::Hide) => meaning,
+            _ => Meaning::Void,
+        }
+    }
+
+    fn caption(&self) -> String {
+        let (objects, learner) = (self.site.objects(), &self.run.workers[0]);
+        let object = |step: usize| &objects.list[objects.affordances[step].object].name;
+        let help = match (self.help(), self.hint()) {
+            (Some(Help::Encourage), _) => Some("Well done. Carry on.".to_owned()),
+            (Some(Help::Explain), Some(step)) => Some(self.explanation(step)),
+            (Some(Help::Perform), Some(step)) => Some(format!("Watch me {}.", objects.in_words(step))),
+            (Some(Help::Restrict), Some(step)) => Some(format!("Keep to the {}.", object(step))),
+            (_, Some(step)) => Some(format!("Look at the {}.", object(step))),
+            _ => None,
+        };
+        let refused = self.run.refused.map(|asked| format!("Refused: {}.", objects.in_words(asked)));
+        let keys = (2..)
+            .zip(self.site.at_hand(learner.at).take(AT_HAND))
+            .map(|(key, it)| format!("{key} {}", objects.affordances[it].verb));
+        let status = match learner.task {
+            Some((step, _)) => format!("@ goes to {}.", objects.in_words(step)),
+            None => keys.collect::<Vec<_>>().join("  "),
+        };
+        refused
+            .into_iter()
+            .chain(help.map(|help| format!("Tutor: \"{help}\"")))
+            .chain([status])
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    pub(super) fn draw(&self) -> Scene {
+        let (objects, hides) = (self.site.objects(), self.help() == Some(Help::Hide));
+        let wanted = self.hint().map(|step| objects.affordances[step].object);
+        let mut scene = Scene {
+            width: self.site.map.width(),
+            height: self.site.map.height(),
+            caption: Some(self.caption()),
+            ..Scene::default()
+        };
+        for (index, object) in
+            objects.list.iter().enumerate().filter(|(index, _)| !hides || wanted == Some(*index))
+        {
+            let is_lit = wanted == Some(index) && self.help() == Some(Help::Highlight);
+            let text = format!("{} {}", object.name, objects.state(index, self.run.states[index]))
+                .trim_end()
+                .to_owned();
+            let (text, meaning) =
+                if is_lit { (text.to_uppercase(), Meaning::Notable) } else { (text, Meaning::Fixture) };
+            scene.labels.push(Label { tile: Tile::new(object.tile().x + 1, object.tile().y), text, meaning });
+            scene.sprites.push(Sprite { at: object.tile().into(), meaning, agent: None, badge: None });
+        }
+        for (part, worker) in
+            self.run.workers.iter().enumerate().rev().filter(|(part, _)| !hides || *part == 0)
+        {
+            let initial =
+                self.site.procedure.parts[part].chars().next().filter(|it| part > 0 && it.is_ascii());
+            let (agent, meaning) =
+                if part == 0 { (0, Meaning::Agent) } else { (part + 1, Meaning::Pedestrian) };
+            scene.sprites.push(Sprite {
+                badge: initial.map(|it| it.to_ascii_uppercase()),
+                ..Sprite::of(AgentId(agent), worker.at.into(), meaning)
+            });
+        }
+        scene
+    }
+}

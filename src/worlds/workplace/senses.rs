@@ -1,0 +1,85 @@
+//! The roles of the learner, the tutor and the crew. All see the objects, and which steps have been done.
+
+use std::sync::Arc;
+
+use super::help::Help;
+use super::{TUTOR, Workplace};
+use crate::engine::objects::Lore;
+use crate::engine::procedure::Procedure;
+use crate::engine::{ActionSpec, AgentId, Compass, Reading, Role, Sense, SenseKind, Senses};
+
+/// A worker can use this many affordances of the object at hand by their number.
+pub const AT_HAND: usize = 3;
+
+/// What a worker's choice stands for.
+pub enum Deed {
+    Wait,
+    Use(usize),
+    Walk(Compass),
+    /// Go to the object, and use it so.
+    Ask(usize),
+}
+
+impl Deed {
+    pub fn of(choice: usize) -> Self {
+        match choice {
+            0 => Self::Wait,
+            1..=AT_HAND => Self::Use(choice - 1),
+            _ => Compass::STRAIGHT
+                .get(choice - 1 - AT_HAND)
+                .map_or_else(|| Self::Ask(choice - 5 - AT_HAND), |&way| Self::Walk(way)),
+        }
+    }
+}
+
+pub fn roles(lore: &Arc<Lore>, procedure: &Procedure) -> Vec<Role> {
+    let (objects, flag) = (&lore.objects, |name: String| Sense::new(name, SenseKind::Flag));
+    let senses = |cue: &str| {
+        let cue =
+            Sense { optional: true, ..Sense::among(cue, objects.affordances.iter().map(|it| &it.name)) };
+        ([Sense::among("part", &procedure.parts), flag("busy".into()), cue].into_iter())
+            .chain(
+                objects
+                    .state_senses()
+                    .map(|(_, sense)| Sense { name: format!("state.{}", sense.name), ..sense }),
+            )
+            .chain(objects.things.iter().map(|thing| flag(format!("has.{thing}"))))
+            .chain(
+                procedure.order.iter().map(|&step| flag(format!("done.{}", objects.affordances[step].name))),
+            )
+            .collect()
+    };
+    let role = |name, cue, actions| {
+        Role { knows: Some(Arc::clone(lore)), ..Role::new(name, senses(cue), actions) }.locating()
+    };
+    let deeds = || {
+        let uses = (1..=AT_HAND).map(|nth| ActionSpec::new(&format!("use-{nth}")));
+        [ActionSpec::new("wait")]
+            .into_iter()
+            .chain(uses)
+            .chain(Compass::STRAIGHT.map(ActionSpec::toward))
+            .chain(objects.actions())
+            .collect()
+    };
+    let helps = Help::ALL.map(|help| ActionSpec::new(&help.to_string())).into();
+    let crew = (procedure.parts.len() > 1).then(|| role("crew", "hint", deeds()));
+    [role("learner", "hint", deeds()), role("tutor", "request", helps)].into_iter().chain(crew).collect()
+}
+
+impl Workplace {
+    /// The tutor senses what the learner does, but for the learner's last request in place of any hint.
+    pub(super) fn perceive(&self, agent: AgentId, senses: &mut Senses) {
+        let (part, objects, flag) =
+            (Self::part(agent), self.site.objects(), |holds: bool| Reading::Number(holds.into()));
+        let worker = &self.run.workers[part];
+        let cue =
+            if agent == TUTOR { self.record.request } else { (part == 0).then(|| self.hint()).flatten() };
+        senses.readings.extend([Reading::Symbol(part as u16), flag(worker.task.is_some())]);
+        senses.readings.push(cue.map_or(Reading::Absent, |affordance| Reading::Symbol(affordance as u16)));
+        senses
+            .readings
+            .extend(objects.stateful().map(|object| Reading::Symbol(self.run.states[object].into())));
+        senses.readings.extend((0..objects.things.len()).map(|thing| flag(worker.things.has(thing))));
+        senses.readings.extend(self.site.procedure.order.iter().map(|&step| flag(self.run.done.has(step))));
+    }
+}

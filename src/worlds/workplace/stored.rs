@@ -1,0 +1,129 @@
+//! A workplace as a world file sets it up, and as a save holds it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Record, Run, Site, Worker, Workplace, WorkplaceParams, senses};
+use crate::engine::objects::{Lore, Object, Objects, check_names};
+use crate::engine::params::Values;
+use crate::engine::procedure::{Activity, Procedure};
+use crate::engine::{
+    Edges, Error, Excerpt, Grid, Meaning, Params, Result, Setting, Stored, Stream, Tile, World,
+};
+
+pub const KIND: &str = "workplace";
+pub const VERSION: u32 = 1;
+
+const LONGEST_SIDE: usize = 256;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    /// `#` is a wall, `=` a marking, `.` floor, and a space bare ground.
+    map: Vec<String>,
+    objects: Vec<Object>,
+    /// The objects whose state is drawn anew for each run.
+    #[serde(default)]
+    varied: Vec<String>,
+    /// Each with where it starts. The learner plays the first.
+    parts: Vec<(String, (u16, u16))>,
+    procedure: Vec<Activity>,
+}
+
+fn map(rows: &[String]) -> Result<Grid<Meaning>> {
+    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    Error::unless(
+        width.max(rows.len()) <= LONGEST_SIDE && width > 0,
+        format_args!("the map has from 1 to {LONGEST_SIDE} tiles a side"),
+    )?;
+    let mut map = Grid::filled(width, rows.len(), Edges::default(), Meaning::Void)?;
+    for (y, row) in (0..).zip(rows) {
+        for (x, glyph) in (0..).zip(row.chars()) {
+            let meaning = "#=. "
+                .find(glyph)
+                .ok_or_else(|| Error::expected("a row of the map", "only #, =, . and spaces", row))?;
+            map[Tile::new(x, y)] = [Meaning::Wall, Meaning::Crossing, Meaning::Floor, Meaning::Void][meaning];
+        }
+    }
+    Ok(map)
+}
+
+impl Site {
+    fn new(setup: Setup) -> Result<Self> {
+        let (objects, parts) = (Objects::new(setup.objects.clone())?, setup.parts.iter().map(|part| &part.0));
+        let reserved = ["learner", "tutor", "crew"].map(String::from);
+        check_names("a part", reserved.iter().chain(parts.clone()), 64)?;
+        let procedure = Procedure::new(parts.cloned().collect(), &setup.procedure, &objects)?;
+        let varied: Vec<usize> =
+            setup.varied.iter().map(|name| objects.object(name)).collect::<Result<_>>()?;
+        let states = |object: usize| objects.list[object].states.len().max(1);
+        let start = |mut number: usize| {
+            let mut start = vec![0; objects.list.len()];
+            varied
+                .iter()
+                .for_each(|&it| (start[it], number) = ((number % states(it)) as u8, number / states(it)));
+            start
+        };
+        procedure.check(
+            &objects,
+            (0..varied.iter().fold(1usize, |count, &it| count.saturating_mul(states(it)))).map(start),
+        )?;
+        let lore = Arc::new(Lore { objects, procedure: Some(procedure.clone()) });
+        let site = Self {
+            map: map(&setup.map)?,
+            roles: senses::roles(&lore, &procedure),
+            setup,
+            lore,
+            procedure,
+            varied,
+        };
+        for (part, at) in site.starts().enumerate() {
+            let name = &site.procedure.parts[part];
+            Error::unless(site.is_open(at), format_args!("`{name}` cannot start at {at}"))?;
+            let steps = site.procedure.order.iter().filter(|&&step| site.procedure.doer[step] == Some(part));
+            for object in steps.map(|&step| &site.objects().list[site.objects().affordances[step].object]) {
+                let has_way = site.way(at, object.stand()).is_some();
+                Error::unless(
+                    has_way,
+                    format_args!(
+                        "the procedure cannot finish: `{}` is out of the {name}'s reach",
+                        object.name
+                    ),
+                )?;
+            }
+        }
+        Ok(site)
+    }
+
+    pub(super) fn starts(&self) -> impl Iterator<Item = Tile> {
+        self.setup.parts.iter().map(|&(_, (x, y))| Tile::new(x.into(), y.into()))
+    }
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
+    let site = Site::new(setup.parse()?).map_err(|error| setup.blame_named(error))?;
+    let (params, run) = (WorkplaceParams::default().with(settings)?, site.begin(stream));
+    Ok(Box::new(Workplace { params, site: Arc::new(site), run, record: Record::default() }))
+}
+
+pub fn store(world: &Workplace) -> Result<Stored> {
+    Stored::new(KIND, VERSION, &(world.params.values(), &world.site.setup, &world.run, world.record))
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let (params, setup, run, record): (Values, Setup, Run, Record) = payload.parse()?;
+    let site = Site::new(setup)?;
+    let tasks = run.workers.iter().filter_map(|worker| Some(worker.task?.0));
+    let fits = site.objects().admits(&run.states)
+        && run.workers.len() == site.procedure.parts.len()
+        && run.workers.iter().all(|&Worker { at, .. }| site.is_open(at))
+        && tasks.chain(run.refused).chain(record.request).all(|it| it < site.objects().affordances.len());
+    Error::unless(fits, "the run does not fit the procedure")?;
+    Ok(Box::new(Workplace {
+        params: WorkplaceParams::from_values(&params)?,
+        site: Arc::new(site),
+        run,
+        record,
+    }))
+}
