@@ -10,11 +10,15 @@ use crate::minds::actors::{citizen, director};
 use crate::minds::arcade::{autopilot, crisp};
 use crate::minds::bayesian::{chameleon, le_hy};
 use crate::minds::classifier::{acs2, system};
+use crate::minds::fcm::helmsman;
 use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
-use crate::minds::{fcm, idle, imitation, machines, random, strombom, written};
-use crate::worlds::{arena, beacons, cafe, city, maze, multiplexer, pacman, pasture, sandbox, workplace};
+use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
+use crate::worlds::{
+    arena, beacons, cafe, city, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, timetable,
+    workplace,
+};
 
 type BuildWorld = fn(setup: Excerpt<'_>, &[Setting], &mut Stream) -> Result<Box<dyn World>>;
 
@@ -79,11 +83,14 @@ const WORLDS: &[WorldKind] = &[
     world!(beacons),
     world!(cafe),
     world!(city),
+    world!(juggling),
     world!(maze),
     world!(multiplexer),
     world!(pacman),
     world!(pasture),
+    world!(sailing),
     world!(sandbox),
+    world!(timetable),
     world!(workplace),
 ];
 
@@ -109,6 +116,8 @@ pub const MINDS: &[MindKind] = &[
     mind!(director, One, Build::FromSetup(|setup, file| by_role(setup, file, director::Story::build))),
     mind!(crew, One, Build::Plain(crew::build)),
     mind!(tutor, One, Build::FromSetup(|setup, file| by_role(setup, file, tutor::Teaching::build))),
+    mind!(juggler, One, Build::Plain(juggler::build)),
+    mind!(helmsman, One, Build::FromSetup(helm)),
 ];
 
 /// For a setup whose names can be checked only against a role. A fault in a user's file is placed there.
@@ -127,9 +136,17 @@ fn by_role<T: DeserializeOwned + Send + Sync + 'static>(
     }))
 }
 
+fn map_beside(file: &Source) -> impl Fn(&str) -> Result<fcm::Map> {
+    |name| Source::find(&file.beside(name), &[Shelf::Maps])?.as_cognitive_map()
+}
+
 fn cognitive_maps(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
-    let plan =
-        fcm::Plan::read(setup, &|name| Source::find(&file.beside(name), &[Shelf::Maps])?.as_cognitive_map())?;
+    let plan = fcm::Plan::read(setup, &map_beside(file))?;
+    Ok(Arc::new(move |role| plan.build(role)))
+}
+
+fn helm(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
+    let plan = helmsman::Plan::read(setup, &map_beside(file))?;
     Ok(Arc::new(move |role| plan.build(role)))
 }
 

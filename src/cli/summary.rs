@@ -21,6 +21,8 @@ pub struct Summary<'a> {
     state_hash: String,
     /// A metric that has nothing to measure yet is null.
     metrics: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finding: Option<String>,
 }
 
 impl<'a> Summary<'a> {
@@ -42,6 +44,7 @@ impl<'a> Summary<'a> {
             stopped,
             state_hash: sim.state_hash()?,
             metrics: metrics.collect(),
+            finding: sim.world().finding(),
         })
     }
 }
@@ -61,5 +64,10 @@ pub fn text(Run { brief, sim }: &Run, stopped: Option<Stopped>) -> String {
     let value = |name| sim.metric(name).map_or("-".to_owned(), figure);
     let rows: Vec<_> =
         sim.metrics().iter().map(|m| vec![m.name.to_owned(), value(m.name), m.about.to_owned()]).collect();
-    format!("{}\n{}", printable(&title), table(&rows))
+    format!(
+        "{}\n{}{}",
+        printable(&title),
+        table(&rows),
+        printable(&sim.world().finding().unwrap_or_default())
+    )
 }

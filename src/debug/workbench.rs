@@ -18,6 +18,11 @@ pub enum Order {
     Ask(Request),
     /// Autosaves the open world, and opens another.
     Open(String),
+    /// The same for a built-in world, with the focus on an agent.
+    Visit {
+        world: String,
+        agent: String,
+    },
     /// Autosaves the open world, and closes it.
     Close,
     /// Autosaves, and leaves if that worked.
@@ -78,6 +83,9 @@ impl Workbench {
             },
             Order::Open(wanted) => {
                 refuse_streams(wanted.as_ref()).and_then(|()| self.open(&wanted, &Options::default(), None))
+            }
+            Order::Visit { world, agent } => {
+                self.open(&world, &Options { agent: Some(agent), ..Options::default() }, None)
             }
             Order::Close => self.put_away(),
             Order::Quit => (self.put_away().map(|()| self.news.exit = Some(Ok(())))).map_err(|error| {

@@ -27,6 +27,7 @@ pub enum Edit {
         agent: AgentId,
         action: String,
     },
+    Poke,
     /// Puts the agent back where its last demonstration began.
     Return(AgentId),
 }

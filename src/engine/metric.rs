@@ -35,6 +35,10 @@ impl<const N: usize> Window<N> {
         self.sum += u64::from(count);
     }
 
+    pub fn sum(&self) -> u64 {
+        self.sum
+    }
+
     pub fn mean(&self) -> Option<f64> {
         (!self.counts.is_empty()).then(|| self.sum as f64 / self.counts.len() as f64)
     }

@@ -48,6 +48,16 @@ pub enum Meaning {
     Citizen,
     /// An object that can be used.
     Fixture,
+    Ball,
+    /// Turned by so many eighths of a circle.
+    Club(u8),
+    Hand,
+    Water,
+    Wind,
+    Hull,
+    Sail,
+    /// A mast, a tiller or a spine.
+    Spar,
 }
 
 /// Everything on a map but its tiles, which are asked for one by one so that size costs nothing.

@@ -36,6 +36,11 @@ impl Stream {
         (self.0.next_u64() >> 40) as u32 as f32 / (1 << 24) as f32
     }
 
+    /// A number from a bell-shaped distribution with a mean of 0 and a variance of 1: a sum of three even ones.
+    pub(crate) fn bell(&mut self) -> f32 {
+        2.0 * (self.unit() + self.unit() + self.unit()) - 3.0
+    }
+
     /// True with the given probability.
     #[inline]
     pub fn chance(&mut self, probability: f32) -> bool {

@@ -23,6 +23,8 @@ pub struct Why {
     pub(crate) futures: Vec<Future>,
     /// What the mind believes or wants of places, as letters to draw on the map.
     pub(crate) letters: Vec<(Point, char)>,
+    /// The same for places in the agent's own three dimensions, which the world puts on the map.
+    pub(crate) foreseen: Vec<([f32; 3], char)>,
     /// The senses that it attended to, for the world to point out on the map.
     pub(crate) attended: Vec<usize>,
 }

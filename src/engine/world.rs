@@ -71,6 +71,11 @@ pub trait World: DynClone + Send + Sync {
     /// What a person should know about this world, a sentence each.
     fn notes(&self) -> Vec<String>;
 
+    /// What the run has found that no metric can say, for its summary.
+    fn finding(&self) -> Option<String> {
+        None
+    }
+
     fn scene(&self, focus: AgentId) -> Scene;
 
     fn tile(&self, _tile: Tile) -> Meaning {
@@ -92,6 +97,11 @@ pub trait World: DynClone + Send + Sync {
         None
     }
 
+    /// Where the map shows a place that is given in an agent's own terms.
+    fn project(&self, _agent: AgentId, _at: [f32; 3]) -> Vec<Point> {
+        Vec::new()
+    }
+
     /// The agent that a sighting stands for, if it is one.
     fn agent_seen(&self, _sighting: SightingId) -> Option<AgentId> {
         None
@@ -106,6 +116,14 @@ pub trait World: DynClone + Send + Sync {
     fn paint(&mut self, _tile: Tile, _brush: &str) -> Result<()> {
         Err(Error::new("this world has nothing to edit"))
     }
+
+    /// What [`poke`](Self::poke) sends, if anything.
+    fn poking(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Disturbs the agents, in the one way that suits this world.
+    fn poke(&mut self) {}
 
     /// Asks an agent to do something when it can, as a director would.
     fn ask(&mut self, _agent: AgentId, _action: &str) -> Result<()> {

@@ -9,6 +9,7 @@ pub mod fcm;
 pub mod fuzzy;
 pub mod idle;
 pub mod imitation;
+pub mod juggler;
 pub mod machines;
 pub mod procedural;
 pub mod random;

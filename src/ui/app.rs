@@ -9,6 +9,7 @@ use super::input::SplitKeys;
 use super::panes::{Pane, Panes};
 use super::popup::Popup;
 use super::start_page::StartPage;
+use super::tour::STOPS;
 use super::{Keymap, Theme};
 use crate::debug::{Driving, Notice, Order, Request, Update, View};
 use crate::engine::{ActionSpec, Compass, Error, Result};
@@ -54,6 +55,8 @@ pub struct App {
     pub split_keys: SplitKeys,
     /// Whether the arrows are directions, for a role that has other uses for them too.
     pub roams: bool,
+    /// The stop that the guided tour is at.
+    pub tour: Option<usize>,
     /// Later ones lie on top.
     pub targets: Vec<(Rect, Target)>,
     /// To be sent to the workbench.
@@ -75,6 +78,7 @@ impl App {
             notice: None,
             split_keys: SplitKeys::default(),
             roams: false,
+            tour: None,
             targets: Vec::new(),
             orders: Vec::new(),
             wishes: Vec::new(),
@@ -85,9 +89,10 @@ impl App {
     pub fn receive(&mut self, update: Update) -> Option<Result<()>> {
         if update.is_new_world {
             (self.panes, self.popup, self.roams) = (Panes::default(), None, false);
+            self.tour.into_iter().for_each(|stop| self.panes.show(STOPS[stop].pane.clone()));
         }
         if self.view.is_some() && update.view.is_none() && update.exit.is_none() {
-            self.start = StartPage::new(&self.home);
+            (self.start, self.tour) = (StartPage::new(&self.home), None);
         }
         if update.exit.is_none() {
             self.view = update.view;

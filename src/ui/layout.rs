@@ -33,8 +33,9 @@ pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
         LEAST_RIGHT
     };
     let most = area.width.saturating_sub(kept).min(area.width / 8 * 5).max(LEAST_LEFT);
-    // A map that is drawn smaller to fit takes one column for each tile.
-    let columns = if scene.overview && 2 * scene.width + 2 > most.into() { 1 } else { 2 };
+    // A map that is drawn to fit takes from one column for each tile to four.
+    let fits = |&columns: &i32| columns * scene.width + 2 <= most.into();
+    let columns = if scene.overview { [4, 2].into_iter().find(fits).unwrap_or(1) } else { 2 };
     let map_width = (columns * scene.width + 2).clamp(0, 1000) as u16;
     let (left, right) = cut_left(area, map_width.max(area.width / 5 * 2).clamp(LEAST_LEFT, most));
     let is_roomy = area.width >= 100 && area.height >= if scene.overview { 44 } else { 30 };
@@ -42,7 +43,14 @@ pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
         left,
         (panes::senses::height(view, left.width.saturating_sub(2)) + 2).min(
             area.height
-                / if scene.overview || scene.height + 4 > (area.height * 2 / 3).into() { 4 } else { 3 },
+                / if scene.overview
+                    || scene.height + 4 + 3 * i32::from(scene.caption.is_some())
+                        > (area.height * 2 / 3).into()
+                {
+                    4
+                } else {
+                    3
+                },
         ),
     );
     let (why, right) =

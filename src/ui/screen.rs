@@ -7,7 +7,8 @@ use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::app::{App, Target};
 use super::panes::{self, Canvas, Pane};
-use super::theme::{ACCENT, BAD, BOLD, DIM, SELECTED, STRONG};
+use super::theme::{ACCENT, BAD, BOLD, DIM, PERSON, SELECTED, STRONG};
+use super::tour::STOPS;
 use super::widgets::{clip, cut_bottom, cut_top, paragraph, put, wrap};
 use super::{completion, layout};
 use crate::debug::{Notice, Tone, View};
@@ -18,6 +19,7 @@ impl App {
         let (rest, bottom) = cut_bottom(buf.area, 1);
         let (above, timeline) = cut_bottom(rest, 1);
         let (status, body) = cut_top(above, 1);
+        let body = self.tour.map_or(body, |stop| self.draw_tour(buf, body, stop));
         if let Some((blind, view)) = self.view.clone().and_then(|view| Some((view.blind?, view))) {
             panes::status::draw_blind(buf, status, blind);
             self.draw_frame(buf, cut_top(rest, 1).1, &view, &Pane::World, &[Pane::World]);
@@ -47,6 +49,21 @@ impl App {
             put(buf, bottom, 0, panes::hints::line(self, bottom.width));
         }
         self.theme.finish(buf);
+    }
+
+    /// Returns the room that is left for the panes.
+    fn draw_tour(&self, buf: &mut Buffer, area: Rect, stop: usize) -> Rect {
+        let next = if stop + 1 < STOPS.len() { "goes on" } else { "ends the tour" };
+        let text = format!(
+            "Tour {}/{}. {} {} {next}.",
+            stop + 1,
+            STOPS.len(),
+            STOPS[stop].words,
+            self.keymap.how("tour")
+        );
+        let (rest, place) = cut_bottom(area, wrap(&text, area.width.saturating_sub(1)).len().min(5) as u16);
+        paragraph(buf, super::widgets::cut_left(place, 1).1, &text, PERSON.patch(BOLD));
+        rest
     }
 
     fn draw_panes(&mut self, buf: &mut Buffer, area: Rect, view: &View) {

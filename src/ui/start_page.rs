@@ -14,16 +14,27 @@ use super::widgets::{clip, cut_top, pad, put};
 use crate::catalog::Shelf;
 use crate::store::{Home, read_head};
 
-/// Where the selection starts.
-const FIRST_WORLD: &str = "maze4";
+/// One of each kind, in the order that suits a newcomer. The selection starts on the first.
+const FEATURED: [&str; 10] = [
+    "maze4",
+    "pasture",
+    "pacman",
+    "city",
+    "arena-trap",
+    "cafe",
+    "flight-deck",
+    "juggler",
+    "sailing",
+    "timetable",
+];
 const MOST_RECENT: usize = 5;
 
 struct Entry {
     heading: &'static str,
     name: String,
     about: String,
-    /// What to open.
-    target: String,
+    /// What to open, or nothing for the tour.
+    target: Option<String>,
 }
 
 pub struct StartPage {
@@ -53,7 +64,7 @@ impl StartPage {
                 heading,
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
                 about: title(&path).into_iter().chain([age(modified)]).collect::<Vec<_>>().join(", "),
-                target: path.to_string_lossy().into_owned(),
+                target: Some(path.to_string_lossy().into_owned()),
             }
         };
         let autosaves =
@@ -64,12 +75,17 @@ impl StartPage {
             name: "resume".into(),
             ..entry
         });
-        let worlds = Shelf::Worlds.entries().into_iter();
-        let worlds = worlds.map(|world| Entry {
-            heading: "Worlds",
+        let about = "Five minutes: why a sheep fled, why a ghost turned, how to teach".into();
+        let tour = Entry { heading: "New here?", name: "tour".into(), about, target: None };
+        let mut worlds = Shelf::Worlds.entries();
+        worlds.sort_by_key(|world| {
+            FEATURED.iter().position(|&name| name == world.name).unwrap_or(FEATURED.len())
+        });
+        let worlds = worlds.into_iter().map(|world| Entry {
+            heading: if FEATURED.contains(&world.name) { "Worlds" } else { "More worlds" },
             name: world.name.into(),
             about: world.about,
-            target: world.name.into(),
+            target: Some(world.name.into()),
         });
         let saves = [home.0.clone(), home.0.join("examples")]
             .into_iter()
@@ -80,6 +96,7 @@ impl StartPage {
         let demos = demos.take(MOST_RECENT).map(file("Demonstrations, to watch again"));
         let entries: Vec<Entry> = latest
             .into_iter()
+            .chain([tour])
             .chain(worlds)
             .chain(saves.map(file("Saves")))
             .chain(autosaves)
@@ -87,12 +104,12 @@ impl StartPage {
             .collect();
         let mut list = ListState::default();
         list.set_length(entries.len());
-        list.selected = entries.iter().position(|entry| entry.target == FIRST_WORLD).unwrap_or(0);
+        list.selected = entries.iter().position(|entry| entry.name == FEATURED[0]).unwrap_or(0);
         Self { entries, list }
     }
 
     pub fn selected(&self) -> Option<String> {
-        self.entries.get(self.list.selected).map(|entry| entry.target.clone())
+        self.entries.get(self.list.selected).and_then(|entry| entry.target.clone())
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect, targets: &mut Vec<(Rect, Target)>) {

@@ -101,6 +101,14 @@ pub fn glyph(meaning: Meaning) -> (&'static str, Style) {
         Meaning::Pedestrian => ("p ", BOLD),
         Meaning::Citizen => ("c ", PERSON.patch(BOLD)),
         Meaning::Fixture => ("□ ", PLAIN),
+        Meaning::Ball => ("● ", GOOD.patch(BOLD)),
+        Meaning::Club(eighths) => (["| ", "/ ", "- ", "\\ "][usize::from(eighths % 4)], GOOD.patch(BOLD)),
+        Meaning::Hand => ("U ", STRONG),
+        Meaning::Water => ("~~", ACCENT.patch(DIM)),
+        Meaning::Wind => ("› ", GOOD),
+        Meaning::Hull => ("█ ", PLAIN),
+        Meaning::Sail => ("▒ ", ACCENT),
+        Meaning::Spar => ("│ ", BOLD),
     }
 }
 

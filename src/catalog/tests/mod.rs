@@ -174,6 +174,9 @@ fn small_save(kind: usize) -> String {
         ("cafe", "state-machines", "mind.blend", "true"),
         ("bakery", "novice", "mind.pause", "0"),
         ("beacons", "chameleon", "mind.effort", "100000"),
+        ("juggler", "juggler", "world.shown", "4"),
+        ("sailing", "helmsman", "mind.cycle", "6"),
+        ("timetable-overbooked", "idle", "world.budget", "3"),
     ][kind];
     let settings = vec![Setting { key: key.into(), value: value.into(), place: Place::Unknown }];
     let mut run = load(world, &Options { minds: vec![mind.into()], settings, ..Options::default() }).unwrap();
@@ -187,7 +190,7 @@ proptest! {
     #[test]
     fn a_save_with_any_number_changed_is_refused_or_runs(
         which: prop::sample::Index,
-        kind in 0..13usize,
+        kind in 0..16usize,
         number in prop::sample::select(vec!["0", "-1", "255", "4294967295", "18446744073709551615", "1e29", "NaN", "inf", ""]),
     ) {
         let text = small_save(kind);

@@ -45,6 +45,7 @@ pub enum Request {
     /// `M` or `ROLE=M`
     Mind(String),
     Reload,
+    Poke,
     /// `AGENT ACTION`
     Direct(String),
     Paint(Tile, String),
@@ -153,6 +154,7 @@ impl Debugger {
                     &format!("{name} is asked. `:agent director` follows it, and hears its reports."),
                 )?;
             }
+            Request::Poke => self.edit(Input::Edit(Edit::Poke), "")?,
             Request::Reload => self.reload()?,
             Request::Paint(tile, brush) => self.edit(Input::Edit(Edit::Paint { tile, brush }), "")?,
             Request::Rule(rule, edit) => {

@@ -17,6 +17,10 @@ impl Simulation {
                 self.groups[group].mind.edit_rule(*rule, *edit)?;
             }
             Edit::Ask { agent, action } => self.world.ask(self.known(*agent)?, action)?,
+            Edit::Poke => {
+                Error::unless(self.world.poking().is_some(), "this world has nothing to send in")?;
+                self.world.poke();
+            }
             Edit::Return(agent) => {
                 let start = self.agents[self.known(*agent)?.0].shown_from;
                 let start = start.ok_or_else(|| Error::new("nothing has been shown yet; take over first"))?;

@@ -68,6 +68,15 @@ enum Step {
         detector: String,
         ticks: u64,
     },
+    /// Tries a copy under each value in turn, and records as `endured` the last before the first that fails.
+    Endure {
+        key: String,
+        values: Vec<f64>,
+        ticks: u64,
+        holds: String,
+    },
+    /// Records, for each parameter that starts so, how far it is from the last mentor's, as a share of that.
+    Recovered(String),
     /// A scripted mentor drives.
     Teach(Mentoring),
     /// A scripted mentor plays by itself, and the pupil learns from the recording, as in `animat learn`.
@@ -155,6 +164,34 @@ fn measure(
     Ok(super::super::statistics::mean(&values))
 }
 
+fn endure(sim: &Simulation, key: &str, value: f64, ticks: u64, holds: &str, beat: Beat<'_>) -> Result<bool> {
+    let mut copy = sim.clone();
+    copy.set(copy.focus(), key, &value.to_string())?;
+    run_for(&mut copy, Length::Ticks(ticks), beat)?;
+    Ok(Condition::parse(holds, &copy)?.check(&copy).is_some())
+}
+
+/// The worst of the errors is `recovered`, and that within each group of parameters `recovered.GROUP`.
+fn recovered(pupil: &Simulation, mentor: &Simulation, prefix: &str) -> Results {
+    let [own, theirs] = [pupil, mentor].map(|sim| sim.mind(sim.focus()).params());
+    let mut results = Results::new();
+    for (own, theirs) in
+        own.iter().zip(&theirs).filter(|(a, b)| a.name == b.name && a.name.starts_with(prefix))
+    {
+        let Ok((own_value, wanted)) =
+            own.value.parse::<f64>().and_then(|it| Ok((it, theirs.value.parse::<f64>()?)))
+        else {
+            continue;
+        };
+        let group = own.name[prefix.len()..].split('.').next().unwrap_or_default();
+        for name in ["recovered".to_owned(), format!("recovered.{group}")] {
+            let worst = results.entry(name).or_default();
+            *worst = worst.max(((own_value - wanted) / wanted).abs());
+        }
+    }
+    results
+}
+
 const DETECTED: [&str; 4] = ["cases", "kinds", "identified", "false_alarms"];
 
 /// A case is a tick on which the source's probe is not 0, and its kind is that value.
@@ -219,6 +256,13 @@ impl Trial<'_> {
                     detect(&mut run.sim, probe, [source, detector], 1, &|| ControlFlow::Continue(()))?
                         .into_keys(),
                 ),
+                Step::Endure { key, values, holds, .. } => {
+                    values.iter().try_for_each(|&it| {
+                        endure(&run.sim, key, it, 0, holds, &|| ControlFlow::Continue(())).map(drop)
+                    })?;
+                    names.push("endured".into());
+                }
+                Step::Recovered(prefix) => names.extend(recovered(&run.sim, &run.sim, prefix).into_keys()),
                 Step::Study(mentoring) => drop(mentoring.check(&run)?),
                 Step::Likeness(likeness) => names.extend(likeness.check(&run)?),
                 Step::Follow(following) => names.extend(following.check(&run)?),
@@ -259,6 +303,19 @@ impl Trial<'_> {
                 Step::Enter(ref world) => run = self.afresh(file, world, &run.sim)?,
                 Step::Detect { ref probe, ref source, ref detector, ticks } => {
                     results.extend(detect(&mut run.sim, probe, [source, detector], ticks, beat)?)
+                }
+                Step::Endure { ref key, ref values, ticks, ref holds } => {
+                    for &value in values {
+                        if !endure(&run.sim, key, value, ticks, holds, beat)? {
+                            break;
+                        }
+                        results.insert("endured".into(), value);
+                    }
+                }
+                Step::Recovered(ref prefix) => {
+                    let mentor =
+                        teacher.as_ref().ok_or_else(|| Error::new("Recovered needs a Teach before it"))?;
+                    results.extend(recovered(&run.sim, mentor, prefix));
                 }
                 Step::Study(ref mentoring) => {
                     let lesson = mentoring.record(&run, 0, beat)?;

@@ -1,12 +1,16 @@
 //! Avoiding others by foreseeing collisions (Paris, Pettré and Donikian 2007): everyone is taken to keep
 //! going as they are, and of the steps that it could take it picks the least costly.
 
-use crate::engine::{Compass, Point, Sighting};
+use crate::engine::{Compass, Point, Sighting, Stream};
 
 /// What passing right through someone now costs, against 1 for standing still instead of walking.
 const COLLISION: f32 = 12.0;
 /// It would a little rather pass on the right, so that two who meet head on do not mirror each other.
 const KEEPING_RIGHT: f32 = 0.05;
+/// It would rather go round someone than stand and wait for them.
+const HALTING: f32 = 0.5;
+/// Each step costs up to this much more, by chance, so that two in the same plight do not act as one.
+const WHIM: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Foresight {
@@ -38,7 +42,14 @@ impl Foresight {
     }
 
     /// The wanted step, unless it foresees a collision; then the cheapest, with its cost.
-    pub fn choose(self, wanted: Point, pace: f32, free: [bool; 8], people: &[Sighting]) -> (Point, f32) {
+    pub fn choose(
+        self,
+        wanted: Point,
+        pace: f32,
+        free: [bool; 8],
+        people: &[Sighting],
+        stream: &mut Stream,
+    ) -> (Point, f32) {
         let danger = self.danger(wanted, people);
         if danger == 0.0 {
             return (wanted, 0.0);
@@ -51,13 +62,15 @@ impl Foresight {
         let steps =
             others.filter(|&step| free[Compass::of(step) as usize]).chain([wanted * 0.5, Point::default()]);
         let cost = |step: Point| {
+            let halting = HALTING * f32::from(step == Point::default() && step != wanted);
             let is_leftward = wanted.across().dot(step) < 0.0;
             (step - wanted).length() / pace
                 + KEEPING_RIGHT * f32::from(is_leftward)
+                + halting
                 + self.danger(step, people)
         };
         steps
-            .map(|step| (step, cost(step)))
+            .map(|step| (step, cost(step) + WHIM * stream.unit()))
             .fold((wanted, danger), |best, other| if other.1 < best.1 { other } else { best })
     }
 }
@@ -74,7 +87,10 @@ mod tests {
         let (foresight, wanted) = (Foresight { ticks: 8.0, room: 0.7 }, Point::new(0.25, 0.0));
         let met: Vec<_> = foresight.encounters(wanted, &person(-0.25)).map(|it| (it.gap, it.ticks)).collect();
         assert_eq!(met, [(0.0, 4.0)]);
-        assert!(foresight.choose(wanted, 0.25, [true; 8], &person(-0.25)).0.y > 0.1);
-        assert_eq!(foresight.choose(wanted, 0.25, [true; 8], &person(0.25)), (wanted, 0.0));
+        assert!(foresight.choose(wanted, 0.25, [true; 8], &person(-0.25), &mut Stream::new(0, 0)).0.y > 0.1);
+        assert_eq!(
+            foresight.choose(wanted, 0.25, [true; 8], &person(0.25), &mut Stream::new(0, 0)),
+            (wanted, 0.0)
+        );
     }
 }

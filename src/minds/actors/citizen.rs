@@ -26,7 +26,7 @@ params! {
         /// How many ticks ahead it foresees collisions. With 0 it walks straight through people.
         foresight: f32 = 8.0, 0.0..=50.0;
         /// How far from others it wants to stay, in tiles.
-        room: f32 = 0.8, 0.1..=3.0;
+        room: f32 = 0.65, 0.1..=3.0;
         /// For how many ticks it trusts what it has seen of an object, before it assumes the usual again.
         memory: u32 = 1000, 1..=1_000_000;
     }
@@ -266,6 +266,7 @@ impl Mind for Citizen {
             pace,
             read(seat, wiring.free).map(|it| it == Some(1.0)),
             &seat.senses.sightings,
+            &mut seat.stream,
         );
         seat.action.steer(role, &[step.x, step.y]);
         seat.action.also.extend(
@@ -274,7 +275,7 @@ impl Mind for Citizen {
         let Some(why) = &mut seat.why else { return };
         let soonest =
             foresight.encounters(wanted, &seat.senses.sightings).min_by(|a, b| a.ticks.total_cmp(&b.ticks));
-        let way = &role.action(seat.action.choice).in_words;
+        let way = if step == Point::default() { "stop" } else { Compass::of(step).in_words() };
         let gait = match (soonest.filter(|_| step != wanted), stopper) {
             (Some(it), _) => format!(
                 "Gives way ({way}): it would come within {} of someone in {:.0} ticks.",

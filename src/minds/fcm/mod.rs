@@ -9,6 +9,7 @@ mod design;
 mod dynamics;
 mod file;
 pub mod foreign;
+pub mod helmsman;
 mod imagination;
 mod learning;
 mod map;

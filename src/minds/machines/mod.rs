@@ -164,8 +164,33 @@ impl Machines {
             offers
         };
         self.offers = machines.iter().zip(&self.state.states).zip(&self.priorities).map(offers).collect();
-        if !self.params.blend {
+        if self.params.blend {
+            self.press();
+        } else {
             self.take_turns();
+        }
+    }
+
+    /// A machine that is kept waiting lends its priority to the moves by which those in its way would give way.
+    fn press(&mut self) {
+        let (Built { machines, capacity, .. }, states) = (&*self.built, &self.state.states);
+        let holds =
+            |machine: usize, resource: usize| machines[machine].states[states[machine]].holds[resource];
+        let mut pressures = vec![0.0f32; machines.len()];
+        for (waiting, offers) in self.offers.iter().enumerate() {
+            let others = || (0..machines.len()).filter(move |&other| other != waiting);
+            let wants = machines[waiting].states[offers[0].state].holds;
+            for short in (0..MOST_RESOURCES)
+                .filter(|&it| wants[it] + others().map(|other| holds(other, it)).sum::<u16>() > capacity[it])
+            {
+                others()
+                    .filter(|&other| holds(other, short) > 0)
+                    .for_each(|it| pressures[it] = pressures[it].max(self.priorities[waiting]));
+            }
+        }
+        for (offers, pressure) in self.offers.iter_mut().zip(pressures) {
+            offers.iter_mut().filter(|offer| offer.score < 0.0).for_each(|offer| offer.score += pressure);
+            offers.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
     }
 

@@ -152,7 +152,10 @@ pub fn delete(app: &mut App, _: &str) -> Result<()> {
 
 pub fn choose(app: &mut App) -> Result<()> {
     let Some(view) = app.view.clone() else {
-        return app.start.selected().map_or(Ok(()), |target| app.order(Order::Open(target)));
+        return match app.start.selected() {
+            Some(target) => app.order(Order::Open(target)),
+            None => app.tour_on(),
+        };
     };
     match app.panes.focus {
         Pane::Breaks if view.brief.breakpoints.is_empty() => prompt(app, "break "),

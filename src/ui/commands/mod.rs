@@ -40,6 +40,7 @@ pub enum Scope {
     Rules,
     /// During a blind test, when no other keys work but those that always do.
     Blind,
+    Tour,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +68,7 @@ impl Scope {
             Self::Always => true,
             _ if app.view.as_ref().is_some_and(|view| view.blind.is_some()) => self == Self::Blind,
             Self::Blind => false,
+            Self::Tour => app.tour.is_some(),
             Self::World => app.view.is_some(),
             Self::Moving => app.mode() != Some(InputMode::Drive),
             Self::Drive => app.mode() == Some(InputMode::Drive),

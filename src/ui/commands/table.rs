@@ -202,6 +202,11 @@ const ASKING: &[Command] = &[
 ];
 
 const EDITING: &[Command] = &[
+    Command::new("poke", "Disturb the world: throw in one more ball, or send a gust", |app, _| {
+        app.ask(Request::Poke)
+    })
+    .keys(&["!"])
+    .hint(1, |app| app.view.as_ref()?.sim.world().poking()),
     Command::new("undo", "Go back to just before the last edit, on a branch without it", |app, _| {
         app.ask(Request::Undo)
     })
@@ -347,6 +352,10 @@ const WORKBENCH: &[Command] = &[
         .keys(&["?", "f1"])
         .only(Scope::Always)
         .hint(0, |_| Some("help")),
+    Command::new("tour", "Start the guided tour, or go on with it", |app, _| app.tour_on())
+        .keys(&["N"])
+        .only(Scope::Tour)
+        .hint(0, |app| when(app.view.is_some(), "next")),
     Command::new("dismiss", "Close the help or an answer", act::dismiss).keys(&["esc"]).only(Scope::Always),
     Command::new("save", "Save; a bare name goes in the saves folder", |app, text| {
         app.ask(Request::Save(text.into()))

@@ -14,11 +14,8 @@ use crate::engine::{Meaning, Reading, Role, Sense, SenseKind, figure};
 const MOST_SIGHTINGS: usize = 300;
 
 pub fn title(view: &View) -> String {
-    format!(
-        "{} at {}",
-        if view.shown.tense == Tense::Next { "Senses" } else { "Sensed" },
-        view.shown.position.tile()
-    )
+    let title = if view.shown.tense == Tense::Next { "Senses" } else { "Sensed" };
+    format!("{title} at {}", view.shown.position.tile())
 }
 
 pub fn height(view: &View, width: u16) -> u16 {
@@ -49,7 +46,9 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
         {
             2
         } else {
-            8
+            let longest =
+                role.senses.iter().flat_map(Sense::symbols).map(|symbol| symbol.name.len() + 1).max();
+            longest.unwrap_or(0).min(usize::from(width).saturating_sub(name_width + 1)).max(8)
         };
         let cell = |(index, sense): (usize, &crate::engine::Sense)| {
             let style = if reading(index) == Reading::Absent { DIM } else { PLAIN };

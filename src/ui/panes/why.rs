@@ -7,7 +7,7 @@ use super::super::widgets::bars::{self, BarRow};
 use super::super::widgets::{cut_bottom, paragraph};
 use super::Canvas;
 use crate::debug::{Driving, Tense, View};
-use crate::engine::{Choice, Role, Thought, figure};
+use crate::engine::{Basis, Choice, Role, Thought, figure};
 
 pub fn title(view: &View) -> String {
     if view.shown.tense == Tense::Next { "What it would do next" } else { "Why it did that" }.to_owned()
@@ -16,9 +16,9 @@ pub fn title(view: &View) -> String {
 /// Of a longer list of actions, only those with a key or a score are shown.
 const MOST_LISTED: usize = 16;
 
-/// A mind that sets controls has no scores worth the room, unless the list is showing a person the keys.
+/// A mind that sets controls or follows a plan has no scores worth the room, unless the list is showing a person the keys.
 fn score_height(view: &View, width: u16) -> u16 {
-    if !view.sim.role(view.sim.focus()).controls.is_empty()
+    if (!view.sim.role(view.sim.focus()).controls.is_empty() || view.shown.thought.why.basis == Basis::Plan)
         && view.driving != Driving::Person
         && !view.shown.has_rules()
     {
@@ -37,7 +37,10 @@ fn score_height(view: &View, width: u16) -> u16 {
 
 /// It does not follow the sentence's length, or the panes below would jump on every tick.
 pub fn height(view: &View, width: u16) -> u16 {
-    score_height(view, width) + 2 + u16::from(width < 90) + u16::from(width < 48)
+    score_height(view, width).max((view.shown.thought.why.basis == Basis::Plan).into())
+        + 2
+        + u16::from(width < 90)
+        + u16::from(width < 48)
 }
 
 pub fn score_rows(role: &Role, thought: &Thought, label: impl Fn(Choice) -> String) -> Vec<BarRow> {

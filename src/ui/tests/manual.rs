@@ -87,6 +87,27 @@ fn the_tables_of_parameters() {
         let sim = with(mind);
         check("docs/believability.md", block, &table(sim.mind(sim.focus()).params()));
     }
+    for (page, world, agent) in [
+        ("actors", "cafe", "patron"),
+        ("actors", "city", "citizen-1"),
+        ("tutor", "bakery", "learner"),
+        ("tutor", "bakery", "tutor"),
+        ("anticipation", "juggler", "juggler"),
+        ("anticipation", "sailing", "helmsman"),
+    ] {
+        let sim = load(world, &Options { agent: Some(agent.into()), ..Options::default() }).unwrap().sim;
+        let general = sim.mind(sim.focus()).params().into_iter().filter(|param| !param.name.contains('.'));
+        check(&format!("docs/{page}.md"), &format!("{agent} parameters"), &table(general.collect()));
+    }
+    for (page, world) in [
+        ("tutor", "bakery"),
+        ("anticipation", "juggler"),
+        ("anticipation", "sailing"),
+        ("anticipation", "timetable"),
+    ] {
+        let sim = load(world, &Options::default()).unwrap().sim;
+        check(&format!("docs/{page}.md"), &format!("{world} world"), &table(sim.world().params()));
+    }
     let acs2 = with("acs2");
     check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.focus()).params()));
 }

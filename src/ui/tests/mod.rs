@@ -1,12 +1,16 @@
 //! Types keys into the real interface and the real workbench, on one thread and with no terminal.
 
+mod actors;
+mod anticipation;
 mod believability;
 mod city;
 mod debugging;
 mod fuzzy;
 mod manual;
 mod maps;
+mod pictures;
 mod screens;
+mod soak;
 mod teaching;
 
 use std::path::PathBuf;
@@ -25,6 +29,9 @@ use crate::debug::{View, Workbench};
 use crate::engine::Result;
 use crate::store::{Home, read_text, trace};
 
+/// The budget for history, in bytes.
+const HISTORY: usize = 64 << 20;
+
 struct Desk {
     app: App,
     workbench: Workbench,
@@ -37,7 +44,7 @@ impl Desk {
     fn in_folder(folder: Arc<TempDir>) -> Self {
         let home = Home(folder.path().join("saves"));
         let app = App::new(Theme { unicode: true, colour: true }, Keymap::default(), home.clone());
-        Self { app, workbench: Workbench::new(home, 64 << 20), size: (80, 24), exit: None, folder }
+        Self { app, workbench: Workbench::new(home, HISTORY), size: (80, 24), exit: None, folder }
     }
 
     fn at_start() -> Self {

@@ -1,10 +1,10 @@
 use insta::assert_snapshot;
 
+use super::super::Theme;
 use super::super::panes::Pane;
-use super::super::{Theme, commands};
+use super::super::tour::STOPS;
 use super::Desk;
 use crate::catalog::Shelf;
-use crate::engine::Simulation;
 
 #[test]
 fn the_main_screens() {
@@ -57,26 +57,14 @@ fn draws_at_every_size((world, change): (&str, &str)) {
 }
 
 #[test]
-fn random_keys_and_sizes_never_panic_and_ascii_stays_ascii() {
-    let slow = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick"];
-    let keys: Vec<&str> = commands::all()
-        .filter(|c| !slow.contains(&c.name))
-        .flat_map(|c| c.keys)
-        .copied()
-        .chain(["1", "2", "9"])
-        .collect();
-    let mut stream = Simulation::world_stream(0);
-    for (world, mind) in
-        Shelf::Worlds.names().into_iter().chain(["grazing"]).zip(Shelf::Minds.names().into_iter().cycle())
-    {
-        let mut desk = Desk::open(world);
-        desk.app.theme = Theme { unicode: false, colour: false };
-        desk.command(&format!("mind {mind}")).command("goto 60").command("watch reward");
-        for _ in 0..250 {
-            desk.size = (stream.below(130) as u16, stream.below(45) as u16);
-            assert!(desk.keys(keys[stream.below(keys.len())]).screen().is_ascii());
-        }
-    }
+fn the_tour_shows_what_it_says() {
+    let mut desk = Desk::at_start();
+    desk.keys("up enter").shows("Tour 1/7").shows("fear");
+    assert_eq!(desk.keys("N").app.panes.focus, STOPS[1].pane);
+    desk.keys("N").command("whatif enemy_distance=30").shows("As it would be");
+    desk.keys("N").shows("Chooses to hunt").keys(",").shows("Chooses to roam");
+    desk.keys("N i").shows("stage 2 of").keys("N").shows("[Lesson]").keys("N").shows("ends the tour");
+    assert!(!desk.keys("N").screen().contains("Tour"));
 }
 
 #[test]

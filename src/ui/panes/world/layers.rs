@@ -181,6 +181,14 @@ pub fn draw(
         );
     }
 
+    // Forecasts lie over the scenery, and under whatever moves.
+    for &(at, letter) in &view.shown.thought.why.foreseen {
+        for place in world.project(focus, at).into_iter().filter_map(spot) {
+            if matches!(buf[place.as_position()].symbol(), " " | "·" | "+") {
+                stamp(buf, Some(place), &letter.to_string(), PERSON);
+            }
+        }
+    }
     for spot in lit.iter().filter_map(|&at| camera.spot(at.into())) {
         stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "*", PERSON.patch(BOLD));
     }

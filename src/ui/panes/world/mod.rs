@@ -80,7 +80,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
     let (view, sim) = (canvas.view, &canvas.view.sim);
     let scene = sim.world().scene(sim.focus());
     let (area, caption) =
-        cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (100 / area.width).clamp(1, 3)));
+        cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (120 / area.width).clamp(2, 3)));
     paragraph(canvas.buf, caption, scene.caption.as_deref().unwrap_or_default(), BOLD);
     let mut metrics: Vec<_> =
         sim.metrics().into_iter().filter(|metric| metric.plot != Plot::No && view.blind.is_none()).collect();

@@ -80,7 +80,7 @@ pub fn roles(lore: &Arc<Lore>) -> [Role; 2] {
 }
 
 impl City {
-    /// Whether the road tile that it is about to step onto has a red light, and a vehicle moving nearby.
+    /// Whether the road tile that it is about to step onto has a red light, and, unless that is green, a vehicle moving nearby.
     fn kerb(&self, citizen: &Citizen) -> [bool; 2] {
         let is_road = |tile: Tile| self.ground.at(tile).surface.is_road();
         let next =
@@ -90,7 +90,8 @@ impl City {
         let across = Compass::of(next.centre() - citizen.at.tile().centre());
         let mut lanes = (-TRAFFIC..=TRAFFIC)
             .flat_map(|along| [0, 1].map(|lane| next.moved(across.left(), along).moved(across, lane)));
-        [red, lanes.any(|tile| self.vehicle_at(tile).is_some_and(|vehicle| vehicle.speed > 0))]
+        let is_green = self.ground.crossing(next).is_some() && !red;
+        [red, !is_green && lanes.any(|tile| self.vehicle_at(tile).is_some_and(|vehicle| vehicle.speed > 0))]
     }
 
     pub(in super::super) fn sense_as_citizen(&self, index: usize, senses: &mut Senses) {
@@ -110,7 +111,8 @@ impl City {
         let is_free = |way: Compass| {
             let is_road = |step| ground.at((citizen.at + step).tile()).surface.is_road();
             citizen.can_go(way.unit() * PACE, ground)
-                && (ground.at(here).surface.is_road() || !is_road(way.unit() * (1.2 * PACE)))
+                && (ground.at(here).surface.is_road()
+                    || ![-22.5, 22.5].into_iter().any(|it| is_road(way.unit().turned(it) * PACE)))
         };
         senses.readings.extend(Compass::ALL.map(is_free).map(number));
         senses.readings.extend((0..objects.things.len()).map(|thing| number(citizen.things.has(thing))));

@@ -30,7 +30,13 @@ impl Citizen {
         }
         let next = self.route.front().copied().unwrap_or(self.goal);
         let way = Compass::of(next.centre() - here.centre());
-        if goal == self.goal && (next == here || here.toward(way) == next && ground.can_step(here, way)) {
+        let corners = [Tile::new(here.x, next.y), Tile::new(next.x, here.y)];
+        let is_plain = |corner: &Tile| {
+            [here, next].contains(corner) || ground.at(*corner).surface == ground.at(here).surface
+        };
+        let is_at_hand =
+            here.toward(way) == next && ground.can_step(here, way) && corners.iter().all(is_plain);
+        if goal == self.goal && (next == here || is_at_hand) {
             return true;
         }
         let steps = route::cheapest(here, goal, 10, |at, way| self.cost(ground, at, way));

@@ -1,0 +1,169 @@
+//! What the helmsman expected beside what it observed, its map, and when it chose to learn.
+
+use super::strategy::{Feature, Posture, bite};
+use super::{Beat, Helmsman};
+use crate::engine::{
+    Bar, Depth, Edge, Graph, Lane, Layer, Node, Prose, RuleId, RuleRow, Section, Shape, Standing, Table,
+    TableRow, Why, figure,
+};
+
+impl Helmsman {
+    fn expectation(&self, Posture { expects: (feature, low, high), .. }: Posture) -> String {
+        let range = match (low <= -99.0, high >= 99.0) {
+            (true, _) => format!("under {high}"),
+            (_, true) => format!("over {low}"),
+            _ => format!("{low} to {high}"),
+        };
+        format!("{feature} {range}, and sees {}", figure(self.features[feature as usize].into()))
+    }
+
+    /// The map as it stood when it was last asked.
+    fn graph(&self) -> Graph {
+        let (wiring, lanes) = (&*self.wiring, self.run_map(&self.state.asked_on));
+        let node = |(index, name): (usize, &str)| Node {
+            name: name.into(),
+            layer: if wiring.affordances.contains(&index) {
+                Layer::Output
+            } else if wiring.map.causes[index].is_empty() {
+                Layer::Input
+            } else {
+                Layer::Inner
+            },
+            value: lanes.now[index][0],
+            earlier: lanes.now[index][0],
+            outside: wiring.inputs[index].map(|it| (Feature::ALL[it].to_string(), lanes.forced[index][0])),
+            clamped: false,
+            setting: String::new(),
+        };
+        let links = wiring.map.ends.iter().zip(&wiring.map.file.links).zip(&self.state.weights);
+        let edges = links.map(|((&(from, to), link), &weight)| Edge {
+            from,
+            to,
+            weight,
+            passed: lanes.causes[from][0],
+            setting: format!("weight.{}", link.name()),
+        });
+        Graph { nodes: wiring.map.names().enumerate().map(node).collect(), edges: edges.collect() }
+    }
+
+    fn cycles(&self, graph: &Graph) -> Shape {
+        let state = &self.state;
+        let lane = |name: &str, share, marked, glyph: &dyn Fn(usize, Beat) -> Option<char>| {
+            let ticks = state
+                .story
+                .iter()
+                .map(|&(strategy, beat)| glyph(strategy.into(), beat).unwrap_or('·'))
+                .collect();
+            Lane { name: name.into(), share, marked, ticks }
+        };
+        let own = self.wiring.affordances.iter().enumerate().map(|(own, &concept)| {
+            let glyph = |strategy, beat| {
+                (strategy == own).then_some(if beat == Beat::AsExpected { '█' } else { '▒' })
+            };
+            lane(
+                &graph.nodes[concept].name,
+                Some(graph.nodes[concept].value.into()),
+                own == state.current,
+                &glyph,
+            )
+        });
+        let failed = lane("failed", None, false, &|_, beat| {
+            matches!(beat, Beat::Failed | Beat::Learned).then_some('x')
+        });
+        Shape::Lanes(
+            own.chain([
+                failed,
+                lane("learned", None, false, &|_, beat| (beat == Beat::Learned).then_some('L')),
+            ])
+            .collect(),
+        )
+    }
+
+    fn postures(&self) -> Shape {
+        let (state, strategy) = (&self.state, &self.state.strategies[self.state.current]);
+        let row = |(index, &posture): (usize, &Posture)| {
+            let is_live = index == state.progress.posture;
+            let late = if is_live && state.progress.late > 0 {
+                format!(" (late {} of {})", state.progress.late, posture.within)
+            } else {
+                String::new()
+            };
+            let text =
+                format!("{} {}: expects {}{late}", strategy.affordance, index + 1, self.expectation(posture));
+            RuleRow {
+                standing: if is_live { Standing::Acting } else { Standing::Idle },
+                ..RuleRow::sentence(RuleId::Rule(index as u64), text)
+            }
+        };
+        let costs: Vec<String> = state
+            .strategies
+            .iter()
+            .zip(&state.costs)
+            .map(|(it, &cost)| format!("{} {}", it.affordance, figure(cost.into())))
+            .collect();
+        let notes =
+            (!costs.is_empty()).then(|| format!("Last replay, in degrees off course: {}.", costs.join(", ")));
+        Shape::Prose(Prose {
+            rows: strategy.postures.iter().enumerate().map(row).collect(),
+            notes: notes.into_iter().collect(),
+            slider: None,
+        })
+    }
+
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, controls: &[f32]) {
+        let (state, graph) = (&self.state, self.graph());
+        let strategy = &state.strategies[state.current];
+        let checked = match self.failed {
+            Some((failed, posture)) => {
+                let failed = &state.strategies[failed];
+                format!(
+                    "It has given up `{}`, which expects {}.",
+                    failed.affordance,
+                    self.expectation(failed.postures[posture])
+                )
+            }
+            None => format!("It expects {}.", self.expectation(strategy.postures[state.progress.posture])),
+        };
+        why.summary = format!(
+            "Steers {:+.1} under `{}`. {checked}",
+            controls.first().unwrap_or(&0.0),
+            strategy.affordance
+        );
+        why.score_by_nearness(&self.wiring.role, controls);
+        let affordances = self
+            .wiring
+            .affordances
+            .iter()
+            .map(|&it| Bar { name: graph.nodes[it].name.clone(), value: graph.nodes[it].value.into() });
+        why.stage("fast cycle", checked);
+        why.stage_with(
+            "slow cycle",
+            format!(
+                "The map selected `{}`, and is asked again in {} ticks.",
+                strategy.affordance, state.left
+            ),
+            Some(Shape::Bars(affordances.collect())),
+        );
+        let terms =
+            Feature::ALL.iter().zip(strategy.gains).zip(strategy.terms(state.progress, &self.features));
+        let rows = terms.map(|((name, gain), term)| TableRow {
+            label: name.to_string(),
+            numbers: [gain, term, gain * term / bite(&self.features)].map(f64::from).into(),
+            marked: false,
+        });
+        let law = Shape::Table(Table { columns: vec!["gain", "term", "adds"], rows: rows.collect() });
+        why.stage_with(
+            "helm law",
+            "The rudder is the sum of each gain times its term, over the speed squared.",
+            Some(law),
+        );
+        if depth == Depth::Mind {
+            let panes = [
+                ("Cycles", self.cycles(&graph)),
+                ("Postures", self.postures()),
+                ("Map", Shape::Graph(graph)),
+            ];
+            why.panes.extend(panes.map(|(title, shape)| Section { title, shape }));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What each hand is after, the forecasts behind that, and how well each network is doing.
+
+use super::forecast::{Task, refine};
+use super::hands::Hand;
+use super::{Juggler, Predictor};
+use crate::engine::{Basis, Depth, Section, Shape, Table, TableRow, Why};
+
+impl Juggler {
+    fn doing(&self, hand: &Hand) -> String {
+        match (hand.throws, hand.target) {
+            (Some(aim), _) => format!("throws, aiming off by {:+.2}, {:+.2}", aim.x, aim.y),
+            (None, _) if hand.holds => "holds a ball".to_owned(),
+            (None, None) => "waits".to_owned(),
+            (None, Some((track, it))) => {
+                let track = &self.state.tracks[track];
+                let task =
+                    if track.is_refined { Task::T2 } else { track.guess.map_or(Task::T2, |guess| guess.0) };
+                format!(
+                    "goes to {:+.2}, {:+.2}, where {task:?} lands a ball in {:.2} s",
+                    it.at.x, it.at.y, it.seconds
+                )
+            }
+        }
+    }
+
+    fn forecasts(&self, hands: &[Hand; 2]) -> Shape {
+        let rows = self.state.tracks.iter().enumerate().filter_map(|(index, track)| {
+            let (landing, hand) =
+                (track.landing?, hands.iter().position(|hand| hand.target.is_some_and(|it| it.0 == index)));
+            let moved = track.guess.map_or(0.0, |(_, guess)| (guess - landing.at).length());
+            let label = hand.map_or("", |side| ["left", "right"][side]).to_owned();
+            Some(TableRow {
+                label,
+                numbers: [landing.seconds, landing.at.x, landing.at.y, moved].map(f64::from).into(),
+                marked: hand.is_some(),
+            })
+        });
+        Shape::Table(Table { columns: vec!["in", "x", "y", "moved"], rows: rows.collect() })
+    }
+
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, hands: &[Hand; 2], controls: &[f32]) {
+        why.summary =
+            format!("Its left hand {}; its right {}.", self.doing(&hands[0]), self.doing(&hands[1]));
+        if self.state.tracks.iter().any(|track| track.is_shown) {
+            why.summary = "Watches the coach's throws, to learn where a ball goes from its velocity.".into();
+        }
+        why.score_by_nearness(&self.role, controls);
+        why.basis = Basis::Plan;
+        why.stage_with(
+            "forecasts",
+            "The seconds until each ball lands, where, and how far that has moved from the first guess.",
+            Some(self.forecasts(hands)),
+        );
+        why.stage("hands", why.summary.clone());
+        if depth != Depth::Mind {
+            return;
+        }
+        for track in self.state.tracks.iter().filter(|track| !track.is_shown && track.now.at[2] >= 0.0) {
+            if track.is_refined {
+                refine(track.now, |it| self.forecast(Task::T2, it), |at| why.foreseen.push((at, '+')));
+            }
+            let guess = track.guess.map(|(task, at)| (at, if task == Task::T1 { '1' } else { '3' }));
+            let refined = track.landing.filter(|_| track.is_refined).map(|it| (it.at, '2'));
+            why.foreseen
+                .extend(guess.into_iter().chain(refined).map(|(at, letter)| ([at.x, at.y, 0.0], letter)));
+        }
+        let purposes = ["T1, its own throws", "T2, the next 0.12 s", "T3, others' throws"];
+        let rows = self.state.learners.iter().zip(purposes).map(|(it, purpose)| TableRow {
+            label: format!("{purpose} ({})", it.examples()),
+            numbers: vec![(100.0 * it.error).into()],
+            marked: false,
+        });
+        let networks = match self.params.predictor {
+            Predictor::Networks => Shape::Table(Table { columns: vec!["cm off"], rows: rows.collect() }),
+            Predictor::Equations => Shape::Empty(
+                "It goes by the equations of motion. `:set mind.predictor=networks` has it learn.",
+            ),
+        };
+        why.panes.extend([
+            Section { title: "Forecasts", shape: self.forecasts(hands) },
+            Section { title: "Networks", shape: networks },
+        ]);
+    }
+}

@@ -1,0 +1,60 @@
+//! Random keys, commands and sizes in every world. `SOAK_STEPS=20000 cargo test soak` makes it a long run.
+
+use super::super::commands;
+use super::{Desk, HISTORY, Theme};
+use crate::catalog::Shelf;
+use crate::engine::{Simulation, Stream};
+
+fn any<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
+    &items[stream.below(items.len())]
+}
+
+/// A line for the `:` prompt, made of the names that this world has.
+fn command(sim: &Simulation, stream: &mut Stream) -> String {
+    let (role, number) =
+        (sim.role(sim.focus()), any(&["0", "1", "2", "0.5", "7", "-1", "true", "x"], stream));
+    let (sense, action) = (any(&role.senses, stream), &any(&role.actions, stream).name);
+    let value = sense.symbols().get(stream.below(4)).map_or(*number, |symbol| &symbol.name);
+    let keys: Vec<String> =
+        sim.keyed_params(sim.focus()).into_iter().map(|(key, _)| key).chain(["x".into()]).collect();
+    let agent = &any(sim.bodies(), stream).name;
+    match stream.below(12) {
+        0 | 1 => format!("goto {}", (sim.tick() + stream.below_u64(150)).saturating_sub(50)),
+        2 => format!("set {}={number}", any(&keys, stream)),
+        3 => format!("mind {}", any(&Shelf::Minds.names(), stream)),
+        4 => format!("agent {agent}"),
+        5 => format!("whatif {}={value}", sense.name),
+        6 => format!("whynot {action}"),
+        7 => format!("do {action}"),
+        8 => format!("{} sense.\"{}\" == {value}", any(&["break", "watch"], stream), sense.name),
+        9 => format!("ask {agent} {action}"),
+        10 => format!("branch {number}"),
+        _ => (*any(&["freeze", "teach", "undo", "blind", "reload", "unbreak 1", "unwatch 1"], stream))
+            .to_owned(),
+    }
+}
+
+#[test]
+fn nothing_panics_ascii_stays_ascii_and_history_keeps_to_its_budget() {
+    let steps = std::env::var("SOAK_STEPS").map_or(200, |steps| steps.parse().unwrap());
+    let endless = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick", "again", "tour"];
+    let keys =
+        commands::all().filter(|command| !endless.contains(&command.name)).flat_map(|command| command.keys);
+    let (keys, mut stream): (Vec<&str>, _) =
+        (keys.copied().chain(["1", "2", "9"]).collect(), Simulation::world_stream(0));
+    for world in Shelf::Worlds.names().into_iter().chain(["grazing"]) {
+        let mut desk = Desk::open(world);
+        desk.app.theme = Theme { unicode: false, colour: false };
+        desk.command("goto 60");
+        for _ in 0..steps {
+            desk.size = (stream.below(170) as u16, stream.below(50) as u16);
+            if stream.chance(0.15) {
+                let line = command(&desk.view().sim, &mut stream);
+                desk.keys("esc").command(&line);
+            } else {
+                desk.keys(keys[stream.below(keys.len())]);
+            }
+            assert!(desk.screen().is_ascii() && desk.view().history_bytes <= HISTORY, "{world}");
+        }
+    }
+}

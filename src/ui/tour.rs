@@ -1,0 +1,64 @@
+//! The guided tour: a few moments in a few worlds, each with some words under the panes.
+
+use super::app::App;
+use super::panes::Pane;
+use crate::debug::{Order, Request};
+use crate::engine::Result;
+
+pub struct Stop {
+    /// A world, an agent and a tick to go to, unless it stays where it is.
+    moment: Option<(&'static str, &'static str, u64)>,
+    pub pane: Pane,
+    pub words: &'static str,
+}
+
+pub const STOPS: [Stop; 7] = [
+    Stop {
+        moment: Some(("pasture", "sheep-29", 20)),
+        pane: Pane::World,
+        words: "The marked sheep is running from the dog, D. The pane at the top right says why, in the numbers that really decided. Press , a few times to go back to before it ran, and . to go on.",
+    },
+    Stop {
+        moment: None,
+        pane: Pane::Mind("Map"),
+        words: "This is its cognitive map: senses feed feelings, and feelings feed what it does. The arrows move among the concepts, and z fills the screen with the pane.",
+    },
+    Stop {
+        moment: None,
+        pane: Pane::World,
+        words: "You can question any decision. Type :whatif enemy_distance=30 and Enter, to see what it would have done with the dog far away. Esc closes the answer.",
+    },
+    Stop {
+        moment: Some(("pacman", "ghost-1", 10)),
+        pane: Pane::World,
+        words: "The marked ghost has just turned from roaming (?) to hunting (!), and its way to Pacman is drawn. The top right pane names the rule that turned it. Press , to see the tick before.",
+    },
+    Stop {
+        moment: None,
+        pane: Pane::Stages,
+        words: "Each press of i goes a stage further into that decision, from how far Pacman counts as near to the behaviour that won. Tab visits the other panes, and Space lets the game run.",
+    },
+    Stop {
+        moment: Some(("city", "avatar", 0)),
+        pane: Pane::Mind("Lesson"),
+        words: "Now teach. Press t, and cross three streets: Up walks, and Down waits at a red R. Press t again and Space, and the avatar goes on as you would, by the rules in the Lesson pane.",
+    },
+    Stop {
+        moment: None,
+        pane: Pane::World,
+        words: "That is the workbench: watch, go back, ask why, take over. It works so in every world. w lists them, ? lists every key, and q leaves.",
+    },
+];
+
+impl App {
+    /// Starts the tour, goes on with it, or ends it after the last stop.
+    pub fn tour_on(&mut self) -> Result<()> {
+        self.tour = Some(self.tour.map_or(0, |stop| stop + 1)).filter(|&stop| stop < STOPS.len());
+        let Some(stop) = self.tour.map(|stop| &STOPS[stop]) else { return Ok(()) };
+        self.panes.zoomed = false;
+        self.panes.show(stop.pane.clone());
+        let Some((world, agent, tick)) = stop.moment else { return Ok(()) };
+        self.order(Order::Visit { world: world.into(), agent: agent.into() })?;
+        self.ask(Request::Goto(tick))
+    }
+}

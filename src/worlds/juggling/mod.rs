@@ -1,0 +1,260 @@
+//! One juggler, or two who pass (JABU: Buche 2012, chapter 3), under a gravity and a wind that they are not
+//! told. Lengths are in metres: x to the first juggler's right, y away from it, and z up from the hands.
+//!
+//! First a coach shows some throws. Then balls are thrown in, and again whenever one is dropped.
+
+mod drawing;
+mod flight;
+mod senses;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use flight::{Ball, Flight, TICK};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::params::{SWITCH, Values, params};
+use crate::engine::{
+    AgentId, Body, Error, Excerpt, Meaning, Metric, Param, Params, Plot, Point, Result, Role, Scene, Seat,
+    Senses, Setting, Stored, Stream, Tile, Window, World,
+};
+
+pub const KIND: &str = "juggling";
+pub const VERSION: u32 = 1;
+
+/// Between two jugglers.
+const APART: f32 = 2.0;
+/// How far a hand goes to either side, and forward or back.
+const REACH: Point = Point::new(0.9, 0.45);
+/// A ball is caught if it comes down this near a free hand.
+const GRASP: f32 = 0.08;
+/// The fewest ticks for which a ball stays in a hand.
+const DWELL: u32 = 3;
+const MOST_BALLS: u32 = 200;
+
+params! {
+    struct JugglingParams {
+        /// One juggles alone, and two pass to each other.
+        jugglers: u32 = 1, 1..=2;
+        /// The balls that are kept in play.
+        balls: u32 = 3, 0..=MOST_BALLS;
+        /// Whether they are clubs, which fly unevenly.
+        clubs: bool = false, SWITCH;
+        /// In metres a second squared.
+        gravity: f32 = 9.81, 3.0..=30.0;
+        /// The wind from left to right, as an acceleration.
+        wind: f32 = 0.0, -20.0..=20.0;
+        /// The wind away from the first juggler.
+        tailwind: f32 = 0.0, -20.0..=20.0;
+        /// In metres a second.
+        hand_speed: f32 = 2.0, 0.0..=10.0;
+        /// The throws that a coach shows before the juggling starts.
+        shown: u32 = 500, 0..=100_000;
+    }
+}
+
+const METRICS: [Metric; 3] = [
+    Metric {
+        name: "drop_rate",
+        about: "share of the last 200 flights that ended on the floor",
+        plot: Plot::Alone,
+    },
+    Metric { name: "catches", about: "balls caught", plot: Plot::No },
+    Metric { name: "dropped", about: "balls dropped", plot: Plot::No },
+];
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Hand {
+    /// In its juggler's own terms.
+    at: Point,
+    /// The ticks for which it has held a ball.
+    holding: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Act {
+    /// Each juggler's left and right.
+    hands: Vec<[Hand; 2]>,
+    flying: Vec<Ball>,
+    flights: u32,
+    shown: u32,
+    /// The ticks until another ball may be thrown in.
+    pause: u32,
+    catches: u32,
+    dropped: u32,
+}
+
+#[derive(Clone)]
+struct Juggling {
+    params: JugglingParams,
+    roles: Arc<[Role; 1]>,
+    act: Act,
+    drops: Window<200>,
+}
+
+/// Turns a vector from the world's terms into a juggler's, or back. The second faces the first.
+fn facing(juggler: usize, vector: Point) -> Point {
+    if juggler == 0 { vector } else { vector * -1.0 }
+}
+
+/// The same for a place.
+fn seen_by(juggler: usize, at: Point) -> Point {
+    if juggler == 0 { at } else { Point::new(0.0, APART) - at }
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = setup.parse::<()>().and(JugglingParams::default().with(settings))?;
+    let hands = [-0.3, 0.3].map(|x| Hand { at: Point::new(x, 0.0), holding: None });
+    let act = Act { hands: vec![hands; params.jugglers as usize], ..Act::default() };
+    Ok(Box::new(Juggling { params, roles: Arc::new([senses::role()]), act, drops: Window::default() }))
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let (params, act, drops): (Values, Act, Vec<u32>) = payload.parse()?;
+    let params = JugglingParams::from_values(&params)?;
+    let fits = act.hands.len() == params.jugglers as usize
+        && act.hands.iter().flatten().all(|hand| hand.at.length() < 2.0)
+        && act.flying.iter().all(Ball::is_sound);
+    Error::unless(fits, "a hand or a ball is out of range")?;
+    Ok(Box::new(Juggling { params, roles: Arc::new([senses::role()]), act, drops: drops.into() }))
+}
+
+impl Juggling {
+    fn move_hands(&mut self, juggler: usize, controls: [f32; 8]) {
+        for (side, hand) in self.act.hands[juggler].iter_mut().enumerate() {
+            let wanted = Point::new(controls[3 * side], controls[3 * side + 1]);
+            let at = hand.at + wanted.unit() * (wanted.length().min(self.params.hand_speed) * TICK);
+            hand.at = Point::new(at.x.clamp(-REACH.x, REACH.x), at.y.clamp(-REACH.y, REACH.y));
+            hand.holding = hand.holding.map(|ticks| ticks.saturating_add(1));
+        }
+    }
+
+    /// Returns what each juggler has earned: 1 for a catch, and -1 for any drop.
+    fn fly(&mut self, stream: &mut Stream) -> [f32; 2] {
+        let (mut rewards, pull) = ([0.0; 2], self.pull());
+        let (Act { hands, flying, catches, dropped, .. }, drops) = (&mut self.act, &mut self.drops);
+        flying.retain_mut(|ball| {
+            let landing =
+                ball.advance(pull, self.params.clubs, stream).filter(|_| ball.flight != Flight::Shown);
+            let mut all = hands
+                .iter_mut()
+                .enumerate()
+                .flat_map(|(juggler, it)| it.iter_mut().map(move |hand| (juggler, hand)));
+            let catcher = landing.and_then(|at| {
+                all.find(|(juggler, hand)| {
+                    hand.holding.is_none() && (seen_by(*juggler, at) - hand.at).length() <= GRASP
+                })
+            });
+            if let Some((juggler, hand)) = catcher {
+                (hand.holding, rewards[juggler], *catches) =
+                    (Some(0), rewards[juggler] + 1.0, catches.saturating_add(1));
+                drops.push(0);
+                return false;
+            }
+            if ball.is_down() && ball.flight != Flight::Shown {
+                (rewards, *dropped) = (rewards.map(|reward| reward - 1.0), dropped.saturating_add(1));
+                drops.push(1);
+            }
+            !ball.is_down()
+        });
+        rewards
+    }
+}
+
+impl World for Juggling {
+    fn roles(&self) -> &[Role] {
+        self.roles.as_ref()
+    }
+
+    fn bodies(&self) -> Vec<Body> {
+        ["juggler", "partner"]
+            .into_iter()
+            .take(self.act.hands.len())
+            .map(|name| Body { name: name.into(), role: 0 })
+            .collect()
+    }
+
+    fn sense(&self, agent: AgentId, senses: &mut Senses) {
+        self.perceive(agent.0, senses);
+    }
+
+    fn position(&self, agent: AgentId) -> Point {
+        self.head(agent.0)
+    }
+
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+        let controls = |seat: &Seat| {
+            let given = self.roles[0].controls_of(&seat.action);
+            std::array::from_fn(|control| {
+                given.get(control).copied().filter(|it| it.abs() <= 10.0).unwrap_or(0.0)
+            })
+        };
+        let controls: Vec<[f32; 8]> = seats.iter().map(controls).collect();
+        controls.iter().enumerate().for_each(|(juggler, &controls)| self.move_hands(juggler, controls));
+        seats.iter_mut().zip(self.fly(stream)).for_each(|(seat, reward)| seat.outcome.reward = reward);
+        for (juggler, controls) in controls.into_iter().enumerate() {
+            for side in (0..2).filter(|side| controls[3 * side + 2] > 0.5) {
+                self.throw(juggler, side, Point::new(controls[6], controls[7]), stream);
+            }
+        }
+        self.supply(stream);
+    }
+
+    fn pace(&self) -> u32 {
+        25
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        let values = [self.drops.mean(), Some(self.act.catches.into()), Some(self.act.dropped.into())];
+        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec!["From behind the first juggler, and from above. Dots are the real paths, to an x. The juggler's forecasts are + for a path, 1 and 3 for a first guess at the landing, and 2 for a refined one.".into()]
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+
+    fn tile(&self, tile: Tile) -> Meaning {
+        drawing::meaning(tile)
+    }
+
+    fn project(&self, agent: AgentId, [x, y, z]: [f32; 3]) -> Vec<Point> {
+        self.views(seen_by(agent.0, Point::new(x, y)), z).collect()
+    }
+
+    fn poking(&self) -> Option<&'static str> {
+        Some("one more ball")
+    }
+
+    fn poke(&mut self) {
+        (self.params.balls, self.act.pause) = ((self.params.balls + 1).min(MOST_BALLS), 0);
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        Error::unless(
+            name != "jugglers",
+            "`jugglers` is fixed once the world is built; use --set on a world file",
+        )?;
+        self.params.set(name, value)
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &(self.params.values(), &self.act, self.drops.counts()))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 900 + size_of_val(&*self.act.flying)
+    }
+}

@@ -1,0 +1,204 @@
+//! A sailing boat that is to hold a course through gusts and waves (Parenthoën, Buche and Tisseau, section
+//! III). An episode ends if it is lost altogether, and it is then put back on course.
+
+mod boat;
+mod drawing;
+
+use std::sync::Arc;
+
+use boat::{Boat, Design, MOST_RUDDER, Weather};
+
+use crate::engine::params::{Values, params};
+use crate::engine::{
+    ActionSpec, AgentId, Body, Compass, Control, Error, Excerpt, Meaning, Metric, Outcome, Param, Params,
+    Plot, Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Setting, Stored, Stream, Tile, Window,
+    World,
+};
+
+pub const KIND: &str = "sailing";
+pub const VERSION: u32 = 1;
+
+/// In degrees off course.
+const LOST: f32 = 45.0;
+
+params! {
+    struct SailingParams {
+        /// The cruiser is steady. The dinghy is quick, and turns hard into the wind when it heels.
+        boat: Design = Design::Cruiser, Design::ALL;
+        /// The mean wind, in metres a second.
+        wind: f32 = 7.0, 0.0..=20.0;
+        /// The size of the waves, against the usual.
+        waves: f32 = 1.0, 0.0..=3.0;
+    }
+}
+
+const METRICS: [Metric; 2] = [
+    Metric {
+        name: "heading_error",
+        about: "mean degrees off course over the last minute",
+        plot: Plot::Alone,
+    },
+    Metric {
+        name: "since_surprise",
+        about: "ticks since a gust, a lull, a big wave or a change of boat",
+        plot: Plot::No,
+    },
+];
+
+#[derive(Clone)]
+struct Sailing {
+    params: SailingParams,
+    roles: Arc<[Role; 1]>,
+    boat: Boat,
+    weather: Weather,
+    /// In hundredths of a degree.
+    errors: Window<600>,
+}
+
+const SENSES: [(&str, f32, f32); 7] = [
+    ("compass", -LOST, LOST),
+    ("trim", -75.0, 75.0),
+    ("heel", -60.0, 60.0),
+    ("roll", -90.0, 90.0),
+    ("turn", -60.0, 60.0),
+    ("speed", 0.0, 8.0),
+    ("acceleration", -3.0, 3.0),
+];
+
+fn role() -> Role {
+    let helm = |action: ActionSpec, rudder: f32| ActionSpec { controls: vec![rudder], ..action };
+    let actions = vec![
+        helm(ActionSpec::on_arrow("midships", Compass::South), 0.0),
+        helm(ActionSpec::new("up-20"), 20.0),
+        helm(ActionSpec::on_arrow("up-5", Compass::West), 5.0),
+        helm(ActionSpec::on_arrow("down-5", Compass::North), -5.0),
+        helm(ActionSpec::on_arrow("down-10", Compass::East), -10.0),
+        helm(ActionSpec::new("down-20"), -20.0),
+    ];
+    let controls = vec![Control { name: "rudder".into(), low: -MOST_RUDDER, high: MOST_RUDDER }];
+    Role {
+        controls,
+        ..Role::new(
+            "helmsman",
+            SENSES.map(|(name, low, high)| Sense::number(name, low, high)).into(),
+            actions,
+        )
+    }
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = setup.parse::<()>().and(SailingParams::default().with(settings))?;
+    Ok(Box::new(Sailing {
+        params,
+        roles: Arc::new([role()]),
+        boat: Boat::on_course(),
+        weather: Weather::default(),
+        errors: Window::default(),
+    }))
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let (params, boat, weather, errors): (Values, Boat, Weather, Vec<u32>) = payload.parse()?;
+    Error::unless(boat.is_sound() && weather.is_sound(), "the boat or the weather is out of range")?;
+    Ok(Box::new(Sailing {
+        params: SailingParams::from_values(&params)?,
+        roles: Arc::new([role()]),
+        boat,
+        weather,
+        errors: errors.into(),
+    }))
+}
+
+impl World for Sailing {
+    fn roles(&self) -> &[Role] {
+        self.roles.as_ref()
+    }
+
+    fn bodies(&self) -> Vec<Body> {
+        vec![Body { name: "helmsman".into(), role: 0 }]
+    }
+
+    fn sense(&self, _agent: AgentId, senses: &mut Senses) {
+        let Boat { compass, turn, heel, roll, speed, acceleration, .. } = self.boat;
+        let readings = [compass, self.boat.trim(&self.weather), heel, roll, turn, speed, acceleration];
+        senses.readings.extend(
+            readings.into_iter().zip(SENSES).map(|(it, (_, low, high))| Reading::Number(it.clamp(low, high))),
+        );
+    }
+
+    fn position(&self, _agent: AgentId) -> Point {
+        drawing::CENTRE
+    }
+
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+        let Some(seat) = seats.first_mut() else { return };
+        let rudder =
+            self.roles[0].controls_of(&seat.action).first().copied().filter(|it| it.abs() <= MOST_RUDDER);
+        self.weather.advance(stream);
+        self.boat.advance(
+            self.params.boat,
+            self.params.wind,
+            self.params.waves,
+            &self.weather,
+            rudder.unwrap_or(0.0),
+        );
+        let error = self.boat.compass.abs();
+        self.errors.push((100.0 * error) as u32);
+        seat.outcome.reward = (1.0 - error / 10.0).max(0.0);
+        if error > LOST {
+            (seat.outcome, self.boat) = (Outcome::ending(0.0), Boat::on_course());
+        }
+    }
+
+    fn pace(&self) -> u32 {
+        10
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        match name {
+            "heading_error" => self.errors.mean().map(|hundredths| hundredths / 100.0),
+            "since_surprise" => Some(self.weather.since_surprise.into()),
+            _ => None,
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec!["From above, with its angle to the course doubled, and from astern. Up is toward the wind, which is from the left. `:set world.boat=dinghy` changes boats.".into()]
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+
+    fn tile(&self, tile: Tile) -> Meaning {
+        self.meaning(tile)
+    }
+
+    fn poking(&self) -> Option<&'static str> {
+        Some("a gust")
+    }
+
+    fn poke(&mut self) {
+        self.weather.begin_gust(4.0, 60);
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.params.set(name, value).map(|()| self.weather.since_surprise = 0)
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(KIND, VERSION, &(self.params.values(), self.boat, self.weather, self.errors.counts()))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 2400
+    }
+}

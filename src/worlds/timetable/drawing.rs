@@ -1,0 +1,80 @@
+//! A row for each party: its week, with the other party's mark in each slot that is booked, and its stress.
+
+use super::Timetable;
+use super::negotiation::Message;
+use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
+
+const NAME: i32 = 3;
+
+impl Timetable {
+    /// Teachers are letters and classes digits, as far as those go.
+    fn mark(&self, party: usize) -> char {
+        match party.checked_sub(self.problem.demands.teachers.len()) {
+            None => char::from(b'A' + (party % 26) as u8),
+            Some(class) => char::from_digit((class as u32 + 1) % 36, 36).unwrap_or('?'),
+        }
+    }
+
+    fn week(&self, party: usize) -> String {
+        let (problem, talks) = (&*self.problem, &self.talks);
+        let mut slots: Vec<char> = (0..problem.slots)
+            .map(|slot| if problem.away[party] >> slot & 1 == 1 { '▒' } else { '·' })
+            .collect();
+        for (index, (lesson, booking)) in problem.lessons.iter().zip(&talks.bookings).enumerate() {
+            let other = [(lesson.teacher, lesson.class), (lesson.class, lesson.teacher)]
+                .into_iter()
+                .find(|it| it.0 == party);
+            if let Some((booking, (_, other))) = booking.zip(other) {
+                slots[usize::from(booking.slot)] =
+                    if talks.post.contains(&(Message::Offer, index)) { '?' } else { self.mark(other) };
+            }
+        }
+        slots.chunks(problem.demands.periods.into()).map(String::from_iter).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The three that stood in the way most often, each with its lessons and the room for them.
+    pub(super) fn contested(&self, contests: &[u32]) -> String {
+        let mut order: Vec<(usize, &String)> =
+            self.problem.constraints().enumerate().filter(|(it, _)| contests[*it] > 0).collect();
+        order.sort_by_key(|(it, _)| std::cmp::Reverse(contests[*it]));
+        let load = |&(it, name): &(usize, &String)| {
+            format!("{name} ({} lessons, room for {})", self.problem.load(it).0, self.problem.load(it).1)
+        };
+        order.iter().take(3).map(load).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn draw(&self) -> Scene {
+        let (problem, mut scene) = (&*self.problem, Scene::default());
+        let week = (i32::from(problem.slots) + i32::from(problem.demands.days)) / 2;
+        for (party, state) in self.talks.parties.iter().enumerate() {
+            let (y, filled) = (party as i32, (state.stress * 6.0).ceil() as usize);
+            let role = if party < problem.demands.teachers.len() { "T" } else { "C" };
+            let stress = format!(
+                "{}{}{}",
+                "█".repeat(filled),
+                "·".repeat(6 - filled.min(6)),
+                if state.crises > 0.8 { "!" } else { "" }
+            );
+            let parts = [
+                (1, format!("{role} {}", self.mark(party)), Meaning::Floor),
+                (NAME, self.week(party), Meaning::Void),
+                (NAME + week + 1, stress, Meaning::Danger),
+            ];
+            scene.labels.extend(parts.map(|(x, text, meaning)| Label {
+                tile: Tile::new(x, y),
+                text,
+                meaning,
+            }));
+            scene.sprites.push(Sprite::of(AgentId(party), Tile::new(0, y).into(), Meaning::Floor));
+        }
+        let placed = self.talks.bookings.iter().flatten().count();
+        let caption = match self.verdict {
+            Some(super::Verdict::Solved) => format!("Solved in {} ticks.", self.talks.ticks),
+            Some(super::Verdict::GivenUp) => {
+                format!("Given up. Most fought over: {}.", self.contested(&self.talks.contests))
+            }
+            None => format!("{placed} of {} lessons are placed.", problem.lessons.len()),
+        };
+        Scene { width: NAME + week + 5, height: problem.parties() as i32, caption: Some(caption), ..scene }
+    }
+}

@@ -1,0 +1,300 @@
+//! Teachers and classes negotiate a timetable under stress (Buche 2012, 5.5). Their bodies follow the protocol,
+//! and their minds tune it. An episode is one attempt, and its result stays on show for a while.
+
+mod drawing;
+mod negotiation;
+mod problem;
+
+use std::sync::Arc;
+
+use negotiation::{Negotiation, Temper};
+use problem::{Demands, Problem};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::params::{Values, params};
+use crate::engine::{
+    ActionSpec, AgentId, Body, Error, Excerpt, Metric, Outcome, Param, Params, Plot, Point, Reading, Result,
+    Role, Scene, Seat, Sense, Senses, Setting, Stored, Stream, Tile, Window, World,
+};
+
+pub const KIND: &str = "timetable";
+pub const VERSION: u32 = 1;
+
+const TUNED: [&str; 4] = ["crisis", "query", "personal", "collective"];
+
+params! {
+    struct TimetableParams {
+        /// The classes of a generated problem. It has one teacher more.
+        classes: u32 = 5, 2..=60;
+        /// The share of each class's week that a generated problem fills.
+        load: f32 = 0.9, 0.2..=1.0;
+        /// The ticks after which an attempt is given up.
+        budget: u32 = 3000, 1..=10_000_000;
+        /// The ticks for which a result stays on show.
+        rest: u32 = 10, 0..=1000;
+        /// The level, from 0 to 7, at which each party's crisis threshold starts an attempt.
+        crisis: u32 = 6, 0..=7;
+        /// The same for its query threshold.
+        query: u32 = 1, 0..=7;
+        /// For its personal sensitivity.
+        personal: u32 = 3, 0..=7;
+        /// For its collective sensitivity.
+        collective: u32 = 1, 0..=7;
+    }
+}
+
+const METRICS: [Metric; 5] = [
+    Metric {
+        name: "solve_ticks",
+        about: "mean ticks of the last 20 attempts in which no mind explored",
+        plot: Plot::Alone,
+    },
+    Metric { name: "solved", about: "attempts that ended in a timetable", plot: Plot::No },
+    Metric { name: "given_up", about: "attempts that ran out of time", plot: Plot::No },
+    Metric {
+        name: "violations",
+        about: "faults that a separate check has found in those timetables",
+        plot: Plot::No,
+    },
+    Metric {
+        name: "contested_load",
+        about: "lessons over room, for what was most fought over when it last gave up",
+        plot: Plot::No,
+    },
+];
+
+#[derive(Deserialize)]
+enum Setup {
+    Generated,
+    Given(Demands),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Verdict {
+    Solved,
+    GivenUp,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Record {
+    solved: u32,
+    given_up: u32,
+    violations: u32,
+    /// Those of the last attempt that was given up.
+    contests: Vec<u32>,
+    resting: u32,
+}
+
+#[derive(Clone)]
+struct Timetable {
+    params: TimetableParams,
+    roles: Arc<[Role; 1]>,
+    problem: Arc<Problem>,
+    talks: Negotiation,
+    verdict: Option<Verdict>,
+    record: Record,
+    ticks: Window<20>,
+}
+
+impl TimetableParams {
+    fn temper(&self) -> Temper {
+        [self.crisis, self.query, self.personal, self.collective].map(|level| level as u8)
+    }
+}
+
+impl Timetable {
+    fn new(params: TimetableParams, problem: Problem) -> Self {
+        let senses = ["stress", "change", "crises"].map(|name| Sense::among(name, 0..8));
+        let tunings = TUNED
+            .into_iter()
+            .flat_map(|name| ["down", "up"].map(|way| ActionSpec::reflexive(&format!("{name}-{way}"))));
+        let role =
+            Role::new("party", senses.into(), [ActionSpec::new("keep")].into_iter().chain(tunings).collect());
+        let talks = Negotiation::new(&problem, params.temper());
+        Self {
+            params,
+            roles: Arc::new([role]),
+            problem: Arc::new(problem),
+            talks,
+            verdict: None,
+            record: Record::default(),
+            ticks: Window::default(),
+        }
+    }
+
+    /// The pay is 1,000 times the fewest ticks that any attempt could take, over those that this one took.
+    fn conclude(&mut self, verdict: Verdict, is_scored: bool) -> Outcome {
+        let (record, problem) = (&mut self.record, &*self.problem);
+        if is_scored {
+            self.ticks.push(self.talks.ticks);
+        }
+        (self.verdict, record.resting) = (Some(verdict), self.params.rest);
+        if verdict == Verdict::GivenUp {
+            (record.given_up, record.contests) =
+                (record.given_up.saturating_add(1), self.talks.contests.clone());
+            return Outcome::ending(0.0);
+        }
+        record.solved = record.solved.saturating_add(1);
+        record.violations = record.violations.saturating_add(problem.violations(&self.talks.bookings) as u32);
+        let busiest = (problem.demands.teachers.len()..problem.parties())
+            .map(|class| problem.load(class).0)
+            .max()
+            .unwrap_or(0);
+        Outcome::ending(1000.0 * (2 * busiest) as f32 / self.talks.ticks.max(1) as f32)
+    }
+}
+
+pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = TimetableParams::default().with(settings)?;
+    let demands = match setup.parse()? {
+        Setup::Generated => Demands::generate(params.classes as usize, params.load, stream),
+        Setup::Given(demands) => demands,
+    };
+    Ok(Box::new(Timetable::new(params, Problem::new(demands).map_err(|error| setup.blame_named(error))?)))
+}
+
+pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+    let (params, demands, talks, verdict, record, ticks): (
+        Values,
+        Demands,
+        Negotiation,
+        Option<Verdict>,
+        Record,
+        Vec<u32>,
+    ) = payload.parse()?;
+    let fresh = Timetable::new(TimetableParams::from_values(&params)?, Problem::new(demands)?);
+    let fits = talks.fits(&fresh.problem) && [0, talks.contests.len()].contains(&record.contests.len());
+    Error::unless(fits, "the negotiation does not fit the problem")?;
+    Ok(Box::new(Timetable { talks, verdict, record, ticks: ticks.into(), ..fresh }))
+}
+
+impl World for Timetable {
+    fn roles(&self) -> &[Role] {
+        self.roles.as_ref()
+    }
+
+    fn bodies(&self) -> Vec<Body> {
+        self.problem
+            .constraints()
+            .take(self.problem.parties())
+            .map(|name| Body { name: name.clone(), role: 0 })
+            .collect()
+    }
+
+    /// Each is a level from 0 to 7. For `change`, 3 is a slow fall and 4 none.
+    fn sense(&self, agent: AgentId, senses: &mut Senses) {
+        let party = self.talks.parties[agent.0];
+        let levels = [8.0 * party.stress, 4.0 + 20.0 * (party.stress - party.earlier), party.crises + 0.5];
+        senses.readings.extend(levels.map(|level| Reading::Symbol((level as u16).min(7))));
+    }
+
+    fn position(&self, agent: AgentId) -> Point {
+        Tile::new(0, agent.0 as i32).into()
+    }
+
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+        if self.verdict.is_some() && self.record.resting > 0 {
+            self.record.resting -= 1;
+            return;
+        } else if self.verdict.take().is_some() {
+            self.talks = Negotiation::new(&self.problem, self.params.temper());
+        }
+        for (party, seat) in self.talks.parties.iter_mut().zip(&*seats) {
+            if let Some((level, is_up)) = seat
+                .action
+                .choice
+                .index()
+                .checked_sub(1)
+                .map(|it| (&mut party.temper[it / 2 % 4], it % 2 == 1))
+            {
+                *level = if is_up { (*level + 1).min(7) } else { level.saturating_sub(1) };
+            }
+        }
+        self.talks.advance(&self.problem, stream);
+        let verdict = self
+            .talks
+            .is_solved()
+            .then_some(Verdict::Solved)
+            .or((self.talks.ticks >= self.params.budget).then_some(Verdict::GivenUp));
+        if let Some(verdict) = verdict {
+            let outcome =
+                self.conclude(verdict, seats.iter().all(|seat| seat.mode != crate::engine::Mode::Explore));
+            seats.iter_mut().for_each(|seat| seat.outcome = outcome);
+        }
+    }
+
+    fn pace(&self) -> u32 {
+        5
+    }
+
+    fn metrics(&self) -> &'static [Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        let Record { solved, given_up, violations, contests, .. } = &self.record;
+        if name == METRICS[4].name {
+            let (lessons, room) =
+                self.problem.load(contests.iter().enumerate().rev().max_by_key(|it| it.1)?.0);
+            return Some(lessons as f64 / room.max(1) as f64);
+        }
+        let values =
+            [self.ticks.mean(), Some((*solved).into()), Some((*given_up).into()), Some((*violations).into())];
+        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec!["Each row is a teacher's or a class's week, with the other's mark in each lesson, ? for an offer, and ▒ for away. The bar is its stress, and ! a crisis.".into()]
+    }
+
+    fn finding(&self) -> Option<String> {
+        (!self.record.contests.is_empty())
+            .then(|| format!("It gave up. Most fought over: {}.", self.contested(&self.record.contests)))
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+
+    fn describe(&self, tile: Tile) -> Option<String> {
+        let (party, name) =
+            self.talks.parties.iter().zip(self.problem.constraints()).nth(usize::try_from(tile.y).ok()?)?;
+        Some(
+            TUNED
+                .iter()
+                .zip(party.temper)
+                .fold(name.clone(), |text, (tuned, level)| format!("{text} {} {level}", &tuned[..3])),
+        )
+    }
+
+    fn params(&self) -> Vec<Param> {
+        self.params.list()
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        Error::unless(
+            !["classes", "load"].contains(&name),
+            format_args!("`{name}` is fixed once the problem is made; use --set on a world file"),
+        )?;
+        self.params.set(name, value)
+    }
+
+    fn store(&self) -> Result<Stored> {
+        Stored::new(
+            KIND,
+            VERSION,
+            &(
+                self.params.values(),
+                &self.problem.demands,
+                &self.talks,
+                self.verdict,
+                &self.record,
+                self.ticks.counts(),
+            ),
+        )
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 40 * self.talks.parties.len() + size_of_val(&*self.talks.bookings)
+    }
+}
