@@ -184,9 +184,11 @@ impl Compass {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
     }
 
+    #[inline]
     pub fn unit(self) -> Point {
         let (x, y) = self.offset();
-        Point::new(x as f32, y as f32).unit()
+        Point::new(x as f32, y as f32)
+            * if self as u8 % 2 == 1 { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 }
     }
 
     /// The direction that a vector is nearest to.

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::procedure::Procedure;
-use super::{ActionSpec, Compass, Error, Result, Sense, Tile};
+use super::{ActionSpec, Compass, Error, Result, Sense, SenseKind, Tile};
 
 const MOST_OBJECTS: usize = 64;
 /// These fit in the bits of a word.
@@ -223,9 +223,15 @@ impl Objects {
         self.affordances.iter().enumerate().map(action)
     }
 
-    /// The objects that have states, each with a sense of its name for them.
-    pub fn state_senses(&self) -> impl Iterator<Item = (usize, Sense)> {
-        self.stateful().map(|index| (index, Sense::among(&self.list[index].name, &self.list[index].states)))
+    /// `state.OBJECT`, for each object that has states.
+    pub fn state_senses(&self) -> impl Iterator<Item = Sense> {
+        self.stateful()
+            .map(|it| Sense::among(&format!("state.{}", self.list[it].name), &self.list[it].states))
+    }
+
+    /// `has.THING`, for each thing.
+    pub fn thing_senses(&self) -> impl Iterator<Item = Sense> {
+        self.things.iter().map(|thing| Sense::new(format!("has.{thing}"), SenseKind::Flag))
     }
 
     pub fn stateful(&self) -> impl Iterator<Item = usize> {

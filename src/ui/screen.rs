@@ -55,11 +55,11 @@ impl App {
     fn draw_tour(&self, buf: &mut Buffer, area: Rect, stop: usize) -> Rect {
         let next = if stop + 1 < STOPS.len() { "goes on" } else { "ends the tour" };
         let text = format!(
-            "Tour {}/{}. {} {} {next}.",
+            "Tour {}/{} ({} {next}). {}",
             stop + 1,
             STOPS.len(),
-            STOPS[stop].words,
-            self.keymap.how("tour")
+            self.keymap.how("tour"),
+            STOPS[stop].words
         );
         let (rest, place) = cut_bottom(area, wrap(&text, area.width.saturating_sub(1)).len().min(5) as u16);
         paragraph(buf, super::widgets::cut_left(place, 1).1, &text, PERSON.patch(BOLD));

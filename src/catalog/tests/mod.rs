@@ -176,7 +176,7 @@ fn small_save(kind: usize) -> String {
         ("beacons", "chameleon", "mind.effort", "100000"),
         ("juggler", "juggler", "world.shown", "4"),
         ("sailing", "helmsman", "mind.cycle", "6"),
-        ("timetable-overbooked", "idle", "world.budget", "3"),
+        ("timetable-overbooked", "idle", "world.step_limit", "3"),
     ][kind];
     let settings = vec![Setting { key: key.into(), value: value.into(), place: Place::Unknown }];
     let mut run = load(world, &Options { minds: vec![mind.into()], settings, ..Options::default() }).unwrap();

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use super::gauges::frozen_copy;
 use super::mentor::{Mentoring, Recorded};
-use super::trial::{Beat, Results, frozen_copy};
+use super::trial::{Beat, Results};
 use crate::catalog::Run;
 use crate::engine::{Choice, Error, Point, Result, Signature, Simulation, Tile};
 

@@ -4,6 +4,7 @@
 //! beside what a paper reports, or what we aim for. Nothing is stored: every figure is measured anew.
 
 mod claim;
+mod gauges;
 mod likeness;
 mod mentor;
 #[cfg(test)]

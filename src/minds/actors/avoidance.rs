@@ -87,7 +87,11 @@ mod tests {
         let (foresight, wanted) = (Foresight { ticks: 8.0, room: 0.7 }, Point::new(0.25, 0.0));
         let met: Vec<_> = foresight.encounters(wanted, &person(-0.25)).map(|it| (it.gap, it.ticks)).collect();
         assert_eq!(met, [(0.0, 4.0)]);
-        assert!(foresight.choose(wanted, 0.25, [true; 8], &person(-0.25), &mut Stream::new(0, 0)).0.y > 0.1);
+        let (step, _) = foresight.choose(wanted, 0.25, [true; 8], &person(-0.25), &mut Stream::new(0, 0));
+        assert!(
+            step.y != 0.0 && foresight.encounters(step, &person(-0.25)).all(|it| it.gap > 0.5),
+            "{step:?}"
+        );
         assert_eq!(
             foresight.choose(wanted, 0.25, [true; 8], &person(0.25), &mut Stream::new(0, 0)),
             (wanted, 0.0)

@@ -28,7 +28,7 @@ params! {
         /// How far from others it wants to stay, in tiles.
         room: f32 = 0.65, 0.1..=3.0;
         /// For how many ticks it trusts what it has seen of an object, before it assumes the usual again.
-        memory: u32 = 1000, 1..=1_000_000;
+        trust_ticks: u32 = 1000, 1..=1_000_000;
     }
 }
 
@@ -118,7 +118,7 @@ impl Citizen {
         for &(object, sense) in &self.wiring.states {
             if let [Some(state)] = read(seat, [sense]) {
                 is_surprised |= std::mem::replace(&mut beliefs[object], state as u8) != state as u8;
-                trust[object] = self.params.memory;
+                trust[object] = self.params.trust_ticks;
             }
             trust[object] = trust[object].saturating_sub(1);
             beliefs[object] *= u8::from(trust[object] > 0);

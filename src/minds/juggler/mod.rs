@@ -43,7 +43,7 @@ params! {
         /// The examples that each network goes through on a tick, and an eighth of those while coached.
         effort: u32 = 40, 0..=10_000;
         /// The step of learning, which is doubled while coached.
-        rate: f32 = 0.001, 0.0..=0.1;
+        learning_rate: f32 = 0.001, 0.0..=0.1;
         /// The most by which each number in T1's examples is distorted, as a share of it.
         distortion: f32 = 0.0, 0.0..=5.0;
     }

@@ -123,9 +123,9 @@ impl Juggler {
         }
         let is_coached = self.state.tracks.iter().any(|track| track.is_shown);
         let (effort, rate) = if is_coached {
-            (8 * self.params.effort, 2.0 * self.params.rate)
+            (8 * self.params.effort, 2.0 * self.params.learning_rate)
         } else {
-            (self.params.effort, self.params.rate)
+            (self.params.effort, self.params.learning_rate)
         };
         self.state.learners.iter_mut().for_each(|learner| learner.train(effort, rate, stream));
     }

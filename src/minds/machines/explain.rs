@@ -21,6 +21,8 @@ impl Machines {
         });
         if wanted == self.state.states[machine] {
             return None;
+        } else if self.offers[machine][0].is_idle {
+            return Some("gives way, since nothing else can move".into());
         } else if is_within(&wants.holds, &room) {
             return Some(format!("holds off from {}, which could end in deadlock", wants.name));
         }

@@ -16,9 +16,10 @@ const BAR: usize = 6;
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, lanes: &[Lane], list: &mut ListState) {
     let width = usize::from(area.width).saturating_sub(1);
     let name_width = lanes.iter().map(|lane| lane.name.width() + 1).max().unwrap_or(0).min(width / 2);
+    let share_width = if lanes.iter().any(|lane| lane.share.is_some()) { BAR + 6 } else { 0 };
     canvas.list(area, list, lanes.len(), |index| {
         let lane = &lanes[index];
-        let share = lane.share.map_or(String::new(), |share| {
+        let share = lane.share.map_or(" ".repeat(share_width), |share| {
             let filled = ((share * BAR as f64).round() as usize).min(BAR);
             format!("{}{} {:3.0}% ", "▓".repeat(filled), " ".repeat(BAR - filled), 100.0 * share)
         });

@@ -15,7 +15,7 @@ fn the_juggler_keeps_three_balls_up_and_takes_a_fourth() {
 #[test]
 fn the_helmsman_is_surprised_by_a_strange_boat_and_learns() {
     let mut desk = Desk::open("sailing-dinghy");
-    desk.keys("!").command("break why.learned > 0").keys(">").shows("It has given up");
+    desk.keys("!").command("break why.learned > 0").keys(">").shows("given up `hold`");
     assert_snapshot!("helmsman", desk.keys("tab").screen());
 }
 
@@ -25,5 +25,6 @@ fn a_timetable_is_solved_or_what_was_fought_over_is_named() {
     assert_snapshot!("timetable", desk.command("goto 30").screen());
     desk.command("break done").keys("> esc").shows("Solved in");
     assert_eq!(desk.view().sim.metric("violations"), Some(0.0));
-    desk.command("open timetable-overbooked").command("goto 500").shows("Most fought over: lab (13");
+    desk.command("open timetable-overbooked").command("goto 500").shows("Given up");
+    assert!(desk.view().sim.world().finding().unwrap().contains("over: lab (13 lessons, room for 12)"));
 }

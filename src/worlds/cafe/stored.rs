@@ -9,7 +9,7 @@ use super::{Appetite, Cafe, CafeParams, Record, Sitting, Stage, Table, Taker};
 use crate::engine::objects::{Object, Objects, check_names, position};
 use crate::engine::params::Values;
 use crate::engine::{
-    ActionSpec, Error, Excerpt, Params, Result, Role, Sense, SenseKind, Setting, Stored, Stream, World,
+    ActionSpec, Error, Excerpt, Params, Result, Role, Sense, Setting, Stored, Stream, World,
 };
 
 pub const KIND: &str = "cafe";
@@ -53,10 +53,9 @@ impl Table {
             .appetites
             .iter()
             .flat_map(appetite)
-            .chain(objects.state_senses().map(|it| it.1))
-            .chain(stages);
-        let senses = senses
-            .chain(objects.things.iter().map(|thing| Sense::new(format!("has.{thing}"), SenseKind::Flag)));
+            .chain(objects.state_senses())
+            .chain(stages)
+            .chain(objects.thing_senses());
         // Any gestures can be made at once, as far as the limbs go.
         let gestures = (1..).zip(objects.actions()).map(|(channel, action)| ActionSpec { channel, ..action });
         let role = Role::new(

@@ -54,7 +54,7 @@ pub fn role() -> Role {
     Role {
         controls,
         sees: &[BALL],
-        ..Role::new("hands", hand("left").chain(hand("right")).chain(others).collect(), actions.collect())
+        ..Role::new("juggler", hand("left").chain(hand("right")).chain(others).collect(), actions.collect())
     }
 }
 

@@ -29,7 +29,7 @@ params! {
         /// The share of each class's week that a generated problem fills.
         load: f32 = 0.9, 0.2..=1.0;
         /// The ticks after which an attempt is given up.
-        budget: u32 = 3000, 1..=10_000_000;
+        step_limit: u32 = 3000, 1..=10_000_000;
         /// The ticks for which a result stays on show.
         rest: u32 = 10, 0..=1000;
         /// The level, from 0 to 7, at which each party's crisis threshold starts an attempt.
@@ -215,7 +215,7 @@ impl World for Timetable {
             .talks
             .is_solved()
             .then_some(Verdict::Solved)
-            .or((self.talks.ticks >= self.params.budget).then_some(Verdict::GivenUp));
+            .or((self.talks.ticks >= self.params.step_limit).then_some(Verdict::GivenUp));
         if let Some(verdict) = verdict {
             let outcome =
                 self.conclude(verdict, seats.iter().all(|seat| seat.mode != crate::engine::Mode::Explore));

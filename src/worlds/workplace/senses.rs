@@ -38,12 +38,8 @@ pub fn roles(lore: &Arc<Lore>, procedure: &Procedure) -> Vec<Role> {
         let cue =
             Sense { optional: true, ..Sense::among(cue, objects.affordances.iter().map(|it| &it.name)) };
         ([Sense::among("part", &procedure.parts), flag("busy".into()), cue].into_iter())
-            .chain(
-                objects
-                    .state_senses()
-                    .map(|(_, sense)| Sense { name: format!("state.{}", sense.name), ..sense }),
-            )
-            .chain(objects.things.iter().map(|thing| flag(format!("has.{thing}"))))
+            .chain(objects.state_senses())
+            .chain(objects.thing_senses())
             .chain(
                 procedure.order.iter().map(|&step| flag(format!("done.{}", objects.affordances[step].name))),
             )

@@ -38,7 +38,7 @@ params! {
         /// The ticks of the slow cycle.
         cycle: u32 = 20, 6..=1000;
         /// How far one surprise moves the map's links. With 0 it learns nothing from them.
-        rate: f32 = 0.2, 0.0..=1.0;
+        learning_rate: f32 = 0.2, 0.0..=1.0;
         /// The unsteadiness of its hand, in degrees of rudder.
         tremor: f32 = 0.0, 0.0..=10.0;
     }
@@ -223,8 +223,10 @@ impl Helmsman {
             let (from, to) = wiring.map.ends[link];
             let error =
                 if wiring.affordances.contains(&to) { f32::from(to == best) - lanes.now[to][0] } else { 0.0 };
-            state.weights[link] =
-                (state.weights[link] + self.params.rate * lanes.causes[from][0] * error).max(low).min(high);
+            state.weights[link] = (state.weights[link]
+                + self.params.learning_rate * lanes.causes[from][0] * error)
+                .max(low)
+                .min(high);
         }
         state.lessons = state.lessons.saturating_add(1);
         Some(())
@@ -286,7 +288,7 @@ impl Mind for Helmsman {
         self.state.memory.note(self.features, rudder, self.params.cycle as usize + 1);
         match (seat.mode, seat.by) {
             (Mode::Frozen, _) => {}
-            (_, By::Mind) if self.failed.is_some() && self.params.rate > 0.0 => {
+            (_, By::Mind) if self.failed.is_some() && self.params.learning_rate > 0.0 => {
                 let beat = self.reconsider().map_or(Beat::Failed, |()| Beat::Learned);
                 self.state.story.back_mut().into_iter().for_each(|last| last.1 = beat);
             }

@@ -32,7 +32,7 @@ params! {
         /// Whether it pauses the workbench in each situation, and hands the choice to you.
         ask: bool = false, SWITCH;
         /// The share of its strength that a rule bids, if all the flow goes through it.
-        rate: f32 = 0.9, 0.0..=1.0;
+        learning_rate: f32 = 0.9, 0.0..=1.0;
         /// A learner who leaves a due step for this many ticks is hesitating.
         hesitation: u32 = 15, 1..=10_000;
     }
@@ -170,7 +170,7 @@ impl Mind for Tutor {
                 &mut state.strengths,
                 &situation.readings(),
                 chosen,
-                self.params.rate,
+                self.params.learning_rate,
             );
         }
     }

@@ -42,12 +42,8 @@ pub fn roles(lore: &Arc<Lore>) -> [Role; 2] {
     let senses = (general.into_iter().chain(["asked", "red", "traffic"].map(flag)).map(Sense::high_level))
         .chain(axes("way"))
         .chain(Compass::ALL.map(|way| flag(format!("free.{}", way.name()))))
-        .chain(objects.things.iter().map(|thing| flag(format!("has.{thing}"))))
-        .chain(
-            objects
-                .state_senses()
-                .map(|(_, sense)| optional(Sense { name: format!("state.{}", sense.name), ..sense })),
-        );
+        .chain(objects.thing_senses())
+        .chain(objects.state_senses().map(optional));
     let stop = ActionSpec { controls: vec![0.0; 2], ..ActionSpec::on_arrow("stop", Compass::South) };
     let toward = |way: Compass| ActionSpec {
         controls: vec![way.unit().x * PACE, way.unit().y * PACE],
