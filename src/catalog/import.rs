@@ -19,11 +19,11 @@ pub fn world_file(source: &Source) -> Result<String> {
 
 /// Its map is looked for in its own folder, whatever folder it names.
 fn scenario(source: &Source) -> Result<String> {
-    let (name, problems) = terrain::read_scenario(&source.text)?;
-    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let map = Source::read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
-    let terrain = terrain::read_map(&map.text).map_err(|error| map.blame(error))?;
-    problems.iter().flatten().try_for_each(|&tile| terrain.expect_free(tile))?;
+    let (terrain, problems) = terrain::read_scenario(&source.text, |name| {
+        let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let map = Source::read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
+        terrain::read_map(&map.text).map_err(|error| map.blame(error))
+    })?;
     Ok(arena(&terrain, &problems))
 }
 

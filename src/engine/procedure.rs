@@ -103,6 +103,35 @@ impl Node {
         }
     }
 
+    /// Whether an `If` within it asks about an object.
+    fn asks_about(&self, wanted: usize) -> bool {
+        let nodes = match &self.flow {
+            Flow::Do(_) => &[][..],
+            Flow::If(Fact::Is { object, .. }, _) if *object == wanted => return true,
+            Flow::If(_, branches) => &branches[..],
+            Flow::Sequence(nodes) | Flow::Parallel(nodes) => nodes,
+        };
+        nodes.iter().any(|node| node.asks_about(wanted))
+    }
+
+    /// Steps take time, so if one could change the answer to an `If` beside it, both branches might be taken.
+    fn check_for_races(&self, objects: &Objects) -> Result<()> {
+        let Flow::Parallel(nodes) = &self.flow else { return Ok(()) };
+        for (step, affordance) in objects.affordances.iter().enumerate().filter(|it| self.steps.has(it.0)) {
+            for fact in &affordance.gives {
+                if let Fact::Is { object, .. } = *fact
+                    && nodes.iter().any(|node| !node.steps.has(step) && node.asks_about(object))
+                {
+                    let (name, object) = (&affordance.name, &objects.list[object].name);
+                    return Err(Error::new(format!(
+                        "`{name}` changes `{object}` in parallel with an `If` that asks about it; put one first"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn on_course(&self, done: Steps, states: &[u8]) -> Steps {
         match &self.flow {
             Flow::Do(_) => self.steps,
@@ -149,7 +178,10 @@ impl Procedure {
                 Ok(Node { flow: Flow::Do(step), steps: Steps::default().with(step) })
             }
             Activity::Sequence(activities) => self.group(Flow::Sequence, activities, objects),
-            Activity::Parallel(activities) => self.group(Flow::Parallel, activities, objects),
+            Activity::Parallel(activities) => {
+                let node = self.group(Flow::Parallel, activities, objects)?;
+                node.check_for_races(objects).map(|()| node)
+            }
             Activity::If(text, then, otherwise) => {
                 let fact = objects.fact(text)?;
                 Error::unless(
@@ -221,7 +253,8 @@ mod tests {
 
     fn read(activities: &str) -> Result<Procedure> {
         let objects = r#"[(name: "o", at: (0, 0), states: ["x", "y"], affords: [(name: "a", ticks: 1), (name: "b", ticks: 1),
-            (name: "c", gives: ["has key"], ticks: 1), (name: "d", ticks: 1), (name: "e", needs: ["has key"], ticks: 1)])]"#;
+            (name: "c", gives: ["has key"], ticks: 1), (name: "d", ticks: 1), (name: "e", needs: ["has key"], ticks: 1),
+            (name: "turn", gives: ["o is y"], ticks: 1)])]"#;
         let objects = Objects::new(Excerpt::new(objects).parse()?)?;
         let procedure =
             Procedure::new(vec!["p".into()], &Excerpt::new(activities).parse::<Vec<Activity>>()?, &objects)?;
@@ -254,6 +287,10 @@ mod tests {
             (r#"[Do("q", "o.a")]"#, "unknown part `q`"),
             (r#"[Do("p", "o.f")]"#, "unknown affordance `o.f`"),
             ("[]", "no step"),
+            (
+                r#"[Parallel([Do("p", "o.turn"), If("o is x", [Do("p", "o.a")], [])])]"#,
+                "`o.turn` changes `o`",
+            ),
         ] {
             assert!(read(text).unwrap_err().to_string().contains(message), "{text}");
         }

@@ -83,6 +83,17 @@ fn a_scenario_finds_its_map_and_poses_its_problems_in_turn() {
         sim.step();
     }
     assert_eq!(column(sim.world().position(WALKER)), 4);
+    for (line, cause) in [
+        (line(0, 5), "my.scen:2:1: the place 5:0 is not a free tile"),
+        (
+            line(0, 4).replace("\t5\t", "\t10\t"),
+            "my.scen:2:1: this is for 10 x 1 tiles, but the map has 5 x 1",
+        ),
+    ] {
+        std::fs::write(&scenario, format!("version 1\n{line}")).unwrap();
+        let error = load(scenario.to_str().unwrap(), &Options::default()).err().unwrap().to_string();
+        assert!(error.ends_with(cause), "{error}");
+    }
 }
 
 #[test]

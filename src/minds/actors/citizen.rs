@@ -24,9 +24,9 @@ const MOST_FAILURES: u8 = 3;
 params! {
     struct CitizenParams {
         /// How many ticks ahead it foresees collisions. With 0 it walks straight through people.
-        foresight: f32 = 8.0, 0.0..=50.0;
+        foresight_ticks: f32 = 8.0, 0.0..=50.0;
         /// How far from others it wants to stay, in tiles.
-        room: f32 = 0.65, 0.1..=3.0;
+        room: f32 = 0.75, 0.1..=3.0;
         /// For how many ticks it trusts what it has seen of an object, before it assumes the usual again.
         trust_ticks: u32 = 1000, 1..=1_000_000;
     }
@@ -116,11 +116,11 @@ impl Citizen {
     fn take_stock(&mut self, seat: &Seat) -> (Things, bool) {
         let (State { beliefs, trust, .. }, mut is_surprised) = (&mut self.state, false);
         for &(object, sense) in &self.wiring.states {
+            trust[object] = trust[object].saturating_sub(1);
             if let [Some(state)] = read(seat, [sense]) {
                 is_surprised |= std::mem::replace(&mut beliefs[object], state as u8) != state as u8;
                 trust[object] = self.params.trust_ticks;
             }
-            trust[object] = trust[object].saturating_sub(1);
             beliefs[object] *= u8::from(trust[object] > 0);
         }
         let bits = (0..)
@@ -258,7 +258,7 @@ impl Mind for Citizen {
             Point::new(x, y)
         };
         let (foresight, pace) = (
-            Foresight { ticks: self.params.foresight, room: self.params.room },
+            Foresight { ticks: self.params.foresight_ticks, room: self.params.room },
             role.controls.first().map_or(1.0, |it| it.high),
         );
         let (step, cost) = foresight.choose(

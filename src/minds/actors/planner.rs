@@ -10,18 +10,33 @@ use crate::engine::objects::{Objects, Things};
 const TICKS_A_TILE: u32 = 4;
 const MOST_TRIED: usize = 5000;
 
+/// The goal, the affordances that give something that it needs, those that give what they need, and so on.
+fn bearing_on(objects: &Objects, goal: usize) -> Vec<usize> {
+    let (mut found, mut next) = (vec![goal], 0);
+    while let Some(&needy) = found.get(next) {
+        for (errand, affordance) in objects.affordances.iter().enumerate() {
+            let helps = affordance.gives.iter().any(|fact| objects.affordances[needy].needs.contains(fact));
+            found.extend((helps && !found.contains(&errand)).then_some(errand));
+        }
+        next += 1;
+    }
+    found
+}
+
 /// The affordances, ending with the goal, that it reckons to take the least time, by Dijkstra's search.
 pub fn plan(objects: &Objects, goal: usize, from: Tile, states: &[u8], things: Things) -> Option<Vec<usize>> {
     let mut open = BinaryHeap::from([Reverse((0u32, Vec::new(), from, states.to_vec(), things))]);
-    let mut tried = BTreeSet::new();
+    let (mut tried, useful) = (BTreeSet::new(), bearing_on(objects, goal));
     while let Some(Reverse((ticks, errands, at, states, things))) = open.pop() {
         if errands.last() == Some(&goal) {
             return Some(errands);
         } else if tried.len() == MOST_TRIED || !tried.insert((at, states.clone(), things)) {
             continue;
         }
-        for (errand, affordance) in
-            objects.affordances.iter().enumerate().filter(|(_, it)| it.unmet(&states, things).is_none())
+        for (errand, affordance) in useful
+            .iter()
+            .map(|&it| (it, &objects.affordances[it]))
+            .filter(|it| it.1.unmet(&states, things).is_none())
         {
             let (stand, mut next, mut held) =
                 (objects.list[affordance.object].stand(), states.clone(), things);
@@ -56,5 +71,6 @@ mod tests {
         assert_eq!(plan([0; 4], 0), Some(vec![0, 1, 3]));
         assert_eq!(plan([0, 1, 0, 0], 1), Some(vec![2, 3]));
         assert_eq!(plan([0, 1, 1, 0], 1), None);
+        assert_eq!(bearing_on(&objects, 1), [1, 0]);
     }
 }

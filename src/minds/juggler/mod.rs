@@ -40,7 +40,7 @@ params! {
         gravity: f32 = 9.81, 3.0..=30.0;
         /// Whether it learns from its own juggling, as well as from a coach.
         online: bool = true, SWITCH;
-        /// The examples that each network goes through on a tick, and an eighth of those while coached.
+        /// The examples that each network goes through on a tick. While coached, it does eight times as many.
         effort: u32 = 40, 0..=10_000;
         /// The step of learning, which is doubled while coached.
         learning_rate: f32 = 0.001, 0.0..=0.1;

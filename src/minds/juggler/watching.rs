@@ -68,8 +68,8 @@ impl Juggler {
         (track.ticks, track.now) = (track.ticks.saturating_add(1), now);
         if track.ticks.is_multiple_of(STRIDE) {
             let from = std::mem::replace(&mut track.stride, now);
-            // The coach's throws would give far more strides than it needs.
-            if !track.is_shown || track.id.0.is_multiple_of(4) {
+            // The coach's throws would give far more strides than it needs, so it takes a pair in four.
+            if !track.is_shown || track.id.0 % 8 < 2 {
                 self.seen.push((
                     Task::T2,
                     from.velocity,

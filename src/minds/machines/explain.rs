@@ -23,6 +23,8 @@ impl Machines {
             return None;
         } else if self.offers[machine][0].is_idle {
             return Some("gives way, since nothing else can move".into());
+        } else if is_within(&wants.holds, &room) && self.is_cut_short {
+            return Some(format!("does without {}, as the search was cut short", wants.name));
         } else if is_within(&wants.holds, &room) {
             return Some(format!("holds off from {}, which could end in deadlock", wants.name));
         }
@@ -76,9 +78,11 @@ impl Machines {
             "Each machine offers its next states, scored by its priority times its preference.",
             Some(self.offers()),
         );
+        let best = if self.is_cut_short { "found, in a search cut short, " } else { "" };
+        let safe = if self.params.banker { " and cannot deadlock" } else { "" };
         why.stage(
             "schedule",
-            format!("It takes the best total that holds nothing twice and cannot deadlock. {}", why.summary),
+            format!("It takes the best total {best}that holds nothing twice{safe}. {}", why.summary),
         );
         if depth == Depth::Mind {
             let priorities =

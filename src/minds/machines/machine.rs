@@ -11,6 +11,7 @@ use crate::engine::{Choice, Error, Result, Role, Senses, Test};
 
 pub const MOST_RESOURCES: usize = 16;
 const MOST_STATES: usize = 1000;
+const MOST_WITHIN: usize = 16;
 
 /// So many of each resource.
 pub type Claim = [u16; MOST_RESOURCES];
@@ -90,7 +91,7 @@ pub struct Flat {
 }
 
 impl Machine {
-    fn check(&self) -> Result<()> {
+    fn check(&self, resources: &[String], role: &Role) -> Result<()> {
         check_names("a state", self.states.iter().map(|state| &state.name), MOST_STATES)?;
         let rests = self
             .states
@@ -109,13 +110,18 @@ impl Machine {
             numbers.all(|it| it.abs() <= 1e6),
             format_args!("`{}` has a number that is not within a million of 0", self.name),
         )?;
+        // A state that nothing leads to is never unfolded, but its names must be known too.
+        for (index, state) in self.states.iter().enumerate() {
+            check_names("a machine", state.runs.iter().map(|it| &it.name), MOST_WITHIN)?;
+            self.unfold(&Nest(index, Vec::new()), &mut FlatState::default(), resources, role)?;
+        }
         self.states.iter().flat_map(|state| &state.runs).try_for_each(|inner| {
             let is_plain = inner.priority == 1.0 && inner.urges.is_empty();
             Error::unless(
                 is_plain,
                 format_args!("`{}` runs within another, whose priority it has", inner.name),
             )?;
-            inner.check()
+            inner.check(resources, role)
         })
     }
 
@@ -163,7 +169,7 @@ impl Machine {
     }
 
     pub fn flatten(&self, resources: &[String], capacity: &Claim, role: &Role) -> Result<Flat> {
-        self.check()?;
+        self.check(resources, role)?;
         let (mut nests, mut states) = (vec![Nest::default()], Vec::new());
         let mut numbers = HashMap::<Nest, usize>::from([(Nest::default(), 0)]);
         while let Some(nest) = nests.get(states.len()).cloned() {

@@ -73,6 +73,7 @@ struct Machines {
     /// Those of the last decision. They are no part of the state.
     priorities: Vec<f32>,
     offers: Vec<Vec<Offer>>,
+    is_cut_short: bool,
 }
 
 impl Plan {
@@ -113,6 +114,7 @@ impl Plan {
             state,
             priorities: Vec::new(),
             offers: Vec::new(),
+            is_cut_short: false,
         })
     }
 }
@@ -239,7 +241,9 @@ impl Mind for Machines {
         self.offer(&seat.senses);
         let Built { machines, capacity, .. } = &*self.built;
         let scheduler = Scheduler { machines, capacity: *capacity, checks_safety: self.params.banker };
-        if let Some(picked) = scheduler.choose(&self.offers) {
+        let schedule = scheduler.choose(&self.offers);
+        self.is_cut_short = schedule.is_cut_short;
+        if let Some(picked) = schedule.picked {
             self.state.states = picked.iter().map(|offer| offer.state).collect();
         }
         let mut actions =

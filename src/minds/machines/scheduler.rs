@@ -22,6 +22,13 @@ pub struct Scheduler<'a> {
     pub checks_safety: bool,
 }
 
+pub struct Schedule {
+    /// There is none if all can only wait.
+    pub picked: Option<Vec<Offer>>,
+    /// Whether the search gave up, so that there may be a better one.
+    pub is_cut_short: bool,
+}
+
 struct Search<'a> {
     offers: &'a [Vec<Offer>],
     picked: Vec<Offer>,
@@ -52,12 +59,12 @@ impl Scheduler<'_> {
         }
     }
 
-    /// Each machine's offers are sorted, best first. There is no answer if all can only wait: while any can
-    /// do something, if only give way, they do not all stand still.
-    pub fn choose(&self, offers: &[Vec<Offer>]) -> Option<Vec<Offer>> {
+    /// Each machine's offers are sorted, best first. While any can do something, if only give way, they do not
+    /// all stand still.
+    pub fn choose(&self, offers: &[Vec<Offer>]) -> Schedule {
         let mut search = Search { offers, picked: Vec::new(), best: None, steps: 0 };
         self.extend(&mut search, &self.capacity, 0.0);
-        search.best.map(|(_, picked)| picked)
+        Schedule { picked: search.best.map(|(_, picked)| picked), is_cut_short: search.steps > MOST_STEPS }
     }
 
     fn extend(&self, search: &mut Search<'_>, room: &Claim, total: f32) {

@@ -84,7 +84,7 @@ proptest! {
             let all = (0..8).map(|bits: usize| [0, 1, 2].map(|it| offers[it][bits >> it & 1]));
             let sound = all.filter(|it| it.iter().any(|offer| !offer.is_idle) && can_rest_in_turn(&built.machines, it.map(|it| it.state)));
             let best = sound.map(|picked| picked.iter().map(|it| it.score).sum::<f32>()).reduce(f32::max);
-            let picked = scheduler.choose(&offers).unwrap();
+            let picked = scheduler.choose(&offers).picked.unwrap();
             prop_assert_eq!(Some(picked.iter().map(|it| it.score).sum::<f32>()), best);
             states = [0, 1, 2].map(|it| picked[it].state);
             prop_assert!(can_all_rest(&built.machines, states));
@@ -128,6 +128,11 @@ fn a_machine_that_cannot_finish_or_names_something_unknown_is_refused() {
         (r#"holds: ["b"]"#, r#"holds: ["a"]"#, "holds 3 of `a`, and there are 2"),
         (r#"holds: ["b"]"#, r#"holds: ["c"]"#, "unknown resource `c`"),
         (r#"state: "high""#, r#"state: "hihg""#, "unknown state `hihg`"),
+        (
+            r#"(name: "high","#,
+            r#"(name: "lost", does: "hop", to: []), (name: "high","#,
+            "unknown action `hop`",
+        ),
         ("\"wave\"", "\"weave\"", "unknown action `weave`"),
         ("\"cue\"", "\"clue\"", "unknown sense `clue`"),
     ] {

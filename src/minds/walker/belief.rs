@@ -17,6 +17,10 @@ struct Mass {
 }
 
 impl Mass {
+    fn is_wall(self) -> bool {
+        self.full > self.empty
+    }
+
     fn with(self, other: Self) -> Self {
         let (own_doubt, other_doubt) = (1.0 - self.empty - self.full, 1.0 - other.empty - other.full);
         let agreement = 1.0 - self.empty * other.full - self.full * other.empty;
@@ -62,16 +66,16 @@ impl Belief {
         let mut has_changed = false;
         for seen in tiles {
             let (mass, full) = (self.0.entry(seen.tile).or_default(), if seen.blocked { TRUST } else { 0.0 });
-            let was_wall = mass.full > mass.empty;
+            let was_wall = mass.is_wall();
             *mass = Mass { empty: KEPT * mass.empty, full: KEPT * mass.full }
                 .with(Mass { empty: TRUST - full, full });
-            has_changed |= was_wall != (mass.full > mass.empty);
+            has_changed |= was_wall != mass.is_wall();
         }
         has_changed
     }
 
     pub fn is_wall(&self, tile: Tile) -> bool {
-        self.0.get(&tile).is_some_and(|mass| mass.full > mass.empty)
+        self.0.get(&tile).is_some_and(|mass| mass.is_wall())
     }
 
     /// An unseen tile is neither this nor a wall.
@@ -90,7 +94,7 @@ impl Belief {
 
     /// In no fixed order.
     pub fn walls(&self) -> impl Iterator<Item = Tile> {
-        self.0.iter().filter(|(_, mass)| mass.full > mass.empty).map(|(&tile, _)| tile)
+        self.0.iter().filter(|(_, mass)| mass.is_wall()).map(|(&tile, _)| tile)
     }
 
     /// Those within so many tiles across and down, row by row.

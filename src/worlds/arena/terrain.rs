@@ -46,25 +46,37 @@ pub fn read_map(text: &str) -> Result<Terrain> {
     Terrain::read(width, height, &lines.map(|line| whole.part(line)).collect::<Vec<_>>())
 }
 
-/// The name of a scenario's map, and its starts and goals.
-pub fn read_scenario(text: &str) -> Result<(&str, Vec<[Tile; 2]>)> {
-    let (mut name, mut problems) = (None, Vec::new());
+/// A scenario's starts and goals, and its map, which `find` gives by name.
+pub fn read_scenario(
+    text: &str,
+    find: impl Fn(&str) -> Result<Terrain>,
+) -> Result<(Terrain, Vec<[Tile; 2]>)> {
+    let (mut found, mut problems) = (None, Vec::new());
     for line in lines(text).skip(1) {
-        let blame = |cause: &str| Excerpt::new(text).part(line).blame(Error::new(cause));
+        let blame = |error: Error| Excerpt::new(text).part(line).blame(error);
         let cells: Vec<&str> = line.split(if line.contains('\t') { '\t' } else { ' ' }).collect();
-        let [_, map, _, _, x, y, goal_x, goal_y, _] = cells[..] else {
-            return Err(blame("expected nine cells: bucket, map, its size, a start, a goal and a length"));
+        let [_, map, width, height, x, y, goal_x, goal_y, _] = cells[..] else {
+            let wanted = "expected nine cells: bucket, map, its size, a start, a goal and a length";
+            return Err(blame(Error::new(wanted)));
         };
-        let [Ok(x), Ok(y), Ok(goal_x), Ok(goal_y)] = [x, y, goal_x, goal_y].map(|cell| cell.trim().parse())
+        let [Ok(width), Ok(height), Ok(x), Ok(y), Ok(goal_x), Ok(goal_y)] =
+            [width, height, x, y, goal_x, goal_y].map(|cell| cell.trim().parse())
         else {
-            return Err(blame("expected whole numbers for the start and the goal"));
+            return Err(blame(Error::new("expected whole numbers for the size, the start and the goal")));
         };
-        if *name.get_or_insert(map) != map {
-            return Err(blame("expected the same map on every line"));
-        }
-        problems.push([Tile::new(x, y), Tile::new(goal_x, goal_y)]);
+        let (name, terrain) = match &found {
+            Some(found) => found,
+            None => found.insert((map, find(map)?)),
+        };
+        Error::unless(*name == map, "expected the same map on every line").map_err(blame)?;
+        let (wide, high) = (terrain.letters.width(), terrain.letters.height());
+        let misfit = format_args!("this is for {width} x {height} tiles, but the map has {wide} x {high}");
+        Error::unless((width, height) == (wide, high), misfit).map_err(blame)?;
+        let ends = [Tile::new(x, y), Tile::new(goal_x, goal_y)];
+        ends.into_iter().try_for_each(|tile| terrain.expect_free(tile)).map_err(blame)?;
+        problems.push(ends);
     }
-    Ok((name.ok_or_else(|| Error::new("the scenario has no problems"))?, problems))
+    found.map(|(_, terrain)| (terrain, problems)).ok_or_else(|| Error::new("the scenario has no problems"))
 }
 
 impl Terrain {

@@ -69,11 +69,11 @@ fn role() -> Role {
     let helm = |action: ActionSpec, rudder: f32| ActionSpec { controls: vec![rudder], ..action };
     let actions = vec![
         helm(ActionSpec::on_arrow("midships", Compass::South), 0.0),
-        helm(ActionSpec::new("up-20"), 20.0),
-        helm(ActionSpec::on_arrow("up-5", Compass::West), 5.0),
-        helm(ActionSpec::on_arrow("down-5", Compass::North), -5.0),
-        helm(ActionSpec::on_arrow("down-10", Compass::East), -10.0),
-        helm(ActionSpec::new("down-20"), -20.0),
+        helm(ActionSpec::new("windward-20"), 20.0),
+        helm(ActionSpec::on_arrow("windward-5", Compass::West), 5.0),
+        helm(ActionSpec::on_arrow("leeward-5", Compass::North), -5.0),
+        helm(ActionSpec::on_arrow("leeward-10", Compass::East), -10.0),
+        helm(ActionSpec::new("leeward-20"), -20.0),
     ];
     let controls = vec![Control { name: "rudder".into(), low: -MOST_RUDDER, high: MOST_RUDDER }];
     Role {
@@ -167,7 +167,7 @@ impl World for Sailing {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec!["From above, with its angle to the course doubled, and from astern. Up is toward the wind, which is from the left. `:set world.boat=dinghy` changes boats.".into()]
+        vec!["From above, with its angle to the course doubled, and from astern. The wind is from the left, and heel turns the boat that way. `:set world.boat=dinghy` changes boats.".into()]
     }
 
     fn scene(&self, _focus: AgentId) -> Scene {

@@ -31,15 +31,15 @@ params! {
         /// The ticks after which an attempt is given up.
         step_limit: u32 = 3000, 1..=10_000_000;
         /// The ticks for which a result stays on show.
-        rest: u32 = 10, 0..=1000;
+        rest_ticks: u32 = 10, 0..=1000;
         /// The level, from 0 to 7, at which each party's crisis threshold starts an attempt.
-        crisis: u32 = 6, 0..=7;
+        crisis_threshold: u32 = 6, 0..=7;
         /// The same for its query threshold.
-        query: u32 = 1, 0..=7;
+        query_threshold: u32 = 1, 0..=7;
         /// For its personal sensitivity.
-        personal: u32 = 3, 0..=7;
+        personal_sensitivity: u32 = 3, 0..=7;
         /// For its collective sensitivity.
-        collective: u32 = 1, 0..=7;
+        collective_sensitivity: u32 = 1, 0..=7;
     }
 }
 
@@ -98,7 +98,8 @@ struct Timetable {
 
 impl TimetableParams {
     fn temper(&self) -> Temper {
-        [self.crisis, self.query, self.personal, self.collective].map(|level| level as u8)
+        [self.crisis_threshold, self.query_threshold, self.personal_sensitivity, self.collective_sensitivity]
+            .map(|level| level as u8)
     }
 }
 
@@ -128,7 +129,7 @@ impl Timetable {
         if is_scored {
             self.ticks.push(self.talks.ticks);
         }
-        (self.verdict, record.resting) = (Some(verdict), self.params.rest);
+        (self.verdict, record.resting) = (Some(verdict), self.params.rest_ticks);
         if verdict == Verdict::GivenUp {
             (record.given_up, record.contests) =
                 (record.given_up.saturating_add(1), self.talks.contests.clone());

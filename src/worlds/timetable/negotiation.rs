@@ -43,9 +43,17 @@ pub struct Negotiation {
     pub bookings: Vec<Option<Booking>>,
     /// Each with its lesson.
     pub post: Vec<(Message, usize)>,
-    /// For each constraint, how often it has stood in the way of a lesson that was forced in.
+    /// For each constraint, how often it has stood in the way of a lesson that was refused or forced in.
     pub contests: Vec<u32>,
     pub ticks: u32,
+}
+
+/// A slot for a lesson, with the best room in it.
+struct Opening {
+    booking: Booking,
+    /// The lessons that would have to go, and the constraints by which they would.
+    blocks: Vec<usize>,
+    causes: [Option<usize>; 3],
 }
 
 impl Party {
@@ -78,14 +86,8 @@ impl Negotiation {
         self.post.is_empty() && self.bookings.iter().all(Option::is_some)
     }
 
-    /// For each slot in which the teacher is there: the best room, and what is in the way, each with its
-    /// constraint.
-    fn options(
-        &self,
-        problem: &Problem,
-        wanted: Lesson,
-        stream: &mut Stream,
-    ) -> Vec<(Booking, Vec<(usize, usize)>)> {
+    /// One for each slot in which the teacher is there.
+    fn options(&self, problem: &Problem, wanted: Lesson, stream: &mut Stream) -> Vec<Opening> {
         let mut by_slot = vec![Vec::new(); problem.slots.into()];
         self.bookings.iter().enumerate().for_each(|(lesson, it)| {
             it.iter().for_each(|it| by_slot[usize::from(it.slot)].push((lesson, it.room)))
@@ -98,19 +100,20 @@ impl Negotiation {
                     .iter()
                     .map(|&(lesson, room)| (lesson, problem.lessons[lesson], room))
             };
-            let shared = |it: Lesson| {
-                [(it.teacher, wanted.teacher), (it.class, wanted.class)].into_iter().find(|(a, b)| a == b)
-            };
-            let mut blocks: Vec<(usize, usize)> =
-                booked().filter_map(|(lesson, it, _)| Some((lesson, shared(it)?.0))).collect();
-            let holder = |room: u8| {
-                booked().find(|&(_, it, held)| (it.kind, held) == (wanted.kind, room) && shared(it).is_none())
-            };
+            let clashes = |it: Lesson| it.teacher == wanted.teacher || it.class == wanted.class;
+            let holder = |room: u8| booked().find(|&(_, it, held)| (it.kind, held) == (wanted.kind, room));
+            // A lesson that must go anyway leaves its room free.
+            let stayer = |room: u8| holder(room).filter(|&(_, it, _)| !clashes(it));
             let room = (0..rooms)
-                .find(|&room| holder(room).is_none())
+                .find(|&room| stayer(room).is_none())
                 .unwrap_or_else(|| stream.below(rooms.into()) as u8);
-            blocks.extend(holder(room).map(|(lesson, ..)| (lesson, problem.parties() + wanted.kind)));
-            (Booking { slot, room }, blocks)
+            let blocks = booked().filter(|&(_, it, _)| clashes(it)).chain(stayer(room));
+            let causes = [
+                booked().any(|(_, it, _)| it.teacher == wanted.teacher).then_some(wanted.teacher),
+                booked().any(|(_, it, _)| it.class == wanted.class).then_some(wanted.class),
+                (0..rooms).all(|room| holder(room).is_some()).then_some(problem.parties() + wanted.kind),
+            ];
+            Opening { booking: Booking { slot, room }, blocks: blocks.map(|it| it.0).collect(), causes }
         };
         (0..problem.slots).filter(|_| rooms > 0).filter(there).map(option).collect()
     }
@@ -132,17 +135,18 @@ impl Negotiation {
             self.contests[cause] = self.contests[cause].saturating_add(1);
         }
         let (fewest, insists) = (
-            options.iter().map(|it| it.1.len()).min(),
+            options.iter().map(|it| it.blocks.len()).min(),
             [wanted.teacher, wanted.class].iter().any(|&it| self.parties[it].insists()),
         );
-        options.retain(|it| Some(it.1.len()) == fewest && (it.1.is_empty() || insists));
-        let Some((booking, blocks)) = options.get(stream.below(options.len())) else {
+        options.retain(|it| Some(it.blocks.len()) == fewest);
+        let best = options.get(stream.below(options.len()));
+        for constraint in best.iter().flat_map(|it| it.causes).flatten() {
+            self.contests[constraint] = self.contests[constraint].saturating_add(1);
+        }
+        let Some(Opening { booking, blocks, .. }) = best.filter(|it| it.blocks.is_empty() || insists) else {
             return self.post.push((Message::Refusal, lesson));
         };
-        for &(other, constraint) in blocks {
-            self.contests[constraint] = self.contests[constraint].saturating_add(1);
-            self.cancel(other);
-        }
+        blocks.iter().for_each(|&other| self.cancel(other));
         self.bookings[lesson] = Some(*booking);
         self.post.push((Message::Offer, lesson));
     }

@@ -19,11 +19,28 @@ pub struct Demands {
     pub periods: u8,
     /// Each kind of room, with how many there are.
     pub rooms: Vec<(String, u8)>,
-    /// Each with the days and periods, counted from 1, on which they are away.
-    pub teachers: Vec<(String, Vec<(u8, u8)>)>,
+    pub teachers: Vec<Teacher>,
     pub classes: Vec<String>,
-    /// A class, a teacher, a kind of room, and how many times.
-    pub lessons: Vec<(String, String, String, u8)>,
+    lessons: Vec<Course>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Teacher {
+    name: String,
+    /// Days and periods, counted from 1.
+    #[serde(default)]
+    away: Vec<(u8, u8)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Course {
+    class: String,
+    teacher: String,
+    /// The kind of room.
+    room: String,
+    times: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +75,9 @@ impl Demands {
             ("lab".to_owned(), classes.div_ceil(4) as u8),
         ];
         let mut demands = Self {
-            teachers: (1..=teachers).map(|number| (format!("teacher-{number}"), Vec::new())).collect(),
+            teachers: (1..=teachers)
+                .map(|number| Teacher { name: format!("teacher-{number}"), away: Vec::new() })
+                .collect(),
             classes: (1..=classes).map(|number| format!("class-{number}")).collect(),
             lessons: Vec::new(),
             days,
@@ -75,17 +94,17 @@ impl Demands {
                         places.swap_remove(stream.below(places.len())),
                     );
                     let kind = &demands.rooms[usize::from(place >= demands.rooms[0].1.into())].0;
-                    demands.lessons.push((
-                        class.clone(),
-                        demands.teachers[teacher].0.clone(),
-                        kind.clone(),
-                        1,
-                    ));
+                    demands.lessons.push(Course {
+                        class: class.clone(),
+                        teacher: demands.teachers[teacher].name.clone(),
+                        room: kind.clone(),
+                        times: 1,
+                    });
                 }
             }
             idle.into_iter()
                 .filter(|_| stream.chance(0.3))
-                .for_each(|teacher| demands.teachers[teacher].1.push(slot));
+                .for_each(|teacher| demands.teachers[teacher].away.push(slot));
         }
         demands
     }
@@ -94,15 +113,16 @@ impl Demands {
 impl Problem {
     pub fn new(demands: Demands) -> Result<Self> {
         let Demands { days, periods, rooms, teachers, classes, .. } = &demands;
-        let (slots, parties) =
-            (usize::from(*days) * usize::from(*periods), || teachers.iter().map(|it| &it.0).chain(classes));
+        let (slots, parties) = (usize::from(*days) * usize::from(*periods), || {
+            teachers.iter().map(|it| &it.name).chain(classes)
+        });
         Error::unless(
             (1..=MOST_SLOTS).contains(&slots),
             format_args!("a week has from 1 to {MOST_SLOTS} slots, not {slots}"),
         )?;
         check_names("a name", parties().chain(rooms.iter().map(|it| &it.0)), MOST_NAMES)?;
         let mut away = vec![0; parties().count()];
-        for (bits, (name, times)) in away.iter_mut().zip(teachers) {
+        for (bits, Teacher { name, away: times }) in away.iter_mut().zip(teachers) {
             for &(day, period) in times {
                 let is_known = (1..=*days).contains(&day) && (1..=*periods).contains(&period);
                 Error::unless(
@@ -113,11 +133,11 @@ impl Problem {
             }
         }
         let mut lessons = Vec::new();
-        for (class, teacher, kind, times) in &demands.lessons {
+        for Course { class, teacher, room, times } in &demands.lessons {
             let lesson = Lesson {
-                teacher: position("teacher", teacher, teachers.iter().map(|it| &it.0))?,
+                teacher: position("teacher", teacher, teachers.iter().map(|it| &it.name))?,
                 class: teachers.len() + position("class", class, classes)?,
-                kind: position("kind of room", kind, rooms.iter().map(|it| &it.0))?,
+                kind: position("kind of room", room, rooms.iter().map(|it| &it.0))?,
             };
             lessons.extend(std::iter::repeat_n(lesson, (*times).into()));
             Error::unless(
@@ -136,7 +156,7 @@ impl Problem {
     /// A constraint is that a party is in one place at a time, or that a kind of room holds only so many.
     pub fn constraints(&self) -> impl Iterator<Item = &String> {
         let Demands { rooms, teachers, classes, .. } = &self.demands;
-        teachers.iter().map(|it| &it.0).chain(classes).chain(rooms.iter().map(|it| &it.0))
+        teachers.iter().map(|it| &it.name).chain(classes).chain(rooms.iter().map(|it| &it.0))
     }
 
     /// The lessons that a constraint bears on, and the most that it has room for.
@@ -157,7 +177,7 @@ impl Problem {
             let time = (it.slot / self.demands.periods + 1, it.slot % self.demands.periods + 1);
             it.slot >= self.slots
                 || it.room >= self.demands.rooms[lesson.kind].1
-                || self.demands.teachers[lesson.teacher].1.contains(&time)
+                || self.demands.teachers[lesson.teacher].away.contains(&time)
         };
         let clashes = |(index, (a, own)): (usize, &(&Lesson, Booking))| {
             let at_once = all[..index].iter().filter(|(_, it)| it.slot == own.slot);
@@ -180,8 +200,11 @@ mod tests {
 
     #[test]
     fn each_kind_of_violation_is_counted() {
-        let text = r#"(days: 1, periods: 3, rooms: [("lab", 2)], teachers: [("t", [(1, 3)]), ("u", [])], classes: ["c", "d"],
-            lessons: [("c", "t", "lab", 1), ("d", "t", "lab", 1), ("c", "u", "lab", 1)])"#;
+        let text = r#"(days: 1, periods: 3, rooms: [("lab", 2)], teachers: [(name: "t", away: [(1, 3)]), (name: "u")],
+            classes: ["c", "d"],
+            lessons: [(class: "c", teacher: "t", room: "lab", times: 1),
+                (class: "d", teacher: "t", room: "lab", times: 1),
+                (class: "c", teacher: "u", room: "lab", times: 1)])"#;
         let problem = Problem::new(Excerpt::new(text).parse().unwrap()).unwrap();
         let count = |bookings: [(u8, u8); 3]| {
             problem.violations(&bookings.map(|(slot, room)| Some(Booking { slot, room })))

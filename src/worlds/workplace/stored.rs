@@ -26,9 +26,17 @@ pub struct Setup {
     /// The objects whose state is drawn anew for each run.
     #[serde(default)]
     varied: Vec<String>,
-    /// Each with where it starts. The learner plays the first.
-    parts: Vec<(String, (u16, u16))>,
+    /// The learner plays the first.
+    parts: Vec<Part>,
     procedure: Vec<Activity>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Part {
+    name: String,
+    /// Where it starts.
+    at: (u16, u16),
 }
 
 fn map(rows: &[String]) -> Result<Grid<Meaning>> {
@@ -51,7 +59,8 @@ fn map(rows: &[String]) -> Result<Grid<Meaning>> {
 
 impl Site {
     fn new(setup: Setup) -> Result<Self> {
-        let (objects, parts) = (Objects::new(setup.objects.clone())?, setup.parts.iter().map(|part| &part.0));
+        let (objects, parts) =
+            (Objects::new(setup.objects.clone())?, setup.parts.iter().map(|part| &part.name));
         let reserved = ["learner", "tutor", "crew"].map(String::from);
         check_names("a part", reserved.iter().chain(parts.clone()), 64)?;
         let procedure = Procedure::new(parts.cloned().collect(), &setup.procedure, &objects)?;
@@ -97,7 +106,7 @@ impl Site {
     }
 
     pub(super) fn starts(&self) -> impl Iterator<Item = Tile> {
-        self.setup.parts.iter().map(|&(_, (x, y))| Tile::new(x.into(), y.into()))
+        self.setup.parts.iter().map(|&Part { at: (x, y), .. }| Tile::new(x.into(), y.into()))
     }
 }
 

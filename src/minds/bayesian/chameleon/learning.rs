@@ -100,7 +100,7 @@ impl Chameleon {
     /// Works through about so many decisions of the round in hand.
     pub(super) fn work(&mut self, mut effort: usize) {
         while let Some(round) = self.state.round.as_mut().filter(|_| effort > 0) {
-            let (work, result) = round.advance(&self.layouts);
+            let (work, result) = round.advance(&self.layouts, self.params.tolerance);
             effort = effort.saturating_sub(work);
             if let Some((tables, round)) = result.and_then(|tables| Some((tables, self.state.round.take()?)))
             {

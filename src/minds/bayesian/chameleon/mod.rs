@@ -45,6 +45,8 @@ params! {
         quickest: u32 = 0, 0..=100;
         /// The longest.
         slowest: u32 = 6, 0..=100;
+        /// EM stops once an iteration adds less than this to the log-likelihood of a move, or after 100.
+        tolerance: f32 = 0.0003, 0.0..=1.0;
         /// The decisions that EM goes through on one tick, while there is something to learn.
         effort: u32 = 4000, 1..=10_000_000;
         /// The decisions that it remembers. Older lives live on only in the running model.
@@ -249,6 +251,11 @@ impl Mind for Chameleon {
         if is_driven {
             self.follow(seat.action.choice);
         }
+        // A recording is learned only at its end, unless something would be forgotten before then.
+        if learns && seat.tick.is_none() && self.state.lesson.new >= self.params.memory as usize {
+            self.begin_round();
+            self.work(usize::MAX);
+        }
         let (growth, state) = (self.growth(), &mut self.state);
         if let Some(Sensed { codes, place }) = state.sensed.front().filter(|_| is_driven && learns) {
             state.lesson.add(codes, seat.action.choice, *place, self.params.memory as usize);
@@ -328,7 +335,7 @@ impl Mind for Chameleon {
                 self.layouts = Arc::new(Layouts::new(&self.role, self.params.decisions, self.params.bins));
                 (self.state.model, self.state.belief) = (None, None);
             }
-            "quickest" | "slowest" => {}
+            "quickest" | "slowest" | "tolerance" => {}
             _ => self.regrow(),
         }
         self.begin_round();

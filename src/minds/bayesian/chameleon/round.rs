@@ -17,8 +17,6 @@ use crate::engine::{Role, Stream};
 const TIMING_DECISIONS: usize = 3000;
 const TIMING_ITERATIONS: usize = 12;
 const MOST_ITERATIONS: usize = 100;
-/// EM stops once an iteration adds less than this to the log-likelihood of each decision.
-const LEAST_GAIN: f64 = 3e-4;
 
 /// What a round has found so far. Each figure is a log-likelihood for each decision.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -101,7 +99,7 @@ impl Round {
     }
 
     /// Counts one life. Returns its length, and the new parameters if the round is over.
-    pub fn advance(&mut self, layouts: &Layouts) -> (usize, Option<Tables>) {
+    pub fn advance(&mut self, layouts: &Layouts, tolerance: f32) -> (usize, Option<Tables>) {
         let (layout, reaction) = match self.untried.last() {
             Some(&reaction) => (&layouts.plain, reaction),
             None => (&layouts.whole, self.findings.reaction()),
@@ -116,7 +114,7 @@ impl Round {
         let course = &mut self.findings.course;
         let likelihood = self.fit.log_likelihood / std::mem::take(&mut self.counted).1 as f64;
         let has_settled = course.len() > TIMING_ITERATIONS
-            && course.last().is_some_and(|last| likelihood - last < LEAST_GAIN);
+            && course.last().is_some_and(|last| likelihood - last < tolerance.into());
         course.push(likelihood);
         if self.untried.is_empty() && (has_settled || course.len() >= MOST_ITERATIONS) {
             return (work, Some(self.fit.smoothed(layout)));

@@ -1,25 +1,27 @@
 //! What the helmsman expected beside what it observed, its map, and when it chose to learn.
 
 use super::strategy::{Feature, Posture, bite};
-use super::{Beat, Helmsman};
+use super::{Beat, Helmsman, Selection};
 use crate::engine::{
     Bar, Depth, Edge, Graph, Lane, Layer, Node, Prose, RuleId, RuleRow, Section, Shape, Standing, Table,
     TableRow, Why, figure,
 };
 
 impl Helmsman {
-    fn expectation(&self, Posture { expects: (feature, low, high), .. }: Posture) -> String {
-        let range = match (low <= -99.0, high >= 99.0) {
-            (true, _) => format!("under {high}"),
-            (_, true) => format!("over {low}"),
-            _ => format!("{low} to {high}"),
+    fn expectation(&self, Posture { expects: feature, over, under, .. }: Posture) -> String {
+        let range = match (over, under) {
+            (Some(low), Some(high)) => format!("{low} to {high}"),
+            (Some(low), None) => format!("over {low}"),
+            (None, Some(high)) => format!("under {high}"),
+            (None, None) => "of any size".to_owned(),
         };
         format!("{feature} {range}, and sees {}", figure(self.features[feature as usize].into()))
     }
 
     /// The map as it stood when it was last asked.
     fn graph(&self) -> Graph {
-        let (wiring, lanes) = (&*self.wiring, self.run_map(&self.state.asked_on));
+        let Selection { features, weights, .. } = &self.state.selection;
+        let (wiring, lanes) = (&*self.wiring, self.run_map(features, weights));
         let node = |(index, name): (usize, &str)| Node {
             name: name.into(),
             layer: if wiring.affordances.contains(&index) {
@@ -35,7 +37,7 @@ impl Helmsman {
             clamped: false,
             setting: String::new(),
         };
-        let links = wiring.map.ends.iter().zip(&wiring.map.file.links).zip(&self.state.weights);
+        let links = wiring.map.ends.iter().zip(&wiring.map.file.links).zip(weights);
         let edges = links.map(|((&(from, to), link), &weight)| Edge {
             from,
             to,
@@ -110,7 +112,7 @@ impl Helmsman {
         })
     }
 
-    pub(super) fn explain(&self, why: &mut Why, depth: Depth, controls: &[f32]) {
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, controls: &[f32], tremor: f32) {
         let (state, graph) = (&self.state, self.graph());
         let strategy = &state.strategies[state.current];
         let checked = match self.failed {
@@ -135,11 +137,13 @@ impl Helmsman {
             .affordances
             .iter()
             .map(|&it| Bar { name: graph.nodes[it].name.clone(), value: graph.nodes[it].value.into() });
+        let inhibited = state.selection.inhibited.and_then(|it| state.strategies.get(it));
+        let inhibited = inhibited.map_or(String::new(), |it| format!(" with `{}` inhibited", it.affordance));
         why.stage("fast cycle", checked);
         why.stage_with(
             "slow cycle",
             format!(
-                "The map selected `{}`, and is asked again in {} ticks.",
+                "The map selected `{}`{inhibited}, and is asked again in {} ticks.",
                 strategy.affordance, state.left
             ),
             Some(Shape::Bars(affordances.collect())),
@@ -151,10 +155,14 @@ impl Helmsman {
             numbers: [gain, term, gain * term / bite(&self.features)].map(f64::from).into(),
             marked: false,
         });
+        let tremor = if tremor == 0.0 { String::new() } else { format!(" Its hand adds {tremor:+.1}.") };
         let law = Shape::Table(Table { columns: vec!["gain", "term", "adds"], rows: rows.collect() });
         why.stage_with(
             "helm law",
-            "The rudder is the sum of each gain times its term, over the speed squared.",
+            format!(
+                "The rudder is the sum of each gain times its term, over the speed squared, kept within {} degrees.{tremor}",
+                self.wiring.most_rudder
+            ),
             Some(law),
         );
         if depth == Depth::Mind {

@@ -46,7 +46,7 @@ params! {
 
 const METRICS: [Metric; 2] = [
     Metric {
-        name: "failures",
+        name: "recent_failures",
         about: "expectations that have failed in the last 600 ticks",
         plot: Plot::Alone,
     },
@@ -85,6 +85,15 @@ enum Beat {
     Learned,
 }
 
+/// What the map was last asked on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Selection {
+    features: Features,
+    weights: Vec<f32>,
+    /// The strategy that had just failed.
+    inhibited: Option<usize>,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct State {
     weights: Vec<f32>,
@@ -93,9 +102,9 @@ struct State {
     fits: Vec<(Fit, [f32; TERMS])>,
     current: usize,
     progress: Progress,
-    /// The ticks until the map is asked again, and what it sensed when it last was.
+    /// The ticks until the map is asked again.
     left: u32,
-    asked_on: Features,
+    selection: Selection,
     memory: Memory,
     story: VecDeque<(u8, Beat)>,
     /// What each strategy cost in the last replay.
@@ -145,6 +154,7 @@ impl Plan {
         let fits = self.strategies.iter().map(|it| (Fit::default(), it.gains)).collect();
         let state = State {
             weights: map.weights_at(0.5),
+            selection: Selection { weights: map.weights_at(0.5), ..Selection::default() },
             strategies: self.strategies.clone(),
             fits,
             ..State::default()
@@ -173,6 +183,7 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
     let fresh =
         Plan { map: Arc::new(Map::new(map)?), strategies: state.strategies.clone() }.helmsman(role)?;
     let fits = (state.weights.len(), state.fits.len()) == (fresh.state.weights.len(), state.strategies.len())
+        && state.selection.weights.len() == state.weights.len()
         && state.strategies.get(state.current).is_some_and(|it| state.progress.posture < it.postures.len());
     Error::unless(fits, "what it has learned does not fit its map")?;
     Ok(Box::new(Helmsman {
@@ -184,9 +195,9 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
 }
 
 impl Helmsman {
-    fn run_map(&self, features: &Features) -> Lanes<1> {
+    fn run_map(&self, features: &Features, weights: &[f32]) -> Lanes<1> {
         let (map, mut lanes) = (&*self.wiring.map, Lanes::new(&self.wiring.map));
-        lanes.weights = self.state.weights.iter().map(|&weight| [weight]).collect();
+        lanes.weights = weights.iter().map(|&weight| [weight]).collect();
         for ((forced, concept), input) in
             lanes.forced.iter_mut().zip(&map.file.concepts).zip(&self.wiring.inputs)
         {
@@ -200,7 +211,8 @@ impl Helmsman {
 
     /// The slow cycle. An affordance that has just failed is inhibited.
     fn select(&mut self) {
-        let (lanes, failed) = (self.run_map(&self.features), self.failed.map(|(strategy, _)| strategy));
+        let (lanes, failed) =
+            (self.run_map(&self.features, &self.state.weights), self.failed.map(|(strategy, _)| strategy));
         let open =
             self.wiring.affordances.iter().enumerate().filter(|(strategy, _)| Some(*strategy) != failed);
         let best =
@@ -209,13 +221,15 @@ impl Helmsman {
         if best != state.current || failed.is_some() {
             state.progress = Progress::default();
         }
-        (state.current, state.left, state.asked_on) = (best, self.params.cycle, self.features);
+        (state.current, state.left) = (best, self.params.cycle);
+        state.selection =
+            Selection { features: self.features, weights: state.weights.clone(), inhibited: failed };
     }
 
     /// Each free link into an affordance moves by its cause's activation, times how far the affordance was
     /// from what the replay says that it should have been.
     fn reconsider(&mut self) -> Option<()> {
-        let lanes = self.run_map(&self.state.memory.start()?);
+        let lanes = self.run_map(&self.state.memory.start()?, &self.state.weights);
         let (wiring, state) = (&*self.wiring, &mut self.state);
         state.costs = state.strategies.iter().map(|it| state.memory.cost(it, wiring.most_rudder)).collect();
         let best = wiring.affordances[state.costs.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1))?.0];
@@ -276,9 +290,10 @@ impl Mind for Helmsman {
         self.failures.push(self.failed.is_some().into());
         let rudder =
             state.strategies[state.current].rudder(state.progress, &self.features, self.wiring.most_rudder);
-        seat.action.steer(&self.wiring.role, &[rudder + self.params.tremor * seat.stream.bell()]);
+        let tremor = self.params.tremor * seat.stream.bell();
+        seat.action.steer(&self.wiring.role, &[rudder + tremor]);
         if let Some(why) = &mut seat.why {
-            self.explain(why, seat.depth, &seat.action.controls);
+            self.explain(why, seat.depth, &seat.action.controls, tremor);
         }
     }
 
@@ -311,7 +326,7 @@ impl Mind for Helmsman {
 
     fn metric(&self, name: &str) -> Option<f64> {
         match name {
-            "failures" => Some(self.failures.sum() as f64),
+            "recent_failures" => Some(self.failures.sum() as f64),
             "lessons" => Some(self.state.lessons.into()),
             _ => None,
         }

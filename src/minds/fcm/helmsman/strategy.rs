@@ -7,6 +7,7 @@ use crate::engine::params::words;
 words! {
     /// The senses. The first five are the terms of the helm law.
     #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
     pub enum Feature {
         Compass = "compass",
         Trim = "trim",
@@ -28,7 +29,12 @@ pub type Features = [f32; Feature::ALL.len()];
 pub struct Posture {
     /// The degrees off course that it steers for.
     pub aim: f32,
-    pub expects: (Feature, f32, f32),
+    /// A sense, and the bounds within which it should come to lie.
+    pub expects: Feature,
+    #[serde(default)]
+    pub over: Option<f32>,
+    #[serde(default)]
+    pub under: Option<f32>,
     /// The ticks for which that may fail to hold.
     pub within: u32,
 }
@@ -38,8 +44,35 @@ pub struct Posture {
 pub struct Strategy {
     /// The concept of the map that stands for it.
     pub affordance: String,
+    #[serde(with = "by_name")]
     pub gains: [f32; TERMS],
     pub postures: Vec<Posture>,
+}
+
+/// A file names each gain.
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::TERMS;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Gains {
+        compass: f32,
+        trim: f32,
+        heel: f32,
+        roll: f32,
+        turn: f32,
+    }
+
+    pub fn serialize<S: Serializer>(gains: &[f32; TERMS], out: S) -> Result<S::Ok, S::Error> {
+        let [compass, trim, heel, roll, turn] = *gains;
+        Gains { compass, trim, heel, roll, turn }.serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(text: D) -> Result<[f32; TERMS], D::Error> {
+        Gains::deserialize(text).map(|it| [it.compass, it.trim, it.heel, it.roll, it.turn])
+    }
 }
 
 /// How far through its postures a strategy has come.
@@ -59,8 +92,9 @@ impl Strategy {
     /// The fast cycle. A posture that is recognised gives way to the next, and the last is kept up. Returns
     /// whether the expectation has failed.
     pub fn check(&self, progress: &mut Progress, features: &Features) -> bool {
-        let Posture { expects: (feature, low, high), within, .. } = self.postures[progress.posture];
-        *progress = match (low..=high).contains(&features[feature as usize]) {
+        let Posture { expects, over, under, within, .. } = self.postures[progress.posture];
+        let bounds = over.unwrap_or(f32::MIN)..=under.unwrap_or(f32::MAX);
+        *progress = match bounds.contains(&features[expects as usize]) {
             true => Progress { posture: (progress.posture + 1).min(self.postures.len() - 1), late: 0 },
             false => Progress { late: progress.late.saturating_add(1), ..*progress },
         };
@@ -81,7 +115,7 @@ impl Strategy {
     }
 
     pub fn is_sound(&self) -> bool {
-        let postures = self.postures.iter().flat_map(|it| [it.aim, it.expects.1, it.expects.2]);
+        let postures = self.postures.iter().flat_map(|it| [Some(it.aim), it.over, it.under]).flatten();
         !self.postures.is_empty() && postures.chain(self.gains).all(|it| it.abs() <= 1000.0)
     }
 }

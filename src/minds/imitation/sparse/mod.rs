@@ -112,8 +112,9 @@ fn length(role: &Role, rows: &[Row<'_>], drafts: &[Draft]) -> f32 {
 }
 
 /// An early rule may have blurred two reasons for a choice into one. So each that has a sibling is grown
-/// again on what the others leave, and the new one stays if that shortens the whole.
-fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut [Draft]) {
+/// again on what the others leave, and the new one stays if that shortens the whole. Then any rule goes that
+/// the whole is shorter without.
+fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut Vec<Draft>) {
     for index in 0..drafts.len() - 1 {
         let choice = drafts[index].choice;
         let siblings = || drafts[index + 1..drafts.len() - 1].iter().filter(|it| it.choice == choice);
@@ -129,6 +130,16 @@ fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut [Draft]) {
         if length(role, rows, drafts) >= before {
             drafts[index].clauses = old;
         }
+    }
+    let (mut index, mut shortest) = (0, length(role, rows, drafts));
+    while index + 1 < drafts.len() {
+        let draft = drafts.remove(index);
+        let without = length(role, rows, drafts);
+        if without >= shortest {
+            drafts.insert(index, draft);
+            index += 1;
+        }
+        shortest = shortest.min(without);
     }
 }
 

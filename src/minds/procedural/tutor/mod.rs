@@ -34,7 +34,7 @@ params! {
         /// The share of its strength that a rule bids, if all the flow goes through it.
         learning_rate: f32 = 0.9, 0.0..=1.0;
         /// A learner who leaves a due step for this many ticks is hesitating.
-        hesitation: u32 = 15, 1..=10_000;
+        hesitation_ticks: u32 = 15, 1..=10_000;
     }
 }
 
@@ -123,7 +123,7 @@ impl Tutor {
         let is_idle = request.is_none() && !now.is_busy && manual.due(&now).next().is_some();
         state.idle = if is_idle { state.idle.saturating_add(1) } else { 0 };
         let before = state.before.replace(now.clone()).filter(|_| request.is_some()).unwrap_or(now);
-        let is_new = request.is_some() || state.idle == self.params.hesitation;
+        let is_new = request.is_some() || state.idle == self.params.hesitation_ticks;
         state.situation = match is_new {
             true => Some((
                 state.learner.observe(manual, &before, seat.senses.place.unwrap_or_default().tile(), request),

@@ -5,7 +5,7 @@ use super::senses::{CITIZEN, DIRECTIONS, FIRST_ERRAND};
 use super::{Phase, Report};
 use crate::engine::{Action, Outcome, Point, Tile};
 
-/// An errand is given up after this many ticks.
+/// An errand is given up after this many ticks of walking and queueing.
 const PATIENCE: u16 = 2000;
 /// A citizen joins a queue this many tiles from its tail.
 const JOINING: usize = 3;
@@ -57,7 +57,7 @@ impl City {
         let (place, length) = (queue.iter().position(|&other| other == index), queue.len());
         let goal = self.spot(affordance.object, place.unwrap_or(0));
         let citizen = &mut self.troupe.citizens[index];
-        citizen.spent.0 = citizen.spent.0.saturating_add(1);
+        citizen.spent.0 = citizen.spent.0.saturating_add((citizen.phase != Phase::Using).into());
         if !citizen.make_for(goal, &self.ground) || citizen.spent.0 >= PATIENCE {
             return Some(Phase::Failed);
         }
