@@ -131,6 +131,12 @@ fn a_wrong_answer_is_quoted_and_what_was_recorded_is_kept() {
 }
 
 #[test]
+fn a_driver_that_fails_before_it_answers_is_an_error() {
+    let (status, _, errors) = Folder::new().call("run maze4 --driver", &["read h; exit 3"]);
+    assert!(status == 1 && errors.contains("before its first answer"), "{errors}");
+}
+
+#[test]
 fn what_is_learned_from_a_trace_is_repeated_and_exported() {
     let here = Folder::new();
     here.out("run woods14 --mind q-learning --episodes 3000 --save mentor.ron");

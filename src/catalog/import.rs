@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Source;
-use crate::engine::{MAX_RULES, Result, Tile};
+use crate::engine::{Error, MAX_RULES, Result, Tile};
 use crate::worlds::arena::terrain::{self, Terrain};
 use crate::worlds::maze::{self, Layout};
 use crate::worlds::pacman;
@@ -13,6 +13,9 @@ pub fn world_file(source: &Source) -> Result<String> {
         text if pacman::looks_like_one(text) => board(text),
         text if terrain::is_map(text) => Ok(arena(&terrain::read_map(text)?, &[])),
         text if terrain::is_scenario(text) => scenario(source),
+        text if text.contains("InputVariable:") => Err(Error::new(
+            "this is a fuzzy rule base, not a world: run it with `animat fuzzy`, or name it in a mind file",
+        )),
         text => maze(text),
     }
 }

@@ -37,11 +37,16 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = args.svg.as_ref().filter(|path| args.traces.contains(path)) {
         return Err(Error::new("that is one of the traces").in_file(path.display()));
     }
-    let mut signatures = Vec::new();
+    let (mut signatures, mut first_world) = (Vec::new(), None);
     for path in &args.traces {
-        let (signature, warning) =
+        let (signature, world, warning) =
             signature(path, Selection { agent: args.agent.as_deref(), only_driven: args.driven })?;
         warning.iter().for_each(|warning| output::say("warning", warning));
+        let first = first_world.get_or_insert_with(|| world.clone());
+        if *first != world {
+            let remark = Error::new(format!("it is a trace of {world}, and the first is of {first}"));
+            output::say("warning", &remark.in_file(path.display()));
+        }
         signatures.push(signature);
     }
     let names: Vec<String> = args.traces.iter().map(|path| path.display().to_string()).collect();

@@ -75,7 +75,11 @@ fn inputs(base: &RuleBase, given: &[String]) -> Result<Vec<f64>> {
     for text in given {
         let (name, value) =
             text.split_once('=').ok_or_else(|| Error::new(format!("`{text}` has no value")))?;
-        let earlier = values[base.input(name.trim())?].replace(rows::value(value.trim())?);
+        let (input, value) = (base.input(name.trim())?, rows::value(value.trim())?);
+        let ((low, high), earlier) = (base.inputs[input].range, values[input].replace(value));
+        if value < low || value > high {
+            output::say("warning", &Error::new(format!("`{text}` is outside its range, {low} to {high}")));
+        }
         Error::unless(earlier.is_none(), format_args!("`{name}` is given twice"))?;
     }
     let missing = |name: &str| Error::new(format!("the input `{name}` has no value"));

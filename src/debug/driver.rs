@@ -65,6 +65,7 @@ pub struct Driver {
     /// The question that is out, and since when.
     asked: Option<(String, Instant)>,
     last_words: Arc<Mutex<String>>,
+    has_answered: bool,
 }
 
 fn next_line(from: &mut impl BufRead) -> Option<String> {
@@ -118,6 +119,7 @@ impl Driver {
             timeout: spec.timeout,
             asked: None,
             last_words,
+            has_answered: false,
         })
     }
 
@@ -133,14 +135,21 @@ impl Driver {
             self.questions.as_ref().map(|questions| questions.send(question.clone()));
             (question.clone(), Instant::now())
         });
-        match self.replies.recv_timeout(patience) {
+        let reply = self.replies.recv_timeout(patience);
+        self.has_answered |= reply.is_ok();
+        match reply {
             Ok(reply) if asked == question => Self::read(&reply, sim.role(agent)).map_err(|error| {
                 let reply: String = reply.chars().take(200).collect();
                 self.fail(format!("at tick {} the driver answered `{reply}`: {error}", sim.tick()))
             }),
             // The person went elsewhere in time while it was thinking.
             Ok(_) => Ok(Answer::Waiting),
-            Err(RecvTimeoutError::Disconnected) => Ok(Answer::Gone(self.finish())),
+            Err(RecvTimeoutError::Disconnected) => match self.finish() {
+                Some(failure) if !self.has_answered => {
+                    Err(Error::new(format!("{failure} before its first answer")))
+                }
+                failure => Ok(Answer::Gone(failure)),
+            },
             Err(RecvTimeoutError::Timeout) => match self.timeout.filter(|&timeout| since.elapsed() > timeout)
             {
                 Some(timeout) => Err(self.fail(format!(

@@ -191,12 +191,16 @@ impl Compass {
             * if self as u8 % 2 == 1 { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 }
     }
 
-    /// The direction that a vector is nearest to.
-    pub fn of(vector: Point) -> Self {
-        Self::ALL
-            .into_iter()
-            .max_by(|a, b| a.unit().dot(vector).total_cmp(&b.unit().dot(vector)))
-            .unwrap_or(Self::North)
+    /// The direction that a vector is nearest to, and north for none.
+    #[inline]
+    pub fn of(Point { x, y }: Point) -> Self {
+        // The tangent of 22.5 degrees.
+        const HALF_WAY: f32 = std::f32::consts::SQRT_2 - 1.0;
+        let side = |along: f32, across: f32| {
+            let margin = HALF_WAY * across.abs();
+            1 + usize::from(along > margin) - usize::from(along < -margin)
+        };
+        Self::ALL[[[7, 0, 1], [6, 0, 2], [5, 4, 3]][side(y, x)][side(x, y)]]
     }
 
     pub const fn name(self) -> &'static str {
@@ -206,5 +210,18 @@ impl Compass {
     pub const fn in_words(self) -> &'static str {
         ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
             [self as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_direction_is_the_one_with_the_greatest_dot_product() {
+        for vector in (0..360).map(|degrees| Point::new(3.0, 0.0).turned(degrees as f32)) {
+            let best = Compass::of(vector).unit().dot(vector);
+            assert!(Compass::ALL.iter().all(|way| way.unit().dot(vector) <= best), "{vector:?}");
+        }
     }
 }

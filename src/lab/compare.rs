@@ -18,8 +18,8 @@ pub struct Selection<'a> {
     pub only_driven: bool,
 }
 
-/// The signature of one agent in a trace, and what there is to say of the file.
-pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, Option<Error>)> {
+/// The signature of one agent in a trace, its world, and what there is to say of the file.
+pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, String, Option<Error>)> {
     let in_file = |error: Error| error.in_file(path.display());
     let (mut agent, mut agents) = (selection.agent.map(String::from), BTreeSet::new());
     let trace = trace::read(&read_text(path)?, |line| {
@@ -44,7 +44,7 @@ pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, Op
     let moves = if selection.only_driven { "a driver's decisions" } else { "decisions" };
     Error::unless(signature.steps() > 0, format_args!("it has no two {moves} in a row with a `pos`"))
         .map_err(in_file)?;
-    Ok((signature, trace.warning.map(in_file)))
+    Ok((signature, trace.header.world, trace.warning.map(in_file)))
 }
 
 /// Torgerson's (1952) classical scaling: the two leading eigenvectors of the doubly centred squared

@@ -4,13 +4,14 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
+use ratatui::widgets::{Clear, Widget};
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
+use unicode_width::UnicodeWidthStr;
 
 use super::completion::Candidates;
 use super::theme::{DIM, SELECTED};
-use super::widgets::put;
+use super::widgets::{cut_bottom, put};
 
 #[derive(Default)]
 pub struct CommandLine {
@@ -65,7 +66,13 @@ impl CommandLine {
     /// Returns the line once it is entered.
     pub fn press(&mut self, key: KeyEvent, candidates: impl FnOnce(&str) -> Candidates) -> Option<String> {
         let cycling = self.cycling.take();
-        match key.code {
+        // The arrows go through the history, and else through the candidates.
+        let code = match key.code {
+            KeyCode::Down if self.recalled.is_none() => KeyCode::Tab,
+            KeyCode::Up if cycling.is_some() => KeyCode::BackTab,
+            code => code,
+        };
+        match code {
             KeyCode::Enter => {
                 let line = self.input.take()?.value().to_owned();
                 self.remember(&line);
@@ -76,15 +83,16 @@ impl CommandLine {
                 self.escaped = self.input.take()
             }
             KeyCode::Backspace if self.text().is_empty() => self.input = None,
-            KeyCode::Up | KeyCode::Down => self.recall(key.code == KeyCode::Up),
+            KeyCode::Up | KeyCode::Down => self.recall(code == KeyCode::Up),
             KeyCode::Tab | KeyCode::BackTab => {
-                let step = |count: usize| if key.code == KeyCode::Tab { 1 } else { count - 1 };
+                let step = |count: usize| if code == KeyCode::Tab { 1 } else { count - 1 };
                 let (found, index) = match cycling {
                     Some((found, index)) => {
                         (found.clone(), (index + step(found.words.len())) % found.words.len())
                     }
                     None => (candidates(self.text()), 0),
                 };
+                self.recalled = None;
                 self.input = Some(format!("{}{}", found.before, found.words.get(index)?).into());
                 self.cycling = (found.words.len() > 1).then_some((found, index));
             }
@@ -113,18 +121,35 @@ impl CommandLine {
         }
     }
 
-    /// What Tab would offer, or else how the command is used.
+    /// What Tab would offer, or else how the command is used, at the bottom of an area.
     pub fn draw_offers(&self, fresh: &Candidates, area: Rect, buf: &mut Buffer) {
         let (found, current) =
             self.cycling.as_ref().map_or((fresh, None), |(found, index)| (found, Some(*index)));
-        if found.words.len() <= 1 && !found.usage.is_empty() {
-            return put(buf, area, 0, Span::styled(format!(" {}", found.usage), DIM));
-        }
         let style = |index| if Some(index) == current { SELECTED } else { DIM };
-        let words = found.words.iter().enumerate().skip(current.unwrap_or(0).saturating_sub(2)).take(40);
-        words
-            .flat_map(|(index, word)| [Span::raw(" "), Span::styled(word.trim(), style(index))])
-            .collect::<Line<'_>>()
-            .render(area, buf);
+        let spans = |index: usize| [Span::raw(" "), Span::styled(found.words[index].trim(), style(index))];
+        let lines: Vec<Line<'_>> = if found.words.len() <= 1 && !found.usage.is_empty() {
+            vec![Span::styled(format!(" {}", found.usage), DIM).into()]
+        } else if found.is_menu {
+            let widest = found.words.iter().map(|word| word.width() + 1).max().unwrap_or(1);
+            let (across, rows) = ((usize::from(area.width) / widest).max(1), usize::from(area.height).max(1));
+            let padded = |index| {
+                spans(index)
+                    .into_iter()
+                    .chain([Span::raw(" ".repeat(widest - 1 - found.words[index].width()))])
+            };
+            let line = |first: usize| (first..found.words.len()).take(across).flat_map(padded).collect();
+            let page = current.unwrap_or(0) / (across * rows) * across * rows;
+            (page..found.words.len()).step_by(across).take(rows).map(line).collect()
+        } else {
+            vec![
+                (current.unwrap_or(0).saturating_sub(2)..found.words.len())
+                    .take(40)
+                    .flat_map(spans)
+                    .collect(),
+            ]
+        };
+        let place = cut_bottom(area, lines.len() as u16).1;
+        Clear.render(place, buf);
+        (0..).zip(lines).for_each(|(row, line)| put(buf, place, row, line));
     }
 }

@@ -17,6 +17,8 @@ pub struct Candidates {
     pub words: Vec<String>,
     /// A line on how the command is used.
     pub usage: String,
+    /// Whether they are all to be laid out, rather than run along one line.
+    pub is_menu: bool,
 }
 
 pub fn candidates(typed: &str, view: Option<&View>, home: &Home) -> Candidates {
@@ -43,7 +45,8 @@ pub fn candidates(typed: &str, view: Option<&View>, home: &Home) -> Candidates {
     words.retain(|candidate| candidate.starts_with(word));
     words.truncate(1000);
     let usage = command.map(|command| format!("{}: {}", command.usage(), command.about)).unwrap_or_default();
-    Candidates { before: before.to_owned(), words, usage }
+    let is_menu = start > 0 && command.is_some_and(|command| command.argument == Argument::Action);
+    Candidates { before: before.to_owned(), words, usage, is_menu }
 }
 
 fn anywhere(argument: Argument, word: &str, home: &Home) -> Vec<String> {

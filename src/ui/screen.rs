@@ -38,10 +38,9 @@ impl App {
             draw_notice(buf, if self.view.is_some() { body } else { rest }, notice);
         }
         if self.line.is_open() {
-            Clear.render(timeline, buf);
             self.line.draw_offers(
                 &completion::candidates(self.line.text(), self.view.as_deref(), &self.home),
-                timeline,
+                cut_bottom(rest, (rest.height / 2).max(1)).1,
                 buf,
             );
             self.line.draw(bottom, buf);

@@ -5,43 +5,48 @@ use super::panes::Pane;
 use crate::debug::{Order, Request};
 use crate::engine::Result;
 
+type Moment = (&'static str, &'static str, u64);
+
+const FLEEING: Option<Moment> = Some(("pasture", "sheep-29", 20));
+const HUNTING: Option<Moment> = Some(("pacman", "ghost-1", 10));
+
 pub struct Stop {
     /// A world, an agent and a tick to go to, unless it stays where it is.
-    moment: Option<(&'static str, &'static str, u64)>,
+    moment: Option<Moment>,
     pub pane: Pane,
     pub words: &'static str,
 }
 
 pub const STOPS: [Stop; 7] = [
     Stop {
-        moment: Some(("pasture", "sheep-29", 20)),
+        moment: FLEEING,
         pane: Pane::World,
         words: "The marked sheep is running from the dog, D. The pane at the top right says why, in the numbers that really decided. Press , a few times to go back to before it ran, and . to go on.",
     },
     Stop {
-        moment: None,
+        moment: FLEEING,
         pane: Pane::Mind("Map"),
         words: "This is its cognitive map: senses feed feelings, and feelings feed what it does. The arrows move among the concepts, and z fills the screen with the pane.",
     },
     Stop {
-        moment: None,
+        moment: FLEEING,
         pane: Pane::World,
         words: "You can question any decision. Type :whatif enemy_distance=30 and Enter, to see what it would have done with the dog far away. Esc closes the answer.",
     },
     Stop {
-        moment: Some(("pacman", "ghost-1", 10)),
+        moment: HUNTING,
         pane: Pane::World,
         words: "The marked ghost has just turned from roaming (?) to hunting (!), and its way to Pacman is drawn. The top right pane names the rule that turned it. Press , to see the tick before.",
     },
     Stop {
-        moment: None,
+        moment: HUNTING,
         pane: Pane::Stages,
-        words: "Each press of i goes a stage further into that decision, from how far Pacman counts as near to the behaviour that won. Tab visits the other panes, and Space lets the game run.",
+        words: "Each press of i goes a stage further into that decision, from how far Pacman counts as near to the behaviour that won. z fills the screen with the pane, and Space lets the game run.",
     },
     Stop {
         moment: Some(("city", "avatar", 0)),
         pane: Pane::Mind("Lesson"),
-        words: "Now teach. Press t, and cross three streets: Up walks, and Down waits at a red R. Press t again and Space, and the avatar goes on as you would, by the rules in the Lesson pane.",
+        words: "Now teach. Press t, and cross three streets: Up walks, and Down waits at a red R. Press t again and Space, and the avatar goes on as you would, by the rules in the Lesson pane. :about explains the map.",
     },
     Stop {
         moment: None,

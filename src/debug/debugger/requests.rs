@@ -151,7 +151,7 @@ impl Debugger {
                     Edit::Ask { agent: self.timeline.now().agent(name)?, action: action.trim().into() };
                 self.edit(
                     Input::Edit(edit),
-                    &format!("{name} is asked. `:agent director` follows it, and hears its reports."),
+                    &format!("{name} is asked. `:agent {name}` follows it, and `:agent director` hears its reports."),
                 )?;
             }
             Request::Poke => self.edit(Input::Edit(Edit::Poke), "")?,

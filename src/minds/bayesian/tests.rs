@@ -65,16 +65,15 @@ fn bins_share_out_the_readings_and_keep_absence_apart() {
     let mut values = Vec::new();
     [0, 1, 10, 11, 30, 31, 251].into_iter().for_each(|code| stimuli.read(&bins, &[code], &[], &mut values));
     assert_eq!(values, [0, 1, 1, 2, 3, 4, 4]);
-    assert_eq!(stimuli.list[0].in_words(&role, &bins, 2), "far is 10 up to 20");
+    assert_eq!(stimuli.list[0].in_words(&role, &bins, 2), "far is from 10 to under 20");
 }
 
 #[test]
 fn a_recording_that_outgrows_the_memory_is_learned_before_it_is_forgotten() {
     let mut mind = chameleon::build(&role());
     mind.set("memory", "1000").unwrap();
-    for late in [3, 0, 0] {
-        assert_eq!(mind.metric("reaction").is_some(), mind.metric("examples") > Some(1000.0));
-        copying(&mut *mind, late, By::Driver, None);
-        assert_eq!(mind.metric("reaction") == Some(3.0), mind.metric("examples") == Some(2000.0));
-    }
+    copying(&mut *mind, 3, By::Driver, None);
+    assert_eq!(mind.metric("reaction"), None);
+    copying(&mut *mind, 0, By::Driver, None);
+    assert_eq!(mind.metric("reaction"), Some(3.0), "the first life alone has been learned");
 }

@@ -48,9 +48,13 @@ fn blame<const I: usize, const O: usize>(
     for (row, input) in gradient.chunks_exact_mut(O).zip(inputs.iter().chain(&[1.0])) {
         row.iter_mut().zip(errors).for_each(|(cell, error)| *cell += error * input);
     }
-    std::array::from_fn(|it| {
-        slope(inputs[it]) * weights[it * O..][..O].iter().zip(errors).map(|(a, b)| a * b).sum::<f32>()
-    })
+    // The sums advance side by side, so that no addition waits for the one before.
+    let (mut sums, weights) = ([0.0; I], &weights[..I * O]);
+    for (output, error) in errors.iter().enumerate() {
+        sums.iter_mut().zip(weights.chunks_exact(O)).for_each(|(sum, row)| *sum += row[output] * error);
+    }
+    sums.iter_mut().zip(inputs).for_each(|(sum, &input)| *sum *= slope(input));
+    sums
 }
 
 impl Network {

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Manual, Slip, Standpoint};
 use crate::engine::params::{Values, params};
-use crate::engine::{Basis, Choice, Depth, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored, Stream};
+use crate::engine::{
+    Basis, By, Choice, Depth, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored, Stream,
+};
 
 pub const KIND: &str = "crew";
 pub const VERSION: u32 = 1;
@@ -15,6 +17,8 @@ pub const VERSION: u32 = 1;
 /// While no step of its own is due, it errs on a tick this much more rarely.
 const IDLE_ERRORS: f32 = 0.05;
 const DAWDLE_TICKS: u32 = 30;
+/// It waits this long after a driver's move, so that one person can turn from this part to another and back.
+const HANDOVER_TICKS: u32 = 5;
 
 params! {
     struct CrewParams {
@@ -138,6 +142,12 @@ impl Mind for Crew {
         why.basis = Basis::Plan;
         why.stage("procedure", why.summary.clone());
         why.panes.extend((seat.depth == Depth::Mind).then(|| self.manual.pane(&at)));
+    }
+
+    fn learn(&mut self, seat: &mut Seat) {
+        if seat.by != By::Mind {
+            self.state = State { resting: HANDOVER_TICKS, hesitating: 0 };
+        }
     }
 
     fn probes(&self) -> Vec<String> {

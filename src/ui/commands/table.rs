@@ -107,9 +107,11 @@ const DRIVING: &[Command] = &[
         .hint(3, |app| when(app.can_roam(), if app.roams { "route" } else { "roam" })),
     Command::new("do", "Take an action by name; `1` to `9` take the first nine", act::take_named)
         .takes(Argument::Action),
-    Command::new("pick", "Pick an action from the whole list", |app, _| act::prompt(app, "do "))
-        .keys(&["0"])
-        .only(Scope::Drive),
+    Command::new("pick", "List every action, to pick one by typing, or with Down and Enter", |app, _| {
+        act::prompt(app, "do ")
+    })
+    .keys(&["0"])
+    .only(Scope::Drive),
     Command::new("repeat", "Repeat your last move until something new is sensed", |app, _| {
         app.ask(Request::Repeat)
     })

@@ -133,7 +133,12 @@ impl Canvas<'_> {
             .iter()
             .map(|bar| bars::BarRow { label: bar.name.clone(), value: Some(bar.value), chosen: false })
             .collect();
-        bars::draw(self.buf, area, &rows, bars::scale(bars.iter().map(|bar| bar.value)));
+        let is_short = bars::room(area, &rows) < rows.len();
+        let (area, last) = super::widgets::cut_bottom(area, is_short.into());
+        let (shown, left) = rows.split_at(bars::room(area, &rows).min(rows.len()));
+        bars::draw(self.buf, area, shown, bars::scale(bars.iter().map(|bar| bar.value)));
+        let more = format!(" {} more; {} zooms", left.len(), self.keymap.how("zoom"));
+        super::widgets::put(self.buf, last, 0, more);
     }
 }
 

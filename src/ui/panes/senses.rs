@@ -2,10 +2,11 @@
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use super::super::theme::{DIM, PLAIN, STRONG, glyph};
 use super::super::widgets::list::ListState;
-use super::super::widgets::{pad, picture, put};
+use super::super::widgets::{cut_left, pad, picture, put};
 use super::Canvas;
 use crate::debug::{Tense, View};
 use crate::engine::{Meaning, Reading, Role, Sense, SenseKind, figure};
@@ -108,5 +109,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, scroll: &mut ListState) {
     if window.end < lines.len() {
         canvas.footer = "▼ more".into();
     }
-    (0..).zip(&lines[window]).for_each(|(row, line)| put(canvas.buf, area, row, line.clone()));
+    let edge = cut_left(area, area.width.saturating_sub(1)).1;
+    for (row, line) in (0..).zip(&lines[window]) {
+        put(canvas.buf, area, row, line.clone());
+        if line.to_string().trim_end().width() > area.width.into() {
+            put(canvas.buf, edge, row, "…");
+        }
+    }
 }

@@ -25,9 +25,17 @@ fn one_keyboard_plays_the_learner_and_the_instructor_and_each_help_really_happen
     desk.keys("t").command("do flag.raise").shows("Refused: raise the flag").keys("a");
     assert_snapshot!("tutor", desk.screen());
     desk.keys("4").shows("LOAD").keys("6").shows("Now inspect the load").keys("7").shows("░░");
+    assert_eq!(desk.view().sim.metric("errors"), Some(1.0), "the learner's own mind has kept still");
     assert!(!desk.keys("5").screen().contains("□ deflector"));
     desk.keys("8 a").shows("learner  YOU DRIVE").keys("1 1 1 1 1 1 1");
     let sim = &desk.view().sim;
     let done = sim.role(sim.focus()).sense("done.load.inspect").unwrap();
     assert_eq!(sim.senses(sim.focus()).readings[done].ordinal(), Some(1.0));
+}
+
+#[test]
+fn a_long_list_of_actions_is_laid_out_to_pick_from() {
+    let mut desk = Desk::open("flight-deck");
+    desk.keys("t 0").shows("flag.raise").keys("down down down up").shows(":do use-1");
+    assert_eq!(desk.keys("enter").tick(), 1);
 }

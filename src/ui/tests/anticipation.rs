@@ -17,6 +17,7 @@ fn the_helmsman_is_surprised_by_a_strange_boat_and_learns() {
     let mut desk = Desk::open("sailing-dinghy");
     desk.keys("!").command("break why.learned > 0").keys(">").shows("given up `hold`");
     assert_snapshot!("helmsman", desk.keys("tab").screen());
+    desk.keys("t").shows("d-10").shows("d-20");
 }
 
 #[test]

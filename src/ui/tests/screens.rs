@@ -61,7 +61,7 @@ fn the_tour_shows_what_it_says() {
     let mut desk = Desk::at_start();
     desk.keys("up enter").shows("Tour 1/7").shows("fear");
     assert_eq!(desk.keys("N").app.panes.focus, STOPS[1].pane);
-    desk.keys("N").command("whatif enemy_distance=30").shows("As it would be");
+    desk.keys(", , , , N").shows("tick 20 ").command("whatif enemy_distance=30").shows("As it would be");
     desk.keys("N").shows("Chooses to hunt").keys(",").shows("Chooses to roam");
     desk.keys("N i").shows("stage 2 of").keys("N").shows("[Lesson]").keys("N").shows("ends the tour");
     assert!(!desk.keys("N").screen().contains("Tour"));

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::super::theme::{ACCENT, DIM, PLAIN, STRONG};
-use super::{pad, put};
+use super::{clip, pad, put};
 use crate::engine::figure;
 
 pub struct BarRow {
@@ -20,6 +20,25 @@ pub fn scale(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)))
 }
 
+fn widest(rows: &[BarRow]) -> usize {
+    rows.iter().map(|row| row.label.width()).max().unwrap_or(0)
+}
+
+/// How many of the rows an area has room for, with their labels whole.
+pub fn room(area: Rect, rows: &[BarRow]) -> usize {
+    usize::from(area.height) * (usize::from(area.width) / (widest(rows) + 9)).max(1)
+}
+
+/// Names in one list tend to differ at their ends, so a long one loses its middle.
+fn shortened(label: &str, width: usize) -> String {
+    let end = label.char_indices().rev().nth(3).map_or(label, |(at, _)| &label[at..]);
+    if label.width() <= width || width < 8 {
+        label.into()
+    } else {
+        clip(label, width - end.width().min(4)) + end
+    }
+}
+
 /// On a scale that starts at 0, a negative value is drawn by its size.
 pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], (low, high): (f64, f64)) {
     if area.is_empty() || rows.is_empty() {
@@ -28,8 +47,8 @@ pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], (low, high): (f64, f6
     let columns = rows.len().div_ceil(area.height.into());
     let (height, width) = (rows.len().div_ceil(columns), (usize::from(area.width) / columns).max(12));
     let text = |row: &BarRow| row.value.map_or("-".to_owned(), figure);
-    let label_width = rows.iter().map(|row| row.label.width()).max().unwrap_or(0).min(width / 2);
     let value_width = rows.iter().map(|row| text(row).len()).max().unwrap_or(0).max(4);
+    let label_width = widest(rows).min(width.saturating_sub(value_width + 4));
     let length = width.saturating_sub(label_width + value_width + 4).min(40);
     for (index, row) in rows.iter().enumerate() {
         let share = row.value.filter(|_| high > low).map_or(0.0, |value| (value - low).abs() / (high - low));
@@ -37,7 +56,11 @@ pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], (low, high): (f64, f6
         let style = if row.chosen { STRONG } else { PLAIN };
         let line = Line::from(vec![
             Span::styled(
-                format!("{}{} ", if row.chosen { '▶' } else { ' ' }, pad(&row.label, label_width)),
+                format!(
+                    "{}{} ",
+                    if row.chosen { '▶' } else { ' ' },
+                    pad(&shortened(&row.label, label_width), label_width)
+                ),
                 style,
             ),
             Span::styled("█".repeat(filled), if row.chosen { ACCENT } else { DIM }),

@@ -10,7 +10,7 @@ use crate::engine::{AgentId, Compass, Mark, Meaning, Scene, Sprite, Tile, World}
 
 pub const LEGEND: &str = "Digits are ground above the sidewalk, in quarters of a metre. Walls and buildings \
     are fuller the higher they are. R and G are the walkers' lights, ! is the errand, and ∘ is what the \
-    agent sees. c is a citizen, with * while it does as asked, and □ an object.";
+    agent sees. ■ is a vehicle, p a pedestrian, c a citizen, with * while it does as asked, and □ an object.";
 
 impl City {
     pub(super) fn meaning(&self, tile: Tile) -> Meaning {
@@ -44,6 +44,12 @@ impl City {
             Who::Citizen(index) => (Meaning::Citizen, self.troupe.citizens[index].badge()),
             Who::Director => (Meaning::Citizen, self.troupe.followed().filter(|_| agent == focus)?.1.badge()),
         };
+        // Whoever waits at a light must not hide it.
+        let badge = badge.or(match self.meaning(self.position(agent).tile()) {
+            Meaning::RedLight => Some('R'),
+            Meaning::GreenLight => Some('G'),
+            _ => None,
+        });
         Some(Sprite { badge, ..Sprite::of(agent, self.position(agent), meaning) })
     }
 

@@ -2,6 +2,7 @@
 
 use super::Timetable;
 use super::negotiation::Message;
+use super::problem::Lesson;
 use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
 
 const NAME: i32 = 3;
@@ -43,7 +44,25 @@ impl Timetable {
         order.iter().take(3).map(load).collect::<Vec<_>>().join(", ")
     }
 
-    pub(super) fn draw(&self) -> Scene {
+    /// The messages in the post that concern a party.
+    fn news_of(&self, party: usize) -> String {
+        let message = |&(message, lesson): &(Message, usize)| {
+            let Lesson { teacher, class, .. } = self.problem.lessons[lesson];
+            let (by, to) = (self.mark(teacher), self.mark(class));
+            [teacher, class].contains(&party).then(|| match message {
+                Message::Request => format!("{to} asks {by} for a lesson"),
+                Message::Offer => format!("{by} offers {to} a slot"),
+                Message::Refusal => format!("{by} refuses {to}"),
+                Message::Cancellation => format!("{by} and {to} lose a lesson"),
+            })
+        };
+        let news: Vec<String> = self.talks.post.iter().filter_map(message).collect();
+        let name = self.problem.constraints().nth(party).map_or("", String::as_str);
+        let colon = if news.is_empty() { "" } else { ": " };
+        format!("{} is {name}{colon}{}.", self.mark(party), news.join(", "))
+    }
+
+    pub(super) fn draw(&self, focus: AgentId) -> Scene {
         let (problem, mut scene) = (&*self.problem, Scene::default());
         let week = (i32::from(problem.slots) + i32::from(problem.demands.days)) / 2;
         for (party, state) in self.talks.parties.iter().enumerate() {
@@ -73,7 +92,9 @@ impl Timetable {
             Some(super::Verdict::GivenUp) => {
                 format!("Given up. Most fought over: {}.", self.contested(&self.talks.contests))
             }
-            None => format!("{placed} of {} lessons are placed.", problem.lessons.len()),
+            None => {
+                format!("{placed} of {} lessons are placed. {}", problem.lessons.len(), self.news_of(focus.0))
+            }
         };
         Scene { width: NAME + week + 5, height: problem.parties() as i32, caption: Some(caption), ..scene }
     }

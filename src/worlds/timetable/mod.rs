@@ -253,8 +253,8 @@ impl World for Timetable {
             .then(|| format!("It gave up. Most fought over: {}.", self.contested(&self.record.contests)))
     }
 
-    fn scene(&self, _focus: AgentId) -> Scene {
-        self.draw()
+    fn scene(&self, focus: AgentId) -> Scene {
+        self.draw(focus)
     }
 
     fn describe(&self, tile: Tile) -> Option<String> {

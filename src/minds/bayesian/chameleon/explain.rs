@@ -83,7 +83,7 @@ impl Chameleon {
             if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };
         story::score(why, role, &self.chances(model));
         why.summary = format!(
-            "Draws {name}, at {chance} in decision {decision}, from what it attended to{when}: {cause}."
+            "Draws {name}, at {chance} given decision {decision} and what it attended to{when}: {cause}."
         );
         why.stage_with(
             "attention",

@@ -99,7 +99,7 @@ impl Fuzzy {
         );
         let optimism = self.params.optimism;
         let criterion = format!(
-            "Each option scores {optimism} x its strongest rule + {:.2} x its weakest.",
+            "Each option scores {optimism:.2} x its strongest rule + {:.2} x its weakest.",
             1.0 - optimism
         );
         why.stage_with("Hurwicz", criterion, Some(Shape::Table(options.clone())));

@@ -98,7 +98,10 @@ impl Steering {
         let optimism = self.params.optimism;
         let criterion = match self.params.selection {
             Selection::Hurwicz => {
-                format!("Each turn scores {optimism} x its best support + {:.2} x its worst.", 1.0 - optimism)
+                format!(
+                    "Each turn scores {optimism:.2} x its best support + {:.2} x its worst.",
+                    1.0 - optimism
+                )
             }
             Selection::Fusion => "The turn is the weighted mean of the wishes.".into(),
         };

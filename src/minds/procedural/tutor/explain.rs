@@ -30,7 +30,7 @@ impl Tutor {
             Slip::Intrusion => "which is not in the procedure".to_owned(),
         };
         format!(
-            "The learner tried to {requested}, {fault}: {slip}, likely of {cause} ({:.0}%).",
+            "The learner tried to {requested}, {fault}: {slip}; the likely cause is {cause} ({:.0}%).",
             100.0 * belief
         )
     }
