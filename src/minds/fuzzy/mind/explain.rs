@@ -38,7 +38,7 @@ impl Fuzzy {
             let cause = if self.standings.iter().any(|it| it.best > 0.0) {
                 "no option scores above 0"
             } else {
-                "no rule fires"
+                "no rule for an option fires"
             };
             return format!("Takes its default, {}: {cause}.", role.action(self.wiring.default).in_words);
         };

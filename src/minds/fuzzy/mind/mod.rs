@@ -24,7 +24,7 @@ params! {
     struct FuzzyParams {
         /// An option scores this share of its best weight, and the rest of its worst (σ).
         optimism: f32 = 0.5, 0.0..=1.0;
-        /// A rule that is weaker than this counts as not firing (the α-level).
+        /// A rule of the last base that is weaker than this counts as not firing (the α-level).
         threshold: f32 = 0.0, 0.0..=1.0;
     }
 }

@@ -38,7 +38,7 @@ fn optimism_and_the_threshold_decide_as_worked_by_hand() {
 #[test]
 fn when_no_rule_fires_it_says_so_and_takes_its_default() {
     let (choice, why) = turn(mind(RULES).unwrap().as_mut(), "0", Mode::Exploit, None, Outcome::ONGOING);
-    assert_eq!((choice, why.summary.as_str()), (1, "Takes its default, one: no rule fires."));
+    assert_eq!((choice, why.summary.as_str()), (1, "Takes its default, one: no rule for an option fires."));
 }
 
 #[test]

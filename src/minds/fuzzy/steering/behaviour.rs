@@ -91,7 +91,12 @@ impl Behaviour {
                 .map_or(0.0, |wish| (1.0 - miss(wish) / self.output(spread).max(1.0)).max(0.0));
         }
         let (low, high) = self.inference.base().outputs[self.turn].variable.range;
-        let sample = ((turn - low) / (high - low) * self.set.len() as f64) as usize;
-        if (low..=high).contains(&turn) { self.set[sample.min(self.set.len() - 1)] } else { 0.0 }
+        if !(low..=high).contains(&turn) {
+            return 0.0;
+        }
+        // A turn on the border of two samples takes their mean, so that neither side is favoured.
+        let place = (turn - low) / (high - low) * self.set.len() as f64;
+        let sample = |place: f64| self.set[(place as usize).min(self.set.len() - 1)];
+        f64::midpoint(sample(place - 1e-6), sample(place + 1e-6))
     }
 }

@@ -20,7 +20,7 @@ impl Steering {
         let Some(turn) = turn.filter(|_| advice != Advice::WalledOff) else {
             return match advice {
                 Advice::WalledOff => format!("{step}: by all that it has seen, the goal is walled off."),
-                _ => format!("{step}, straight on by default: no rule supports any turn."),
+                _ => format!("{step}, straight on by default: no turn scores above 0."),
             };
         };
         let is_fused = self.params.selection == Selection::Fusion;
