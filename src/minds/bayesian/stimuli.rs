@@ -81,7 +81,7 @@ impl Stimuli {
 }
 
 impl Stimulus {
-    /// Such as "n.pellet is from 3 to under 5".
+    /// Such as "n.pellet is 3 to under 5".
     pub fn in_words(&self, role: &Role, bins: &Bins, value: u8) -> String {
         match self.origin {
             Origin::Sense(sense) => bins.in_words(sense, &role.senses[sense], value),
@@ -137,7 +137,7 @@ impl Bins {
         let Some(cuts) = cuts else { return sense.plainly(code::reading(sense, value)) };
         let edge = |bin: usize| cuts.get(bin).filter(|_| bin > 0).map(|&cut| roundest(sense, cut));
         let range = match (edge(usize::from(value) - 1), edge(value.into())) {
-            (Some(low), Some(high)) => format!("from {low} to under {high}"),
+            (Some(low), Some(high)) => format!("{low} to under {high}"),
             (Some(low), None) => format!("{low} or more"),
             (None, Some(high)) => format!("under {high}"),
             (None, None) => "present".to_owned(),

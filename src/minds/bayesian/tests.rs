@@ -65,7 +65,7 @@ fn bins_share_out_the_readings_and_keep_absence_apart() {
     let mut values = Vec::new();
     [0, 1, 10, 11, 30, 31, 251].into_iter().for_each(|code| stimuli.read(&bins, &[code], &[], &mut values));
     assert_eq!(values, [0, 1, 1, 2, 3, 4, 4]);
-    assert_eq!(stimuli.list[0].in_words(&role, &bins, 2), "far is from 10 to under 20");
+    assert_eq!(stimuli.list[0].in_words(&role, &bins, 2), "far is 10 to under 20");
 }
 
 #[test]

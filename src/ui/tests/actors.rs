@@ -24,7 +24,7 @@ fn one_keyboard_plays_the_learner_and_the_instructor_and_each_help_really_happen
     let mut desk = Desk::open("flight-deck");
     desk.keys("t").command("do flag.raise").shows("Refused: raise the flag").keys("a");
     assert_snapshot!("tutor", desk.screen());
-    desk.keys("4").shows("LOAD").keys("6").shows("Now inspect the load").keys("7").shows("░░");
+    desk.keys("4").shows("LOAD").keys("6").shows("it takes the weight").keys("7").shows("░░");
     assert_eq!(desk.view().sim.metric("errors"), Some(1.0), "the learner's own mind has kept still");
     assert!(!desk.keys("5").screen().contains("□ deflector"));
     desk.keys("8 a").shows("learner  YOU DRIVE").keys("1 1 1 1 1 1 1");

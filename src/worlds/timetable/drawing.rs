@@ -33,6 +33,14 @@ impl Timetable {
         slots.chunks(problem.demands.periods.into()).map(String::from_iter).collect::<Vec<_>>().join(" ")
     }
 
+    /// The number of each day, spaced as the days of a `week` are.
+    fn day_names(&self) -> String {
+        let width = usize::from(self.problem.demands.periods);
+        let name = |day| if width >= 4 && day < 10 { format!("day{day}") } else { format!("{day}") };
+        let names = (1..=self.problem.demands.days).map(|day| format!("{:width$.width$}", name(day)));
+        names.collect::<Vec<_>>().join(" ")
+    }
+
     /// The three that stood in the way most often, each with its lessons and the room for them.
     pub(super) fn contested(&self, contests: &[u32]) -> String {
         let mut order: Vec<(usize, &String)> =
@@ -86,6 +94,13 @@ impl Timetable {
             }));
             scene.sprites.push(Sprite::of(AgentId(party), Tile::new(0, y).into(), Meaning::Floor));
         }
+        let foot = problem.parties() as i32;
+        let columns = [(NAME, self.day_names()), (NAME + week + 1, "stress".to_owned())];
+        scene.labels.extend(columns.map(|(x, text)| Label {
+            tile: Tile::new(x, foot),
+            text,
+            meaning: Meaning::Floor,
+        }));
         let placed = self.talks.bookings.iter().flatten().count();
         let caption = match self.verdict {
             Some(super::Verdict::Solved) => format!("Solved in {} ticks.", self.talks.ticks),
@@ -96,6 +111,6 @@ impl Timetable {
                 format!("{placed} of {} lessons are placed. {}", problem.lessons.len(), self.news_of(focus.0))
             }
         };
-        Scene { width: NAME + week + 5, height: problem.parties() as i32, caption: Some(caption), ..scene }
+        Scene { width: NAME + week + 5, height: foot + 1, caption: Some(caption), ..scene }
     }
 }
