@@ -1,4 +1,4 @@
-//! Random keys, commands and sizes in every world. `SOAK_STEPS=20000 cargo test soak` makes it a long run.
+//! Random keys, commands and sizes in every world. `SOAK_STEPS=2000 cargo test soak` makes it a long run.
 
 use super::super::commands;
 use super::{Desk, HISTORY, Theme};
