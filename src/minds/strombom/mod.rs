@@ -38,8 +38,10 @@ fn with(role: &Role, params: StrombomParams) -> Result<Box<dyn Mind>> {
     let sees = |name| role.sees.iter().any(|kind| kind.name == name);
     let steers =
         role.controls.iter().map(|control| control.name.as_str()).eq(["speed", "heading.x", "heading.y"]);
-    let needs = format!("it needs a body that sees sheep and a gate, and `{}` does not", role.name);
-    Error::unless(sees("sheep") && sees("gate") && steers, needs)?;
+    Error::unless(
+        sees("sheep") && sees("gate") && steers,
+        format_args!("it needs a body that sees sheep and a gate, and `{}` does not", role.name),
+    )?;
     Ok(Box::new(Strombom { params, role: Arc::new(role.clone()) }))
 }
 

@@ -70,8 +70,11 @@ pub fn read_scenario(
         };
         Error::unless(*name == map, "expected the same map on every line").map_err(blame)?;
         let (wide, high) = (terrain.letters.width(), terrain.letters.height());
-        let misfit = format!("this is for {width} x {height} tiles, but the map has {wide} x {high}");
-        Error::unless((width, height) == (wide, high), misfit).map_err(blame)?;
+        Error::unless(
+            (width, height) == (wide, high),
+            format_args!("this is for {width} x {height} tiles, but the map has {wide} x {high}"),
+        )
+        .map_err(blame)?;
         let ends = [Tile::new(x, y), Tile::new(goal_x, goal_y)];
         ends.into_iter().try_for_each(|tile| terrain.expect_free(tile)).map_err(blame)?;
         problems.push(ends);
