@@ -1,4 +1,5 @@
 mod arena;
+mod every_pair;
 mod pasture;
 
 use proptest::prelude::*;
@@ -31,50 +32,6 @@ fn run_on(run: &mut Run, ticks: u64) {
         });
         run.sim.step_with(driven.as_slice(), Explain::Nobody);
     }
-}
-
-#[test]
-fn every_mind_runs_in_every_world_that_it_fits_and_a_save_continues_it_exactly() {
-    let mut fitted = std::collections::BTreeSet::from([
-        "fcm",
-        "fcm-sheep",
-        "fuzzy",
-        "fuzzy-easy",
-        "fuzzy-hard",
-        "citizen",
-        "story",
-        "tutor",
-        "gentle-instructor",
-        "strict-instructor",
-    ]);
-    for world in Shelf::Worlds.names() {
-        for mind in Shelf::Minds.names() {
-            let mut whole = match load(world, &Options { minds: vec![mind.into()], ..Options::default() }) {
-                Ok(run) => run,
-                Err(_) if (world, mind) == ("pacman", "crisp-ghosts") => {
-                    with_mind(world, "ghost=crisp-ghosts")
-                }
-                Err(error) => {
-                    assert!(error.to_string().contains("cannot be the mind of"), "{error}");
-                    continue;
-                }
-            };
-            fitted.insert(mind);
-            run_on(&mut whole, 277);
-            let mut resumed = from_text(&Save::write(&whole.brief, &whole.sim).unwrap()).unwrap();
-            // Explaining must not disturb a run either.
-            whole.sim.step_with(&[], Explain::Everybody);
-            assert!(!whole.sim.take_why(whole.sim.focus()).unwrap().summary.is_empty());
-            resumed.sim.step();
-            [&mut whole, &mut resumed].into_iter().for_each(|run| run_on(run, 200));
-            assert_eq!(resumed.sim.state_hash(), whole.sim.state_hash(), "{mind} in {world}");
-        }
-    }
-    assert_eq!(
-        fitted,
-        Shelf::Minds.names().into_iter().collect(),
-        "those for other roles than the focus agent's come with their worlds"
-    );
 }
 
 #[test]
