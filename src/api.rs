@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::catalog::{self, Run};
 use crate::engine::{Decision, Explain, Group, Mind, Place, Result, Role, Setting};
+use crate::store::{Content, Format, Output, Replace};
 
 /// Changes to a world as its file gives it. Each matches the command-line option of its name.
 #[derive(Clone, Debug, Default)]
@@ -126,9 +127,14 @@ impl Simulation {
         self.0.sim.freeze(frozen);
     }
 
-    /// Writes a save, whole or not at all.
+    /// Writes a save, whole or not at all. It replaces only an empty file or an older save.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.0.save(path.as_ref())
+        self.0.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::OwnKind)?)
+    }
+
+    /// Writes a save over whatever the file holds, as `--force` does.
+    pub fn force_save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.0.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::Anything)?)
     }
 }
 

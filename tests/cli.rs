@@ -214,7 +214,7 @@ fn wrong_calls_exit_with_2_and_a_map_is_never_overwritten() {
     for (line, wanted, message) in [
         ("run maze4 --set mind.populaton=3", 2, "did you mean `population`?"),
         ("sweep maze4 --out s --vary mind=xcs,xcs", 2, "`xcs` is given twice"),
-        ("run maze.txt --save maze.txt", 1, "this file is a map"),
+        ("run maze.txt --save maze.txt", 1, "this file is not a save"),
         ("report .", 1, "holds no sweep"),
     ] {
         let (status, out, errors) = here.call(line, &[]);
@@ -228,4 +228,73 @@ fn bench_measures_two_sizes_and_completions_know_the_commands() {
     let measured = here.json("bench zcs-woods1 --seconds 0");
     assert_eq!([&measured[0]["size"], &measured[1]["size"]], [400, 4000]);
     assert!(here.out("completions bash").contains("reproduce"));
+}
+
+#[test]
+fn an_output_replaces_only_an_empty_file_or_its_own_kind_unless_forced() {
+    let here = Folder::new();
+    here.out("run pacman --ticks 300 --trace t.jsonl --save s.ron");
+    here.out("sweep woods1 --seeds 2 --ticks 200 --out sweep");
+    here.out("report sweep --svg f.svg");
+    let [trace, save, figure] =
+        ["t.jsonl", "s.ron", "f.svg"].map(|name| fs::read_to_string(here.path(name)).unwrap());
+    let (early, late) = trace.rsplit_once(r#""by":"mind""#).unwrap();
+    let shown = |by: &str| format!(r#"{early}"by":"{by}"{late}"#);
+    let script = "FORMAT = \"animat-save\"\nTRACE = \"animat-trace\"\n".to_owned();
+    let files =
+        [&trace, &save, &figure, &shown("human"), &shown("driver"), &script, &"if n is food then n\n".into()];
+    for (line, own_kind) in [
+        ("run maze4 --ticks 5 --trace", &trace),
+        ("run maze4 --ticks 5 --save", &save),
+        ("learn pacman t.jsonl --all --save", &save),
+        ("compare t.jsonl --svg", &figure),
+        ("report sweep --svg", &figure),
+    ] {
+        for old in files.into_iter().chain([&String::new()]) {
+            fs::write(here.path("out"), old).unwrap();
+            let (status, _, errors) = here.call(line, &["out"]);
+            if old.is_empty() || old == own_kind {
+                assert_eq!(status, 0, "{line}: {errors}");
+                continue;
+            }
+            assert!(status == 1 && errors.contains("--force"), "{line}: {errors}");
+            assert_eq!(&fs::read_to_string(here.path("out")).unwrap(), old, "{line}");
+            here.out(&format!("{line} out --force"));
+            assert_ne!(&fs::read_to_string(here.path("out")).unwrap(), old, "{line}");
+        }
+    }
+    assert!(here.out("run maze4 --ticks 1 --trace /dev/stdout").contains("animat-trace"));
+}
+
+#[test]
+fn a_sweep_leaves_other_files_of_its_names_alone() {
+    let here = Folder::new();
+    for name in ["sweep.json", "run-000001.json"] {
+        fs::create_dir(here.path(&name[..3])).unwrap();
+        let path = here.path(&name[..3]).join(name);
+        fs::write(&path, "{\"loss\": 0.3}").unwrap();
+        let line = format!("sweep woods1 --seeds 2 --ticks 9 --out {}", &name[..3]);
+        assert!(here.call(&line, &[]).2.contains("--force"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "{\"loss\": 0.3}");
+        assert_eq!(here.json(&format!("{line} --force"))["ran"], 2);
+    }
+}
+
+#[test]
+fn a_guessed_encoding_is_named_once() {
+    let here = Folder::new();
+    fs::write(
+        here.path("w.ron"),
+        [b"// Farmer\x92s\n", here.out("show woods1 --source").as_bytes()].concat(),
+    )
+    .unwrap();
+    let (status, _, errors) = here.call("sweep woods1 --vary world=w.ron --seeds 3 --ticks 9 --out s", &[]);
+    assert_eq!((status, errors.matches("windows-1252").count()), (0, 1), "{errors}");
+}
+
+#[test]
+fn a_citizen_in_a_crush_sees_only_so_many() {
+    let here = Folder::new();
+    here.out("run city --set world.citizens=3000 --agent citizen-1 --ticks 1 --trace t.jsonl");
+    assert_eq!(here.decisions("t.jsonl")[0]["sightings"].as_array().unwrap().len(), 32);
 }

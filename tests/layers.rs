@@ -14,7 +14,7 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("lab", &["engine", "store", "catalog", "debug"]),
     ("ui", &["engine", "store", "catalog", "debug"]),
     ("cli", &["engine", "store", "catalog", "debug", "lab", "ui"]),
-    ("api", &["engine", "catalog"]),
+    ("api", &["engine", "store", "catalog"]),
 ];
 
 /// What would make a run depend on the machine that it runs on.
@@ -79,5 +79,18 @@ fn imports_run_one_way() {
 fn the_simulation_touches_no_terminal_clock_file_or_platform_maths() {
     for (path, text) in ["engine", "worlds", "minds"].into_iter().flat_map(layer) {
         assert_eq!(IMPURE.iter().find(|word| text.contains(*word)), None, "in {}", path.display());
+    }
+}
+
+/// Demonstrations are only appended to, under names that the workbench makes up.
+#[test]
+fn every_output_goes_through_the_guard() {
+    let writers = ["fs::write", "File::create", "OpenOptions", "fs::rename", "fs::copy", ".persist("];
+    for (path, text) in LAYERS.into_iter().flat_map(|(name, _)| layer(name)) {
+        let is_test = path.iter().any(|part| part == "tests" || part == "tests.rs");
+        let is_exempt = path.ends_with("store/output.rs") || path.ends_with("debug/demos.rs");
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
+        let writer = writers.iter().find(|writer| code.replace("TraceFile::", "").contains(*writer));
+        assert!(is_test || is_exempt || writer.is_none(), "{} uses {writer:?}", path.display());
     }
 }

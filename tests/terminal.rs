@@ -185,3 +185,30 @@ fn ctrl_c_stops_a_long_run_which_still_writes_its_files() {
     terminal.shows("0%").send("\x03").shows("(interrupted)").leaves();
     assert!(animat::Simulation::load(saves.path().join("s.ron").to_str().unwrap()).unwrap().tick() > 0);
 }
+
+#[test]
+fn a_burst_of_keys_is_read_to_its_end() {
+    let saves = TempDir::new().unwrap();
+    let mut terminal = Terminal::start(saves.path(), &["open", "mux6", "--mind", "random"], &[]);
+    terminal.shows("tick 0").send(&".".repeat(1100)).shows("tick 1100 ").send("q").leaves();
+}
+
+#[test]
+fn resume_passes_over_a_damaged_autosave_and_says_so() {
+    let saves = TempDir::new().unwrap();
+    Terminal::start(saves.path(), &["open", "maze4"], &[]).shows("tick 0").send("..q").leaves();
+    for (name, text) in [("empty.ron", ""), ("cut.ron", "(format: \"animat-save\", version: 1, brief: (")] {
+        let path = saves.path().join("autosave").join(name);
+        std::fs::write(&path, text).unwrap();
+        let later = std::time::SystemTime::now() + PATIENCE;
+        std::fs::File::open(path).unwrap().set_modified(later).unwrap();
+    }
+    Terminal::start(saves.path(), &["resume"], &[]).shows("tick 2 ").shows("Passed over 2 damaged autosaves");
+}
+
+#[test]
+fn a_guessed_encoding_is_named_on_the_screen() {
+    let saves = TempDir::new().unwrap();
+    std::fs::write(saves.path().join("m.csv"), b",For\xeat\nFor\xeat,1\n").unwrap();
+    Terminal::start(saves.path(), &["open", "m.csv"], &[]).shows("windows-1252");
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{MindSource, Shelf, Source, cognitive_map, restore, world_file};
 use crate::engine::{AgentId, Group, Result, Setting, Simulation};
-use crate::store::{Brief, Format, Save, write_atomically};
+use crate::store::{Brief, Format, Output, Save};
 
 /// Changes to a world as its file gives it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,8 +58,8 @@ impl Run {
         Ok(run)
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_atomically(path, &Save::write(&self.brief, &self.sim)?)
+    pub fn save(&self, output: &Output) -> Result<()> {
+        output.write(&Save::write(&self.brief, &self.sim)?)
     }
 }
 

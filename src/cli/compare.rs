@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
+use super::options::ForceArgs;
 use super::output::{self, table};
 use crate::engine::{Error, Result, Signature, figure};
 use crate::lab::compare::{Selection, fit_into, lay_out, signature, svg};
-use crate::store::write_atomically;
+use crate::store::Content;
 
 const MOST_TRACES: usize = 200;
 /// The map's size in characters, each of which is twice as tall as it is wide.
@@ -30,11 +31,14 @@ pub struct Args {
     /// Also draw the map as a figure
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     Error::unless(args.traces.len() <= MOST_TRACES, format_args!("the limit is {MOST_TRACES} traces"))?;
-    if let Some(path) = args.svg.as_ref().filter(|path| args.traces.contains(path)) {
+    let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
+    if let Some(path) = args.traces.iter().find(|path| drawing.as_ref().is_some_and(|svg| svg.is_at(path))) {
         return Err(Error::new("that is one of the traces").in_file(path.display()));
     }
     let (mut signatures, mut first_world) = (Vec::new(), None);
@@ -53,8 +57,8 @@ pub fn run(args: &Args) -> Result<()> {
     let distances: Vec<Vec<f64>> =
         signatures.iter().map(|a| signatures.iter().map(|b| a.distance(b)).collect()).collect();
     let points = lay_out(&distances);
-    if let Some(path) = &args.svg {
-        write_atomically(path, &svg(&names, &points)?)?;
+    if let Some(drawing) = drawing {
+        drawing.write(&svg(&names, &points)?)?;
     }
     if args.json {
         let parts = |signature: &Signature| -> Map<String, Value> {

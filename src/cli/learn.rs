@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::options::WorldArgs;
+use super::options::{ForceArgs, WorldArgs};
 use super::output;
+use super::progress::{Interrupt, Progress};
 use super::summary::{self, Summary};
-use crate::catalog::check_output;
 use crate::engine::{Error, Result};
 use crate::lab::learn::{Lessons, learn};
-use crate::store::Format;
+use crate::lab::runner::Stopped;
+use crate::store::{Content, Format, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +24,8 @@ pub struct Args {
     /// Write the world with its taught mind
     #[arg(long, value_name = "FILE")]
     save: PathBuf,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -37,13 +40,24 @@ pub fn run(args: &Args) -> Result<()> {
             .in_flag("--driver"));
     }
     let mut run = args.world.load()?;
-    check_output(&args.save, Format::Save)?;
-    let (mut decisions, untaught) = (0, run.sim.mind(run.sim.focus()).store()?);
-    for path in &args.traces {
-        let learned = learn(&mut run.sim, path, if args.all { Lessons::All } else { Lessons::Driven })?;
+    let save = Output::claim(&args.save, Content::Own(Format::Save), args.force.replace())?;
+    let untaught = run.sim.mind(run.sim.focus()).store()?;
+    let lessons = if args.all { Lessons::All } else { Lessons::Driven };
+    let interrupt = Interrupt::catch()?;
+    let progress = Progress::new(&run.brief.name);
+    let mut decisions = 0;
+    let mut stopped = None;
+    for (index, path) in args.traces.iter().enumerate() {
+        let pulse = |share| progress.pulse((index as f64 + share) / args.traces.len() as f64, &interrupt);
+        let learned = learn(&mut run.sim, path, lessons, &pulse)?;
         learned.warning.iter().for_each(|warning| output::say("warning", warning));
         decisions += learned.decisions;
+        if learned.is_interrupted || (index + 1 < args.traces.len() && pulse(1.0).is_break()) {
+            stopped = Some(Stopped::Interrupted);
+            break;
+        }
     }
+    drop(progress);
     if decisions == 0 {
         let hint = if args.all { "" } else { " that a driver made; --all learns from the mind's own too" };
         return Err(Error::new(format!("the traces hold no decision of this role{hint}")));
@@ -53,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
     if is_unchanged {
         output::say("warning", &"the mind is unchanged: it learned nothing from these decisions");
     }
-    run.save(&args.save)?;
+    run.save(&save)?;
     if args.json {
         #[derive(serde::Serialize)]
         struct Learned<'a> {
@@ -61,9 +75,9 @@ pub fn run(args: &Args) -> Result<()> {
             summary: Summary<'a>,
             decisions: usize,
         }
-        output::print_json(&Learned { summary: Summary::of(&run, None)?, decisions })
+        output::print_json(&Learned { summary: Summary::of(&run, stopped)?, decisions })
     } else {
         let verb = if is_unchanged { "Read" } else { "Learned from" };
-        output::print(&format!("{verb} {decisions} decisions.\n{}", summary::text(&run, None)))
+        output::print(&format!("{verb} {decisions} decisions.\n{}", summary::text(&run, stopped)))
     }
 }

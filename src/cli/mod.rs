@@ -17,6 +17,7 @@ mod run;
 mod show;
 mod summary;
 mod sweep;
+mod warnings;
 
 use std::process::ExitCode;
 
@@ -70,6 +71,7 @@ enum Command {
 
 /// Parses the arguments, runs the command and reports its failure, if any, on one line.
 pub fn main() -> ExitCode {
+    warnings::install();
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -1,8 +1,8 @@
 //! `animat`, `animat open` and `animat resume`
 
 use super::options::WorldArgs;
-use crate::catalog::Options;
-use crate::debug::{Workbench, latest_autosave};
+use super::warnings;
+use crate::debug::Workbench;
 use crate::engine::Result;
 use crate::store::Home;
 use crate::ui::{self, Keymap, Settings, Theme};
@@ -38,6 +38,7 @@ impl ScreenArgs {
             theme: Theme::from_environment(self.ascii),
             keymap: Keymap::from_environment()?,
             bytes_a_second: (bandwidth > 0).then(|| f64::from(bandwidth) * 1000.0),
+            warnings: warnings::divert(),
         };
         let mut workbench = Workbench::new(Home::find(), (self.history as usize).saturating_mul(1 << 20));
         prepare(&mut workbench)?;
@@ -54,7 +55,5 @@ pub fn run(Args { world, screen }: &Args) -> Result<()> {
 }
 
 pub fn resume(screen: &ScreenArgs) -> Result<()> {
-    screen.open(|workbench| {
-        workbench.open(&latest_autosave(workbench.home())?.to_string_lossy(), &Options::default(), None)
-    })
+    screen.open(Workbench::resume)
 }

@@ -1,11 +1,13 @@
 //! The options that several subcommands share.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::catalog::{self, Options, Run};
 use crate::debug::driver::DriverSpec;
 use crate::engine::{Place, Result, Setting};
 use crate::lab::runner::Limits;
+use crate::store::{Content, Output, Replace};
 
 #[derive(Clone, Copy, Debug)]
 enum Seed {
@@ -107,5 +109,23 @@ pub struct JobArgs {
 impl JobArgs {
     pub fn jobs(&self) -> Option<usize> {
         self.jobs.map(usize::from)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ForceArgs {
+    /// Let an output replace any file, even a demonstration or a file of another kind
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceArgs {
+    pub fn replace(&self) -> Replace {
+        if self.force { Replace::Anything } else { Replace::OwnKind }
+    }
+
+    /// Claims an output, if one was asked for.
+    pub fn claim(&self, path: Option<&Path>, content: Content) -> Result<Option<Output>> {
+        path.map(|path| Output::claim(path, content, self.replace())).transpose()
     }
 }

@@ -55,11 +55,20 @@ impl Interrupt {
     pub fn catch() -> Result<Self> {
         let flag = Arc::new(AtomicBool::new(false));
         signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&flag)).map_err(Error::new)?;
-        // Under `nohup` a hang-up must go on being ignored, and then no stream is a terminal.
-        let attended = std::io::IsTerminal::is_terminal(&std::io::stderr());
-        for signal in [SIGINT, SIGTERM].into_iter().chain(attended.then_some(SIGHUP)) {
+        for signal in [SIGINT, SIGTERM].into_iter().chain((!ignores_hang_ups()).then_some(SIGHUP)) {
             signal_hook::flag::register(signal, Arc::clone(&flag)).map_err(Error::new)?;
         }
         Ok(Self(flag))
+    }
+}
+
+/// Under `nohup` a hang-up must go on being ignored. Only Linux tells that without `unsafe`. Elsewhere we go by
+/// standard error, which `nohup` takes away from the terminal.
+fn ignores_hang_ups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored >> (SIGHUP - 1) & 1 == 1,
+        None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
     }
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
+use super::options::ForceArgs;
 use super::output::{self, table};
 use crate::engine::{Error, Result, figure, printable};
 use crate::lab::report::{Estimate, Figure, Report};
-use crate::store::write_atomically;
+use crate::store::Content;
 use crate::ui::{Curve, Theme, plot_as_text};
 
 /// A text plot has glyphs for this many curves.
@@ -31,9 +32,12 @@ pub struct Args {
     /// Also draw the curves as a figure
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
     let report = Report::read(&args.folders)?;
     report.damaged.iter().for_each(|error| output::say("warning", error));
     let wants_figure = !args.csv || args.svg.is_some();
@@ -45,12 +49,12 @@ pub fn run(args: &Args) -> Result<()> {
     for label in figure.iter().flat_map(|figure| &figure.left_out) {
         output::say("warning", &format!("{label} has no curve: its runs cover no span in common"));
     }
-    if let Some(path) = &args.svg {
+    if let Some(drawing) = drawing {
         let figure = figure
             .as_ref()
-            .ok_or_else(|| Error::new("there is no curve to draw yet").in_file(path.display()))?;
+            .ok_or_else(|| Error::new("there is no curve to draw yet").in_file(drawing.path().display()))?;
         let varies_world = report.plan.vary.iter().any(|axis| axis.key == "world");
-        write_atomically(path, &figure.svg(if varies_world { "" } else { &report.plan.world })?)?;
+        drawing.write(&figure.svg(if varies_world { "" } else { &report.plan.world })?)?;
     }
     if args.csv {
         missing(&report).iter().for_each(|line| output::say("warning", &format!("missing {line}")));

@@ -1,17 +1,16 @@
 //! `animat run`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::options::{StopArgs, WorldArgs};
+use super::options::{ForceArgs, StopArgs, WorldArgs};
 use super::progress::{Interrupt, Progress};
 use super::{output, summary};
-use crate::catalog::check_output;
 use crate::debug::driver::{Chatter, Driver};
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Result};
 use crate::lab::runner::{Runner, Tracing};
-use crate::store::Format;
 use crate::store::trace::{TraceFile, header_line};
+use crate::store::{Content, Format};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +30,8 @@ pub struct Args {
     /// Write the final state
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -40,21 +41,17 @@ pub fn run(args: &Args) -> Result<()> {
     let mut run = args.world.load()?;
     let until = args.stop.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
     let until = until.map_err(|error| error.in_flag("--until"))?;
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    if args
-        .trace
-        .as_deref()
-        .zip(args.save.as_deref())
-        .is_some_and(|(trace, save)| whole(trace) == whole(save))
-    {
+    let traced =
+        if args.world.driver().is_some() { Content::DrivenTrace } else { Content::Own(Format::Trace) };
+    let trace = args.force.claim(args.trace.as_deref(), traced)?;
+    let save = args.force.claim(args.save.as_deref(), Content::Own(Format::Save))?;
+    if trace.as_ref().zip(save.as_ref()).is_some_and(|(trace, save)| trace.is_at(save.path())) {
         return Err(Error::new("the trace and the save need different files").in_flag("--trace"));
     }
-    args.trace.as_deref().map(|path| check_output(path, Format::Trace)).transpose()?;
-    args.save.as_deref().map(|path| check_output(path, Format::Save)).transpose()?;
 
     let interrupt = Interrupt::catch()?;
     let header = header_line(&run.brief.name, &run.sim);
-    let file = args.trace.as_ref().map(|path| TraceFile::create(path, &header)).transpose()?;
+    let file = trace.as_ref().map(|output| TraceFile::create(output, &header)).transpose()?;
     let mut runner = Runner {
         limits: args.stop.limits().or(run.brief.length),
         until,
@@ -67,7 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
     drop(progress);
     runner.warnings.iter().for_each(|warning| output::say("warning", warning));
     // What was learned is worth keeping even if the driver or the trace failed.
-    let saved = args.save.as_ref().map_or(Ok(()), |path| run.save(path));
+    let saved = save.map_or(Ok(()), |output| run.save(&output));
     let stopped = match (stopped, saved) {
         (Err(first), Err(second)) => Err(Error::new(format!("{first}; {second}"))),
         (stopped, saved) => saved.and(stopped),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{JobArgs, StopArgs, WorldArgs};
+use super::options::{ForceArgs, JobArgs, StopArgs, WorldArgs};
 use super::output;
 use super::progress::{Interrupt, Progress};
 use crate::engine::{Error, Result, printable};
@@ -28,6 +28,8 @@ pub struct Args {
     /// Do only the Ith of every N runs, with I from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    force: ForceArgs,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -52,9 +54,10 @@ pub fn run(args: &Args) -> Result<()> {
         driver: args.world.driver(),
     })?;
     let (plan, interrupt, progress) = (&sweep.plan, Interrupt::catch()?, Progress::new(&sweep.plan.world));
-    let tally = sweep.run(&Folder(args.out.clone()), args.shard, args.jobs.jobs(), &|share| {
-        progress.pulse(share, &interrupt)
-    })?;
+    let folder = Folder(args.out.clone());
+    folder.claim(plan, args.force.replace())?;
+    let tally =
+        sweep.run(&folder, args.shard, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;
     drop(progress);
     let (out, seed) = (args.out.display().to_string(), plan.first_seed);
     if tally.left > 0 {

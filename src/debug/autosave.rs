@@ -8,17 +8,19 @@ use rustix::process::{Pid, test_kill_process};
 
 use super::timeline::Replay;
 use crate::engine::{Error, Result, Simulation};
-use crate::store::{Home, Save, unique_stem, write_atomically};
+use crate::store::{Content, Format, Home, Output, REPLAY_EXTENSION, Replace, Save, unique_stem};
 
 const KEPT: usize = 20;
 const UNTOUCHED: &str = "untouched_";
-pub const REPLAY_EXTENSION: &str = "replay";
 
-pub fn latest(home: &Home) -> Result<PathBuf> {
-    let newest = Home::newest_first(&home.autosaves(), "ron").into_iter().next();
-    newest
-        .map(|(_, path)| path)
-        .ok_or_else(|| Error::new("there is no autosave here yet").in_file(home.autosaves().display()))
+/// Every autosave, newest first.
+pub fn newest_first(home: &Home) -> Vec<PathBuf> {
+    Home::newest_first(&home.autosaves(), "ron").into_iter().map(|(_, path)| path).collect()
+}
+
+/// The workbench made these names up, so no one else's file has them.
+fn write(path: &Path, format: Format, text: &str) -> Result<()> {
+    Output::claim(path, Content::Own(format), Replace::Anything)?.write(text)
 }
 
 /// Writes files on threads of their own, so that a slow disk never holds the simulation back.
@@ -44,10 +46,10 @@ impl Autosaver {
         let path = folder.join(format!("{}{}", if is_untouched { UNTOUCHED } else { "" }, self.name));
         self.writing.push(thread::spawn(move || {
             Home::create(&folder)?;
-            write_atomically(&path, &Save::write(&replay.brief, &sim)?)?;
+            write(&path, Format::Save, &Save::write(&replay.brief, &sim)?)?;
             prune(&folder);
             replay.state_hash = Some(sim.state_hash()?);
-            write_atomically(&path.with_extension(REPLAY_EXTENSION), &replay.write()?)
+            write(&path.with_extension(REPLAY_EXTENSION), Format::Replay, &replay.write()?)
         }));
     }
 
@@ -55,7 +57,7 @@ impl Autosaver {
         let path = demonstration.with_extension(REPLAY_EXTENSION);
         self.writing.push(thread::spawn(move || {
             path.parent().map(Home::create).transpose()?;
-            write_atomically(&path, &replay.write()?)
+            write(&path, Format::Replay, &replay.write()?)
         }));
     }
 

@@ -16,7 +16,6 @@ mod timeline;
 mod view;
 mod workbench;
 
-pub use autosave::latest as latest_autosave;
 pub use debugger::{Pattern, Player, Request};
 pub use questions::Reply;
 pub use speed::Speed;

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::debugger::Debugger;
 use super::driver::DriverSpec;
-use super::{Notice, Reply, Request, View};
-use crate::catalog::Options;
-use crate::engine::{Error, Result};
-use crate::store::{Home, refuse_streams};
+use super::{Notice, Reply, Request, View, autosave};
+use crate::catalog::{Options, Shelf, Source};
+use crate::engine::{Error, Result, counted};
+use crate::store::{Format, Home, refuse_streams};
 
 /// The longest that a key waits for the simulation, besides one tick.
 const SLICE: Duration = Duration::from_millis(10);
@@ -44,6 +44,15 @@ pub struct Update {
     pub exit: Option<Result<()>>,
 }
 
+impl Update {
+    /// Puts a warning before whatever else there is to say.
+    pub fn warn(&mut self, warning: &str) {
+        let rest = self.notice.take().map(|notice| notice.text).unwrap_or_default();
+        let text = if rest.contains(warning) { rest } else { format!("{warning}. {rest}") };
+        self.notice = Some(Notice::trouble(&text.trim_end()));
+    }
+}
+
 pub struct Workbench {
     home: Home,
     /// The memory for history, in bytes.
@@ -62,7 +71,36 @@ impl Workbench {
     }
 
     pub fn open(&mut self, wanted: &str, options: &Options, driver: Option<&DriverSpec>) -> Result<()> {
-        let mut debugger = Debugger::open(wanted, options, &self.home, self.budget)?;
+        self.open_source(&Source::find(wanted, &[Shelf::Worlds, Shelf::Maps])?, options, driver)
+    }
+
+    /// Opens the newest autosave that can be read, and tells of any newer one that cannot.
+    pub fn resume(&mut self) -> Result<()> {
+        let mut faults = Vec::new();
+        for path in autosave::newest_first(&self.home) {
+            let opened = Source::read(&path).and_then(|source| match source.format {
+                Some(Format::Save) => self.open_source(&source, &Options::default(), None),
+                _ => Err(source.blame(Error::new("it is empty, or no save"))),
+            });
+            match (opened, faults.first()) {
+                (Err(fault), _) => faults.push(fault),
+                (Ok(()), None) => return Ok(()),
+                (Ok(()), Some(newest)) => {
+                    let passed = counted(faults.len() as u64, "damaged autosave");
+                    let said = format!("Passed over {passed}, and opened the one before. {newest}");
+                    self.news.notice = Some(Notice::trouble(&said));
+                    return Ok(());
+                }
+            }
+        }
+        Err(match faults.first() {
+            Some(newest) => Error::new(format!("every autosave is damaged; the newest is {newest}")),
+            None => Error::new("there is no autosave here yet").in_file(self.home.autosaves().display()),
+        })
+    }
+
+    fn open_source(&mut self, source: &Source, options: &Options, driver: Option<&DriverSpec>) -> Result<()> {
+        let mut debugger = Debugger::open(source, options, &self.home, self.budget)?;
         self.put_away()?;
         driver.map(|spec| debugger.attach(spec)).transpose()?;
         (self.debugger, self.news.is_new_world) = (Some(debugger), true);

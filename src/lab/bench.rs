@@ -11,7 +11,7 @@ use crate::catalog::{Options, Run, Source, fcm, load};
 use crate::debug::{Order, Request, Workbench};
 use crate::engine::{Error, Place, Result, Setting};
 use crate::store::trace::TraceFile;
-use crate::store::{Format, Home, Length, Save};
+use crate::store::{Content, Format, Home, Length, Output, Replace, Save};
 
 /// Does some steps, and says how many.
 type Work = Box<dyn FnMut() -> Result<u64>>;
@@ -266,8 +266,8 @@ fn learning(world: &str, mind: &str, population: u64) -> Result<Work> {
 }
 
 fn tracing(population: u64) -> Result<Work> {
-    let tracing =
-        Tracing { file: TraceFile::create(Path::new("/dev/null"), "")?, everyone: false, explained: false };
+    let nowhere = Output::claim(Path::new("/dev/null"), Content::Own(Format::Trace), Replace::OwnKind)?;
+    let tracing = Tracing { file: TraceFile::create(&nowhere, "")?, everyone: false, explained: false };
     Ok(ticking(warmed_up("maze5", "xcs", population)?, Some(tracing)))
 }
 

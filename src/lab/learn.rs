@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Pulse;
 use crate::engine::{By, Error, Result, Simulation};
 use crate::store::{read_text, trace};
 
@@ -15,10 +16,12 @@ pub enum Lessons {
 
 pub struct Learned {
     pub decisions: usize,
+    /// Whether it was stopped before the end of the trace.
+    pub is_interrupted: bool,
     pub warning: Option<Error>,
 }
 
-pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons) -> Result<Learned> {
+pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons, pulse: Pulse<'_>) -> Result<Learned> {
     let (pupil, in_file) = (sim.focus(), |error: Error| error.in_file(path.display()));
     let role = sim.role(pupil);
     let trace = trace::read(&read_text(path)?, |line| {
@@ -34,13 +37,15 @@ pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons) -> Result<Lear
             trace.header.world, role.name
         ))));
     }
-    let decisions = trace.decisions.len();
+    let total = trace.decisions.len();
+    let mut decisions = 0;
     // Each agent's decisions make a story of their own.
     let mut stories: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (tick, (senses, action, outcome, agent)) in trace.decisions {
         stories.entry(agent).or_default().push((tick, senses, action, outcome));
     }
-    for story in stories.into_values() {
+    let mut is_interrupted = false;
+    'stories: for story in stories.into_values() {
         let mut expected = None;
         for (tick, senses, action, outcome) in story {
             if expected != Some(tick) {
@@ -48,8 +53,14 @@ pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons) -> Result<Lear
             }
             sim.rehearse(pupil, senses, action, outcome);
             expected = tick.checked_add(1);
+            decisions += 1;
+            if decisions < total && pulse(decisions as f64 / total as f64).is_break() {
+                is_interrupted = true;
+                sim.interrupt(pupil);
+                break 'stories;
+            }
         }
         sim.interrupt(pupil);
     }
-    Ok(Learned { decisions, warning: trace.warning.map(in_file) })
+    Ok(Learned { decisions, is_interrupted, warning: trace.warning.map(in_file) })
 }

@@ -96,6 +96,15 @@ impl Format {
         named.min_by_key(|(at, _)| *at).map(|(_, format)| format)
     }
 
+    /// The format that a file names in its very first field, after any comments.
+    pub fn declared_by(head: &str) -> Option<Self> {
+        let lines = head.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let start: String = lines.flat_map(str::split_whitespace).collect();
+        let value = start.strip_prefix("(format:\"").or_else(|| start.strip_prefix("{\"format\":\""))?;
+        let (name, _) = value.split_once('"')?;
+        Self::ALL.into_iter().find(|format| format.name() == name)
+    }
+
     /// Checks that the text is in this format.
     pub fn require(self, text: &str) -> Result<()> {
         match Self::of(text)? {

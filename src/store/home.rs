@@ -9,6 +9,9 @@ use etcetera::BaseStrategy;
 use super::io_error;
 use crate::engine::Result;
 
+/// Of the file that holds the history of an autosave or a demonstration, beside it.
+pub const REPLAY_EXTENSION: &str = "replay";
+
 #[derive(Clone, Debug)]
 pub struct Home(pub PathBuf);
 

@@ -1,9 +1,10 @@
 //! Files: reading text as people save it, writing without ever leaving half a file, and the
 //! envelopes of saves and traces.
 
-mod atomic;
+mod content;
 mod format;
 mod home;
+mod output;
 mod save;
 mod sheet;
 mod text;
@@ -11,9 +12,10 @@ pub mod trace;
 
 use std::path::Path;
 
-pub use atomic::{check_writable, write_atomically};
+pub use content::Content;
 pub use format::Format;
-pub use home::{Home, unique_stem};
+pub use home::{Home, REPLAY_EXTENSION, unique_stem};
+pub use output::{Output, Replace};
 pub use save::{Breakpoint, Brief, Length, Save, SavedMind, SavedSimulation};
 pub use sheet::csv_text;
 pub use text::{read_head, read_text, refuse_streams};

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Format, io_error};
 use crate::engine::{Error, Result};
@@ -12,8 +13,11 @@ use crate::engine::{Error, Result};
 const MOST_BYTES: u64 = 256 << 20;
 /// Enough to hold the format of any file that we write.
 const HEAD_BYTES: u64 = 4096;
+/// Tells the detector to take a few stray bytes for Western European, as most Windows files are.
+const WESTERN_DOMAIN: &[u8] = b"fr";
 
-/// Files that we write ourselves may be of any size; others are refused past the limit.
+/// Files that we write ourselves may be of any size; others are refused past the limit. An encoding that had
+/// to be guessed is logged as a warning.
 pub fn read_text(path: &Path) -> Result<String> {
     let failed = |error| io_error("read it", path, &error);
     let too_large = || Error::new("the file is larger than the limit of 256 MiB").in_file(path.display());
@@ -33,60 +37,101 @@ pub fn read_text(path: &Path) -> Result<String> {
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
-    decode(bytes).map_err(|error| error.in_file(path.display()))
+    let (text, warning) = decode(&bytes).map_err(|error| error.in_file(path.display()))?;
+    if let Some(warning) = warning {
+        log::warn!("{}", warning.in_file(path.display()));
+    }
+    Ok(text)
 }
 
 /// The start of a file, roughly decoded.
 pub fn read_head(path: &Path) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// For callers that must not wait, as opening a pipe can for ever.
 pub fn refuse_streams(path: &Path) -> Result<()> {
-    if super::atomic::is_stream(path) {
+    if super::output::is_stream(path) {
         Err(Error::new("expected a file, found a pipe or a device").in_file(path.display()))
     } else {
         Ok(())
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
-        [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    let text = match (encoding == UTF_8 && mark == 0, bytes) {
-        (true, bytes) => String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
-            WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
-        }),
-        (false, bytes) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-    };
-    if text.contains('\0') {
-        return Err(Error::new("expected text, found binary data"));
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        // The detector knows no UTF-16, and files that hold it with no byte-order mark must go on opening.
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        // The detector would say the same, but takes seconds over a large save.
+        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+        }
     }
-    Ok(text)
+}
+
+/// The text, and a warning if it may not be what its author wrote.
+fn decode(bytes: &[u8]) -> Result<(String, Option<Error>)> {
+    let (text, encoding, is_damaged) = encoding_of(bytes).decode(bytes);
+    Error::unless(!text.contains('\0'), "expected text, found binary data")?;
+    let name = encoding.name();
+    let warning = if is_damaged {
+        Some(format!("some bytes are not {name}, and are read as U+FFFD"))
+    } else if encoding == UTF_8 || Encoding::for_bom(bytes).is_some() {
+        None
+    } else {
+        let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+        let subject = if valid.len() < bytes.len() { format!("line {line}") } else { "it".to_owned() };
+        Some(format!("{subject} is not UTF-8, so the file is read as {name}, which is a guess"))
+    };
+    Ok((text.into_owned(), warning.map(Error::new)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn warning(bytes: &[u8]) -> Option<String> {
+        decode(bytes).unwrap().1.map(|warning| warning.to_string())
+    }
+
     #[test]
     fn common_encodings_give_the_same_text() {
-        let forms: [&[u8]; 6] = [
-            b"O.\xc3\xa9",
-            b"\xef\xbb\xbfO.\xc3\xa9",
-            b"\xff\xfeO\0.\0\xe9\0",
-            b"O\0.\0\xe9\0",
-            b"\0O\0.\0\xe9",
-            b"O.\xe9",
-        ];
-        for bytes in forms {
-            assert_eq!(decode(bytes.to_vec()).unwrap(), "O.é", "{bytes:?}");
+        let certain: [&[u8]; 3] = [b"O.\xc3\xa9", b"\xef\xbb\xbfO.\xc3\xa9", b"\xff\xfeO\0.\0\xe9\0"];
+        let guessed: [&[u8]; 3] = [b"O\0.\0\xe9\0", b"\0O\0.\0\xe9", b"O.\xe9"];
+        for bytes in certain.into_iter().chain(guessed) {
+            assert_eq!(decode(bytes).unwrap().0, "O.é", "{bytes:?}");
+            assert_eq!(warning(bytes).is_some(), guessed.contains(&bytes), "{bytes:?}");
         }
-        assert!(decode(b"\x89PNG\0\0".to_vec()).is_err());
+        assert!(decode(b"\x89PNG\0\0").is_err());
+    }
+
+    #[test]
+    fn windows_files_are_read_in_their_own_code_page() {
+        let western =
+            ["Forêt,Pêche", "Año,Niño", "£,€", "Größe", "Farmer’s", "naïve", "25°", "Ørred,Å", "São"];
+        let others = [
+            ("Качество воды,Рыболовство,Загрязнение", encoding_rs::WINDOWS_1251),
+            ("湖の水質,漁業の収入,汚染", encoding_rs::SHIFT_JIS),
+        ];
+        for (text, encoding) in
+            western.map(|text| (text, encoding_rs::WINDOWS_1252)).into_iter().chain(others)
+        {
+            let line = format!(",{text}\n");
+            assert_eq!(decode(&encoding.encode(&line).0).unwrap().0, line);
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_is_never_passed_over_in_silence() {
+        let said = warning(b"For\xc3\xaat\nFarmer\x92s\n").unwrap();
+        assert_eq!(said, "line 2 is not UTF-8, so the file is read as windows-1252, which is a guess");
+        assert!(warning(b"\xef\xbb\xbfFarmer\x92s").unwrap().contains("not UTF-8"));
     }
 }

@@ -92,7 +92,7 @@ impl StartPage {
             .flat_map(|folder| Home::newest_first(&folder, "ron"));
         let demos = Home::newest_first(&home.demos(), "jsonl")
             .into_iter()
-            .filter(|(_, path)| path.with_extension("replay").exists());
+            .filter(|(_, path)| path.with_extension(crate::store::REPLAY_EXTENSION).exists());
         let demos = demos.take(MOST_RECENT).map(file("Demonstrations, to watch again"));
         let entries: Vec<Entry> = latest
             .into_iter()

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::super::autosave::REPLAY_EXTENSION;
 use super::super::demos::Record;
 use super::super::driver::{Answer, Chatter, Driver, DriverSpec};
 use super::super::timeline::{Entry, Rewrite};
@@ -13,7 +12,7 @@ use super::Debugger;
 use super::jobs::Job;
 use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result};
 use crate::store::trace::{decision_line, header_line};
-use crate::store::unique_stem;
+use crate::store::{REPLAY_EXTENSION, unique_stem};
 
 /// The file of a takeover, from its first move on, and the earliest tick that it holds.
 type Recording = Option<(Arc<Path>, u64)>;

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::super::Notice;
-use super::super::autosave::REPLAY_EXTENSION;
 use super::super::export::{self, Style};
 use super::super::timeline::{Replay, Timeline};
 use super::Debugger;
-use crate::catalog::{Options, Run, Shelf, Source, check_output};
+use crate::catalog::{Options, Run, Source};
 use crate::engine::{Error, Result};
-use crate::store::{Format, Home, Save, read_text, refuse_streams, unique_stem, write_atomically};
+use crate::store::{
+    Content, Format, Home, Output, REPLAY_EXTENSION, Replace, Save, read_text, refuse_streams, unique_stem,
+};
 
 const AUTOSAVE_EVERY: Duration = Duration::from_secs(60);
 
@@ -20,8 +21,7 @@ fn read_replay(path: &Path) -> Result<Replay> {
 
 impl Debugger {
     /// Opens a world or a save, an autosave with its history, or a demonstration to watch again.
-    pub fn open(wanted: &str, options: &Options, home: &Home, budget: usize) -> Result<Self> {
-        let source = Source::find(wanted, &[Shelf::Worlds, Shelf::Maps])?;
+    pub fn open(source: &Source, options: &Options, home: &Home, budget: usize) -> Result<Self> {
         let replay = source
             .path
             .as_ref()
@@ -40,7 +40,7 @@ impl Debugger {
             debugger.say("This is a replay: run or step to watch it again.");
             return debugger.go_to(tick).map(|()| debugger);
         }
-        let Run { brief, sim } = Run::load(&source, options)?;
+        let Run { brief, sim } = Run::load(source, options)?;
         let replay = replay.filter(|_| source.format == Some(Format::Save) && *options == Options::default());
         let (timeline, notice) =
             match replay.map(|path| read_replay(&path)?.into_timeline(Some(sim.clone()), budget)) {
@@ -70,34 +70,38 @@ impl Debugger {
         Ok(self.home.0.join(if name.contains('.') { name } else { format!("{name}.{extension}") }))
     }
 
-    pub(super) fn save(&mut self, name: &str) -> Result<()> {
-        let path = self.place(name, "ron")?;
+    /// `wanted` is a name, with `--force` before or after it if it may replace any file.
+    fn claim(&self, wanted: &str, extension: &str, content: Content) -> Result<Output> {
+        let forced = wanted.strip_prefix("--force ").or_else(|| wanted.strip_suffix(" --force"));
+        let (name, replace) =
+            forced.map_or((wanted, Replace::OwnKind), |name| (name.trim(), Replace::Anything));
+        Error::unless(name != "--force", "`--force` needs the name of a file")?;
+        let path = self.place(name, extension)?;
         refuse_streams(&path)?;
-        check_output(&path, Format::Save)?;
-        write_atomically(&path, &Save::write(&self.brief, self.timeline.now())?)?;
-        let mut said = format!("Saved as {}", path.display());
+        Output::claim(&path, content, replace)
+    }
+
+    pub(super) fn save(&mut self, wanted: &str) -> Result<()> {
+        let output = self.claim(wanted, "ron", Content::Own(Format::Save))?;
+        output.write(&Save::write(&self.brief, self.timeline.now())?)?;
+        let mut said = format!("Saved as {}", output.path().display());
         if self.demos.is_behind() {
-            let rescue = path.with_file_name(format!("{}.jsonl", unique_stem(&self.brief.name)));
-            write_atomically(
-                &rescue,
-                &self.demos.whole(self.timeline.branch().log.iter().filter_map(|entry| entry.record())),
-            )?;
+            let rescue = output.path().with_file_name(format!("{}.jsonl", unique_stem(&self.brief.name)));
+            let moves = self.timeline.branch().log.iter().filter_map(|entry| entry.record());
+            Output::claim(&rescue, Content::Demonstration, Replace::OwnKind)?
+                .write(&self.demos.whole(moves))?;
             said += &format!(", and your moves as {}", rescue.display());
         }
         self.say(said);
         Ok(())
     }
 
-    pub(super) fn export(&mut self, name: &str) -> Result<()> {
-        let path = self.place(name, "csv")?;
-        if path.exists() {
-            return Err(Error::new("this file exists already; pick another name").in_file(path.display()));
-        }
+    pub(super) fn export(&mut self, wanted: &str) -> Result<()> {
+        let output = self.claim(wanted, "csv", Content::ExportedRules)?;
+        let path = output.path();
         let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-        write_atomically(
-            &path,
-            &export::rules(self.timeline.now(), if is_csv { Style::Csv } else { Style::Sentences })?,
-        )?;
+        let style = if is_csv { Style::Csv } else { Style::Sentences };
+        output.write(&export::rules(self.timeline.now(), style)?)?;
         self.say(format!("The rules are in {}", path.display()));
         Ok(())
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::super::runner::Stopped;
 use super::Plan;
 use crate::engine::{Error, Plot, Result, Sample, Simulation};
-use crate::store::{Format, Home, read_text, trace, write_atomically};
+use crate::store::{Content, Format, Home, Output, Replace, read_text, trace};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunResult {
@@ -80,6 +80,7 @@ pub enum Found {
 
 pub struct Folder(pub PathBuf);
 
+/// Once a folder has been claimed, the names that a sweep uses in it are the sweep's own.
 fn write(path: &Path, format: Format, body: &impl Serialize) -> Result<()> {
     #[derive(Serialize)]
     struct Envelope<'a, T> {
@@ -89,7 +90,7 @@ fn write(path: &Path, format: Format, body: &impl Serialize) -> Result<()> {
         body: &'a T,
     }
     let text = serde_json::to_string(&Envelope { format: format.name(), version: format.version(), body });
-    write_atomically(path, &(text.map_err(Error::new)? + "\n"))
+    Output::claim(path, Content::Own(format), Replace::Anything)?.write(&(text.map_err(Error::new)? + "\n"))
 }
 
 fn read<T: DeserializeOwned>(path: &Path, format: Format) -> Result<T> {
@@ -124,13 +125,16 @@ impl Folder {
     }
 
     /// Makes the folder this plan's, unless it is another's.
-    pub fn claim(&self, plan: &Plan) -> Result<()> {
+    pub fn claim(&self, plan: &Plan, replace: Replace) -> Result<()> {
         Home::create(&self.0)?;
-        if self.plan_path().exists() {
-            self.require(plan)
-        } else {
-            write(&self.plan_path(), Format::Sweep, plan)
+        let plan_file = Output::claim(&self.plan_path(), Content::Own(Format::Sweep), replace)?;
+        if Content::of(plan_file.path()) == Some(Content::Own(Format::Sweep)) {
+            return self.require(plan);
         }
+        for path in (0..plan.runs()).map(|run| self.run_path(run)).filter(|path| path.exists()) {
+            Output::claim(&path, Content::Own(Format::SweepRun), replace)?;
+        }
+        write(plan_file.path(), Format::Sweep, plan)
     }
 
     pub fn find(&self, plan: &Plan, run: u64) -> Result<Found> {

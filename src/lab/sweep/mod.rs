@@ -137,7 +137,7 @@ impl Sweep {
         Ok((run, Runner { limits, until, ..Runner::default() }))
     }
 
-    /// Does the shard's runs that the folder does not have yet.
+    /// Does the shard's runs that the folder, which must have been claimed, does not have yet.
     pub fn run(
         &self,
         folder: &Folder,
@@ -145,7 +145,6 @@ impl Sweep {
         jobs: Option<usize>,
         pulse: Pulse<'_>,
     ) -> Result<Tally> {
-        folder.claim(&self.plan)?;
         let (mut tally, mut wanted) = (Tally::default(), Vec::new());
         for run in
             (0..self.plan.runs()).filter(|run| shard.is_none_or(|shard| run % shard.count + 1 == shard.index))

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -11,7 +11,7 @@ use crate::engine::{
     AgentId, Basis, By, Decision, Mode, Point, Reading, Result, Role, Sense, SenseKind, Senses, Sighting,
     SightingId, Simulation, Stage, Why,
 };
-use crate::store::{Format, io_error};
+use crate::store::{Format, Output, io_error};
 
 /// Whole numbers are written without a fraction, so that they can serve as indices.
 struct Number(f32);
@@ -219,9 +219,8 @@ pub struct TraceFile {
 }
 
 impl TraceFile {
-    pub fn create(path: &Path, header: &str) -> Result<Self> {
-        let file = File::create(path).map_err(|error| io_error("write it", path, &error))?;
-        let mut trace = Self { path: path.to_owned(), file: BufWriter::new(file) };
+    pub fn create(output: &Output, header: &str) -> Result<Self> {
+        let mut trace = Self { path: output.path().to_owned(), file: BufWriter::new(output.create()?) };
         trace.write(header).map(|()| trace)
     }
 

@@ -31,6 +31,8 @@ pub struct Settings {
     pub theme: Theme,
     pub keymap: Keymap,
     pub bytes_a_second: Option<f64>,
+    /// What has been logged about the files that were read.
+    pub warnings: Receiver<String>,
 }
 
 /// Whatever wakes the main thread.
@@ -51,6 +53,7 @@ struct Loop {
     painter: Painter,
     pacing: Pacing,
     engine: Sender<Message>,
+    warnings: Receiver<String>,
     /// What a key means can depend on what the last one did, so keys wait for orders to be obeyed.
     waiting: VecDeque<Event>,
     sent: u64,
@@ -70,6 +73,7 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
         tty,
         pacing: Pacing::new(settings.bytes_a_second),
         engine: engine_thread::spawn(workbench, wake),
+        warnings: settings.warnings,
         waiting: VecDeque::new(),
         // The first update counts as an answer, so that nothing is drawn or typed before it.
         sent: 1,
@@ -121,7 +125,8 @@ impl Loop {
         match wake {
             Wake::Input(Event::Resize(..)) => self.repaint(),
             Wake::Input(event) => self.waiting.push_back(event),
-            Wake::Update(update, obeyed) => {
+            Wake::Update(mut update, obeyed) => {
+                self.warnings.try_iter().for_each(|warning| update.warn(&warning));
                 self.mark(if obeyed > self.obeyed { Urgency::Answer } else { Urgency::Progress });
                 self.obeyed = obeyed;
                 return self.app.receive(*update);

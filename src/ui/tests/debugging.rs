@@ -1,8 +1,9 @@
 use super::super::Keymap;
 use super::Desk;
 use crate::catalog::{Options, load};
-use crate::debug::{Reply, latest_autosave};
+use crate::debug::Reply;
 use crate::engine::{Meaning, Tile};
+use crate::store::{Home, read_text};
 
 #[test]
 fn breakpoints_stop_just_after_the_decision_both_ways() {
@@ -101,7 +102,7 @@ fn an_autosave_keeps_history_and_breakpoints_and_a_plain_save_starts_at_its_tick
     assert_eq!(desk.exit, Some(Ok(())));
     let mut again = Desk::in_folder(desk.folder.clone());
     again
-        .command(&format!("open {}", latest_autosave(&again.app.home).unwrap().display()))
+        .command(&format!("open {}", Home::newest_first(&again.app.home.autosaves(), "ron")[0].1.display()))
         .shows("tick 900")
         .shows("frozen");
     assert_eq!(again.command("goto 150").hash(), early);
@@ -178,4 +179,19 @@ fn a_save_elsewhere_rescues_moves_that_the_disk_refused() {
         .shows("Saved as");
     let rescued = &crate::store::Home::newest_first(&elsewhere, "jsonl")[0].1;
     assert_eq!(std::fs::read_to_string(rescued).unwrap().lines().count(), 3);
+}
+
+#[test]
+fn save_and_export_replace_only_their_own_kind_unless_forced() {
+    let mut desk = Desk::open("mux6");
+    desk.command("goto 50");
+    let notes = desk.folder.path().join("notes.txt");
+    for (command, done) in [("save", "Saved as"), ("export", "The rules are in")] {
+        std::fs::write(&notes, "Tuesday\n").unwrap();
+        let line = format!("{command} {}", notes.display());
+        desk.command(&line).shows("--force");
+        assert_eq!(read_text(&notes).unwrap(), "Tuesday\n");
+        desk.command(&format!("{line} --force")).shows(done).command(&line).shows(done);
+    }
+    desk.command("export rules.csv").command("export rules.csv").shows("The rules are in");
 }

@@ -14,20 +14,23 @@ const REACH: f32 = 1.2;
 const ERRAND_DONE: f32 = 100.0;
 
 impl City {
-    /// Where the so-manyth in an object's queue stands. Those for whom there is no room crowd at its end.
-    fn spot(&self, object: usize, place: usize) -> Tile {
+    /// The places in an object's queue, from its head. Those for whom there is no room crowd at the last.
+    fn spots(&self, object: usize) -> impl Iterator<Item = Tile> {
         let object = &self.lore.objects.list[object];
-        let behind = |&at: &Tile| {
+        let behind = move |&at: &Tile| {
             let has_room = |way: &_| {
                 self.ground.can_step(at, *way) && !self.ground.at(at.toward(*way)).surface.is_road()
             };
             object.queue.filter(has_room).map(|way| at.toward(way))
         };
-        std::iter::successors(Some(object.stand()), behind).take(place + 1).last().unwrap_or_default()
+        std::iter::successors(Some(object.stand()), behind)
     }
 
-    fn leave_queues(&mut self, index: usize) {
-        self.troupe.queues.iter_mut().for_each(|queue| queue.retain(|&other| other != index));
+    /// Whether it is in a queue goes by its phase, since a queue can be thousands long.
+    fn leave_queues(&mut self, index: usize, phase: Phase) {
+        if matches!(phase, Phase::Queueing | Phase::Using) {
+            self.troupe.queues.iter_mut().for_each(|queue| queue.retain(|&other| other != index));
+        }
     }
 
     /// Naming the errand that it is already on changes nothing.
@@ -37,8 +40,10 @@ impl City {
             Some(errand) if errand < affordances => {
                 let is_over = matches!(citizen.phase, Phase::Done | Phase::Failed);
                 if citizen.errand != Some(errand) || is_over {
-                    (citizen.errand, citizen.phase, citizen.spent) = (Some(errand), Phase::Walking, (0, 0));
-                    self.leave_queues(index);
+                    let old_phase = std::mem::replace(&mut citizen.phase, Phase::Walking);
+                    citizen.errand = Some(errand);
+                    citizen.spent = (0, 0);
+                    self.leave_queues(index, old_phase);
                 }
             }
             Some(report) if matches!(citizen.report, Report::Asked | Report::Working) => {
@@ -54,18 +59,21 @@ impl City {
         let lore = std::sync::Arc::clone(&self.lore);
         let affordance = &lore.objects.affordances[errand];
         let (object, queue) = (&lore.objects.list[affordance.object], &self.troupe.queues[affordance.object]);
-        let (place, length) = (queue.iter().position(|&other| other == index), queue.len());
-        let goal = self.spot(affordance.object, place.unwrap_or(0));
+        let length = queue.len();
+        let is_queued = matches!(self.troupe.citizens[index].phase, Phase::Queueing | Phase::Using);
+        let ahead = queue.iter().take_while(|&&other| is_queued && other != index);
+        let goal =
+            self.spots(affordance.object).skip(1).zip(ahead).last().map_or(object.stand(), |(spot, _)| spot);
         let citizen = &mut self.troupe.citizens[index];
         citizen.spent.0 = citizen.spent.0.saturating_add((citizen.phase != Phase::Using).into());
         if !citizen.make_for(goal, &self.ground) || citizen.spent.0 >= PATIENCE {
             return Some(Phase::Failed);
         }
         let is_at_hand = citizen.route.len() <= 2 && (object.stand().centre() - citizen.at).length() <= REACH;
-        let is_its_turn = object.queue.is_none() || place == Some(0);
+        let is_its_turn = object.queue.is_none() || queue.first() == Some(&index);
         if is_its_turn && is_at_hand {
             (citizen.phase, citizen.spent.1) = (Phase::Using, citizen.spent.1.saturating_add(1));
-        } else if !is_its_turn && place.is_none() && citizen.route.len() <= length.min(6) + JOINING {
+        } else if !is_its_turn && !is_queued && citizen.route.len() <= length.min(6) + JOINING {
             citizen.phase = Phase::Queueing;
             self.troupe.queues[affordance.object].push(index);
         }
@@ -89,7 +97,7 @@ impl City {
         let citizen = &self.troupe.citizens[index];
         let errand = citizen.errand.filter(|_| !matches!(citizen.phase, Phase::Done | Phase::Failed));
         let Some(end) = errand.and_then(|errand| self.pursue(index, errand)) else { return Outcome::ONGOING };
-        self.leave_queues(index);
+        self.leave_queues(index, self.troupe.citizens[index].phase);
         let citizen = &mut self.troupe.citizens[index];
         (citizen.phase, citizen.goal) = (end, citizen.at.tile());
         citizen.route.clear();

@@ -20,6 +20,8 @@ const PERSON: SightingKind = SightingKind { name: "person", attributes: &["x", "
 const PEOPLE: i32 = 3;
 const TRAFFIC: i32 = 6;
 const STATES: u32 = 5;
+/// In a crush it sees only the nearest people. Seeing all would cost memory by the square of the crowd.
+const MOST_PEOPLE: usize = 32;
 
 fn flag(name: impl Into<String>) -> Sense {
     Sense::new(name, SenseKind::Flag)
@@ -116,10 +118,15 @@ impl City {
         let seen =
             |object| symbol(Some(object).filter(is_near).map(|object| self.troupe.states[object].into()));
         senses.readings.extend(objects.stateful().map(seen));
-        senses.sightings.extend(self.around(index, PEOPLE).map(|other| {
+        let sighting = |other: usize| {
             let (at, step) = self.motion(other);
             PERSON.seen(other as u32, [at.x - citizen.at.x, at.y - citizen.at.y, step.x, step.y])
-        }));
+        };
+        if self.around(index, PEOPLE).nth(MOST_PEOPLE).is_none() {
+            senses.sightings.extend(self.around(index, PEOPLE).map(sighting));
+        } else {
+            senses.sightings.extend(self.around_nearest_first(index, PEOPLE).take(MOST_PEOPLE).map(sighting));
+        }
     }
 
     /// It hears of a citizen's errand only while that is done at its request.

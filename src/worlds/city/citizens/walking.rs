@@ -8,6 +8,11 @@ use crate::engine::{Compass, Point, Tile, route};
 /// Two people touch when their middles are this near, and have parted when they are half as far again.
 const TOUCH: f32 = 0.4;
 
+/// The offsets of the tiles within `reach` of one, row by row.
+fn square(reach: i32) -> impl Iterator<Item = (i32, i32)> {
+    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| (x, y)))
+}
+
 impl Citizen {
     /// After Thomas and Donikian (2000): caution makes the street and the lawn dear, and laziness makes them
     /// cheaper again, and steps dearer.
@@ -84,19 +89,34 @@ impl City {
         }
     }
 
-    /// The others on foot within so many tiles of a citizen's.
-    pub(super) fn around(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+    /// The others on foot on some tiles, which are given by their offsets from a citizen's.
+    fn others_at(
+        &self,
+        index: usize,
+        offsets: impl Iterator<Item = (i32, i32)>,
+    ) -> impl Iterator<Item = usize> {
         let here = self.troupe.citizens[index].at.tile();
-        let tiles = (-reach..=reach)
-            .flat_map(move |y| (-reach..=reach).map(move |x| Tile::new(here.x + x, here.y + y)));
+        let tiles = offsets.map(move |(x, y)| Tile::new(here.x + x, here.y + y));
         tiles.flat_map(|tile| self.crowd.on(tile)).filter(move |&other| other != self.walkers.len() + index)
+    }
+
+    /// The others on foot within so many tiles of a citizen's, row by row.
+    pub(super) fn around(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+        self.others_at(index, square(reach))
+    }
+
+    /// The same people, by rings of tiles from the citizen's own outwards.
+    pub(super) fn around_nearest_first(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+        let ring = |radius: i32| square(radius).filter(move |(x, y)| x.abs().max(y.abs()) == radius);
+        self.others_at(index, (0..=reach).flat_map(ring))
     }
 
     pub(in super::super) fn count_bumps(&mut self) {
         for index in 0..self.troupe.citizens.len() {
             let Citizen { at, is_touching: was, .. } = self.troupe.citizens[index];
             let reach = if was { 1.5 * TOUCH } else { TOUCH };
-            let is = self.around(index, 1).any(|other| (self.motion(other).0 - at).length() < reach);
+            let is =
+                self.around_nearest_first(index, 1).any(|other| (self.motion(other).0 - at).length() < reach);
             self.troupe.citizens[index].is_touching = is;
             self.troupe.bumps = self.troupe.bumps.saturating_add((is && !was).into());
         }

@@ -1,0 +1,88 @@
+//! What a file on disk holds, as far as an output that would replace it needs to know.
+//!
+//! A file counts as one of ours only if it starts as we write it. A script that mentions a format does not.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::{Format, REPLAY_EXTENSION, read_head};
+use crate::engine::By;
+
+/// A kind of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// A trace counts here only if minds made all of its decisions.
+    Own(Format),
+    /// A trace that `animat run` wrote while a program drove.
+    DrivenTrace,
+    /// Moves made at the keyboard, or recorded by the workbench.
+    Demonstration,
+    Figure,
+    /// A mind's rules, as CSV or as sentences.
+    ExportedRules,
+}
+
+impl Content {
+    /// `None` for a file that is none of these, or cannot be read.
+    pub fn of(path: &Path) -> Option<Self> {
+        let head = read_head(path).ok()?;
+        let first_line = head.lines().next()?.trim();
+        match Format::declared_by(&head) {
+            Some(Format::Trace) => Self::of_trace(path),
+            Some(format) => Some(Self::Own(format)),
+            None if first_line.starts_with("<svg") => Some(Self::Figure),
+            None => is_exported_rule(first_line).then_some(Self::ExportedRules),
+        }
+    }
+
+    /// A driver's move may be on any line, so they are all read.
+    fn of_trace(path: &Path) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Decision {
+            by: By,
+        }
+        if path.with_extension(REPLAY_EXTENSION).exists() {
+            return Some(Self::Demonstration);
+        }
+        let mut content = Self::Own(Format::Trace);
+        for line in BufReader::new(File::open(path).ok()?).lines() {
+            match serde_json::from_str(&line.ok()?) {
+                Ok(Decision { by: By::Human }) => return Some(Self::Demonstration),
+                Ok(Decision { by: By::Driver }) => content = Self::DrivenTrace,
+                _ => {}
+            }
+        }
+        Some(content)
+    }
+
+    /// A program's moves give way only to another run with a driver.
+    pub(super) fn may_replace(self, old: Self) -> bool {
+        match old {
+            Self::Demonstration => false,
+            Self::Own(Format::Trace) => self == old || self == Self::DrivenTrace,
+            _ => self == old,
+        }
+    }
+}
+
+fn is_exported_rule(line: &str) -> bool {
+    let is_header = line.starts_with("condition,action,") && line.ends_with(",origin,rule");
+    let is_sentence = ["; learned)", "; taught)"].iter().any(|ending| line.ends_with(ending));
+    is_header || is_sentence
+}
+
+impl Display for Content {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Own(format) => format.fmt(out),
+            Self::DrivenTrace => out.write_str("a trace of a driver's moves"),
+            Self::Demonstration => out.write_str("a demonstration"),
+            Self::Figure => out.write_str("an SVG figure"),
+            Self::ExportedRules => out.write_str("a list of exported rules"),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The one way to write a file: claim it before the work, then write it whole or not at all.
+//!
+//! A slip of the finger must not cost someone their work, so a claim fails if the file holds anything but
+//! an older output of the same kind.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::{Content, io_error};
+use crate::engine::{Error, Result};
+
+/// What an output may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Replace {
+    /// An empty file, or an older one of its own kind that is no demonstration.
+    OwnKind,
+    /// The user said `--force`, or animat chose the name itself.
+    Anything,
+}
+
+/// A path that may be written.
+#[derive(Clone, Debug)]
+pub struct Output(PathBuf);
+
+impl Output {
+    /// Fails now if a later write would destroy something or plainly fail, so that a long run is not lost.
+    pub fn claim(path: &Path, content: Content, replace: Replace) -> Result<Self> {
+        if is_stream(path) {
+            return Ok(Self(path.to_owned()));
+        }
+        if replace == Replace::OwnKind && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+            let old = Content::of(path);
+            if !old.is_some_and(|old| content.may_replace(old)) {
+                let what = old.map_or(format!("not {content}"), |old| old.to_string());
+                let cause =
+                    format!("this file is {what}, so it is left alone; pick another name, or add --force");
+                return Err(Error::new(cause).in_file(path.display()));
+            }
+        }
+        draft(&target(path)).map_err(|error| io_error("write it", path, &error))?;
+        Ok(Self(path.to_owned()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Whether the two are one file, whatever links lead to it.
+    pub fn is_at(&self, path: &Path) -> bool {
+        target(&self.0) == target(path)
+    }
+
+    /// Writes to a temporary file beside it, which is then renamed.
+    pub fn write(&self, text: &str) -> Result<()> {
+        let write = || {
+            if is_stream(&self.0) {
+                return fs::write(&self.0, text);
+            }
+            let target = target(&self.0);
+            let mut draft = draft(&target)?;
+            draft.as_file_mut().write_all(text.as_bytes())?;
+            draft.as_file().sync_data()?;
+            draft.persist(target).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(|error| io_error("write it", &self.0, &error))
+    }
+
+    /// Empties it, for an output that grows as a run goes on.
+    pub(super) fn create(&self) -> Result<File> {
+        File::create(&self.0).map_err(|error| io_error("write it", &self.0, &error))
+    }
+}
+
+/// A rename would replace a link, rather than the file that it points to.
+fn target(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.to_owned())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Devices and pipes cannot be replaced, so they are written in place.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let permissions = fs::metadata(path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".animat-").suffix(".tmp").permissions(permissions).tempfile_in(folder_of(path))
+}
