@@ -1,9 +1,12 @@
 //! The public face of a simulation. It is kept small, because it is kept for ever.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::catalog::{self, Run};
-use crate::engine::{Decision, Explain, Group, Mind, Place, Result, Role, Setting};
+use crate::catalog::{self, Registry, Run, Source};
+use crate::engine::{
+    Action, By, Decision, Error, Explain, Group, Mind, Move, Place, Result, Role, Senses, Setting,
+};
 use crate::store::{Content, Format, Output, Replace};
 
 /// Changes to a world as its file gives it. Each matches the command-line option of its name.
@@ -47,7 +50,25 @@ impl Options {
 
 /// A world and its minds. A clone is a complete checkpoint, and goes on exactly as the original does.
 #[derive(Clone)]
-pub struct Simulation(Run);
+pub struct Simulation {
+    run: Run,
+    origin: Arc<Origin>,
+}
+
+/// What a simulation was loaded from, for a reset.
+struct Origin {
+    source: Source,
+    options: catalog::Options,
+}
+
+impl Registry {
+    /// Loads one of this registry's worlds by name, or a file that may use its kinds.
+    pub fn load(&self, world: &str, options: &Options) -> Result<Simulation> {
+        let source = self.find_world(world)?;
+        let run = Run::load(&source, &options.0)?;
+        Ok(Simulation { run, origin: Arc::new(Origin { source, options: options.0.clone() }) })
+    }
+}
 
 impl Simulation {
     /// Loads a built-in world by name, or a world file, a save or a maze as text by path.
@@ -57,53 +78,123 @@ impl Simulation {
 
     /// Loads a world, with changes.
     pub fn load_with(world: &str, options: &Options) -> Result<Self> {
-        catalog::load(world, &options.0).map(Self)
+        Registry::default().load(world, options)
     }
 
-    /// Does one tick.
+    /// Does one tick. If that fails, [`failure`](Self::failure) says why. No built-in world or mind ever does.
     pub fn step(&mut self) {
-        self.0.sim.step();
+        self.run.sim.step().ok();
     }
 
     /// Does one tick, and has each mind explain its decision. The run goes just as it would have.
     pub fn step_explained(&mut self) {
-        self.0.sim.step_with(&[], Explain::Everybody);
+        self.run.sim.step_with(&[], Explain::Everybody).ok();
+    }
+
+    /// Does one tick, in which each named agent takes the given action and the others are left to their minds.
+    ///
+    /// The minds see it as a driver's move, and learn from it unless the run is frozen. An unknown agent, or an
+    /// action that its role lacks, is refused before anything changes.
+    ///
+    /// ```
+    /// # fn main() -> Result<(), animat::Error> {
+    /// let mut sim = animat::Simulation::load("maze4")?;
+    /// let north = sim.role("animat")?.choice("n")?;
+    /// sim.step_with(&[("animat", north.into())])?;
+    /// assert_eq!(sim.decision("animat").map(|made| made.action_name()), Some("n"));
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn step_with(&mut self, actions: &[(&str, Action)]) -> Result<()> {
+        let sim = &mut self.run.sim;
+        let mut moves: Vec<Move> = Vec::with_capacity(actions.len());
+        for (name, action) in actions {
+            let agent = sim.agent(name)?;
+            let fits = action.fits(sim.role(agent)) && action.controls.iter().all(|value| value.is_finite());
+            Error::unless(fits, format_args!("`{name}` has no such action"))?;
+            Error::unless(
+                moves.iter().all(|driven| driven.agent != agent),
+                format_args!("`{name}` is given twice"),
+            )?;
+            moves.push(Move { agent, action: action.clone(), by: By::Driver, teaches: true });
+        }
+        sim.step_with(&moves, Explain::Nobody)
+    }
+
+    /// Why a tick failed, if one has. The simulation then goes no further, but an earlier clone can.
+    pub fn failure(&self) -> Option<&Error> {
+        self.run.sim.failure()
+    }
+
+    /// Starts the world again as loading it with this seed would. The minds keep what they have learned.
+    ///
+    /// The ticks, episodes and the world's metrics start again too. A save starts again from its own state.
+    pub fn reset(&mut self, seed: u64) -> Result<()> {
+        let Origin { source, options } = &*self.origin;
+        let of_world = options.settings.iter().filter(|setting| setting.key.starts_with("world."));
+        let options = catalog::Options {
+            settings: of_world.cloned().collect(),
+            seed: Some(seed),
+            ..Default::default()
+        };
+        let mut fresh = Run::load(source, &options)?.sim;
+        let old = &self.run.sim;
+        let is_alike = fresh.bodies() == old.bodies() && fresh.world().roles() == old.world().roles();
+        Error::unless(
+            is_alike,
+            "with this seed the world has other agents or roles, which its minds do not fit",
+        )?;
+        fresh.install(old.groups().to_vec());
+        fresh.agents().for_each(|agent| fresh.interrupt(agent));
+        fresh.set_subject(old.subject());
+        fresh.freeze(old.is_frozen());
+        self.run.sim = fresh;
+        Ok(())
+    }
+
+    /// What the named agent perceives now, which is what it will decide on next.
+    ///
+    /// After an episode's last tick these are the first senses of the next episode. Those that it ended on are
+    /// in [`Decision::last_senses`].
+    pub fn senses(&self, agent: &str) -> Result<Senses> {
+        self.run.sim.agent(agent).map(|agent| self.run.sim.senses(agent))
     }
 
     /// The number of ticks done.
     pub fn tick(&self) -> u64 {
-        self.0.sim.tick()
+        self.run.sim.tick()
     }
 
     /// The number of episodes that the focus agent has finished.
     pub fn episode(&self) -> u64 {
-        self.0.sim.episode(self.0.sim.focus())
+        self.run.sim.episode(self.run.sim.subject())
     }
 
-    /// Whether the world has nothing left to do.
+    /// Whether the world has nothing left to do, or a tick has failed.
     pub fn is_finished(&self) -> bool {
-        self.0.sim.world().is_finished()
+        self.run.sim.world().is_finished() || self.failure().is_some()
     }
 
     /// The name of the focus agent.
     pub fn focus(&self) -> &str {
-        self.0.sim.name(self.0.sim.focus())
+        self.run.sim.name(self.run.sim.subject())
     }
 
     /// The name of every agent.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
-        self.0.sim.bodies().iter().map(|body| body.name.as_str())
+        self.run.sim.bodies().iter().map(|body| body.name.as_str())
     }
 
     /// The role of the named agent, which is all that a mind for it may be built from.
     pub fn role(&self, agent: &str) -> Result<&Role> {
-        self.0.sim.agent(agent).map(|agent| self.0.sim.role(agent))
+        self.run.sim.agent(agent).map(|agent| self.run.sim.role(agent))
     }
 
-    /// Gives an agent a mind of your own, under a name. A simulation that has one cannot be saved.
+    /// Gives an agent a mind of your own, under a name. To save it, it needs [`Storage`](crate::Storage), and to
+    /// open that save, a [`Registry`] with its kind.
     pub fn set_mind(&mut self, agent: &str, name: &str, mind: impl Mind + 'static) -> Result<()> {
-        let agent = self.0.sim.agent(agent)?.0;
-        self.0.sim.install(vec![Group {
+        let agent = self.run.sim.agent(agent)?.0;
+        self.run.sim.install(vec![Group {
             name: name.into(),
             agents: agent..agent + 1,
             first_member: 0,
@@ -114,34 +205,34 @@ impl Simulation {
 
     /// The named agent's decision on the last tick, if there is such an agent and it made one.
     pub fn decision(&self, agent: &str) -> Option<Decision<'_>> {
-        self.0.sim.decision(self.0.sim.agent(agent).ok()?)
+        self.run.sim.decision(self.run.sim.agent(agent).ok()?)
     }
 
     /// A metric of the world or of the focus agent's mind, if it exists and has a value yet.
     pub fn metric(&self, name: &str) -> Option<f64> {
-        self.0.sim.metric(name)
+        self.run.sim.metric(name)
     }
 
     /// Stops all learning and exploring, or starts them again.
     pub fn freeze(&mut self, frozen: bool) {
-        self.0.sim.freeze(frozen);
+        self.run.sim.freeze(frozen);
     }
 
     /// Writes a save, whole or not at all. It replaces only an empty file or an older save.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.0.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::OwnKind)?)
+        self.run.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::OwnKind)?)
     }
 
     /// Writes a save over whatever the file holds, as `--force` does.
     pub fn force_save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.0.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::Anything)?)
+        self.run.save(&Output::claim(path.as_ref(), Content::Own(Format::Save), Replace::Anything)?)
     }
 }
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.debug_struct("Simulation")
-            .field("world", &self.0.brief.name)
+            .field("world", &self.run.brief.name)
             .field("tick", &self.tick())
             .finish_non_exhaustive()
     }

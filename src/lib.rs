@@ -46,29 +46,66 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! To get the whole workbench for a [`World`] or a mind of your own, add it to a [`Registry`] and call
+//! [`Registry::main`]. `examples/foraging.rs` does that, and [`check_world`] and [`check_mind`] say what is wrong
+//! with yours. Warnings about files, such as a guessed encoding, go to the [`log`] crate.
 
 // Imports run one way, from the last line of this list to the first:
 //
-//   engine                  roles, senses, actions, explanations, and the tick loop
-//   worlds, minds, store    a folder for each kind of world and of mind; files
-//   catalog                 from names and files to a simulation
-//   debug                   history, breakpoints, questions, takeovers
-//   lab                     runs with no screen: sweeps, reproductions, benchmarks
-//   ui, cli, api            the screen, the command line, and the public types below
+//   engine                             roles, senses, actions, explanations, and the tick loop
+//   objects, bodies, questions         what only some worlds and minds share
+//   worlds, minds, recording, store    a folder for each kind of world and of mind; what cannot be cloned; files
+//   catalog                            from names and files to a simulation
+//   debug, check                       history, breakpoints, takeovers; what is wrong with a world or a mind
+//   lab                                runs with no screen: sweeps, reproductions, benchmarks
+//   ui, cli, api                       the screen, the command line, and the public types below
 mod api;
+mod bodies;
 mod catalog;
+mod check;
 #[doc(hidden)]
 pub mod cli;
 mod debug;
 mod engine;
 mod lab;
 mod minds;
+mod objects;
+mod questions;
+mod recording;
 mod store;
 mod ui;
 mod worlds;
 
+// Running a world.
 pub use api::{Options, Simulation};
+pub use engine::{By, Decision, Error, Mode, Outcome, Point, Stream, Tile};
+
+// Bodies.
 pub use engine::{
-    Action, ActionSpec, By, Choice, Control, Decision, Error, Mind, Mode, Outcome, Point, Reading, Role,
-    Seat, SeenTile, Sense, SenseKind, Senses, Sighting, SightingId, Stream, Symbol, Tile, Why,
+    Action, ActionSpec, Choice, Compass, Control, Reading, Role, SeenTile, Sense, SenseKind, Senses,
+    Sighting, SightingId, SightingKind, Symbol,
 };
+
+// A world or a mind of your own.
+pub use engine::{AgentId, Body, Chart, Mind, Seat, Why, World, intern};
+pub use recording::{OutsideMind, OutsideWorld, RecordedMind, RecordedWorld};
+
+// Their capabilities.
+pub use engine::{
+    Drawing, Editing, Judge, Look, Metric, Metrics, Palette, Param, Params, Probes, RuleEdit, RuleId,
+    RuleTable, Rules, Scene, Sprite, Storage, Stored,
+};
+
+// Registering and checking them.
+pub use catalog::{MindKind, Registry, WorldKind};
+pub use check::{check_mind, check_world};
+pub use engine::{Kind, Payload, WorldSpec};
+
+/// What [`params!`] expands to. It is no part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub use crate::engine::params::{describe, deserialize, read, serialize, unknown};
+}

@@ -5,5 +5,5 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     // Only bugs reach this hook: bad input is reported on one line, with no backtrace.
     color_eyre::install().ok();
-    animat::cli::main()
+    animat::Registry::default().main(std::env::args_os())
 }

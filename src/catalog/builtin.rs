@@ -1,87 +1,145 @@
-//! The files under `worlds/`, which are built into the binary.
+//! The built-in kinds, a line each, and the files under `worlds/`, which are built into the binary.
+
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use serde::{Deserialize, Serialize};
 
-use crate::engine::Excerpt;
+use super::kinds::Maker;
+use super::registry::File;
+use super::{MindKind, Shelf, Source, WorldKind};
+use crate::engine::{Excerpt, Result};
+use crate::minds::actors::{citizen, director};
+use crate::minds::arcade::{autopilot, crisp};
+use crate::minds::bayesian::{chameleon, le_hy};
+use crate::minds::classifier::{acs2, system};
+use crate::minds::fcm::helmsman;
+use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
+use crate::minds::procedural::{crew, tutor};
+use crate::minds::walker::{field, roadmap};
+use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
+use crate::worlds::{
+    arena, beacons, cafe, city, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, timetable,
+    workplace,
+};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/worlds");
 
-/// What a built-in file is for, which its folder says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
-    Worlds,
-    Minds,
-    Experiments,
-    Maps,
-    RuleBases,
+macro_rules! world {
+    ($module:ident) => {
+        WorldKind::new($module::KIND, $module::build).restored_by($module::restore)
+    };
 }
 
-/// A built-in file, as lists show it.
-#[derive(Clone, Debug, Serialize)]
-pub struct Entry {
-    pub name: &'static str,
-    pub about: String,
+macro_rules! mind {
+    ($module:ident) => {
+        mind!($module, new, $module::build)
+    };
+    ($module:ident, $constructor:ident, $build:expr) => {
+        MindKind::$constructor($module::KIND, $build).restored_by($module::restore)
+    };
 }
 
-impl Shelf {
-    pub const ALL: [Self; 5] = [Self::Worlds, Self::Minds, Self::Experiments, Self::Maps, Self::RuleBases];
+pub fn worlds() -> Vec<WorldKind> {
+    vec![
+        world!(arena),
+        world!(beacons),
+        world!(cafe),
+        world!(city),
+        world!(juggling),
+        world!(maze),
+        world!(multiplexer),
+        world!(pacman),
+        world!(pasture),
+        world!(sailing),
+        world!(sandbox),
+        world!(timetable),
+        world!(workplace),
+    ]
+}
 
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Worlds => "world",
-            Self::Minds => "mind",
-            Self::Experiments => "experiment",
-            Self::Maps => "cognitive map",
-            Self::RuleBases => "rule base",
-        }
-    }
+pub fn minds() -> Vec<MindKind> {
+    vec![
+        mind!(random).serving_groups(),
+        mind!(idle).serving_groups(),
+        mind!(system),
+        mind!(acs2),
+        mind!(fcm, with_files, cognitive_maps).serving_groups(),
+        mind!(strombom).serving_groups(),
+        mind!(fuzzy, with_files, fuzzy_behaviours),
+        mind!(steering, with_files, fuzzy_behaviours),
+        mind!(field),
+        mind!(roadmap),
+        mind!(autopilot).serving_groups(),
+        mind!(crisp).serving_groups(),
+        mind!(written, with_files, written_rules).serving_groups(),
+        mind!(imitation),
+        mind!(chameleon),
+        mind!(le_hy),
+        mind!(machines, with_setup, machines::Plan::build),
+        mind!(citizen),
+        mind!(director, with_setup, director::Story::build),
+        mind!(crew),
+        mind!(tutor, with_setup, tutor::Teaching::build),
+        mind!(juggler),
+        mind!(helmsman, with_files, helm),
+    ]
+}
 
-    /// Names and texts, by folder and then by name, with numbers in their order.
-    pub fn files(self) -> Vec<(&'static str, &'static str)> {
-        let holds = |folder: &&Dir<'_>| match folder.path().to_str() {
-            Some("rules") => self == Self::RuleBases,
-            Some("maps") => self == Self::Maps,
-            Some("minds") => self == Self::Minds,
-            Some("experiments") => self == Self::Experiments,
-            _ => self == Self::Worlds,
+/// By folder and then by name, with numbers in their order.
+pub fn files() -> Vec<File> {
+    let in_folder = |folder: &'static Dir<'static>| {
+        let shelf = match folder.path().to_str() {
+            Some("rules") => Shelf::RuleBases,
+            Some("maps") => Shelf::Maps,
+            Some("minds") => Shelf::Minds,
+            Some("experiments") => Shelf::Experiments,
+            _ => Shelf::Worlds,
         };
-        let in_folder = |folder: &'static Dir<'static>| {
-            let files = folder
-                .files()
-                .filter(|file| file.path().extension().is_some_and(|found| found == "ron" || found == "fll"));
-            let mut files: Vec<(&str, &str)> = files
-                .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
-                .collect();
-            files.sort_by_key(|(name, _)| (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len()));
-            files
-        };
-        FILES.dirs().filter(holds).flat_map(in_folder).collect()
-    }
+        let files = folder
+            .files()
+            .filter(|file| file.path().extension().is_some_and(|it| it == "ron" || it == "fll"));
+        let mut files: Vec<(&str, &str)> = files
+            .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
+            .collect();
+        files.sort_by_key(|(name, _)| (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len()));
+        files.into_iter().map(move |(name, text)| File {
+            shelf,
+            name: name.into(),
+            text: text.into(),
+            is_built_in: true,
+        })
+    };
+    FILES.dirs().flat_map(in_folder).collect()
+}
 
-    pub fn names(self) -> Vec<&'static str> {
-        self.files().into_iter().map(|(name, _)| name).collect()
-    }
+fn map_beside(file: &Source) -> impl Fn(&str) -> Result<fcm::Map> {
+    |name| file.registry.find(&file.beside(name), &[Shelf::Maps])?.as_cognitive_map()
+}
 
-    pub fn text(self, name: &str) -> Option<&'static str> {
-        self.files().into_iter().find(|(known, _)| *known == name).map(|(_, text)| text)
-    }
+fn cognitive_maps(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
+    let plan = fcm::Plan::read(setup, &map_beside(file))?;
+    Ok(Arc::new(move |role| plan.build(role)))
+}
 
-    pub fn entries(self) -> Vec<Entry> {
-        #[derive(Default, Deserialize)]
-        struct Described {
-            about: String,
-        }
-        let entry = |(name, text): (&'static str, &str)| {
-            let described = text.lines().find_map(|line| line.strip_prefix("description: "));
-            Entry {
-                name,
-                about: described.map_or_else(
-                    || Excerpt::new(text).parse::<Described>().unwrap_or_default().about,
-                    String::from,
-                ),
-            }
-        };
-        self.files().into_iter().map(entry).collect()
-    }
+fn helm(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
+    let plan = helmsman::Plan::read(setup, &map_beside(file))?;
+    Ok(Arc::new(move |role| plan.build(role)))
+}
+
+fn written_rules(setup: Excerpt<'_>, _file: &Source) -> Result<Maker> {
+    let plan = written::Plan::read(setup)?;
+    Ok(Arc::new(move |role| plan.build(role)))
+}
+
+fn fuzzy_behaviours(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
+    let load = |name: &str| {
+        let source = file.registry.find(&file.beside(name), &[Shelf::RuleBases])?;
+        Ok(plan::Text {
+            name: source.label(),
+            is_file: source.path.is_some(),
+            text: source.text.into_owned(),
+        })
+    };
+    let plan = plan::Plan::read(setup, &load)?;
+    Ok(Arc::new(move |role| plan.build(role)))
 }

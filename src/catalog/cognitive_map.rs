@@ -44,6 +44,7 @@ pub fn alone(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
             breakpoints: Vec::new(),
             watches: Vec::new(),
         },
+        registry: source.registry.clone(),
         sim: Simulation::new(world, vec![group], Simulation::world_stream(seed), seed)?,
     })
 }

@@ -1,17 +1,68 @@
 //! Turns another tool's map into a world file, with settings that suit its size.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::Source;
-use crate::engine::{Error, MAX_RULES, Result, Tile};
+use crate::engine::{Error, Kind, MAX_RULES, Result, Tile};
+use crate::store::{Format, Length};
 use crate::worlds::arena::terrain::{self, Terrain};
 use crate::worlds::maze::{self, Layout};
-use crate::worlds::pacman;
+use crate::worlds::{arena, pacman};
+
+/// An imported arena runs for at least this many episodes.
+const FEWEST_WALKS: usize = 25;
+/// An imported maze runs for this many episodes for each start, within these limits.
+const EPISODES_A_START: usize = 20;
+const FEWEST_EPISODES: usize = 10_000;
+const MOST_EPISODES: usize = 100_000;
+
+#[derive(Serialize)]
+struct WorldFile<Setup> {
+    format: &'static str,
+    version: u32,
+    about: &'static str,
+    kind: &'static str,
+    setup: Setup,
+    minds: BTreeMap<&'static str, &'static str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    tuned: BTreeMap<&'static str, BTreeMap<&'static str, Number>>,
+    length: Length,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Number {
+    Whole(usize),
+    Real(f64),
+}
+
+impl<Setup: Serialize> WorldFile<Setup> {
+    fn new(about: &'static str, kind: Kind, setup: Setup, minds: &[(&'static str, &'static str)]) -> Self {
+        Self {
+            format: Format::World.name(),
+            version: Format::World.version(),
+            about,
+            kind: kind.name,
+            setup,
+            minds: minds.iter().copied().collect(),
+            tuned: BTreeMap::new(),
+            length: Length::USUAL,
+        }
+    }
+
+    fn text(&self) -> Result<String> {
+        let layout = ron::ser::PrettyConfig::new().new_line("\n");
+        Ok(ron::ser::to_string_pretty(self, layout).map_err(Error::new)? + "\n")
+    }
+}
 
 pub fn world_file(source: &Source) -> Result<String> {
     match &*source.text {
         text if pacman::looks_like_one(text) => board(text),
-        text if terrain::is_map(text) => Ok(arena(&terrain::read_map(text)?, &[])),
+        text if terrain::is_map(text) => arena(&terrain::read_map(text)?, &[]),
         text if terrain::is_scenario(text) => scenario(source),
         text if text.contains("InputVariable:") => Err(Error::new(
             "this is a fuzzy rule base, not a world: run it with `animat fuzzy`, or name it in a mind file",
@@ -24,56 +75,63 @@ pub fn world_file(source: &Source) -> Result<String> {
 fn scenario(source: &Source) -> Result<String> {
     let (terrain, problems) = terrain::read_scenario(&source.text, |name| {
         let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let map = Source::read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
+        let map =
+            source.registry.read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
         terrain::read_map(&map.text).map_err(|error| map.blame(error))
     })?;
-    Ok(arena(&terrain, &problems))
+    arena(&terrain, &problems)
 }
 
-fn arena(terrain: &Terrain, problems: &[[Tile; 2]]) -> String {
-    let map: String = terrain.rows().iter().map(|row| format!("            \"{row}\",\n")).collect();
-    let problem = |[start, goal]: &[Tile; 2]| {
-        format!("            ({}, {}, {}, {}),\n", start.x, start.y, goal.x, goal.y)
-    };
-    let (episodes, problems) = (problems.len().max(25), problems.iter().map(problem).collect::<String>());
-    format!(
-        "(\n    format: \"animat-world\",\n    version: 1,\n    about: \"An imported Moving AI map\",\n    kind: \"arena\",\n    \
-         setup: (\n        map: [\n{map}        ],\n        problems: [\n{problems}        ],\n    ),\n    \
-         minds: {{\"walker\": \"fuzzy-mapper\"}},\n    length: Episodes({episodes}),\n)\n"
-    )
+fn arena(terrain: &Terrain, problems: &[[Tile; 2]]) -> Result<String> {
+    #[derive(Serialize)]
+    struct Setup {
+        map: Vec<String>,
+        problems: Vec<(i32, i32, i32, i32)>,
+    }
+    let length = Length::Episodes(problems.len().max(FEWEST_WALKS) as u64);
+    let problems = problems.iter().map(|[start, goal]| (start.x, start.y, goal.x, goal.y)).collect();
+    let setup = Setup { map: terrain.rows(), problems };
+    let file = WorldFile::new("An imported Moving AI map", arena::KIND, setup, &[("walker", "fuzzy-mapper")]);
+    WorldFile { length, ..file }.text()
 }
 
 fn board(text: &str) -> Result<String> {
-    let rows: String =
-        pacman::read_file(text)?.rows.iter().map(|row| format!("            \"{row}\",\n")).collect();
-    Ok(format!(
-        "(\n    format: \"animat-world\",\n    version: 1,\n    about: \"An imported Pacman board\",\n    kind: \"pacman\",\n    \
-         setup: (\n        boards: [[\n{rows}        ]],\n    ),\n    minds: {{\"pacman\": \"autopilot\", \"ghost\": \"fuzzy\"}},\n)\n"
-    ))
+    #[derive(Serialize)]
+    struct Setup {
+        boards: Vec<Vec<String>>,
+    }
+    let setup = Setup { boards: vec![pacman::read_file(text)?.rows] };
+    let minds = [("pacman", "autopilot"), ("ghost", "fuzzy")];
+    WorldFile::new("An imported Pacman board", pacman::KIND, setup, &minds).text()
 }
 
 fn maze(text: &str) -> Result<String> {
+    #[derive(Serialize)]
+    struct Setup {
+        map: Vec<String>,
+    }
     let layout = maze::read_file(text)?;
-    let map: String = layout.rows().iter().map(|row| format!("            \"{row}\",\n")).collect();
-    let episodes = (layout.starts.len() * 20).clamp(10_000, 100_000);
-    Ok(format!(
-        "(\n    format: \"animat-world\",\n    version: 1,\n    about: \"An imported maze\",\n    kind: \"maze\",\n    \
-         setup: (\n        map: [\n{map}        ],\n    ),\n    minds: {{\"animat\": \"xcs\"}},\n    tuned: {{\n{}    }},\n    \
-         length: Episodes({episodes}),\n)\n",
-        tuned(&layout)
-    ))
+    let episodes = (layout.starts.len() * EPISODES_A_START).clamp(FEWEST_EPISODES, MOST_EPISODES);
+    let file =
+        WorldFile::new("An imported maze", maze::KIND, Setup { map: layout.rows() }, &[("animat", "xcs")]);
+    WorldFile { tuned: tuned(&layout), length: Length::Episodes(episodes as u64), ..file }.text()
 }
 
-fn tuned(layout: &Layout) -> String {
-    // XCS keeps a niche alive for each action in each view, and a niche needs about a dozen copies.
-    let population = (layout.views * 100).clamp(3000, MAX_RULES as usize);
+fn tuned(layout: &Layout) -> BTreeMap<&'static str, BTreeMap<&'static str, Number>> {
+    let rules = |each_view: usize, fewest: usize| {
+        Number::Whole((layout.views * each_view).clamp(fewest, MAX_RULES as usize))
+    };
     // The payoff from the furthest tile must stay well clear of the error that XCS tolerates.
     let discount = libm::pow(0.06, 1.0 / f64::from(layout.longest)).clamp(0.71, 0.9999);
     // On long ways neighbouring payoffs are close, so rules that are too general are hard to spot.
     let wildcards = if layout.longest > 8 { 0.1 } else { 0.3 };
-    let xcs =
-        format!("\"population\": {population}, \"discount\": {discount:.4}, \"wildcards\": {wildcards}");
+    let xcs = [
+        // XCS keeps a niche alive for each action in each view, and a niche needs about a dozen copies.
+        ("population", rules(100, 3000)),
+        ("discount", Number::Real((discount * 1e4).round() / 1e4)),
+        ("wildcards", Number::Real(wildcards)),
+    ];
     // ACS2 needs a few rules for each action in each view.
-    let acs2 = format!("\"population\": {}", (layout.views * 40).clamp(5000, MAX_RULES as usize));
-    format!("        \"xcs\": {{{xcs}}},\n        \"acs2\": {{{acs2}}},\n")
+    let acs2 = [("population", rules(40, 5000))];
+    [("xcs", xcs.into()), ("acs2", acs2.into())].into()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{MindSource, Shelf, Source, cognitive_map, restore, world_file};
+use super::{MindSource, Registry, Source, cognitive_map, restore, world_file};
 use crate::engine::{AgentId, Group, Result, Setting, Simulation};
 use crate::store::{Brief, Format, Output, Save};
 
@@ -22,11 +22,13 @@ pub struct Options {
 pub struct Run {
     pub brief: Brief,
     pub sim: Simulation,
+    /// Where any minds that it is given later are looked up.
+    pub registry: Registry,
 }
 
-/// `world` is a built-in name, a world file, a save, or another tool's map.
+/// Loads a world that needs only the built-in kinds.
 pub fn load(world: &str, options: &Options) -> Result<Run> {
-    Run::load(&Source::find(world, &[Shelf::Worlds, Shelf::Maps])?, options)
+    Run::load(&Registry::default().find_world(world)?, options)
 }
 
 impl Run {
@@ -44,15 +46,17 @@ impl Run {
             build(source, options.seed, &own).map_err(|error| source.blame(error))?
         };
         if let Some(name) = &options.agent {
-            run.sim.set_focus(run.sim.agent(name).map_err(|error| error.in_flag("--agent"))?);
+            run.sim.set_subject(run.sim.agent(name).map_err(|error| error.in_flag("--agent"))?);
         }
         for wanted in &options.minds {
-            let groups = minds_for(&run.brief, &run.sim, run.sim.focus(), wanted)
+            let groups = run
+                .registry
+                .minds_for(&run.brief, &run.sim, run.sim.subject(), wanted)
                 .map_err(|error| error.in_flag("--mind"))?;
             run.sim.install(groups);
         }
         for Setting { key, value, place } in &later {
-            run.sim.set(run.sim.focus(), key, value).map_err(|error| error.at(place))?;
+            run.sim.set(run.sim.subject(), key, value).map_err(|error| error.at(place))?;
         }
         run.sim.freeze(options.frozen);
         Ok(run)
@@ -63,11 +67,19 @@ impl Run {
     }
 }
 
-/// The minds that `M` (for `agent`) or `ROLE=M` asks for.
-pub fn minds_for(brief: &Brief, sim: &Simulation, agent: AgentId, wanted: &str) -> Result<Vec<Group>> {
-    let (agents, wanted) = match wanted.split_once('=').filter(|_| !Path::new(wanted).exists()) {
-        Some((role, mind)) => (sim.agents_in(role)?, mind),
-        None => (agent.0..agent.0 + 1, wanted),
-    };
-    MindSource::find(wanted)?.groups(sim.role(AgentId(agents.start)), agents, &brief.tuned)
+impl Registry {
+    /// The minds that `M` (for `agent`) or `ROLE=M` asks for.
+    pub(crate) fn minds_for(
+        &self,
+        brief: &Brief,
+        sim: &Simulation,
+        agent: AgentId,
+        wanted: &str,
+    ) -> Result<Vec<Group>> {
+        let (agents, wanted) = match wanted.split_once('=').filter(|_| !Path::new(wanted).exists()) {
+            Some((role, mind)) => (sim.agents_in(role)?, mind),
+            None => (agent.0..agent.0 + 1, wanted),
+        };
+        MindSource::find(self, wanted)?.groups(sim.role(AgentId(agents.start)), agents, &brief.tuned)
+    }
 }

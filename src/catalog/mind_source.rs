@@ -11,13 +11,17 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::kinds::{self, Maker, Serves};
-use super::{RawSettings, Shelf, Source, restore};
+use super::kinds::{Maker, Serves};
+use super::{RawSettings, Registry, Shelf, Source, restore};
 use crate::engine::params::Values;
 use crate::engine::{Error, Excerpt, Group, Mind, Result, Role, Setting};
 use crate::minds::fcm::Plan;
 use crate::minds::written;
+use crate::questions::IsRecorded;
 use crate::store::Format;
+
+/// Files that start from one another in a ring would never end.
+const MOST_VARIATIONS: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,16 +64,16 @@ enum Origin {
 }
 
 impl MindSource {
-    pub fn find(wanted: &str) -> Result<Self> {
-        Self::from_source(&Source::find(wanted, &[Shelf::Minds, Shelf::Maps])?)
+    pub fn find(registry: &Registry, wanted: &str) -> Result<Self> {
+        Self::from_source(&registry.find(wanted, &[Shelf::Minds, Shelf::Maps])?)
     }
 
     pub fn from_source(source: &Source) -> Result<Self> {
         match source.format {
-            Some(Format::Mind) => Self::from_file(source).map_err(|error| source.blame(error)),
+            Some(Format::Mind) => Self::from_file(source, 0).map_err(|error| source.blame(error)),
             Some(Format::Save) => {
                 let run = restore::restore_save(source)?;
-                let (sim, focus) = (&run.sim, run.sim.focus());
+                let (sim, focus) = (&run.sim, run.sim.subject());
                 let Group { name, agents, first_member, mind } = sim.group(focus).clone();
                 let (role, member) = (sim.role(focus).clone(), first_member + focus.0 - agents.start);
                 let about = format!("trained in {} for {} ticks", run.brief.name, sim.tick());
@@ -106,22 +110,29 @@ impl MindSource {
         Self { name: source.name.as_str().into(), about, origin }
     }
 
-    fn from_file(source: &Source) -> Result<Self> {
+    /// `depth` counts the files that have led to this one.
+    fn from_file(source: &Source, depth: usize) -> Result<Self> {
+        let registry = &source.registry;
         let text = Excerpt::new(&source.text);
         let file: MindFile<'_> = text.parse()?;
         let settings = file.params.settings(text, &source.label())?;
         let setup = file.setup.map(|setup| text.part(setup.trim().get_ron()));
-        let origin = if source.path.is_some() && setup.is_none() && Shelf::Minds.text(file.kind).is_some() {
-            let mut base = Self::find(file.kind)?.origin;
+        // A file in the registry starts from a kind if it can, since a mind there may share its kind's name.
+        let may_vary =
+            depth < MOST_VARIATIONS && (source.path.is_some() || registry.mind_kind(file.kind).is_err());
+        let base = registry.text(&[Shelf::Minds], file.kind).filter(|_| may_vary && setup.is_none());
+        let origin = if let Some(base) = base {
+            let mut base = Self::from_file(&registry.source(file.kind, base)?, depth + 1)
+                .map_err(|error| error.in_file(file.kind))?
+                .origin;
             if let Origin::Fresh { own, .. } = &mut base {
-                *own = settings;
+                own.extend(settings);
             }
             base
         } else {
-            let built_in = Shelf::Minds.names().into_iter().filter(|_| setup.is_none());
-            let unknown =
-                Error::unknown("mind", file.kind, built_in.chain(kinds::MINDS.iter().map(|kind| kind.name)));
-            let kind = kinds::mind(file.kind).map_err(|_| text.part(file.kind).blame(unknown))?;
+            let built_in = registry.names(Shelf::Minds).into_iter().filter(|_| setup.is_none());
+            let unknown = Error::unknown("mind", file.kind, built_in.chain(registry.mind_kind_names()));
+            let kind = registry.mind_kind(file.kind).map_err(|_| text.part(file.kind).blame(unknown))?;
             let (serves, maker) = (kind.serves, kind.maker(setup, source)?);
             match source.path {
                 None => Origin::Fresh {
@@ -188,10 +199,20 @@ impl MindSource {
             first_member,
             mind: self.build(role, tuned)?,
         };
-        Ok(match serves {
-            Serves::Group if !agents.is_empty() => vec![whole],
-            _ => agents.map(|agent| Group { agents: agent..agent + 1, ..whole.clone() }).collect(),
-        })
+        if serves == Serves::Group && !agents.is_empty() {
+            return Ok(vec![whole]);
+        }
+        // Clones of a recording share what it records, so each agent needs one that is built afresh.
+        let is_recorded = whole.mind.ask(&IsRecorded).is_some();
+        let own = |agent: usize| {
+            let mind = if is_recorded && agent > agents.start {
+                self.build(role, tuned)?
+            } else {
+                whole.mind.clone()
+            };
+            Ok(Group { name: self.name.clone(), agents: agent..agent + 1, first_member, mind })
+        };
+        agents.clone().map(own).collect()
     }
 }
 

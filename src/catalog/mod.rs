@@ -1,5 +1,5 @@
 //! From names and files to a simulation that is ready to run. This is the one place that knows
-//! every kind of world and mind: a new one is a folder of its own and an entry in [`kinds`].
+//! every kind of world and mind: a new one is a folder of its own and a line in [`builtin`].
 
 mod builtin;
 mod cognitive_map;
@@ -7,19 +7,23 @@ mod import;
 mod kinds;
 mod load;
 mod mind_source;
+mod registry;
 mod restore;
 mod settings;
+mod shelf;
 mod source;
 #[cfg(test)]
 mod tests;
 mod world_file;
 
 pub use crate::minds::written::looks_like_rules;
-pub use builtin::Shelf;
-pub use load::{Options, Run, load, minds_for};
+pub use kinds::{MindKind, WorldKind};
+pub use load::{Options, Run, load};
 pub use mind_source::MindSource;
+pub use registry::Registry;
 pub use restore::{restore_group, restore_simulation};
 pub use settings::{Pairs, RawSettings};
+pub use shelf::Shelf;
 pub use source::Source;
 
 // `animat fcm` and `animat fuzzy` work on a map or a rule base itself, outside any world.

@@ -1,9 +1,9 @@
-//! Finds the text behind a name that a person gave: a built-in file, or else a path.
+//! Finds the text behind a name that a person gave: a file of the registry, or else a path.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::Shelf;
+use super::{Registry, Shelf};
 use crate::engine::{Error, Result};
 use crate::store::{Format, read_text};
 
@@ -15,30 +15,43 @@ pub struct Source {
     pub text: Cow<'static, str>,
     /// `None` for another tool's map.
     pub format: Option<Format>,
+    /// Where the names in it are looked up.
+    pub registry: Registry,
 }
 
-impl Source {
-    /// A built-in name wins over a file of the same name, which `./NAME` reaches.
-    pub fn find(wanted: &str, shelves: &[Shelf]) -> Result<Self> {
-        if let Some(text) = shelves.iter().find_map(|shelf| shelf.text(wanted)) {
-            let format = Format::of(text).map_err(|error| error.in_file(wanted))?;
-            return Ok(Self { name: wanted.to_owned(), path: None, text: text.into(), format });
+impl Registry {
+    /// A name in the registry wins over a file of the same name, which `./NAME` reaches.
+    pub(crate) fn find(&self, wanted: &str, shelves: &[Shelf]) -> Result<Source> {
+        if let Some(text) = self.text(shelves, wanted) {
+            return self.source(wanted, text);
         }
         let path = Path::new(wanted);
         if !wanted.contains(['/', '.']) && !path.exists() {
             let what = if let [shelf] | [shelf, _] = shelves { shelf.noun() } else { "name" };
-            return Err(Error::unknown(what, wanted, shelves.iter().flat_map(|shelf| shelf.names())));
+            return Err(Error::unknown(what, wanted, shelves.iter().flat_map(|&shelf| self.names(shelf))));
         }
-        Self::read(path)
+        self.read(path)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
-        let format = Format::of(&text).map_err(|error| error.in_file(path.display()))?;
+    /// Whatever can be opened as a world: a name, a world file, a save, or another tool's map.
+    pub(crate) fn find_world(&self, wanted: &str) -> Result<Source> {
+        self.find(wanted, &[Shelf::Worlds, Shelf::Maps])
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> Result<Source> {
+        let source = self.source(&path.display().to_string(), read_text(path)?.into())?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, path: Some(path.to_owned()), text: text.into(), format })
+        Ok(Source { name, path: Some(path.to_owned()), ..source })
     }
 
+    /// A text that is in no file.
+    pub(crate) fn source(&self, name: &str, text: Cow<'static, str>) -> Result<Source> {
+        let format = Format::of(&text).map_err(|error| error.in_file(name))?;
+        Ok(Source { name: name.to_owned(), path: None, text, format, registry: self.clone() })
+    }
+}
+
+impl Source {
     /// A name that this file gives. A path is taken from the file's own folder, wherever it is run from.
     pub fn beside(&self, wanted: &str) -> String {
         let folder = self.path.as_deref().and_then(Path::parent).filter(|_| wanted.contains(['/', '.']));

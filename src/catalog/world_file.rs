@@ -7,9 +7,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::settings::Pairs;
-use super::{MindSource, RawSettings, Run, Shelf, Source, kinds, mind_source};
+use super::{MindSource, RawSettings, Run, Shelf, Source, mind_source};
 use crate::engine::params::Values;
-use crate::engine::{Body, Error, Excerpt, Group, MAX_AGENTS, Result, Role, Setting, Simulation, World};
+use crate::engine::{
+    Body, Error, Excerpt, Group, MAX_AGENTS, Result, Role, Setting, Simulation, World, WorldSpec,
+    check_bodies,
+};
 use crate::store::{Breakpoint, Brief, Length};
 
 #[derive(Deserialize)]
@@ -23,8 +26,8 @@ struct WorldFile<'a> {
     about: String,
     kind: &'a str,
     /// Whatever that kind of world needs.
-    #[serde(borrow)]
-    setup: &'a RawValue,
+    #[serde(borrow, default)]
+    setup: Option<&'a RawValue>,
     #[serde(borrow, default)]
     params: RawSettings<'a>,
     /// The mind of each role.
@@ -50,20 +53,25 @@ pub fn build(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
     let text = Excerpt::new(&text);
     let file: WorldFile<'_> = text.parse()?;
     let seed = seed.unwrap_or(file.seed);
-    let kind = kinds::world(file.kind).map_err(|error| text.part(file.kind).blame(error))?;
+    let kind = source.registry.world_kind(file.kind).map_err(|error| text.part(file.kind).blame(error))?;
     let settings = [&file.params.settings(text, &source.label())?[..], settings].concat();
     let mut stream = Simulation::world_stream(seed);
-    let world = (kind.build)(text.part(file.setup.trim().get_ron()), &settings, &mut stream)?;
+    let setup = file.setup.map(|setup| text.part(setup.trim().get_ron()));
+    let spec = WorldSpec { setup: setup.unwrap_or(Excerpt::new("()")), settings: &settings };
+    let world = (kind.build)(spec, &mut stream).map_err(|error| match setup {
+        None if error.is_in_text() => Error::new(format!("the kind `{}` needs a `setup`", file.kind)),
+        _ => error,
+    })?;
     let tuned = file.tuned(text, source, world.roles())?;
     let groups = file.groups(text, source, world.as_ref(), &tuned)?;
     let mut sim = Simulation::new(world, groups, stream, seed)?;
     if let Some(focus) = file.focus {
-        sim.set_focus(sim.agent(focus).map_err(|error| text.part(focus).blame(error))?);
+        sim.set_subject(sim.agent(focus).map_err(|error| text.part(focus).blame(error))?);
     }
     let brief = Brief {
         name: source.name.clone(),
         about: file.about,
-        length: file.length.unwrap_or(Length::Ticks(10_000)),
+        length: file.length.unwrap_or(Length::USUAL),
         tuned,
         breakpoints: file
             .breakpoints
@@ -72,18 +80,25 @@ pub fn build(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
             .collect(),
         watches: file.watches,
     };
-    Ok(Run { brief, sim })
+    Ok(Run { brief, sim, registry: source.registry.clone() })
 }
 
 impl<'a> WorldFile<'a> {
     /// Tries each mind's tuned parameters on it, so that a mistake shows whichever mind is in use.
     fn tuned(&self, text: Excerpt<'a>, source: &Source, roles: &[Role]) -> Result<BTreeMap<String, Values>> {
         let checked = |(name, raw): &(&'a str, RawSettings<'a>)| {
-            if Shelf::Minds.text(name).is_none() {
-                return Err(text.part(name).blame(Error::unknown("mind", name, Shelf::Minds.names())));
+            if source.registry.text(&[Shelf::Minds], name).is_none() {
+                return Err(text.part(name).blame(Error::unknown(
+                    "mind",
+                    name,
+                    source.registry.names(Shelf::Minds),
+                )));
             }
             let settings = raw.settings(text, &source.label())?;
-            mind_source::apply(MindSource::find(name)?.build_for_any(roles)?.as_mut(), &settings)?;
+            mind_source::apply(
+                MindSource::find(&source.registry, name)?.build_for_any(roles)?.as_mut(),
+                &settings,
+            )?;
             Ok((
                 (*name).to_owned(),
                 settings.into_iter().map(|setting| (setting.key, setting.value)).collect(),
@@ -100,6 +115,7 @@ impl<'a> WorldFile<'a> {
         tuned: &BTreeMap<String, Values>,
     ) -> Result<Vec<Group>> {
         let (bodies, minds) = (world.bodies(), self.minds.distinct(text)?);
+        check_bodies(world.roles(), &bodies)?;
         if bodies.len() > MAX_AGENTS {
             return Err(Error::new(format!(
                 "the world has {} agents; the limit is {MAX_AGENTS}",
@@ -115,8 +131,8 @@ impl<'a> WorldFile<'a> {
             let named = minds.iter().find(|(name, _)| *name == role.name);
             let (_, wanted) = named
                 .ok_or_else(|| Error::new(format!("`minds` names none for the role `{}`", role.name)))?;
-            let mind =
-                MindSource::find(&source.beside(wanted)).map_err(|error| text.part(wanted).blame(error))?;
+            let mind = MindSource::find(&source.registry, &source.beside(wanted))
+                .map_err(|error| text.part(wanted).blame(error))?;
             let own = mind.groups(role, Body::in_role(&bodies, index), tuned);
             groups.extend(own.map_err(|error| text.part(wanted).blame(error))?);
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::output::{self, table};
 use crate::catalog::fcm::analysis::{Conditions, Course, Outcome};
 use crate::catalog::fcm::{self, Map};
-use crate::catalog::{Shelf, Source};
+use crate::catalog::{Registry, Shelf, Source};
 use crate::engine::{Error, Result, printable};
 use crate::store::csv_text;
 
@@ -120,8 +120,8 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let source = Source::find(&args.file, &[Shelf::Maps])?;
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
+    let source = registry.find(&args.file, &[Shelf::Maps])?;
     let map = args.map(&source)?;
     if args.csv || args.dot {
         return output::print(&if args.csv { csv_text(map.table())? } else { map.graphviz() });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::output::{self, table};
 use crate::catalog::fuzzy::{Inference, RuleBase, rows};
-use crate::catalog::{Shelf, Source};
+use crate::catalog::{Registry, Shelf};
 use crate::engine::{Error, Result, printable};
 use crate::store::read_text;
 
@@ -22,8 +22,8 @@ pub struct Args {
     inputs: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let source = Source::find(&args.file, &[Shelf::RuleBases])?;
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
+    let source = registry.find(&args.file, &[Shelf::RuleBases])?;
     let base = RuleBase::read(&source.text).map_err(|error| source.blame(error))?;
     output::print(&match &args.inputs {
         Some(path) => each_row(&base, path)?,

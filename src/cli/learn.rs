@@ -6,6 +6,7 @@ use super::options::{ForceArgs, WorldArgs};
 use super::output;
 use super::progress::{Interrupt, Progress};
 use super::summary::{self, Summary};
+use crate::catalog::Registry;
 use crate::engine::{Error, Result};
 use crate::lab::learn::{Lessons, learn};
 use crate::lab::runner::Stopped;
@@ -31,7 +32,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     if args.world.frozen {
         return Err(Error::new("a frozen mind would learn nothing").in_flag("--frozen"));
     }
@@ -39,9 +40,10 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::new("`learn` reads traces; to learn from a driver, use `run --driver --save`")
             .in_flag("--driver"));
     }
-    let mut run = args.world.load()?;
+    let mut run = args.world.load(registry)?;
+    run.sim.check_storage()?;
     let save = Output::claim(&args.save, Content::Own(Format::Save), args.force.replace())?;
-    let untaught = run.sim.mind(run.sim.focus()).store()?;
+    let untaught = run.sim.mind(run.sim.subject()).store()?;
     let lessons = if args.all { Lessons::All } else { Lessons::Driven };
     let interrupt = Interrupt::catch()?;
     let progress = Progress::new(&run.brief.name);
@@ -62,8 +64,8 @@ pub fn run(args: &Args) -> Result<()> {
         let hint = if args.all { "" } else { " that a driver made; --all learns from the mind's own too" };
         return Err(Error::new(format!("the traces hold no decision of this role{hint}")));
     }
-    run.sim.review(run.sim.focus());
-    let is_unchanged = run.sim.mind(run.sim.focus()).store()? == untaught;
+    run.sim.review(run.sim.subject());
+    let is_unchanged = run.sim.mind(run.sim.subject()).store()? == untaught;
     if is_unchanged {
         output::say("warning", &"the mind is unchanged: it learned nothing from these decisions");
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::output::{self, table};
-use crate::catalog::Shelf;
+use crate::catalog::{Registry, Shelf};
 use crate::engine::Result;
 
 #[derive(clap::Args)]
@@ -13,8 +13,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let [worlds, minds, experiments, maps, rules] = Shelf::ALL.map(Shelf::entries);
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
+    let [worlds, minds, experiments, maps, rules] = Shelf::ALL.map(|shelf| registry.entries(shelf));
     if args.json {
         return output::print_json(
             &json!({"worlds": worlds, "minds": minds, "experiments": experiments, "maps": maps, "rule_bases": rules}),
@@ -28,8 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
         ("Fuzzy rule bases", rules),
     ]
     .map(|(title, entries)| {
-        let rows: Vec<_> =
-            entries.into_iter().map(|entry| vec![entry.name.to_owned(), entry.about]).collect();
+        let rows: Vec<_> = entries.into_iter().map(|entry| vec![entry.name, entry.about]).collect();
         format!("{title}\n{}", table(&rows))
     });
     output::print(&lists.join("\n"))

@@ -19,10 +19,12 @@ mod summary;
 mod sweep;
 mod warnings;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::catalog::Registry;
 use crate::engine::Result;
 
 /// A terminal workbench for watching, debugging and teaching adaptive agents.
@@ -69,34 +71,44 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// Parses the arguments, runs the command and reports its failure, if any, on one line.
-pub fn main() -> ExitCode {
-    warnings::install();
-    match dispatch(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::say("error", &error);
-            ExitCode::from(if error.is_wrong_call() { 2 } else { 1 })
+impl Registry {
+    /// Runs the whole `animat` command line with these worlds and minds, and returns its exit status.
+    ///
+    /// `args` starts with the program's name, as [`std::env::args_os`] does. Call it once in a process: it takes
+    /// over signals and the terminal, and `--help` exits.
+    pub fn main(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        warnings::install();
+        match dispatch(self, Cli::parse_from(args.into_iter().map(Into::into).collect::<Vec<OsString>>())) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                output::say("error", &error);
+                ExitCode::from(if error.is_wrong_call() { 2 } else { 1 })
+            }
         }
     }
 }
 
-fn dispatch(cli: Cli) -> Result<()> {
+/// The command line with the built-in worlds and minds.
+pub fn main() -> ExitCode {
+    Registry::default().main(std::env::args_os())
+}
+
+fn dispatch(registry: &Registry, cli: Cli) -> Result<()> {
     match cli.command {
-        None => open::start_page(&cli.screen),
-        Some(Command::Open(args)) => open::run(&args),
-        Some(Command::Resume(args)) => open::resume(&args),
-        Some(Command::Run(args)) => run::run(&args),
-        Some(Command::Learn(args)) => learn::run(&args),
-        Some(Command::Show(args)) => show::run(&args),
-        Some(Command::List(args)) => list::run(&args),
-        Some(Command::Sweep(args)) => sweep::run(&args),
+        None => open::start_page(registry, &cli.screen),
+        Some(Command::Open(args)) => open::run(registry, &args),
+        Some(Command::Resume(args)) => open::resume(registry, &args),
+        Some(Command::Run(args)) => run::run(registry, &args),
+        Some(Command::Learn(args)) => learn::run(registry, &args),
+        Some(Command::Show(args)) => show::run(registry, &args),
+        Some(Command::List(args)) => list::run(registry, &args),
+        Some(Command::Sweep(args)) => sweep::run(registry, &args),
         Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Reproduce(args)) => reproduce::run(&args),
+        Some(Command::Reproduce(args)) => reproduce::run(registry, &args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
-        Some(Command::Fcm(args)) => fcm::run(&args),
-        Some(Command::Fuzzy(args)) => fuzzy::run(&args),
+        Some(Command::Fcm(args)) => fcm::run(registry, &args),
+        Some(Command::Fuzzy(args)) => fuzzy::run(registry, &args),
         Some(Command::Completions(args)) => completions::run(&args),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::options::WorldArgs;
 use super::warnings;
+use crate::catalog::Registry;
 use crate::debug::Workbench;
 use crate::engine::Result;
 use crate::store::Home;
@@ -30,7 +31,7 @@ pub struct Args {
 
 impl ScreenArgs {
     /// `prepare` runs before the screen is taken over, so that its errors print as usual.
-    fn open(&self, prepare: impl FnOnce(&mut Workbench) -> Result<()>) -> Result<()> {
+    fn open(&self, registry: &Registry, prepare: impl FnOnce(&mut Workbench) -> Result<()>) -> Result<()> {
         let over_ssh =
             ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].iter().any(|name| std::env::var_os(name).is_some());
         let bandwidth = self.bandwidth.unwrap_or(if over_ssh { 20 } else { 0 });
@@ -40,20 +41,22 @@ impl ScreenArgs {
             bytes_a_second: (bandwidth > 0).then(|| f64::from(bandwidth) * 1000.0),
             warnings: warnings::divert(),
         };
-        let mut workbench = Workbench::new(Home::find(), (self.history as usize).saturating_mul(1 << 20));
+        let mut workbench =
+            Workbench::new(registry.clone(), Home::find(), (self.history as usize).saturating_mul(1 << 20));
         prepare(&mut workbench)?;
         ui::run(workbench, settings)
     }
 }
 
-pub fn start_page(screen: &ScreenArgs) -> Result<()> {
-    screen.open(|_| Ok(()))
+pub fn start_page(registry: &Registry, screen: &ScreenArgs) -> Result<()> {
+    screen.open(registry, |_| Ok(()))
 }
 
-pub fn run(Args { world, screen }: &Args) -> Result<()> {
-    screen.open(|workbench| workbench.open(&world.world, &world.options()?, world.driver().as_ref()))
+pub fn run(registry: &Registry, Args { world, screen }: &Args) -> Result<()> {
+    screen
+        .open(registry, |workbench| workbench.open(&world.world, &world.options()?, world.driver().as_ref()))
 }
 
-pub fn resume(screen: &ScreenArgs) -> Result<()> {
-    screen.open(Workbench::resume)
+pub fn resume(registry: &Registry, screen: &ScreenArgs) -> Result<()> {
+    screen.open(registry, Workbench::resume)
 }

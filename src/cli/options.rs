@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::catalog::{self, Options, Run};
+use crate::catalog::{Options, Registry, Run};
 use crate::debug::driver::DriverSpec;
 use crate::engine::{Place, Result, Setting};
 use crate::lab::runner::Limits;
@@ -70,8 +70,8 @@ impl WorldArgs {
         matches!(self.seed, Some(Seed::Random))
     }
 
-    pub fn load(&self) -> Result<Run> {
-        catalog::load(&self.world, &self.options()?)
+    pub fn load(&self, registry: &Registry) -> Result<Run> {
+        Run::load(&registry.find_world(&self.world)?, &self.options()?)
     }
 
     pub fn driver(&self) -> Option<DriverSpec> {

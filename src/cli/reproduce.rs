@@ -3,7 +3,7 @@
 use super::options::JobArgs;
 use super::output::{self, table};
 use super::progress::{Interrupt, Progress};
-use crate::catalog::{Shelf, Source};
+use crate::catalog::{Registry, Shelf, Source};
 use crate::engine::{Error, Result, printable};
 use crate::lab::experiment::{Experiment, Form, Kind, Verdict};
 use crate::ui::Theme;
@@ -23,14 +23,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let names = if args.names.is_empty() {
-        Shelf::Experiments.names()
+        registry.names(Shelf::Experiments)
     } else {
         args.names.iter().map(String::as_str).collect()
     };
     let sources: Vec<Source> =
-        names.iter().map(|name| Source::find(name, &[Shelf::Experiments])).collect::<Result<_>>()?;
+        names.iter().map(|name| registry.find(name, &[Shelf::Experiments])).collect::<Result<_>>()?;
     let experiments: Vec<Experiment<'_>> = sources.iter().map(Experiment::read).collect::<Result<_>>()?;
     let (form, interrupt, mut all) =
         (if args.full { Form::Full } else { Form::Short }, Interrupt::catch()?, Vec::new());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::{ForceArgs, StopArgs, WorldArgs};
 use super::progress::{Interrupt, Progress};
 use super::{output, summary};
+use crate::catalog::Registry;
 use crate::debug::driver::{Chatter, Driver};
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Result};
@@ -37,13 +38,14 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut run = args.world.load()?;
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
+    let mut run = args.world.load(registry)?;
     let until = args.stop.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
     let until = until.map_err(|error| error.in_flag("--until"))?;
     let traced =
         if args.world.driver().is_some() { Content::DrivenTrace } else { Content::Own(Format::Trace) };
     let trace = args.force.claim(args.trace.as_deref(), traced)?;
+    args.save.iter().try_for_each(|_| run.sim.check_storage())?;
     let save = args.force.claim(args.save.as_deref(), Content::Own(Format::Save))?;
     if trace.as_ref().zip(save.as_ref()).is_some_and(|(trace, save)| trace.is_at(save.path())) {
         return Err(Error::new("the trace and the save need different files").in_flag("--trace"));

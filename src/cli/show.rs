@@ -6,12 +6,13 @@ use serde_json::{Map, Value, json};
 
 use super::output::{self, table};
 use super::summary::{self, Summary};
-use crate::catalog::{self, MindSource, Options, Run, Shelf, Source};
+use crate::catalog::{self, MindSource, Options, Registry, Run, Shelf, Source};
 use crate::debug::export::{self, Style};
 use crate::debug::expression::{Condition, Quantity};
 use crate::engine::{By, Error, Param, Result, printable};
 use crate::lab::experiment::Experiment;
 use crate::store::{Format, trace};
+use crate::ui::{Theme, legend};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,8 +39,8 @@ struct Description {
     json: Value,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let source = Source::find(&args.name, &Shelf::ALL)?;
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
+    let source = registry.find(&args.name, &Shelf::ALL)?;
     let is_rule_base = source.format.is_none() && source.text.contains("InputVariable:");
     if args.source {
         return output::print(&if source.format.is_some() || is_rule_base {
@@ -50,7 +51,11 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if args.rules {
         let sim = Run::load(&source, &Options::default())?.sim;
-        return output::print(&export::rules(&sim, if args.csv { Style::Csv } else { Style::Sentences })?);
+        return output::print(&export::rules(
+            &sim,
+            sim.subject(),
+            if args.csv { Style::Csv } else { Style::Sentences },
+        )?);
     }
     let description = match source.format {
         Some(Format::Experiment) => experiment(&source),
@@ -79,10 +84,13 @@ fn world(source: &Source) -> Result<Description> {
         Quantity::parse(text, sim).map_err(|error| blame(text, error))?;
     }
     let notes = sim.world().notes();
-    let params = sim.keyed_params(sim.focus());
+    let looks = legend(&sim.world().looks(), Theme { unicode: true, colour: false });
+    let looks: Vec<_> = looks.into_iter().map(|(glyphs, name)| vec![glyphs, name.to_owned()]).collect();
+    let legend = if looks.is_empty() { String::new() } else { format!("\nLegend\n{}", table(&looks)) };
+    let params = sim.keyed_params(sim.subject());
     let rows: Vec<_> = params.iter().map(|(key, param)| vec![key.clone(), param.value.clone()]).collect();
     let text = format!(
-        "{}\n{}\n{}\n\nParameters\n{}",
+        "{}\n{}\n{}\n{legend}\nParameters\n{}",
         summary::text(&run, None),
         printable(&brief.about),
         notes.join("\n"),
@@ -98,8 +106,10 @@ fn mind(source: &Source) -> Result<Description> {
     let mind = MindSource::from_source(source)?;
     // A mind exists only in a body, and any that it fits will do for listing its parameters.
     let mut roles = Vec::new();
-    for world in Shelf::Worlds.names() {
-        roles.extend_from_slice(catalog::load(world, &Options::default())?.sim.world().roles());
+    for world in source.registry.names(Shelf::Worlds) {
+        if let Ok(run) = Run::load(&source.registry.find_world(world)?, &Options::default()) {
+            roles.extend_from_slice(run.sim.world().roles());
+        }
     }
     let params: Vec<_> =
         Param::keyed("mind", mind.build_for_any(&roles).map_err(|error| source.blame(error))?.params())

@@ -7,6 +7,7 @@ use super::output::table;
 use crate::catalog::Run;
 use crate::engine::{Result, figure, printable};
 use crate::lab::runner::Stopped;
+use crate::questions::Finding;
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -26,7 +27,7 @@ pub struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(Run { brief, sim }: &'a Run, stopped: Option<Stopped>) -> Result<Self> {
+    pub fn of(Run { brief, sim, .. }: &'a Run, stopped: Option<Stopped>) -> Result<Self> {
         let number = |value: f64| {
             if value.fract() == 0.0 && value.abs() < 1e15 { Value::from(value as i64) } else { value.into() }
         };
@@ -36,21 +37,21 @@ impl<'a> Summary<'a> {
             .map(|m| (m.name.to_owned(), sim.metric(m.name).map_or(Value::Null, number)));
         Ok(Self {
             world: &brief.name,
-            agent: sim.name(sim.focus()),
-            mind: &sim.group(sim.focus()).name,
+            agent: sim.name(sim.subject()),
+            mind: &sim.group(sim.subject()).name,
             seed: sim.seed(),
             tick: sim.tick(),
-            episode: sim.episode(sim.focus()),
+            episode: sim.episode(sim.subject()),
             stopped,
             state_hash: sim.state_hash()?,
             metrics: metrics.collect(),
-            finding: sim.world().finding(),
+            finding: sim.world().ask(&Finding),
         })
     }
 }
 
-pub fn text(Run { brief, sim }: &Run, stopped: Option<Stopped>) -> String {
-    let focus = sim.focus();
+pub fn text(Run { brief, sim, .. }: &Run, stopped: Option<Stopped>) -> String {
+    let focus = sim.subject();
     let ending = match stopped {
         Some(Stopped::Until) => " (the expression held)",
         Some(Stopped::Finished) => " (the world is finished)",
@@ -68,6 +69,6 @@ pub fn text(Run { brief, sim }: &Run, stopped: Option<Stopped>) -> String {
         "{}\n{}{}",
         printable(&title),
         table(&rows),
-        printable(&sim.world().finding().unwrap_or_default())
+        printable(&sim.world().ask(&Finding).unwrap_or_default())
     )
 }

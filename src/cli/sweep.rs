@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::{ForceArgs, JobArgs, StopArgs, WorldArgs};
 use super::output;
 use super::progress::{Interrupt, Progress};
+use crate::catalog::Registry;
 use crate::engine::{Error, Result, printable};
 use crate::lab::sweep::{Axis, Design, Folder, Shard, Sweep};
 
@@ -35,24 +36,27 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     if args.shard.is_some() && args.world.has_random_seed() {
         return Err(Error::new("each shard would pick another seed; give a number").in_flag("--seed"));
     }
-    let sweep = Sweep::new(Design {
-        world: args.world.world.clone(),
-        options: args.world.options()?,
-        vary: args
-            .vary
-            .iter()
-            .map(|text| Axis::parse(text))
-            .collect::<Result<_>>()
-            .map_err(|error| error.in_flag("--vary"))?,
-        seeds: args.seeds,
-        limits: args.stop.limits(),
-        until: args.stop.until.clone(),
-        driver: args.world.driver(),
-    })?;
+    let sweep = Sweep::new(
+        registry,
+        Design {
+            world: args.world.world.clone(),
+            options: args.world.options()?,
+            vary: args
+                .vary
+                .iter()
+                .map(|text| Axis::parse(text))
+                .collect::<Result<_>>()
+                .map_err(|error| error.in_flag("--vary"))?,
+            seeds: args.seeds,
+            limits: args.stop.limits(),
+            until: args.stop.until.clone(),
+            driver: args.world.driver(),
+        },
+    )?;
     let (plan, interrupt, progress) = (&sweep.plan, Interrupt::catch()?, Progress::new(&sweep.plan.world));
     let folder = Folder(args.out.clone());
     folder.claim(plan, args.force.replace())?;

@@ -48,12 +48,18 @@ impl Autosaver {
             Home::create(&folder)?;
             write(&path, Format::Save, &Save::write(&replay.brief, &sim)?)?;
             prune(&folder);
+            if !replay.can_be_stored() {
+                return Ok(());
+            }
             replay.state_hash = Some(sim.state_hash()?);
             write(&path.with_extension(REPLAY_EXTENSION), Format::Replay, &replay.write()?)
         }));
     }
 
     pub fn save_beside(&mut self, demonstration: &Path, replay: Replay) {
+        if !replay.can_be_stored() {
+            return;
+        }
         let path = demonstration.with_extension(REPLAY_EXTENSION);
         self.writing.push(thread::spawn(move || {
             path.parent().map(Home::create).transpose()?;

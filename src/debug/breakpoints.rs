@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::expression::Condition;
-use super::timeline::Timeline;
-use crate::engine::{AgentId, Simulation};
+use super::timeline::{Timeline, Tracked};
+use crate::engine::{AgentId, Result, Simulation};
 use crate::store::Breakpoint;
 
 /// A breakpoint that held, by its position in the list, and for whom.
@@ -46,7 +46,7 @@ impl Armed {
 pub struct BackwardSearch {
     armed: Armed,
     /// The stretch being replayed, and the last hit in it so far.
-    stretch: Option<(u64, Simulation)>,
+    stretch: Option<(u64, Tracked)>,
     found: Option<(u64, Hit)>,
     /// The latest tick that has not been ruled out.
     limit: u64,
@@ -68,7 +68,7 @@ impl BackwardSearch {
         (self.from - self.limit) as f64 / self.from.saturating_sub(timeline.origin()).max(1) as f64
     }
 
-    pub fn work(&mut self, timeline: &Timeline, deadline: Instant) -> Searched {
+    pub fn work(&mut self, timeline: &Timeline, deadline: Instant) -> Result<Searched> {
         while self.limit > timeline.origin() {
             let (start, sim) = self.stretch.get_or_insert_with(|| {
                 // One tick more than the stretch needs shows `changed` the decision before it.
@@ -77,18 +77,18 @@ impl BackwardSearch {
                 (if sim.tick() == timeline.origin() { sim.tick() } else { sim.tick() + 1 }, sim)
             });
             while sim.tick() < self.limit {
-                timeline.branch().advance(sim);
+                timeline.branch().advance(sim)?;
                 self.found = self.armed.check(sim).map(|hit| (sim.tick(), hit)).or(self.found);
                 let slow = timeline.tick_cost().as_micros() > 20;
                 if (slow || sim.tick().is_multiple_of(64)) && Instant::now() >= deadline {
-                    return Searched::NotYet;
+                    return Ok(Searched::NotYet);
                 }
             }
             if let Some((tick, hit)) = self.found {
-                return Searched::Found(tick, hit);
+                return Ok(Searched::Found(tick, hit));
             }
             (self.limit, self.stretch) = (*start, None);
         }
-        Searched::Nothing
+        Ok(Searched::Nothing)
     }
 }

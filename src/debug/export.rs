@@ -1,6 +1,6 @@
 //! A mind's rules, for reading elsewhere.
 
-use crate::engine::{Error, Result, RuleRow, RuleTable, Simulation, figure};
+use crate::engine::{AgentId, Error, Result, RuleRow, RuleTable, Simulation, figure};
 use crate::store::csv_text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,11 +9,11 @@ pub enum Style {
     Sentences,
 }
 
-/// The focus agent's rules, those that count for most first.
-pub fn rules(sim: &Simulation, style: Style) -> Result<String> {
-    let (role, group) = (sim.role(sim.focus()), sim.group(sim.focus()));
+/// An agent's rules, those that count for most first.
+pub fn rules(sim: &Simulation, agent: AgentId, style: Style) -> Result<String> {
+    let (role, group) = (sim.role(agent), sim.group(agent));
     let RuleTable { columns, weight, mut rows, .. } =
-        group.mind.rules().ok_or_else(|| Error::new(format!("`{}` has no rules", group.name)))?;
+        group.mind.as_rules().ok_or_else(|| Error::new(format!("`{}` has no rules", group.name)))?.rules();
     Error::unless(
         !rows.is_empty(),
         format_args!("`{}` has no rules yet; train it, and use its save", group.name),

@@ -5,19 +5,19 @@
 
 mod autosave;
 mod breakpoints;
-mod debugger;
 mod demos;
 pub mod driver;
 pub mod export;
 pub mod expression;
+mod host;
 mod questions;
 mod speed;
 mod timeline;
 mod view;
 mod workbench;
 
-pub use debugger::{Pattern, Player, Request};
+pub use host::{Pattern, Player, Request};
 pub use questions::Reply;
 pub use speed::Speed;
 pub use view::{Activity, Blind, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};
-pub use workbench::{Order, Update, Workbench};
+pub use workbench::{Order, Parting, Update, Workbench};

@@ -1,14 +1,19 @@
-//! What the screen draws: an immutable snapshot of the debugger.
+//! What the screen draws: an immutable snapshot of the host, for one viewer.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::Speed;
-use crate::engine::{By, Curves, Mode, Outcome, Point, Shape, Simulation, Thought, Tile};
+use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Shape, Simulation, Thought, Tile};
 use crate::store::Brief;
 
 pub struct View {
     pub brief: Brief,
+    /// A copy, whose subject is the viewer's focus.
     pub sim: Simulation,
+    pub focus: AgentId,
+    /// Where the focus agent made its latest decisions in one episode, oldest first.
+    pub trail: VecDeque<Point>,
     pub shown: Shown,
     pub activity: Activity,
     pub speed: Speed,
@@ -42,7 +47,7 @@ pub struct Blind {
 
 impl View {
     pub fn has_map(&self) -> bool {
-        self.sim.world().scene(self.sim.focus()).width > 0
+        self.sim.world().scene(self.focus).width > 0
     }
 }
 
@@ -53,6 +58,8 @@ pub struct Shown {
     pub tense: Tense,
     /// Where the things were that it attended to.
     pub attended: Vec<Tile>,
+    /// Letters that its world puts on the map for it.
+    pub annotations: Vec<(Point, char)>,
 }
 
 impl Shown {

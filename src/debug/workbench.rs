@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::debugger::Debugger;
 use super::driver::DriverSpec;
+use super::host::{Host, ViewerId};
 use super::{Notice, Reply, Request, View, autosave};
-use crate::catalog::{Options, Shelf, Source};
+use crate::catalog::{Options, Registry, Source};
 use crate::engine::{Error, Result, counted};
 use crate::store::{Format, Home, refuse_streams};
 
@@ -41,7 +41,7 @@ pub struct Update {
     pub notice: Option<Notice>,
     pub reply: Option<Reply>,
     /// Present when it is time to leave, with what was lost if anything was.
-    pub exit: Option<Result<()>>,
+    pub exit: Option<Result<Parting>>,
 }
 
 impl Update {
@@ -53,17 +53,31 @@ impl Update {
     }
 }
 
+/// How a workbench was left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parting {
+    Autosaved,
+    /// No world was open, or it had no stored form.
+    NothingSaved,
+}
+
+/// One person's own host.
 pub struct Workbench {
+    registry: Registry,
     home: Home,
     /// The memory for history, in bytes.
     budget: usize,
-    debugger: Option<Debugger>,
+    open: Option<(Host, ViewerId)>,
     news: Update,
 }
 
 impl Workbench {
-    pub fn new(home: Home, budget: usize) -> Self {
-        Self { home, budget, debugger: None, news: Update::default() }
+    pub fn new(registry: Registry, home: Home, budget: usize) -> Self {
+        Self { registry, home, budget, open: None, news: Update::default() }
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
     pub fn home(&self) -> &Home {
@@ -71,14 +85,14 @@ impl Workbench {
     }
 
     pub fn open(&mut self, wanted: &str, options: &Options, driver: Option<&DriverSpec>) -> Result<()> {
-        self.open_source(&Source::find(wanted, &[Shelf::Worlds, Shelf::Maps])?, options, driver)
+        self.open_source(&self.registry.find_world(wanted)?, options, driver)
     }
 
     /// Opens the newest autosave that can be read, and tells of any newer one that cannot.
     pub fn resume(&mut self) -> Result<()> {
         let mut faults = Vec::new();
         for path in autosave::newest_first(&self.home) {
-            let opened = Source::read(&path).and_then(|source| match source.format {
+            let opened = self.registry.read(&path).and_then(|source| match source.format {
                 Some(Format::Save) => self.open_source(&source, &Options::default(), None),
                 _ => Err(source.blame(Error::new("it is empty, or no save"))),
             });
@@ -100,23 +114,27 @@ impl Workbench {
     }
 
     fn open_source(&mut self, source: &Source, options: &Options, driver: Option<&DriverSpec>) -> Result<()> {
-        let mut debugger = Debugger::open(source, options, &self.home, self.budget)?;
+        let mut host = Host::open(source, options, &self.home, self.budget)?;
+        let viewer = host.join();
         self.put_away()?;
-        driver.map(|spec| debugger.attach(spec)).transpose()?;
-        (self.debugger, self.news.is_new_world) = (Some(debugger), true);
+        driver.map(|spec| host.attach(spec)).transpose()?;
+        self.open = Some((host, viewer));
+        self.news.is_new_world = true;
         Ok(())
     }
 
-    fn put_away(&mut self) -> Result<()> {
-        self.debugger.as_mut().map_or(Ok(()), Debugger::put_away)?;
-        self.debugger = None;
-        Ok(())
+    fn put_away(&mut self) -> Result<Parting> {
+        let Some((host, _)) = &mut self.open else { return Ok(Parting::NothingSaved) };
+        host.put_away()?;
+        let parting = if host.can_autosave() { Parting::Autosaved } else { Parting::NothingSaved };
+        self.open = None;
+        Ok(parting)
     }
 
     pub fn obey(&mut self, order: Order) {
         let done = match order {
-            Order::Ask(request) => match &mut self.debugger {
-                Some(debugger) => debugger.handle(request),
+            Order::Ask(request) => match &mut self.open {
+                Some((host, viewer)) => host.handle(*viewer, request),
                 None => Err(Error::new("open a world first")),
             },
             Order::Open(wanted) => {
@@ -125,13 +143,15 @@ impl Workbench {
             Order::Visit { world, agent } => {
                 self.open(&world, &Options { agent: Some(agent), ..Options::default() }, None)
             }
-            Order::Close => self.put_away(),
-            Order::Quit => (self.put_away().map(|()| self.news.exit = Some(Ok(())))).map_err(|error| {
-                Error::new(format!("{error}. `:save PATH` saves elsewhere, and `:quit!` leaves anyway."))
-            }),
+            Order::Close => self.put_away().map(drop),
+            Order::Quit => {
+                (self.put_away().map(|parting| self.news.exit = Some(Ok(parting)))).map_err(|error| {
+                    Error::new(format!("{error}. `:save PATH` saves elsewhere, and `:quit!` leaves anyway."))
+                })
+            }
             Order::Abandon => {
                 self.news.exit = Some(self.put_away());
-                self.debugger = None;
+                self.open = None;
                 Ok(())
             }
         };
@@ -142,27 +162,28 @@ impl Workbench {
 
     /// When [`work`](Self::work) next has something to do.
     pub fn next_due(&self) -> Option<Instant> {
-        self.debugger.as_ref()?.next_due()
+        self.open.as_ref()?.0.next_due()
     }
 
     /// Does a slice of whatever is due. Returns whether the view may have changed.
     pub fn work(&mut self) -> bool {
-        self.debugger.as_mut().is_some_and(|debugger| debugger.work(Instant::now() + SLICE))
+        self.open.as_mut().is_some_and(|(host, _)| host.work(Instant::now() + SLICE))
     }
 
     pub fn is_idle(&self) -> bool {
-        self.debugger.as_ref().is_none_or(Debugger::is_idle)
+        self.open.as_ref().is_none_or(|(host, _)| host.is_idle())
     }
 
     pub fn has_notice(&self) -> bool {
-        self.debugger.as_ref().is_some_and(|debugger| debugger.notice.is_some())
+        self.open.as_ref().is_some_and(|(host, viewer)| host.has_notice(*viewer))
     }
 
     pub fn update(&mut self) -> Update {
         let mut news = std::mem::take(&mut self.news);
-        if let Some(debugger) = &mut self.debugger {
-            news.notice = news.notice.or(debugger.notice.take());
-            (news.reply, news.view) = (debugger.reply.take(), Some(Arc::new(debugger.view())));
+        if let Some((host, viewer)) = &mut self.open {
+            news.notice = news.notice.or(host.take_notice(*viewer));
+            news.reply = host.take_reply(*viewer);
+            news.view = Some(Arc::new(host.view(*viewer)));
         }
         news
     }

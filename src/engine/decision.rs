@@ -40,6 +40,8 @@ pub struct Decision<'a> {
     pub proposed: Option<Choice>,
     /// What came of it.
     pub outcome: Outcome,
+    /// What it perceived afterwards, if that ended its episode.
+    pub last_senses: Option<&'a Senses>,
     /// The explanation, if one was asked for.
     pub why: Option<&'a Why>,
 }

@@ -29,12 +29,20 @@ pub enum Place {
 pub struct Error {
     place: Place,
     cause: String,
+    /// The name that is at fault, for finding it in a file.
+    subject: Option<String>,
 }
 
 impl Error {
     /// An error with the given cause.
     pub fn new(cause: impl Display) -> Self {
-        Self { place: Place::Unknown, cause: cause.to_string() }
+        Self { place: Place::Unknown, cause: cause.to_string(), subject: None }
+    }
+
+    /// Says which name is at fault.
+    #[must_use]
+    pub(crate) fn about(self, name: impl Into<String>) -> Self {
+        Self { subject: Some(name.into()), ..self }
     }
 
     /// `name` is no `what`: suggests the nearest known name, and lists them all if they are few.
@@ -53,17 +61,23 @@ impl Error {
             Some(_) if known.len() <= 12 => format!("expected one of {}", known.join(", ")),
             Some(nearest) => format!("the nearest is `{nearest}`"),
         };
-        Self::new(format!("unknown {what} `{name}`; {advice}"))
+        Self::new(format!("unknown {what} `{name}`; {advice}")).about(name)
     }
 
     /// `subject` should have been `wanted`.
     pub(crate) fn expected(subject: impl Display, wanted: impl Display, found: impl Display) -> Self {
-        Self::new(format!("{subject}: expected {wanted}, found `{}`", clipped(&found.to_string())))
+        let found = clipped(&found.to_string());
+        Self::new(format!("{subject}: expected {wanted}, found `{found}`")).about(found)
     }
 
     /// Fails for this cause, unless something holds.
     pub(crate) fn unless(holds: bool, cause: impl Display) -> Result<()> {
         if holds { Ok(()) } else { Err(Self::new(cause)) }
+    }
+
+    /// The same, with the name that is at fault.
+    pub(crate) fn unless_for(name: &str, holds: bool, cause: impl Display) -> Result<()> {
+        Self::unless(holds, cause).map_err(|error| error.about(name))
     }
 
     /// Sets the place, unless a more exact one is known.
@@ -94,15 +108,19 @@ impl Error {
         if self.is_wrong_call() { Self::new(self.cause) } else { self }
     }
 
-    /// The first name that the cause quotes.
     pub(crate) fn subject(&self) -> Option<&str> {
-        self.cause.split('`').nth(1)
+        self.subject.as_deref()
     }
 
     /// For an error in a text that is not the one that a person will look at.
     #[must_use]
     pub(crate) fn unplaced(self) -> Self {
         Self::new(self.cause)
+    }
+
+    /// Whether it has a place in a text that has not been named yet.
+    pub(crate) fn is_in_text(&self) -> bool {
+        matches!(self.place, Place::Text(_))
     }
 
     /// Whether the call itself was wrong, rather than something that it read.

@@ -43,7 +43,7 @@ impl<'a> Excerpt<'a> {
         error.at(&self.place())
     }
 
-    /// Places an error where the excerpt first has the name that it quotes, or else at the start.
+    /// Places an error where the excerpt first has the name that it is about, or else at the start.
     pub fn blame_named(self, error: Error) -> Error {
         let is_inside = |next: Option<char>| next.is_some_and(|it| it.is_alphanumeric() || it == '-');
         let is_whole = |&(at, name): &(usize, &str)| {

@@ -26,7 +26,7 @@ impl Tile {
 
     /// The neighbouring tile, which may lie off the map.
     #[must_use]
-    pub(crate) const fn toward(self, way: Compass) -> Self {
+    pub const fn toward(self, way: Compass) -> Self {
         self.moved(way, 1)
     }
 
@@ -37,7 +37,7 @@ impl Tile {
     }
 
     /// The straight steps that it takes to reach another tile.
-    pub(crate) const fn steps_to(self, other: Self) -> u32 {
+    pub const fn steps_to(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).saturating_add(self.y.abs_diff(other.y))
     }
 }
@@ -68,7 +68,8 @@ impl Point {
 
 // A point also serves as a vector.
 impl Point {
-    pub(crate) const fn new(x: f32, y: f32) -> Self {
+    /// The point so far from the left edge and from the top edge.
+    pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
 
@@ -134,16 +135,24 @@ impl From<Tile> for Point {
     }
 }
 
-/// One of the eight directions.
+/// One of the eight directions. North is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Compass {
+    /// North.
     North,
+    /// North-east.
     NorthEast,
+    /// East.
     East,
+    /// South-east.
     SouthEast,
+    /// South.
     South,
+    /// South-west.
     SouthWest,
+    /// West.
     West,
+    /// North-west.
     NorthWest,
 }
 
@@ -163,29 +172,29 @@ impl Compass {
     /// The four that are no diagonals.
     pub const STRAIGHT: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
-    pub const fn right(self) -> Self {
+    pub(crate) const fn right(self) -> Self {
         Self::ALL[(self as usize + 2) % 8]
     }
 
-    pub const fn opposite(self) -> Self {
+    pub(crate) const fn opposite(self) -> Self {
         self.right().right()
     }
 
-    pub const fn left(self) -> Self {
+    pub(crate) const fn left(self) -> Self {
         self.opposite().right()
     }
 
     /// Whether the two are the same or opposite.
-    pub const fn is_along(self, other: Self) -> bool {
+    pub(crate) const fn is_along(self, other: Self) -> bool {
         self as usize % 4 == other as usize % 4
     }
 
-    pub const fn offset(self) -> (i32, i32) {
+    pub(crate) const fn offset(self) -> (i32, i32) {
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
     }
 
     #[inline]
-    pub fn unit(self) -> Point {
+    pub(crate) fn unit(self) -> Point {
         let (x, y) = self.offset();
         Point::new(x as f32, y as f32)
             * if self as u8 % 2 == 1 { std::f32::consts::FRAC_1_SQRT_2 } else { 1.0 }
@@ -193,7 +202,7 @@ impl Compass {
 
     /// The direction that a vector is nearest to, and north for none.
     #[inline]
-    pub fn of(Point { x, y }: Point) -> Self {
+    pub(crate) fn of(Point { x, y }: Point) -> Self {
         // The tangent of 22.5 degrees.
         const HALF_WAY: f32 = std::f32::consts::SQRT_2 - 1.0;
         let side = |along: f32, across: f32| {
@@ -203,11 +212,11 @@ impl Compass {
         Self::ALL[[[7, 0, 1], [6, 0, 2], [5, 4, 3]][side(y, x)][side(x, y)]]
     }
 
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
     }
 
-    pub const fn in_words(self) -> &'static str {
+    pub(crate) const fn in_words(self) -> &'static str {
         ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
             [self as usize]
     }

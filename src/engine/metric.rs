@@ -5,9 +5,22 @@ use std::collections::VecDeque;
 /// A named measure. Its value is absent until there is something to measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Metric {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub plot: Plot,
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) plot: Plot,
+}
+
+impl Metric {
+    /// A measure that is drawn as a learning curve. For a name from a file, see [`intern`](crate::intern).
+    pub const fn new(name: &'static str, about: &'static str) -> Self {
+        Self { name, about, plot: Plot::Alone }
+    }
+
+    /// The same with no curve, as suits a count.
+    #[must_use]
+    pub const fn unplotted(self) -> Self {
+        Self { plot: Plot::No, ..self }
+    }
 }
 
 /// Whether a metric makes a learning curve.

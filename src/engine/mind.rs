@@ -1,25 +1,19 @@
 //! The seam between the engine and whatever turns senses into actions.
 
 use dyn_clone::DynClone;
-use serde::{Deserialize, Serialize};
 
-use super::{
-    Choice, Error, IdealRule, Metric, Param, Point, Result, RuleId, RuleTable, Seat, Senses, Stored,
-};
-
-/// What a person can do to a rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RuleEdit {
-    Delete,
-    /// Protects it from the mind's own forgetting, or lifts that protection.
-    TogglePin,
-}
+use super::capabilities::shared_capabilities;
+use super::{Choice, Metrics, Params, Probes, Query, Rules, Seat, Senses, Storage};
 
 /// Turns senses into an action, learns, and explains itself.
 ///
 /// Only [`decide`](Self::decide) is required, on a type that is `Clone`. A mind is built for a
 /// [`Role`](super::Role) and from then on sees nothing but its [`Seat`]s. For runs to be
 /// repeatable, it must take every random number from [`Seat::stream`].
+///
+/// Parameters, saves and the like come from [`capabilities!`](crate::capabilities), and panes from
+/// [`Why::pane`](super::Why::pane). [`check_mind`](crate::check_mind) says what is wrong with a mind. One that cannot
+/// be cloned goes in a [`RecordedMind`](crate::RecordedMind).
 pub trait Mind: DynClone + Send + Sync {
     /// Sets `seat.action` from `seat.senses`, and fills `seat.why` if it is present.
     ///
@@ -58,91 +52,62 @@ pub trait Mind: DynClone + Send + Sync {
         None
     }
 
-    // The methods below serve the built-in minds. They are not part of the public API.
-
-    #[doc(hidden)]
-    fn metrics(&self) -> &'static [Metric] {
-        &[]
-    }
-
-    #[doc(hidden)]
-    fn metric(&self, _name: &str) -> Option<f64> {
-        None
-    }
-
-    /// The names that expressions can use after `why.`.
-    #[doc(hidden)]
-    fn probes(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// A number from the last decision. Must be cheap: a breakpoint reads it on every tick.
-    #[doc(hidden)]
-    fn probe(&self, _member: usize, _name: &str) -> Option<f64> {
-        None
-    }
-
-    /// Every rule that the mind holds.
-    #[doc(hidden)]
-    fn rules(&self) -> Option<RuleTable> {
-        None
-    }
-
-    /// Whether the mind holds exactly this rule. `None` if it cannot be asked.
-    #[doc(hidden)]
-    fn holds(&self, _rule: &IdealRule) -> Option<bool> {
-        None
-    }
-
-    #[doc(hidden)]
-    fn edit_rule(&mut self, _rule: RuleId, _edit: RuleEdit) -> Result<()> {
-        Err(Error::new("this mind has no rules"))
-    }
-
-    /// The ticks of a demonstration that it keeps, if it was given live.
-    #[doc(hidden)]
-    fn ticks_of(&self, _demonstration: RuleId) -> Option<std::ops::Range<u64>> {
-        None
-    }
-
-    /// The places that it has learned to steer by.
-    #[doc(hidden)]
-    fn waypoints(&self) -> Vec<Point> {
-        Vec::new()
-    }
-
-    /// What it wants to ask a person before its next decision. It calls `senses` only if it may ask.
-    #[doc(hidden)]
-    fn question(&self, _senses: &dyn Fn() -> Senses) -> Option<String> {
-        None
-    }
-
-    #[doc(hidden)]
-    fn params(&self) -> Vec<Param> {
-        Vec::new()
-    }
-
-    #[doc(hidden)]
-    fn set(&mut self, name: &str, _value: &str) -> Result<()> {
-        Err(Error::unknown("parameter", name, [""; 0]))
-    }
-
-    /// The same mind with its rule files read again, if it has any.
-    #[doc(hidden)]
-    fn reloaded(&self, _read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
-        Ok(None)
-    }
-
-    #[doc(hidden)]
-    fn store(&self) -> Result<Stored> {
-        Err(Error::new("a mind from outside the catalog cannot be saved"))
-    }
-
-    /// About how much memory a clone takes.
-    #[doc(hidden)]
+    /// About how much memory a clone takes, so that history keeps to its budget.
     fn bytes(&self) -> usize {
         size_of_val(self)
     }
+
+    /// Its metrics.
+    fn as_metrics(&self) -> Option<&dyn Metrics> {
+        None
+    }
+
+    /// The numbers of its last decision.
+    fn as_probes(&self) -> Option<&dyn Probes> {
+        None
+    }
+
+    /// Its stored form.
+    fn as_storage(&self) -> Option<&dyn Storage> {
+        None
+    }
+
+    /// Its parameters.
+    fn as_params(&self) -> Option<&dyn Params> {
+        None
+    }
+
+    /// Its parameters, to set.
+    fn as_params_mut(&mut self) -> Option<&mut dyn Params> {
+        None
+    }
+
+    /// Its rules.
+    fn as_rules(&self) -> Option<&dyn Rules> {
+        None
+    }
+
+    /// Its rules, to edit.
+    fn as_rules_mut(&mut self) -> Option<&mut dyn Rules> {
+        None
+    }
+
+    /// For questions that only a built-in mind knows. It is no part of the public API.
+    #[doc(hidden)]
+    fn respond(&self, _query: &mut Query<'_>) {}
 }
 
 dyn_clone::clone_trait_object!(Mind);
+
+impl dyn Mind + '_ {
+    shared_capabilities!("mind");
+
+    pub(crate) fn probes(&self) -> Vec<String> {
+        self.as_probes().map_or_else(Vec::new, Probes::probes)
+    }
+
+    #[inline]
+    pub(crate) fn probe(&self, member: usize, name: &str) -> Option<f64> {
+        self.as_probes()?.probe(member, name)
+    }
+}

@@ -4,20 +4,22 @@
 //! value: cloning it is a checkpoint, and equal inputs give equal futures.
 
 mod action;
+mod capabilities;
+mod chart;
 mod curves;
 mod decision;
-mod edit;
 mod error;
 mod excerpt;
+mod extensions;
 mod geometry;
 mod graph;
 mod grid;
 mod imagination;
+mod look;
 mod metric;
 mod mind;
-pub mod objects;
+mod name;
 pub mod params;
-pub mod procedure;
 mod role;
 pub mod route;
 mod rules;
@@ -34,33 +36,40 @@ mod why;
 mod wording;
 mod world;
 
+pub(crate) use crate::capabilities;
 pub use action::{Action, Choice};
+pub use capabilities::{
+    CANNOT_PLACE, Drawing, Editing, Judge, Metrics, NOTHING_TO_PAINT, Probes, Rules, Storage,
+};
+pub use chart::Chart;
 pub use curves::{Curves, Sample};
 pub use decision::{Decision, Move, Thought};
-pub use edit::Edit;
 pub use error::{Error, Place, Result, Spot, printable};
 pub use excerpt::Excerpt;
+pub use extensions::{Extensions, Query, Question};
 pub use geometry::{Compass, Point, Tile};
 pub use graph::{Belief, Beliefs, Edge, Future, Graph, Layer, Node};
 pub use grid::{Edges, Grid};
 pub use imagination::{Imagination, Scratch};
+pub use look::{Look, Palette, Texture};
 pub use metric::{Metric, Plot, Window};
-pub use mind::{Mind, RuleEdit};
+pub use mind::Mind;
+pub use name::{check_names, intern, position};
 pub use params::{Param, Params, Setting};
-pub use role::{ActionSpec, Control, Level, Role, Sense, SenseKind, Side, Slot, Symbol};
-pub use rules::{Prose, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
-pub use scene::{Label, Mark, Meaning, Scene, Sprite};
+pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Side, Slot, Symbol};
+pub use rules::{Prose, RuleEdit, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
+pub use scene::{Label, Mark, Scene, Sprite};
 pub use seat::{By, Depth, Mode, Outcome, Seat};
 pub use senses::{Reading, SeenTile, Senses, Sighting, SightingId, SightingKind};
 pub use signature::Signature;
-pub use simulation::{AgentId, Explain, Group, Simulation, State};
-pub use stored::{Digest, Stored};
+pub use simulation::{Explain, Group, Simulation, State};
+pub use stored::{Digest, Kind, Payload, Stored, WorldSpec};
 pub use stream::Stream;
 pub use why::{
     Bar, Basis, Course, FuzzySet, Lane, Section, Shape, Stage, Table, TableRow, Why, figure, figures_apart,
 };
 pub use wording::counted;
-pub use world::{Body, IdealRule, World};
+pub use world::{AgentId, Body, World, check_bodies};
 
 /// The most tiles along either side of a map.
 pub const MAX_SIDE: usize = 4096;

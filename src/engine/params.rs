@@ -7,27 +7,40 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::{Error, Place, Result};
 
 /// A parameter as a person sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Param {
-    pub name: String,
-    pub value: String,
-    pub accepts: String,
+    pub(crate) name: String,
+    pub(crate) value: String,
+    pub(crate) accepts: String,
     /// Every value that it accepts, if they are words.
-    pub words: Vec<String>,
-    pub about: &'static str,
+    pub(crate) words: Vec<String>,
+    pub(crate) about: String,
 }
 
 impl Param {
-    /// A parameter that a file has named, rather than the code.
-    pub fn new(name: String, value: String, accepts: String, about: &'static str) -> Self {
-        Self { name, value, accepts, words: Vec::new(), about }
+    /// For parameters that [`params!`](crate::params) cannot declare. `accepts` is such as "a number from 0 to 1".
+    pub fn new(
+        name: impl Into<String>,
+        value: impl ToString,
+        accepts: impl Into<String>,
+        about: &str,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            value: value.to_string(),
+            accepts: accepts.into(),
+            words: Vec::new(),
+            about: about.into(),
+        }
     }
 
     /// Each parameter with its key, `PREFIX.NAME`.
-    pub fn keyed(prefix: &str, params: Vec<Self>) -> impl Iterator<Item = (String, Self)> {
+    pub(crate) fn keyed(prefix: &str, params: Vec<Self>) -> impl Iterator<Item = (String, Self)> {
         params.into_iter().map(move |param| (format!("{prefix}.{}", param.name), param))
     }
 }
@@ -60,26 +73,34 @@ impl Setting {
 /// Parameters by name, as they are stored.
 pub type Values = BTreeMap<String, String>;
 
-/// A struct made by [`params!`].
-pub trait Params: Default {
+/// Parameters, for files, `--set`, `--vary` and the Params pane. [`params!`](crate::params) implements this.
+pub trait Params {
+    /// Each parameter, with its present value.
     fn list(&self) -> Vec<Param>;
 
+    /// Sets one from text, or changes nothing and says why.
     fn set(&mut self, name: &str, value: &str) -> Result<()>;
+}
 
-    fn with(mut self, settings: &[Setting]) -> Result<Self> {
-        Setting::apply_all(settings, |name, value| self.set(name, value)).map(|()| self)
-    }
+/// The stored form of parameters is their values as text, by name.
+pub fn serialize<S: Serializer>(params: &dyn Params, out: S) -> Result<S::Ok, S::Error> {
+    params.list().into_iter().map(|param| (param.name, param.value)).collect::<Values>().serialize(out)
+}
 
-    fn values(&self) -> Values {
-        self.list().into_iter().map(|param| (param.name, param.value)).collect()
-    }
+/// Parameters that the stored form does not mention keep their values.
+pub fn deserialize<'de, D: Deserializer<'de>>(params: &mut dyn Params, input: D) -> Result<(), D::Error> {
+    let values = Values::deserialize(input)?;
+    values.iter().try_for_each(|(name, value)| params.set(name, value)).map_err(serde::de::Error::custom)
+}
 
-    /// Parameters that the values do not mention keep their defaults.
-    fn from_values(values: &Values) -> Result<Self> {
-        let mut params = Self::default();
-        values.iter().try_for_each(|(name, value)| params.set(name, value))?;
-        Ok(params)
-    }
+/// One parameter of a struct that [`params!`](crate::params) declared.
+pub fn describe<T: Display>(name: &str, value: &T, domain: &impl Domain<T>, about: &str) -> Param {
+    Param { words: domain.words(), ..Param::new(name, value, domain.describe(), about.trim()) }
+}
+
+/// The error for a name that is no parameter.
+pub fn unknown(name: &str, known: &[&str]) -> Error {
+    Error::unknown("parameter", name, known)
 }
 
 /// The values that a parameter of type `T` may take.
@@ -130,11 +151,34 @@ impl<T: Copy + Display, const N: usize> Domain<T> for [T; N] {
 /// The domain of a switch.
 pub const SWITCH: [bool; 2] = [true, false];
 
+/// A value from its text, if that is in the domain.
 pub fn read<T>(name: &str, domain: &impl Domain<T>, text: &str) -> Result<T> {
     domain.read(text).ok_or_else(|| Error::expected(name, domain.describe(), text))
 }
 
-/// Declares a struct of parameters. Each is `/// meaning` and `name: type = default, domain;`.
+/// Declares a struct of parameters, with their defaults, their limits, their help and their stored form.
+///
+/// Each is `/// meaning` and `name: type = default, domain;`. A domain is a range of `u32` or `f32`, or an array
+/// of every value of a type that displays as a word. The struct gets `Default`, [`Params`], `Serialize` and
+/// `Deserialize`.
+///
+/// ```
+/// use animat::{Params, params};
+///
+/// params! {
+///     struct Learning {
+///         /// How far each estimate moves toward its target.
+///         rate: f32 = 0.1, 0.0..=1.0;
+///         /// Whether it tries each action once first.
+///         optimistic: bool = false, [true, false];
+///     }
+/// }
+///
+/// let mut learning = Learning::default();
+/// assert!(learning.set("rate", "2").is_err());
+/// assert!(learning.set("rate", "0.5").is_ok() && learning.rate == 0.5);
+/// ```
+#[macro_export]
 macro_rules! params {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $about:literal])+ $field:ident: $type:ty = $default:expr, $domain:expr;)+
@@ -151,23 +195,35 @@ macro_rules! params {
             }
         }
 
-        impl $crate::engine::Params for $name {
-            fn list(&self) -> Vec<$crate::engine::Param> {
-                vec![$($crate::engine::Param {
-                    name: stringify!($field).into(),
-                    value: self.$field.to_string(),
-                    accepts: $crate::engine::params::Domain::<$type>::describe(&$domain),
-                    words: $crate::engine::params::Domain::<$type>::words(&$domain),
-                    about: concat!($($about),+).trim(),
-                },)+]
+        impl $crate::Params for $name {
+            fn list(&self) -> Vec<$crate::Param> {
+                vec![$(
+                    $crate::__private::describe(stringify!($field), &self.$field, &$domain, concat!($($about),+)),
+                )+]
             }
 
-            fn set(&mut self, name: &str, value: &str) -> $crate::engine::Result<()> {
+            fn set(&mut self, name: &str, value: &str) -> ::std::result::Result<(), $crate::Error> {
                 match name {
-                    $(stringify!($field) => self.$field = $crate::engine::params::read(name, &$domain, value)?,)+
-                    _ => return Err($crate::engine::Error::unknown("parameter", name, [$(stringify!($field)),+])),
+                    $(stringify!($field) => self.$field = $crate::__private::read(name, &$domain, value)?,)+
+                    _ => return Err($crate::__private::unknown(name, &[$(stringify!($field)),+])),
                 }
                 Ok(())
+            }
+        }
+
+        impl $crate::__private::Serialize for $name {
+            fn serialize<S: $crate::__private::Serializer>(&self, out: S) -> ::std::result::Result<S::Ok, S::Error> {
+                $crate::__private::serialize(self, out)
+            }
+        }
+
+        impl<'de> $crate::__private::Deserialize<'de> for $name {
+            fn deserialize<D>(input: D) -> ::std::result::Result<Self, D::Error>
+            where
+                D: $crate::__private::Deserializer<'de>,
+            {
+                let mut params = Self::default();
+                $crate::__private::deserialize(&mut params, input).map(|()| params)
             }
         }
     };
@@ -194,7 +250,9 @@ macro_rules! words {
     };
 }
 
-pub(crate) use {params, words};
+pub(crate) use words;
+
+pub(crate) use crate::params;
 
 #[cfg(test)]
 mod tests {
@@ -221,6 +279,6 @@ mod tests {
     #[test]
     fn the_stored_form_is_exact() {
         let sample = Sample { count: 7, rate: 1.0 / 3.0 };
-        assert_eq!(Sample::from_values(&sample.values()), Ok(sample));
+        assert_eq!(ron::from_str(&ron::to_string(&sample).unwrap()), Ok(sample));
     }
 }

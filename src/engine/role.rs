@@ -1,10 +1,9 @@
 //! A kind of body: all that a mind, a driver or a pane may know about it.
 
-use std::sync::Arc;
-
-use super::objects::Lore;
 use super::params::words;
-use super::{Action, Choice, Compass, Error, Imagination, Meaning, Reading, Result, SightingKind};
+use super::{
+    Action, Choice, Compass, Error, Extensions, Imagination, Look, Reading, Result, Senses, SightingKind,
+};
 
 /// A kind of body: its named senses, its named actions and its continuous controls.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +17,12 @@ pub struct Role {
     pub actions: Vec<ActionSpec>,
     /// The continuous controls, in the order of [`Action::controls`](super::Action::controls).
     pub controls: Vec<Control>,
-    pub(crate) sees: &'static [SightingKind],
+    pub(crate) sees: Vec<SightingKind>,
     pub(crate) imagines: Option<Imagination>,
     /// Whether its senses include its [`place`](super::Senses::place).
     pub(crate) locates: bool,
-    pub(crate) knows: Option<Arc<Lore>>,
+    /// Whatever else it knows beforehand.
+    pub(crate) extensions: Extensions,
 }
 
 /// One thing that a body perceives.
@@ -41,16 +41,7 @@ pub struct Sense {
     pub(crate) slot: Option<Slot>,
     /// How the agent would say no and yes to a flag.
     pub(crate) says: Option<[String; 2]>,
-    pub(crate) level: Level,
-}
-
-/// The grain of what a sense tells (Buche 2012).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
-    /// How things stand in general, which is what to decide by.
-    High,
-    /// Where some thing is, which is what to steer by.
-    Low,
+    pub(crate) extensions: Extensions,
 }
 
 /// The nearest thing of one kind on one side.
@@ -101,7 +92,7 @@ pub struct Symbol {
     pub name: String,
     /// Its bits, for minds that match on bits. Without a code they use its position in the list.
     pub code: Option<u16>,
-    pub(crate) meaning: Option<Meaning>,
+    pub(crate) look: Option<Look>,
 }
 
 /// One named choice.
@@ -143,24 +134,36 @@ pub struct Control {
 }
 
 impl Role {
-    pub(crate) fn new(name: &str, senses: Vec<Sense>, actions: Vec<ActionSpec>) -> Self {
+    /// A body with these senses and choices.
+    pub fn new(name: &str, senses: Vec<Sense>, actions: Vec<ActionSpec>) -> Self {
         Self {
             name: name.into(),
             senses,
             actions,
             controls: Vec::new(),
-            sees: &[],
+            sees: Vec::new(),
             imagines: None,
             locates: false,
-            knows: None,
+            extensions: Extensions::default(),
         }
     }
 
-    pub(crate) fn lore(&self) -> Result<Arc<Lore>> {
-        self.knows.clone().ok_or_else(|| Error::new("it knows of no objects"))
+    /// The same body with continuous controls. Give each choice the [`controls`](ActionSpec::controls) that it
+    /// stands for.
+    #[must_use]
+    pub fn with_controls(self, controls: Vec<Control>) -> Self {
+        Self { controls, ..self }
     }
 
-    pub(crate) fn locating(self) -> Self {
+    /// The same body, able to see things of these kinds.
+    #[must_use]
+    pub fn seeing(self, kinds: &[SightingKind]) -> Self {
+        Self { sees: kinds.to_vec(), ..self }
+    }
+
+    /// The same body, knowing its own [`place`](super::Senses::place).
+    #[must_use]
+    pub fn locating(self) -> Self {
         Self { locates: true, ..self }
     }
 
@@ -217,6 +220,29 @@ impl Role {
         if action.controls.is_empty() { &self.action(action.choice).controls } else { &action.controls }
     }
 
+    /// Minds index the readings by their role's senses, so a world from outside is held to their number.
+    #[inline]
+    pub(crate) fn check_count(&self, senses: &Senses) -> Result<()> {
+        let given = senses.readings.len();
+        let wanted = self.senses.len();
+        Error::unless(
+            given == wanted,
+            format_args!("`{}` has {wanted} senses, but the world gave {given} readings", self.name),
+        )
+    }
+
+    /// Checks that there is a reading for each sense, and that it is one that the sense can have.
+    pub(crate) fn check_senses(&self, senses: &Senses) -> Result<()> {
+        self.check_count(senses)?;
+        match self.senses.iter().zip(&senses.readings).find(|(sense, reading)| !sense.admits(**reading)) {
+            Some((sense, reading)) => Err(Error::new(format!(
+                "the sense `{}` reads {reading:?}, which its declaration does not allow",
+                sense.name
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Whether anything has come, gone or changed, or a number has moved by a quarter of its range.
     pub(crate) fn is_news(&self, old: &[Reading], new: &[Reading]) -> bool {
         self.senses.iter().zip(old.iter().zip(new)).any(|(sense, readings)| match (&sense.kind, readings) {
@@ -252,20 +278,29 @@ impl Sense {
             looks: None,
             slot: None,
             says: None,
-            level: Level::Low,
+            extensions: Extensions::default(),
         }
     }
 
-    pub(crate) fn high_level(self) -> Self {
-        Self { level: Level::High, ..self }
+    /// Yes or no, read as the number 1 or 0.
+    pub fn flag(name: impl Into<String>) -> Self {
+        Self::new(name, SenseKind::Flag)
     }
 
-    pub(crate) fn number(name: impl Into<String>, low: f32, high: f32) -> Self {
+    /// The same sense, able to be [`Reading::Absent`].
+    #[must_use]
+    pub fn or_absent(self) -> Self {
+        Self { optional: true, ..self }
+    }
+
+    /// A number from `low` to `high`.
+    pub fn number(name: impl Into<String>, low: f32, high: f32) -> Self {
         Self::new(name, SenseKind::Number { low, high })
     }
 
-    pub(crate) fn among(name: &str, symbols: impl IntoIterator<Item = impl ToString>) -> Self {
-        let symbol = |name| Symbol { name, code: None, meaning: None };
+    /// One of these symbols, read as its position among them.
+    pub fn among(name: impl Into<String>, symbols: impl IntoIterator<Item = impl ToString>) -> Self {
+        let symbol = |name| Symbol { name, code: None, look: None };
         Self::new(
             name,
             SenseKind::Symbols(symbols.into_iter().map(|it| it.to_string()).map(symbol).collect()),
@@ -277,6 +312,16 @@ impl Sense {
         match &self.kind {
             SenseKind::Symbols(symbols) => symbols,
             _ => &[],
+        }
+    }
+
+    fn admits(&self, reading: Reading) -> bool {
+        match (&self.kind, reading) {
+            (_, Reading::Absent) => self.optional,
+            (SenseKind::Symbols(symbols), Reading::Symbol(index)) => usize::from(index) < symbols.len(),
+            (SenseKind::Flag, Reading::Number(flag)) => flag == 0.0 || flag == 1.0,
+            (&SenseKind::Number { low, high }, Reading::Number(number)) => (low..=high).contains(&number),
+            _ => false,
         }
     }
 
@@ -309,8 +354,16 @@ impl Sense {
     }
 }
 
+impl Control {
+    /// A control that takes values from `low` to `high`.
+    pub fn new(name: impl Into<String>, low: f32, high: f32) -> Self {
+        Self { name: name.into(), low, high }
+    }
+}
+
 impl ActionSpec {
-    pub(crate) fn new(name: &str) -> Self {
+    /// A choice that a person makes by its number or its name.
+    pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
             in_words: name.into(),
@@ -325,7 +378,8 @@ impl ActionSpec {
         Self { is_reflexive: true, ..Self::new(name) }
     }
 
-    pub(crate) fn toward(way: Compass) -> Self {
+    /// A move, named `n`, `ne` and so on. A person makes it with the arrow keys, and the map shows it as an arrow.
+    pub fn toward(way: Compass) -> Self {
         Self { in_words: way.in_words().into(), key: Some(Key::Toward(way)), ..Self::new(way.name()) }
     }
 
@@ -334,7 +388,8 @@ impl ActionSpec {
         if let Some(Key::Toward(way)) = self.key { Some(way) } else { None }
     }
 
-    pub(crate) fn on_arrow(name: &str, arrow: Compass) -> Self {
+    /// A choice that is no direction, but that a person makes with an arrow key.
+    pub fn on_arrow(name: &str, arrow: Compass) -> Self {
         Self { key: Some(Key::Arrow(arrow)), ..Self::new(name) }
     }
 

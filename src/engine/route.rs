@@ -1,15 +1,50 @@
 //! Straight lines and shortest ways among tiles, for whoever can say which tiles are free.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Add;
 
-use hashbrown::HashMap;
+use pathfinding::num_traits::Zero;
+use pathfinding::prelude::astar;
 
 use super::{Compass, Point, Tile};
 
 /// The costs of a straight and of a diagonal step. They are whole, so that equal ways tie exactly.
 const STRAIGHT: u64 = 985;
 const DIAGONAL: u64 = 1393;
+
+/// The cost of a way, and the tile that it ends on. The tile settles ties, so that which of several equal ways
+/// is found does not depend on the order of a heap.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost(u64, Tile);
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, step: Self) -> Self {
+        Self(self.0 + step.0, step.1)
+    }
+}
+
+impl Zero for Cost {
+    fn zero() -> Self {
+        Self::default()
+    }
+
+    fn is_zero(&self) -> bool {
+        self.0 == 0
+    }
+}
+
+/// The tiles of a cheapest way, by A*, both ends included. `least_left` must never overestimate.
+fn search<Steps: IntoIterator<Item = (Tile, u64)>>(
+    from: Tile,
+    to: Tile,
+    steps_from: impl Fn(Tile) -> Steps,
+    least_left: impl Fn(Tile) -> u64,
+) -> Option<Vec<Tile>> {
+    let successors = |&tile: &Tile| steps_from(tile).into_iter().map(|(next, cost)| (next, Cost(cost, next)));
+    let estimate = |&tile: &Tile| Cost(least_left(tile), Tile::default());
+    astar(&from, successors, estimate, |&tile| tile == to).map(|(tiles, _)| tiles)
+}
 
 /// Each tile that a ray enters, without end, with the distance at which it does. `way` is a unit vector.
 pub fn ray(from: Point, way: Point) -> impl Iterator<Item = (Tile, f32)> {
@@ -43,28 +78,17 @@ pub fn shortest(from: Tile, to: Tile, is_free: impl Fn(Tile) -> bool) -> Option<
         let (x, y) = (u64::from(tile.x.abs_diff(to.x)), u64::from(tile.y.abs_diff(to.y)));
         x.min(y) * DIAGONAL + x.abs_diff(y) * STRAIGHT
     };
-    let mut known = HashMap::<Tile, (u64, Tile)>::from([(from, (0, from))]);
-    let mut frontier = BinaryHeap::from([(Reverse(left(from)), 0, from)]);
-    while let Some((_, cost, tile)) = frontier.pop() {
-        if tile == to {
-            let before = |&tile: &Tile| (tile != from).then(|| known[&tile].1);
-            return Some(std::iter::successors(Some(to), before).collect());
-        }
-        if cost > known[&tile].0 {
-            continue;
-        }
+    let steps_from = |tile: Tile| {
         let free = Compass::ALL.map(|way| is_free(tile.toward(way)));
-        for (index, way) in Compass::ALL.into_iter().enumerate() {
+        Compass::ALL.into_iter().enumerate().filter_map(move |(index, way)| {
             let is_diagonal = index % 2 == 1;
             let is_open = free[index] && (!is_diagonal || free[index - 1] && free[(index + 1) % 8]);
-            let (next, cost) = (tile.toward(way), cost + if is_diagonal { DIAGONAL } else { STRAIGHT });
-            if is_open && known.get(&next).is_none_or(|&(best, _)| cost < best) {
-                known.insert(next, (cost, tile));
-                frontier.push((Reverse(cost + left(next)), cost, next));
-            }
-        }
-    }
-    None
+            is_open.then_some((tile.toward(way), if is_diagonal { DIAGONAL } else { STRAIGHT }))
+        })
+    };
+    let mut tiles = search(from, to, steps_from, left)?;
+    tiles.reverse();
+    Some(tiles)
 }
 
 /// The steps of a cheapest way in four directions, by A*. `cost` gives that of a step from a tile, at
@@ -76,29 +100,12 @@ pub fn cheapest(
     cost: impl Fn(Tile, Compass) -> Option<u32>,
 ) -> Option<Vec<Compass>> {
     let left = |tile: Tile| u64::from(tile.steps_to(to)) * u64::from(least);
-    let mut known = HashMap::<Tile, (u64, Compass)>::from([(from, (0, Compass::North))]);
-    let mut frontier = BinaryHeap::from([(Reverse(left(from)), 0, from)]);
-    while let Some((_, spent, mut tile)) = frontier.pop() {
-        if tile == to {
-            let mut steps = Vec::new();
-            while tile != from {
-                let way = known[&tile].1;
-                steps.push(way);
-                tile = tile.toward(way.opposite());
-            }
-            steps.reverse();
-            return Some(steps);
-        }
-        for way in Compass::STRAIGHT {
-            let Some(step) = cost(tile, way) else { continue };
-            let (next, spent) = (tile.toward(way), spent + u64::from(step));
-            if known.get(&next).is_none_or(|&(best, _)| spent < best) {
-                known.insert(next, (spent, way));
-                frontier.push((Reverse(spent + left(next)), spent, next));
-            }
-        }
-    }
-    None
+    let cost = &cost;
+    let steps_from = |tile: Tile| {
+        Compass::STRAIGHT.into_iter().filter_map(move |way| Some((tile.toward(way), cost(tile, way)?.into())))
+    };
+    let tiles = search(from, to, steps_from, left)?;
+    Some(tiles.windows(2).map(|pair| Compass::of(Point::from(pair[1]) - Point::from(pair[0]))).collect())
 }
 
 #[cfg(test)]

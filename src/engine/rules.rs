@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Reading, Role, Sense, SenseKind, Shape, figure};
+use super::{Choice, Reading, Role, Sense, SenseKind, Shape, figure, intern};
 
 /// Names a rule for as long as it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum RuleId {
     /// One of the mind's own.
     Rule(u64),
@@ -14,6 +15,16 @@ pub enum RuleId {
     Lesson(u64),
     /// No rule, but a demonstration that a mind keeps.
     Demonstration(u64),
+}
+
+/// What a person can do to a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum RuleEdit {
+    /// Removes it.
+    Delete,
+    /// Protects it from the mind's own forgetting, or lifts that protection.
+    TogglePin,
 }
 
 /// The part that a rule played in a decision.
@@ -107,12 +118,12 @@ impl Test {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct RuleTable {
     /// What the column of conditions is called.
-    pub heading: &'static str,
-    pub columns: Vec<&'static str>,
+    pub(crate) heading: &'static str,
+    pub(crate) columns: Vec<&'static str>,
     /// The column that says how much a rule counts, if one does.
     #[serde(skip)]
-    pub weight: Option<usize>,
-    pub rows: Vec<RuleRow>,
+    pub(crate) weight: Option<usize>,
+    pub(crate) rows: Vec<RuleRow>,
 }
 
 /// Rules or demonstrations as sentences, which their `condition`s hold, in the order given.
@@ -157,8 +168,25 @@ pub struct RuleRow {
 }
 
 impl RuleTable {
+    /// A table with no rules yet. Each rule will have a number for each of the columns.
+    pub fn new(columns: &[&str]) -> Self {
+        Self { heading: "rule", columns: columns.iter().copied().map(intern).collect(), ..Self::default() }
+    }
+
+    /// Adds a rule, with its condition and its action in words.
+    pub fn push(&mut self, id: RuleId, condition: &str, action: &str, numbers: &[f64]) {
+        let mut numbers = numbers.to_vec();
+        numbers.resize(self.columns.len(), f64::NAN);
+        self.rows.push(RuleRow { action: action.into(), numbers, ..RuleRow::sentence(id, condition.into()) });
+    }
+
+    /// Marks a rule as one of those that made this decision.
+    pub fn mark_acting(&mut self, id: RuleId) {
+        self.rows.iter_mut().filter(|row| row.id == id).for_each(|row| row.standing = Standing::Acting);
+    }
+
     /// The table as the evidence for a stage, unless it is empty.
-    pub fn into_evidence(self) -> Option<Shape> {
+    pub(crate) fn into_evidence(self) -> Option<Shape> {
         (!self.rows.is_empty()).then_some(Shape::Rules(self))
     }
 }
@@ -180,12 +208,20 @@ impl RuleRow {
         }
     }
 
+    /// Whether it has an action but no tests, as the rules of a mind from outside have.
+    pub fn is_only_words(&self) -> bool {
+        self.tests.is_empty() && self.choice.is_none() && !self.action.is_empty()
+    }
+
     pub fn matches(&self, readings: &[Reading]) -> bool {
         self.tests.iter().zip(readings).all(|(test, reading)| test.passes(*reading))
     }
 
     /// The rule as a sentence.
     pub fn in_words(&self, role: &Role) -> String {
+        if self.is_only_words() {
+            return format!("If {}: {}.", self.condition, self.action);
+        }
         let tests = self.tests.iter().zip(&role.senses);
         let clauses: Vec<String> = tests.filter_map(|(test, sense)| test.in_words(sense)).collect();
         let when =

@@ -1,92 +1,50 @@
-//! How a world draws itself: as meanings, which the theme turns into glyphs and colours.
+//! What a world puts on its map.
 
-use super::{AgentId, Point, Tile};
-
-/// What something on the map is to a viewer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// Nothing at all.
-    Void,
-    Floor,
-    Wall,
-    /// A wall that the agent can tell from the first kind.
-    OtherWall,
-    Food,
-    /// Food that the agent can tell from the first kind.
-    OtherFood,
-    Agent,
-    /// Something that the focus agent perceives.
-    Sensed,
-    /// Something that matters more than its neighbours.
-    Notable,
-    Good,
-    Danger,
-    Grass,
-    ShortGrass,
-    Fence,
-    /// Ground that is a goal.
-    Zone,
-    /// A place to stand.
-    Post,
-    Animal,
-    RunningAnimal,
-    Hunter,
-    Person,
-    Pellet,
-    Pill,
-    Ghost,
-    ScaredGhost,
-    /// Something solid, from 0 for the lowest to 4 for the highest.
-    Solid(u8),
-    /// Ground that can be walked on, so many steps above the rest.
-    Raised(u8),
-    Crossing,
-    RedLight,
-    GreenLight,
-    Vehicle,
-    Pedestrian,
-    Citizen,
-    /// An object that can be used.
-    Fixture,
-    Ball,
-    /// Turned by so many eighths of a circle.
-    Club(u8),
-    Hand,
-    Water,
-    Wind,
-    Hull,
-    Sail,
-    /// A mast, a tiller or a spine.
-    Spar,
-}
+use super::{AgentId, Look, Palette, Point, Tile};
 
 /// Everything on a map but its tiles, which are asked for one by one so that size costs nothing.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Scene {
-    pub width: i32,
-    pub height: i32,
+    pub(crate) width: i32,
+    pub(crate) height: i32,
+    /// Whatever moves. Later ones lie on top.
     pub sprites: Vec<Sprite>,
-    pub marks: Vec<Mark>,
-    pub labels: Vec<Label>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) labels: Vec<Label>,
     /// What is going on, to go under the map. Room is kept for it even while it is empty.
     pub caption: Option<String>,
     /// Whether the whole matters more than the detail, so that it may be drawn smaller to fit.
-    pub overview: bool,
+    pub(crate) overview: bool,
+}
+
+impl Scene {
+    /// A map of so many tiles, up to 4,096 a side, with nothing on it yet.
+    pub fn new(width: i32, height: i32) -> Self {
+        let side = |tiles: i32| tiles.clamp(0, super::MAX_SIDE as i32);
+        Self { width: side(width), height: side(height), ..Self::default() }
+    }
 }
 
 /// Something that moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
-    pub at: Point,
-    pub meaning: Meaning,
-    pub agent: Option<AgentId>,
+    pub(crate) at: Point,
+    pub(crate) look: Look,
+    pub(crate) agent: Option<AgentId>,
     /// A letter to go beside its glyph.
-    pub badge: Option<char>,
+    pub(crate) badge: Option<char>,
 }
 
 impl Sprite {
-    pub fn of(agent: AgentId, at: Point, meaning: Meaning) -> Self {
-        Self { at, meaning, agent: Some(agent), badge: None }
+    /// A thing that is no agent.
+    pub fn new(at: Point, look: Look) -> Self {
+        Self { at, look, agent: None, badge: None }
+    }
+
+    /// An agent, which a click then focuses.
+    pub fn of(agent: AgentId, at: Point, look: Look) -> Self {
+        Self { agent: Some(agent), ..Self::new(at, look) }
     }
 }
 
@@ -94,7 +52,7 @@ impl Sprite {
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub tile: Tile,
-    pub meaning: Meaning,
+    pub look: Look,
 }
 
 /// Text that starts on a tile.
@@ -102,5 +60,5 @@ pub struct Mark {
 pub struct Label {
     pub tile: Tile,
     pub text: String,
-    pub meaning: Meaning,
+    pub palette: Palette,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Senses, Stream, Why};
+use super::{Action, Error, Senses, Stream, Why};
 
 /// How a mind should behave on this decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +43,16 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) const ONGOING: Self = Self { reward: 0.0, done: false, truncated: false };
-    pub(crate) const CUT_SHORT: Self = Self { reward: 0.0, done: true, truncated: true };
+    /// A step limit ends the episode, with no reward.
+    pub const CUT_SHORT: Self = Self { reward: 0.0, done: true, truncated: true };
 
-    pub(crate) const fn ending(reward: f32) -> Self {
+    /// The action earns this, and the episode goes on.
+    pub const fn earning(reward: f32) -> Self {
+        Self { reward, ..Self::ONGOING }
+    }
+
+    /// The action earns this, and brings the episode to its own end.
+    pub const fn ending(reward: f32) -> Self {
         Self { reward, done: true, truncated: false }
     }
 
@@ -89,6 +96,11 @@ pub struct Seat {
     pub(crate) depth: Depth,
     /// For a mind to note when it was shown something. A recorded decision has none.
     pub(crate) tick: Option<u64>,
+    /// Whether a copy of the mind is only being asked what it would do.
+    pub(crate) is_hypothetical: bool,
+    /// Present only on a tick that ends an episode.
+    pub(crate) ended_on: Option<Box<Senses>>,
+    pub(crate) failure: Option<Box<Error>>,
 }
 
 impl Seat {
@@ -105,6 +117,20 @@ impl Seat {
             due: false,
             depth: Depth::Decision,
             tick: None,
+            is_hypothetical: false,
+            ended_on: None,
+            failure: None,
         }
+    }
+
+    /// When learning from an episode's last action: what the agent perceived after it, before the next episode
+    /// began. A decision from a trace has none.
+    pub fn last_senses(&self) -> Option<&Senses> {
+        self.ended_on.as_deref()
+    }
+
+    /// Stops the run at this tick, for a mind that cannot go on.
+    pub fn fail(&mut self, error: Error) {
+        self.failure = Some(Box::new(error));
     }
 }

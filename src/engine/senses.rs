@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::name::{intern, intern_all};
 use super::{Point, Tile};
+
+const MOST_ATTRIBUTES: usize = 8;
 
 /// The value of one sense.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +45,11 @@ impl Reading {
 }
 
 impl Senses {
+    /// Senses that hold these readings and nothing else.
+    pub fn of(readings: impl IntoIterator<Item = Reading>) -> Self {
+        Self { readings: readings.into_iter().collect(), ..Self::default() }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.readings.clear();
         self.sightings.clear();
@@ -65,19 +73,28 @@ pub struct Sighting {
     pub kind: &'static str,
     pub(crate) names: &'static [&'static str],
     /// Inline, so that sensing a crowd allocates nothing.
-    pub(crate) values: [f32; 8],
+    pub(crate) values: [f32; MOST_ATTRIBUTES],
 }
 
 /// A kind of thing that a role can see, and the names of what can be seen of it: eight at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SightingKind {
-    pub name: &'static str,
-    pub attributes: &'static [&'static str],
+    pub(crate) name: &'static str,
+    pub(crate) attributes: &'static [&'static str],
 }
 
 impl SightingKind {
+    /// A kind with these attributes. Any past the eighth are left out.
+    pub fn new(name: &str, attributes: &[&str]) -> Self {
+        Self {
+            name: intern(name),
+            attributes: intern_all(&attributes[..attributes.len().min(MOST_ATTRIBUTES)]),
+        }
+    }
+
+    /// The thing of this kind that has this number, with a value for each attribute.
     #[inline]
-    pub fn seen<const N: usize>(self, id: u32, known: [f32; N]) -> Sighting {
+    pub fn seen(self, id: u32, known: &[f32]) -> Sighting {
         let values = std::array::from_fn(|index| known.get(index).copied().unwrap_or(0.0));
         Sighting { id: SightingId(id), kind: self.name, names: self.attributes, values }
     }

@@ -1,25 +1,78 @@
-//! The form in which a world or a mind goes into a save.
+//! The forms in which a world or a mind goes into a save, and comes out of a file.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Error, Result};
+use super::{Error, Excerpt, Params, Result, Setting};
 
-/// A world or mind as RON text, with what is needed to read it back.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stored {
-    /// The catalog entry that can read the payload.
-    pub kind: &'static str,
-    /// The version of the payload's layout, which is that kind's own business.
-    pub version: u32,
-    pub payload: String,
+/// The name by which files know a kind of world or mind, and the version of its stored form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kind {
+    pub(crate) name: &'static str,
+    pub(crate) version: u32,
 }
 
-impl Stored {
-    pub fn new(kind: &'static str, version: u32, payload: &impl Serialize) -> Result<Self> {
+impl Kind {
+    /// Versions count from 1. Raise it whenever the stored form changes, and go on reading the older ones.
+    pub const fn new(name: &'static str, version: u32) -> Self {
+        Self { name, version }
+    }
+
+    /// Puts a state into the form that a save holds. [`Payload::parse`] gives it back.
+    pub fn store(self, state: &impl Serialize) -> Result<Stored> {
         // Two levels deep puts each rule and each row of a map on a line of its own.
         let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n").indentor("  ");
-        let payload = ron::ser::to_string_pretty(payload, layout).map_err(Error::new)?;
-        Ok(Self { kind, version, payload })
+        let payload = ron::ser::to_string_pretty(state, layout).map_err(Error::new)?;
+        Ok(Stored { kind: self, payload })
+    }
+}
+
+/// A world or a mind as a save holds it. [`Kind::store`] makes one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stored {
+    pub(crate) kind: Kind,
+    /// RON text.
+    pub(crate) payload: String,
+}
+
+/// What a save holds of one world or mind.
+#[derive(Clone, Copy, Debug)]
+pub struct Payload<'a> {
+    pub(crate) text: Excerpt<'a>,
+    pub(crate) version: u32,
+}
+
+impl<'a> Payload<'a> {
+    /// The version of the [`Kind`] that stored it. A newer one than the kind's own has been refused already.
+    pub fn version(self) -> u32 {
+        self.version
+    }
+
+    /// Reads it as the type that this version stored. An error has its line and column.
+    pub fn parse<T: Deserialize<'a>>(self) -> Result<T> {
+        self.text.parse()
+    }
+}
+
+/// What a world file and the command line ask of a new world.
+#[derive(Clone, Copy, Debug)]
+pub struct WorldSpec<'a> {
+    pub(crate) setup: Excerpt<'a>,
+    pub(crate) settings: &'a [Setting],
+}
+
+impl<'a> WorldSpec<'a> {
+    /// Reads the file's `setup`, which is `()` if it has none. An error has its line and column.
+    pub fn setup<T: Deserialize<'a>>(self) -> Result<T> {
+        self.setup.parse()
+    }
+
+    /// The defaults, changed by the file's `params` and then by `--set world.NAME`.
+    pub fn params<P: Params + Default>(self) -> Result<P> {
+        self.applied_to(P::default())
+    }
+
+    pub(crate) fn applied_to<P: Params>(self, mut params: P) -> Result<P> {
+        Setting::apply_all(self.settings, |name, value| params.set(name, value)).map(|()| params)
     }
 }
 

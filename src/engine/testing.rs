@@ -17,16 +17,9 @@ impl Line {
         let beacon =
             Sense { optional: true, ..Sense::new("beacon", SenseKind::Number { low: -5.0, high: 5.0 }) };
         let action = |(name, speed)| ActionSpec { controls: vec![speed], ..ActionSpec::new(name) };
-        Role {
-            locates: false,
-            knows: None,
-            name: name.into(),
-            senses: vec![beacon, Sense::new("west", SenseKind::Flag)],
-            actions: [("left", -0.5), ("wait", 0.0), ("right", 0.5)].map(action).into(),
-            controls: vec![Control { name: "speed".into(), low: -0.5, high: 0.5 }],
-            sees: &[],
-            imagines: None,
-        }
+        let actions = [("left", -0.5), ("wait", 0.0), ("right", 0.5)].map(action).into();
+        Role::new(name, vec![beacon, Sense::flag("west")], actions)
+            .with_controls(vec![Control::new("speed", -0.5, 0.5)])
     }
 
     /// A leader and `followers`, with one mind for each role.
@@ -46,6 +39,8 @@ impl Line {
 }
 
 impl World for Line {
+    capabilities!(Drawing, Storage);
+
     fn roles(&self) -> &[Role] {
         &self.roles
     }
@@ -68,7 +63,7 @@ impl World for Line {
         Point { x: self.positions[agent.0], y: 0.5 }
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
         let right = self.beacon.map_or(1, |beacon| if beacon < 0.0 { 0 } else { 2 });
         for (position, seat) in self.positions.iter_mut().zip(seats) {
             let preset = self.roles[0].action(seat.action.choice).controls[0];
@@ -76,36 +71,33 @@ impl World for Line {
             seat.outcome = Outcome::ending(if seat.action.choice.index() == right { 1000.0 } else { 0.0 });
         }
         self.beacon = stream.chance(0.75).then(|| stream.unit() * 10.0 - 5.0);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         10
     }
 
-    fn metrics(&self) -> &'static [Metric] {
-        &[]
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.positions)
     }
+}
 
-    fn metric(&self, _name: &str) -> Option<f64> {
-        None
-    }
-
-    fn notes(&self) -> Vec<String> {
-        Vec::new()
+impl Drawing for Line {
+    fn looks(&self) -> Vec<Look> {
+        vec![Look::AGENT]
     }
 
     fn scene(&self, _focus: AgentId) -> Scene {
-        let sprite = |agent| Sprite::of(agent, self.position(agent), Meaning::Agent);
+        let sprite = |agent| Sprite::of(agent, self.position(agent), Look::AGENT);
         let sprites = (0..self.positions.len()).map(AgentId).map(sprite).collect();
         Scene { width: 10, height: 1, sprites, ..Scene::default() }
     }
+}
 
+impl Storage for Line {
     fn store(&self) -> Result<Stored> {
-        Stored::new("line", 1, &(&self.positions, self.beacon))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&*self.positions)
+        Kind::new("line", 1).store(&(&self.positions, self.beacon))
     }
 }
 
@@ -123,12 +115,20 @@ impl Drifter {
 }
 
 impl Mind for Drifter {
+    capabilities!(Params);
+
     fn decide(&mut self, seat: &mut Seat) {
         seat.action.steer(&self.role, &[self.speed * (seat.member + 1) as f32]);
     }
 
     fn explores(&self, _episode: u64) -> bool {
         true
+    }
+}
+
+impl Params for Drifter {
+    fn list(&self) -> Vec<Param> {
+        Vec::new()
     }
 
     fn set(&mut self, _name: &str, value: &str) -> Result<()> {
@@ -172,4 +172,41 @@ pub fn turn(
     seat.outcome = outcome;
     mind.learn(&mut seat);
     (seat.action.choice.index(), *seat.why.unwrap())
+}
+
+/// Declares a test for each part of a long one, so that every core has some. Each calls `check` with the items
+/// that are dealt to it.
+macro_rules! in_parts {
+    ($items:expr, $check:path, [$($name:ident),+]) => {
+        const PARTS: &[&str] = &[$(stringify!($name)),+];
+
+        $(#[test]
+        fn $name() {
+            let part = PARTS.iter().position(|part| *part == stringify!($name)).unwrap();
+            $check($items.into_iter().skip(part).step_by(PARTS.len()).collect());
+        })+
+    };
+}
+
+pub(crate) use in_parts;
+
+/// What tests ask of a mind that they know to have rules.
+impl dyn Mind + '_ {
+    pub(crate) fn rules(&self) -> Option<RuleTable> {
+        self.as_rules().map(Rules::rules)
+    }
+
+    pub(crate) fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
+        self.as_rules_mut().unwrap().edit_rule(rule, edit)
+    }
+}
+
+/// Steps a world with no minds, and begins any next episodes as a tick does.
+pub fn step_world(world: &mut dyn World, seats: &mut [Seat], stream: &mut Stream) {
+    world.step(seats, stream).unwrap();
+    let ended: Vec<AgentId> =
+        (0..seats.len()).filter(|&agent| seats[agent].outcome.done).map(AgentId).collect();
+    if !ended.is_empty() {
+        world.restart(&ended, stream).unwrap();
+    }
 }

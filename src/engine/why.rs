@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Beliefs, Choice, Future, Graph, Point, Prose, Role, RuleEdit, RuleId, RuleTable, Standing};
+use super::{
+    Beliefs, Choice, Extensions, Future, Graph, Point, Prose, Role, RuleEdit, RuleId, RuleTable, Standing,
+};
 
 /// A mind's explanation of one decision, holding the numbers that really decided.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +25,8 @@ pub struct Why {
     pub(crate) futures: Vec<Future>,
     /// What the mind believes or wants of places, as letters to draw on the map.
     pub(crate) letters: Vec<(Point, char)>,
-    /// The same for places in the agent's own three dimensions, which the world puts on the map.
-    pub(crate) foreseen: Vec<([f32; 3], char)>,
+    /// What only the agent's own world knows how to put on the map.
+    pub(crate) extensions: Extensions,
     /// The senses that it attended to, for the world to point out on the map.
     pub(crate) attended: Vec<usize>,
 }

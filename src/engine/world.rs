@@ -1,39 +1,56 @@
 //! The seam between the engine and a place with its rules.
 
 use dyn_clone::DynClone;
+use serde::{Deserialize, Serialize};
 
+use super::capabilities::shared_capabilities;
 use super::{
-    AgentId, Choice, Error, Meaning, Metric, Param, Point, Result, Role, Scene, Seat, Senses, SightingId,
-    Stored, Stream, Test, Tile,
+    Drawing, Editing, Error, Judge, Look, Metrics, Params, Point, Query, Result, Role, Scene, Seat, Senses,
+    Storage, Stream, Tile,
 };
+
+/// An agent's position in [`World::bodies`], which is also that of its seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct AgentId(pub usize);
 
 /// An agent as its world knows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Body {
-    pub name: String,
-    /// A position in [`World::roles`].
-    pub role: usize,
-}
-
-/// A rule that a perfect learner would hold.
-#[derive(Clone, Debug)]
-pub struct IdealRule {
-    pub tests: Vec<Test>,
-    pub choice: Choice,
+    pub(crate) name: String,
+    pub(crate) role: usize,
 }
 
 /// A place and its rules.
 ///
-/// A clone is a checkpoint, so whatever seldom changes should sit behind an `Arc`.
+/// The first four methods are required, on a type that is `Clone`. The rest of the workbench comes from
+/// [`capabilities!`](crate::capabilities). [`check_world`](crate::check_world) says what is wrong with one.
+///
+/// A clone is a checkpoint, so it must share nothing that changes, and whatever seldom changes should sit
+/// behind an `Arc`. A world that cannot be cloned goes in a [`RecordedWorld`](crate::RecordedWorld).
 pub trait World: DynClone + Send + Sync {
+    /// The kinds of body. They stay the same for a whole run.
     fn roles(&self) -> &[Role];
 
-    /// The agents, with those of one role together. An [`AgentId`] is a position in this list.
+    /// The agents, with those of one role together. They stay the same for a whole run.
     fn bodies(&self) -> Vec<Body>;
 
-    /// How many of the first agents a person is likely to move between, if not all.
-    fn leads(&self) -> Option<usize> {
-        None
+    /// Adds a reading for each of the agent's senses to the empty `senses`. Noise is drawn ahead, in `step`.
+    fn sense(&self, agent: AgentId, senses: &mut Senses);
+
+    /// Carries out the action of each seat that is due, and sets its outcome. Every random number must come
+    /// from `stream`. An error stops the run at this tick.
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()>;
+
+    /// Begins the next episode of the agents whose last one `step` has just ended. By then the senses that
+    /// they ended on have been read.
+    fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {
+        Ok(())
+    }
+
+    /// Where the agent is on the map.
+    fn position(&self, _agent: AgentId) -> Point {
+        Point::default()
     }
 
     /// Whether the agent decides on this tick.
@@ -41,125 +58,131 @@ pub trait World: DynClone + Send + Sync {
         true
     }
 
-    /// Adds what the agent perceives to the empty `senses`. Noise is drawn ahead, in `step`.
-    fn sense(&self, agent: AgentId, senses: &mut Senses);
-
-    fn position(&self, agent: AgentId) -> Point;
-
-    /// Carries out the action of each seat that is due and sets its outcome. Where that ends an
-    /// episode, the next one starts at once.
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream);
-
     /// Whether there is nothing left to do.
     fn is_finished(&self) -> bool {
         false
     }
 
     /// How many ticks make a second.
-    fn pace(&self) -> u32;
-
-    fn metrics(&self) -> &'static [Metric];
-
-    /// Must be cheap: a breakpoint reads it on every tick.
-    fn metric(&self, name: &str) -> Option<f64>;
-
-    /// The best rule set, where it is known. Only the `optimal_rules` metric sees it.
-    fn ideal_rules(&self) -> &[IdealRule] {
-        &[]
+    fn pace(&self) -> u32 {
+        5
     }
 
     /// What a person should know about this world, a sentence each.
-    fn notes(&self) -> Vec<String>;
-
-    /// What the run has found that no metric can say, for its summary.
-    fn finding(&self) -> Option<String> {
-        None
-    }
-
-    fn scene(&self, focus: AgentId) -> Scene;
-
-    fn tile(&self, _tile: Tile) -> Meaning {
-        Meaning::Void
-    }
-
-    /// What there is to say of a tile besides its glyph.
-    fn describe(&self, _tile: Tile) -> Option<String> {
-        None
-    }
-
-    /// Adds what the agent would perceive on a tile, for overlays. False if it cannot be there.
-    fn sense_at(&self, _agent: AgentId, _tile: Tile, _senses: &mut Senses) -> bool {
-        false
-    }
-
-    /// Where the thing is that one of an agent's senses tells of.
-    fn whereabouts(&self, _agent: AgentId, _sense: usize) -> Option<Tile> {
-        None
-    }
-
-    /// Where the map shows a place that is given in an agent's own terms.
-    fn project(&self, _agent: AgentId, _at: [f32; 3]) -> Vec<Point> {
+    fn notes(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// The agent that a sighting stands for, if it is one.
-    fn agent_seen(&self, _sighting: SightingId) -> Option<AgentId> {
+    /// About how much memory a clone takes, so that history keeps to its budget.
+    fn bytes(&self) -> usize {
+        size_of_val(self)
+    }
+
+    /// Its map.
+    fn as_drawing(&self) -> Option<&dyn Drawing> {
         None
     }
 
-    /// What [`paint`](Self::paint) can put on a tile.
-    fn brushes(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// Puts a thing on a tile, or takes it away if it is there.
-    fn paint(&mut self, _tile: Tile, _brush: &str) -> Result<()> {
-        Err(Error::new("this world has nothing to edit"))
-    }
-
-    /// What [`poke`](Self::poke) sends, if anything.
-    fn poking(&self) -> Option<&'static str> {
+    /// Its metrics.
+    fn as_metrics(&self) -> Option<&dyn Metrics> {
         None
     }
 
-    /// Disturbs the agents, in the one way that suits this world.
-    fn poke(&mut self) {}
-
-    /// Asks an agent to do something when it can, as a director would.
-    fn ask(&mut self, _agent: AgentId, _action: &str) -> Result<()> {
-        Err(Error::new("no one in this world takes requests; the citizens of `city` do"))
-    }
-
-    /// Starts the agent's episode afresh from a point.
-    fn place(&mut self, _agent: AgentId, _at: Point) -> Result<()> {
-        Err(Error::new("this world cannot move an agent"))
-    }
-
-    fn params(&self) -> Vec<Param> {
-        Vec::new()
-    }
-
-    fn set(&mut self, name: &str, _value: &str) -> Result<()> {
-        Err(Error::unknown("parameter", name, [""; 0]))
-    }
-
-    fn store(&self) -> Result<Stored>;
-
-    /// About how much memory a clone takes, sharing aside.
-    fn bytes(&self) -> usize;
-
-    /// The address and size of the part that clones share, so that history counts it once.
-    fn shared(&self) -> Option<(usize, usize)> {
+    /// Its measure of a mind.
+    fn as_judge(&self) -> Option<&dyn Judge> {
         None
     }
+
+    /// Its stored form.
+    fn as_storage(&self) -> Option<&dyn Storage> {
+        None
+    }
+
+    /// Its parameters.
+    fn as_params(&self) -> Option<&dyn Params> {
+        None
+    }
+
+    /// Its parameters, to set.
+    fn as_params_mut(&mut self) -> Option<&mut dyn Params> {
+        None
+    }
+
+    /// The edits that it offers.
+    fn as_editing(&self) -> Option<&dyn Editing> {
+        None
+    }
+
+    /// Its edits, to make.
+    fn as_editing_mut(&mut self) -> Option<&mut dyn Editing> {
+        None
+    }
+
+    /// For questions that only a built-in world knows. It is no part of the public API.
+    #[doc(hidden)]
+    fn respond(&self, _query: &mut Query<'_>) {}
 }
 
 dyn_clone::clone_trait_object!(World);
 
+impl dyn World + '_ {
+    shared_capabilities!("world");
+
+    pub(crate) fn looks(&self) -> Vec<Look> {
+        self.as_drawing().map_or_else(Vec::new, Drawing::looks)
+    }
+
+    pub(crate) fn scene(&self, focus: AgentId) -> Scene {
+        self.as_drawing().map_or_else(Scene::default, |drawing| drawing.scene(focus))
+    }
+
+    pub(crate) fn tile(&self, tile: Tile) -> Look {
+        self.as_drawing().map_or(Look::VOID, |drawing| drawing.tile(tile))
+    }
+
+    pub(crate) fn sense_at(&self, agent: AgentId, tile: Tile, senses: &mut Senses) -> bool {
+        self.as_drawing().is_some_and(|drawing| drawing.sense_at(agent, tile, senses))
+    }
+
+    pub(crate) fn brushes(&self) -> &[&str] {
+        self.as_editing().map_or(&[], Editing::brushes)
+    }
+
+    pub(crate) fn poking(&self) -> Option<&str> {
+        self.as_editing()?.poking()
+    }
+}
+
 impl Body {
+    /// An agent whose `role` is a position in [`World::roles`].
+    pub fn new(name: impl Into<String>, role: usize) -> Self {
+        Self { name: name.into(), role }
+    }
+
     /// The positions of a role's agents among `bodies`.
-    pub fn in_role(bodies: &[Self], role: usize) -> std::ops::Range<usize> {
+    pub(crate) fn in_role(bodies: &[Self], role: usize) -> std::ops::Range<usize> {
         let start = bodies.iter().position(|body| body.role == role).unwrap_or(0);
         start..start + bodies[start..].iter().take_while(|body| body.role == role).count()
     }
+}
+
+/// What the engine relies on, which a world from outside may have got wrong.
+pub fn check_bodies(roles: &[Role], bodies: &[Body]) -> Result<()> {
+    Error::unless(!bodies.is_empty(), "the world has no agent")?;
+    if let Some(role) = roles.iter().find(|role| role.actions.is_empty()) {
+        return Err(Error::new(format!("the role `{}` has no action", role.name)));
+    }
+    let mut has_bodies = vec![false; roles.len()];
+    for alike in bodies.chunk_by(|a, b| a.role == b.role) {
+        let Body { name, role } = &alike[0];
+        let unknown = || {
+            Error::new(format!(
+                "`{name}` has role {role}, but the roles are numbered from 0 and there are {}",
+                roles.len()
+            ))
+        };
+        let is_apart = std::mem::replace(has_bodies.get_mut(*role).ok_or_else(unknown)?, true);
+        Error::unless(!is_apart, format_args!("`{name}` must be listed with the others of its role"))?;
+    }
+    Ok(())
 }

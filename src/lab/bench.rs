@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::runner::{Runner, Tracing};
-use crate::catalog::{Options, Run, Source, fcm, load};
+use crate::catalog::{Options, Registry, Run, fcm, load};
 use crate::debug::{Order, Request, Workbench};
 use crate::engine::{Error, Place, Result, Setting};
 use crate::store::trace::TraceFile;
@@ -198,7 +198,7 @@ fn grazing(world: &str, sheep: u64) -> Result<Work> {
     const TICKS: u64 = 30;
     let mut sim = load(world, &setting("world.sheep", sheep))?.sim;
     Ok(Box::new(move || {
-        (0..TICKS).for_each(|_| sim.step());
+        (0..TICKS).try_for_each(|_| sim.step())?;
         Ok(TICKS * sheep)
     }))
 }
@@ -209,7 +209,7 @@ fn bustling(agents: u64) -> Result<Work> {
     options.settings.extend(setting("world.pedestrians", agents - agents / 5 - 1).settings);
     let mut sim = load("city-busy", &options)?.sim;
     Ok(Box::new(move || {
-        (0..20).for_each(|_| sim.step());
+        (0..20).try_for_each(|_| sim.step())?;
         Ok(20 * agents)
     }))
 }
@@ -218,18 +218,18 @@ fn bustling(agents: u64) -> Result<Work> {
 fn imitating(world: &str, mentor: &str, pupil: &str, examples: u64) -> Result<Work> {
     let with = |mind: &str| load(world, &Options { minds: vec![mind.into()], ..Options::default() });
     let (mut teacher, pupil, mut random) = (with(mentor)?.sim, with(pupil)?.sim, fastrand::Rng::with_seed(0));
-    let (agent, mut lesson) = (teacher.focus(), Vec::new());
+    let (agent, mut lesson) = (teacher.subject(), Vec::new());
     for _ in 0..examples {
-        teacher.step();
+        teacher.step()?;
         let Some(made) = teacher.decision(agent) else { continue };
         let slip = made.role.choices().nth(made.action.choice.index() ^ 1).filter(|_| random.u8(..25) == 0);
         lesson.push((made.senses.clone(), slip.unwrap_or(made.action.choice), made.outcome));
     }
     Ok(Box::new(move || {
         let mut pupil = pupil.clone();
-        lesson.iter().for_each(|(senses, choice, outcome)| {
-            pupil.rehearse(agent, senses.clone(), (*choice).into(), *outcome);
-        });
+        for (senses, choice, outcome) in &lesson {
+            pupil.rehearse(agent, senses.clone(), (*choice).into(), *outcome)?;
+        }
         pupil.review(agent);
         Ok(examples)
     }))
@@ -250,7 +250,7 @@ fn dense_map(concepts: u64) -> Result<Work> {
 fn warmed_up(world: &str, mind: &str, population: u64) -> Result<Run> {
     let mut run =
         load(world, &Options { minds: vec![mind.into()], ..setting("mind.population", population) })?;
-    (0..5 * population).for_each(|_| run.sim.step());
+    (0..5 * population).try_for_each(|_| run.sim.step())?;
     Ok(run)
 }
 
@@ -271,16 +271,15 @@ fn tracing(population: u64) -> Result<Work> {
     Ok(ticking(warmed_up("maze5", "xcs", population)?, Some(tracing)))
 }
 
-fn in_memory(text: String, format: Option<Format>) -> Result<Run> {
-    Run::load(&Source { name: "bench".into(), path: None, text: text.into(), format }, &Options::default())
+fn in_memory(text: String) -> Result<Run> {
+    Run::load(&Registry::default().source("bench", text.into())?, &Options::default())
 }
 
 fn saving(population: u64) -> Result<Work> {
     let run = warmed_up("maze5", "xcs", population)?;
     Ok(Box::new(move || {
         let text = Save::write(&run.brief, &run.sim)?;
-        let format = Format::of(&text)?;
-        Ok(in_memory(text, format)?.sim.metric("rules").unwrap_or(1.0) as u64)
+        Ok(in_memory(text)?.sim.metric("rules").unwrap_or(1.0) as u64)
     }))
 }
 
@@ -289,7 +288,7 @@ fn importing(tiles: u64) -> Result<Work> {
     let mut row =
         |_| (0..side).map(|_| if random.u8(..4) == 0 { 'O' } else { '.' }).chain(['\n']).collect::<String>();
     let text = (0..side).map(&mut row).collect::<String>().replacen('.', "F", 1);
-    Ok(Box::new(move || in_memory(text.clone(), None).map(|_| side * side)))
+    Ok(Box::new(move || in_memory(text.clone()).map(|_| side * side)))
 }
 
 /// A lattice of corridors, with the autopilot and four fuzzy ghosts.
@@ -301,7 +300,7 @@ fn playing(tiles: u64) -> Result<Work> {
     let row = |y| (0..side).map(move |x| if is_wall(x, y) { '%' } else { '.' }).chain(['\n']);
     let mut text = (0..side).flat_map(row).collect::<String>().replacen('.', "G", 4);
     text.rfind('.').into_iter().for_each(|last| text.replace_range(last..=last, "P"));
-    Ok(ticking(in_memory(text, None)?, None))
+    Ok(ticking(in_memory(text)?, None))
 }
 
 /// Between random places, among city blocks.
@@ -310,14 +309,14 @@ fn walking(mind: &str, tiles: u64) -> Result<Work> {
     let row = |y| (0..side).map(move |x| if x % 16 < 10 && y % 16 < 10 { '@' } else { '.' }).chain(['\n']);
     let rows: String = (0..side).flat_map(row).collect();
     let text = format!("type octile\nheight {side}\nwidth {side}\nmap\n{rows}");
-    let source = Source { name: "bench".into(), path: None, text: text.into(), format: None };
+    let source = Registry::default().source("bench", text.into())?;
     Ok(ticking(Run::load(&source, &Options { minds: vec![mind.into()], ..Options::default() })?, None))
 }
 
 /// All that a press of the key costs, but for drawing.
 fn stepping_back(world: &str, options: &Options, ticks: u64) -> Result<Work> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
-    let mut workbench = Workbench::new(Home(folder.path().to_owned()), 256 << 20);
+    let mut workbench = Workbench::new(Registry::default(), Home(folder.path().to_owned()), 256 << 20);
     workbench.open(world, options, None)?;
     let mut visit = move |tick: u64| {
         let _lives_as_long = &folder;

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use nalgebra::{DMatrix, SymmetricEigen};
 use plotters::prelude::*;
 
 use super::report::svg::{COLOURS, FONT};
@@ -48,33 +49,24 @@ pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, St
 }
 
 /// Torgerson's (1952) classical scaling: the two leading eigenvectors of the doubly centred squared
-/// distances, which power iteration finds.
+/// distances.
 pub fn lay_out(distances: &[Vec<f64>]) -> Vec<[f64; 2]> {
     let count = distances.len();
-    let means: Vec<f64> =
-        distances.iter().map(|row| row.iter().map(|it| it * it).sum::<f64>() / count as f64).collect();
-    let mean = means.iter().sum::<f64>() / count as f64;
-    let centred = |a: usize, b: usize| (means[a] + means[b] - mean - distances[a][b].powi(2)) / 2.0;
-    let mut products: Vec<Vec<f64>> =
-        (0..count).map(|a| (0..count).map(|b| centred(a, b)).collect()).collect();
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    // The shift makes every eigenvalue positive, so that the greatest is also the largest.
-    let shift = products.iter().map(|row| dot(row, row)).sum::<f64>().sqrt();
-    let mut random = fastrand::Rng::with_seed(0);
-    let [across, up] = [0; 2].map(|_| {
-        let mut axis: Vec<f64> = (0..count).map(|_| random.f64() - 0.5).collect();
-        for _ in 0..5000 {
-            axis = products.iter().zip(&axis).map(|(row, own)| dot(row, &axis) + shift * own).collect();
-            let length = dot(&axis, &axis).sqrt().max(f64::MIN_POSITIVE).copysign(-axis[0]);
-            axis.iter_mut().for_each(|it| *it /= length);
-        }
-        let value = products.iter().zip(&axis).map(|(row, own)| dot(row, &axis) * own).sum::<f64>().max(0.0);
-        for (row, a) in products.iter_mut().zip(&axis) {
-            row.iter_mut().zip(&axis).for_each(|(product, b)| *product -= value * a * b);
-        }
-        axis.into_iter().map(|it| it * value.sqrt()).collect::<Vec<f64>>()
-    });
-    across.into_iter().zip(up).map(<[f64; 2]>::from).collect()
+    let squares = DMatrix::from_fn(count, count, |a, b| distances[a][b].powi(2));
+    let means = squares.column_mean();
+    let mean = means.mean();
+    let products =
+        DMatrix::from_fn(count, count, |a, b| (means[a] + means[b] - mean - squares[(a, b)]) / 2.0);
+    let SymmetricEigen { eigenvalues, eigenvectors } = products.symmetric_eigen();
+    let mut leading: Vec<usize> = (0..count).collect();
+    leading.sort_by(|&a, &b| eigenvalues[b].total_cmp(&eigenvalues[a]));
+    let coordinate = |point: usize, axis: usize| {
+        let Some(&axis) = leading.get(axis) else { return 0.0 };
+        // An eigenvector has no sign of its own, so the first point is put on the low side.
+        let scale = eigenvalues[axis].max(0.0).sqrt().copysign(-eigenvectors[(0, axis)]);
+        eigenvectors[(point, axis)] * scale
+    };
+    (0..count).map(|point| [coordinate(point, 0), coordinate(point, 1)]).collect()
 }
 
 /// Where each point goes in a box, at one scale for both axes. Also returns that scale.

@@ -22,7 +22,7 @@ pub struct Learned {
 }
 
 pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons, pulse: Pulse<'_>) -> Result<Learned> {
-    let (pupil, in_file) = (sim.focus(), |error: Error| error.in_file(path.display()));
+    let (pupil, in_file) = (sim.subject(), |error: Error| error.in_file(path.display()));
     let role = sim.role(pupil);
     let trace = trace::read(&read_text(path)?, |line| {
         if line.role != role.name || (lessons == Lessons::Driven && line.by == By::Mind) {
@@ -51,7 +51,7 @@ pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons, pulse: Pulse<'
             if expected != Some(tick) {
                 sim.interrupt(pupil);
             }
-            sim.rehearse(pupil, senses, action, outcome);
+            sim.rehearse(pupil, senses, action, outcome)?;
             expected = tick.checked_add(1);
             decisions += 1;
             if decisions < total && pulse(decisions as f64 / total as f64).is_break() {

@@ -79,7 +79,7 @@ impl Runner {
         sim: &mut Simulation,
         pulse: &mut impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
-        let focus = sim.focus();
+        let focus = sim.subject();
         let (first_tick, first_episode) = (sim.tick(), sim.episode(focus));
         let [most_ticks, most_episodes] =
             [self.limits.ticks, self.limits.episodes].map(|most| most.unwrap_or(u64::MAX));
@@ -107,7 +107,7 @@ impl Runner {
             }
             to_pulse -= 1;
             let ControlFlow::Continue(driven) = self.consult_driver(sim)? else { continue };
-            sim.step_with(driven.as_slice(), explain);
+            sim.step_with(driven.as_slice(), explain)?;
             if let Some(Tracing { file, everyone, .. }) = &mut self.tracing {
                 let agents = sim.agents().filter(|&agent| *everyone || agent == focus);
                 agents
@@ -124,8 +124,10 @@ impl Runner {
     #[inline]
     fn consult_driver(&mut self, sim: &Simulation) -> Result<ControlFlow<(), Option<Move>>> {
         let Some(driver) = &mut self.driver else { return Ok(ControlFlow::Continue(None)) };
-        Ok(ControlFlow::Continue(match driver.ask(sim, sim.focus(), Duration::from_millis(50))? {
-            Answer::Move(action) => Some(Move { agent: sim.focus(), action, by: By::Driver, teaches: true }),
+        Ok(ControlFlow::Continue(match driver.ask(sim, sim.subject(), Duration::from_millis(50))? {
+            Answer::Move(action) => {
+                Some(Move { agent: sim.subject(), action, by: By::Driver, teaches: true })
+            }
             Answer::Pass => None,
             Answer::Waiting => return Ok(ControlFlow::Break(())),
             Answer::Gone(remark) => {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Format;
 use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, Group, Result, Simulation, State, Stored, printable};
+use crate::engine::{Error, Excerpt, Group, Kind, Payload, Result, Simulation, State, Stored, printable};
 
 /// How long a run lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,11 @@ pub enum Length {
     Ticks(u64),
     /// Of the focus agent.
     Episodes(u64),
+}
+
+impl Length {
+    /// Of a world whose file gives none.
+    pub const USUAL: Self = Self::Ticks(10_000);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,10 +79,10 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// The payload within the file's text, unless its layout is newer than `newest`.
-    pub fn payload(&self, file: Excerpt<'a>, newest: u32) -> Result<Excerpt<'a>> {
+    pub fn payload(&self, file: Excerpt<'a>, newest: u32) -> Result<Payload<'a>> {
         super::format::check_version(self.kind, self.version, newest)
             .map_err(|error| file.part(self.kind).blame(error))?;
-        Ok(file.part(self.payload.trim().get_ron()))
+        Ok(Payload { text: file.part(self.payload.trim().get_ron()), version: self.version })
     }
 }
 
@@ -87,8 +92,8 @@ fn ron(value: &impl Serialize) -> Result<String> {
 
 // The payloads are RON text already. Passing them through a serializer would parse them again.
 impl Part<'_> {
-    fn write(Stored { kind, version, payload }: &Stored) -> String {
-        format!("(kind: \"{kind}\", version: {version}, payload: {payload})")
+    fn write(Stored { kind: Kind { name, version }, payload }: &Stored) -> String {
+        format!("(kind: {name:?}, version: {version}, payload: {payload})")
     }
 }
 
@@ -116,8 +121,13 @@ impl SavedSimulation<'_> {
 impl Save<'_> {
     /// The text of a save. Its first line is a comment that lists can show without reading on.
     pub fn write(brief: &Brief, sim: &Simulation) -> Result<String> {
-        let title =
-            printable(&format!("{} with {} at tick {}", brief.name, sim.group(sim.focus()).name, sim.tick()));
+        sim.check_storage()?;
+        let title = printable(&format!(
+            "{} with {} at tick {}",
+            brief.name,
+            sim.group(sim.subject()).name,
+            sim.tick()
+        ));
         let (format, version) = (Format::Save.name(), Format::Save.version());
         let (brief, sim) = (ron(brief)?, SavedSimulation::write(sim)?);
         Ok(format!(

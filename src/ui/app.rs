@@ -1,4 +1,4 @@
-//! The state of the interface: what is focused, selected and open. The simulation is not here.
+//! The state of one viewer's interface: what is focused, selected and open. The simulation is not here.
 
 use std::sync::Arc;
 
@@ -11,7 +11,8 @@ use super::popup::Popup;
 use super::start_page::StartPage;
 use super::tour::STOPS;
 use super::{Keymap, Theme};
-use crate::debug::{Driving, Notice, Order, Request, Update, View};
+use crate::catalog::Registry;
+use crate::debug::{Driving, Notice, Order, Parting, Request, Update, View};
 use crate::engine::{ActionSpec, Compass, Error, Result};
 use crate::store::Home;
 
@@ -45,6 +46,7 @@ pub struct App {
     pub theme: Theme,
     pub keymap: Keymap,
     pub home: Home,
+    pub registry: Registry,
     /// Absent on the start page.
     pub view: Option<Arc<View>>,
     pub start: StartPage,
@@ -65,13 +67,14 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(theme: Theme, keymap: Keymap, home: Home) -> Self {
+    pub fn new(theme: Theme, keymap: Keymap, home: Home, registry: Registry) -> Self {
         Self {
             theme,
             keymap,
             view: None,
-            start: StartPage::new(&home),
+            start: StartPage::new(&home, &registry),
             home,
+            registry,
             panes: Panes::default(),
             line: CommandLine::default(),
             popup: None,
@@ -86,13 +89,13 @@ impl App {
     }
 
     /// Takes in news from the workbench. Returns how to exit, if it is time to.
-    pub fn receive(&mut self, update: Update) -> Option<Result<()>> {
+    pub fn receive(&mut self, update: Update) -> Option<Result<Parting>> {
         if update.is_new_world {
             (self.panes, self.popup, self.roams) = (Panes::default(), None, false);
             self.tour.into_iter().for_each(|stop| self.panes.show(STOPS[stop].pane.clone()));
         }
         if self.view.is_some() && update.view.is_none() && update.exit.is_none() {
-            (self.start, self.tour) = (StartPage::new(&self.home), None);
+            (self.start, self.tour) = (StartPage::new(&self.home, &self.registry), None);
         }
         if update.exit.is_none() {
             self.view = update.view;
@@ -119,7 +122,7 @@ impl App {
 
     /// Whether the focus agent's arrows can be either its own actions or directions.
     pub fn can_roam(&self) -> bool {
-        self.view.as_ref().map(|view| &view.sim.role(view.sim.focus()).actions).is_some_and(|actions| {
+        self.view.as_ref().map(|view| &view.sim.role(view.focus).actions).is_some_and(|actions| {
             actions.iter().any(|it| it.arrow().is_some()) && actions.iter().any(|it| it.way().is_some())
         })
     }

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use super::commands::{self, Argument};
-use crate::catalog::Shelf;
+use crate::catalog::{Registry, Shelf};
 use crate::debug::View;
 use crate::debug::expression::{self, Term};
 use crate::engine::Simulation;
+use crate::objects::PriorKnowledge;
 use crate::store::Home;
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +22,7 @@ pub struct Candidates {
     pub is_menu: bool,
 }
 
-pub fn candidates(typed: &str, view: Option<&View>, home: &Home) -> Candidates {
+pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Registry) -> Candidates {
     let start = typed.rfind([' ', '(']).map_or(0, |at| at + 1);
     let (before, word) = typed.split_at(start);
     let command = commands::named(typed.split(' ').next().unwrap_or_default()).ok();
@@ -36,7 +37,7 @@ pub fn candidates(typed: &str, view: Option<&View>, home: &Home) -> Candidates {
                 .collect()
         }
         (Some(command), sim) => {
-            let mut words = anywhere(command.argument, word, home);
+            let mut words = anywhere(command.argument, word, home, registry);
             words.extend(sim.map(|sim| in_world(command.argument, before, word, sim)).unwrap_or_default());
             words
         }
@@ -49,8 +50,8 @@ pub fn candidates(typed: &str, view: Option<&View>, home: &Home) -> Candidates {
     Candidates { before: before.to_owned(), words, usage, is_menu }
 }
 
-fn anywhere(argument: Argument, word: &str, home: &Home) -> Vec<String> {
-    let named = |shelf: Shelf| shelf.names().into_iter().map(String::from);
+fn anywhere(argument: Argument, word: &str, home: &Home, registry: &Registry) -> Vec<String> {
+    let named = |shelf: Shelf| registry.names(shelf).into_iter().map(String::from);
     let saves = || Home::newest_first(&home.0, "ron").into_iter().map(|(_, path)| path.display().to_string());
     match argument {
         Argument::World | Argument::Mind | Argument::File if word.contains('/') => paths(word),
@@ -73,17 +74,18 @@ fn paths(word: &str) -> Vec<String> {
 }
 
 fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> Vec<String> {
-    let (agent, role) = (sim.focus(), sim.role(sim.focus()));
+    let (agent, role) = (sim.subject(), sim.role(sim.subject()));
     match (argument, word.split_once('=')) {
         (Argument::Request, _) => match before.split_whitespace().nth(1) {
             None => sim
                 .agents()
-                .filter(|&it| sim.role(it).knows.is_some())
+                .filter(|&it| PriorKnowledge::of(sim.role(it)).is_ok())
                 .map(|it| format!("{} ", sim.name(it)))
                 .collect(),
             Some(name) => {
-                let lore = sim.agent(name).and_then(|agent| sim.role(agent).lore()).unwrap_or_default();
-                lore.objects.affordances.iter().map(|it| it.name.clone()).collect()
+                let knowledge =
+                    sim.agent(name).and_then(|agent| PriorKnowledge::of(sim.role(agent))).unwrap_or_default();
+                knowledge.objects.affordances.iter().map(|it| it.name.clone()).collect()
             }
         },
         (Argument::Agent, _) => sim

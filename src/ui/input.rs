@@ -81,9 +81,9 @@ impl App {
         self.notice = None;
         let chord = Chord::from(key);
         if self.line.is_open() && chord != (Chord { code: KeyCode::Char('z'), control: true }) {
-            let entered = self
-                .line
-                .press(key, |typed| super::completion::candidates(typed, self.view.as_deref(), &self.home));
+            let entered = self.line.press(key, |typed| {
+                super::completion::candidates(typed, self.view.as_deref(), &self.home, &self.registry)
+            });
             return entered.map_or(Ok(()), |line| self.run_line(&line));
         }
         // An open popup takes the keys that scroll it, even from a driver. Most others close it and go on.
@@ -126,7 +126,7 @@ impl App {
         match self.mode() {
             Some(InputMode::Edit) => commands::paint(self, index),
             Some(InputMode::Drive) => {
-                let choice = view.sim.role(view.sim.focus()).choices().nth(index);
+                let choice = view.sim.role(view.focus).choices().nth(index);
                 choice.map_or(Ok(()), |choice| self.ask(Request::Drive(choice)))
             }
             _ => Err(Error::new(format!(

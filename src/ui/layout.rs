@@ -22,7 +22,7 @@ pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
     if state.zoomed || area.width < 60 || area.height < 14 {
         return Layout { fixed: vec![(state.focus.clone(), area)], tabbed: None };
     }
-    let scene = view.sim.world().scene(view.sim.focus());
+    let scene = view.sim.world().scene(view.focus);
     if scene.width == 0 {
         let (why, tabbed) = cut_top(area, 4);
         return Layout { fixed: vec![(Pane::Why, why)], tabbed: Some(tabbed) };

@@ -23,6 +23,7 @@ mod tour;
 mod widgets;
 
 pub use keymap::Keymap;
+pub use panes::world::legend::entries as legend;
 pub use terminal::{Settings, run};
 pub use theme::Theme;
 pub use widgets::plot::{Curve, plot_as_text};

@@ -5,43 +5,53 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Widget};
 
-use super::Keymap;
 use super::commands::{Command, SECTIONS};
 use super::panes::why::score_rows;
+use super::panes::world::legend;
 use super::theme::{ACCENT, BOLD, PLAIN, STRONG};
 use super::widgets::list::ListState;
 use super::widgets::{bars, clip, cut_left, cut_top, pad, paragraph, put, wrap};
+use super::{Keymap, Theme};
 use crate::debug::{Reply, View};
-use crate::engine::{Role, Thought};
+use crate::engine::{Look, Role, Thought};
 
 const WIDEST: u16 = 96;
 const KEYS_WIDTH: u16 = 21;
 
+enum Topic {
+    Help,
+    Legend(Vec<Look>),
+    Reply(Reply),
+}
+
 pub struct Popup {
-    /// Absent for the help.
-    reply: Option<Reply>,
+    topic: Topic,
     pub scroll: ListState,
 }
 
 impl Popup {
     pub fn help() -> Self {
-        Self { reply: None, scroll: ListState::default() }
+        Self { topic: Topic::Help, scroll: ListState::default() }
     }
 
     pub fn reply(reply: Reply) -> Self {
-        Self { reply: Some(reply), ..Self::help() }
+        Self { topic: Topic::Reply(reply), ..Self::help() }
+    }
+
+    pub fn legend(looks: Vec<Look>) -> Self {
+        Self { topic: Topic::Legend(looks), ..Self::help() }
     }
 
     pub fn is_help(&self) -> bool {
-        self.reply.is_none()
+        matches!(self.topic, Topic::Help)
     }
 
-    pub fn draw(&mut self, buf: &mut Buffer, area: Rect, view: Option<&View>, keymap: &Keymap) {
+    pub fn draw(&mut self, buf: &mut Buffer, area: Rect, view: Option<&View>, keymap: &Keymap, theme: Theme) {
         let width = area.width.min(WIDEST);
         let text_width = width.saturating_sub(4);
-        let (title, lines) = match (&self.reply, view) {
-            (Some(Reply::Compared { title, real, imagined }), Some(view)) => {
-                let (role, half) = (view.sim.role(view.sim.focus()), text_width.saturating_sub(2) / 2);
+        let (title, lines) = match (&self.topic, view) {
+            (Topic::Reply(Reply::Compared { title, real, imagined }), Some(view)) => {
+                let (role, half) = (view.sim.role(view.focus), text_width.saturating_sub(2) / 2);
                 let sentence = [real, imagined]
                     .map(|thought| wrap(&thought.why.summary, half).len())
                     .into_iter()
@@ -59,12 +69,13 @@ impl Popup {
                 side(buf, left, ("As it is", sentence), real, role, scale);
                 return side(buf, cut_left(right, 2).1, ("As it would be", sentence), imagined, role, scale);
             }
-            (Some(Reply::Text { title, paragraphs }), _) => {
+            (Topic::Reply(Reply::Text { title, paragraphs }), _) => {
                 let lines = paragraphs
                     .iter()
                     .flat_map(|text| [String::new()].into_iter().chain(wrap(text, text_width)));
                 (title.as_str(), lines.skip(1).map(Line::from).collect())
             }
+            (Topic::Legend(looks), _) => ("Legend", legend::lines(looks, theme)),
             _ => ("Help", help(keymap, text_width)),
         };
         let height = lines.len().min(1000) as u16 + 2;

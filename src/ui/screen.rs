@@ -32,14 +32,14 @@ impl App {
             self.start.draw(buf, rest, &mut self.targets);
         }
         if let Some(popup) = &mut self.popup {
-            popup.draw(buf, body, self.view.as_deref(), &self.keymap);
+            popup.draw(buf, body, self.view.as_deref(), &self.keymap, self.theme);
         }
         if let Some(notice) = &self.notice {
             draw_notice(buf, if self.view.is_some() { body } else { rest }, notice);
         }
         if self.line.is_open() {
             self.line.draw_offers(
-                &completion::candidates(self.line.text(), self.view.as_deref(), &self.home),
+                &completion::candidates(self.line.text(), self.view.as_deref(), &self.home, &self.registry),
                 cut_bottom(rest, (rest.height / 2).max(1)).1,
                 buf,
             );

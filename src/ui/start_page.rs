@@ -11,7 +11,7 @@ use super::app::Target;
 use super::theme::{BOLD, DIM, PLAIN, SELECTED, STRONG};
 use super::widgets::list::ListState;
 use super::widgets::{clip, cut_top, pad, put};
-use crate::catalog::Shelf;
+use crate::catalog::{Registry, Shelf};
 use crate::store::{Home, read_head};
 
 /// One of each kind, in the order that suits a newcomer. The selection starts on the first.
@@ -58,7 +58,7 @@ fn age(modified: SystemTime) -> String {
 }
 
 impl StartPage {
-    pub fn new(home: &Home) -> Self {
+    pub fn new(home: &Home, registry: &Registry) -> Self {
         let file = |heading| {
             move |(modified, path): (SystemTime, PathBuf)| Entry {
                 heading,
@@ -77,15 +77,22 @@ impl StartPage {
         });
         let about = "Five minutes: why a sheep fled, why a ghost turned, how to teach".into();
         let tour = Entry { heading: "New here?", name: "tour".into(), about, target: None };
-        let mut worlds = Shelf::Worlds.entries();
+        let mut worlds = registry.entries(Shelf::Worlds);
         worlds.sort_by_key(|world| {
-            FEATURED.iter().position(|&name| name == world.name).unwrap_or(FEATURED.len())
+            (
+                world.is_built_in,
+                FEATURED.iter().position(|&name| name == world.name).unwrap_or(FEATURED.len()),
+            )
         });
         let worlds = worlds.into_iter().map(|world| Entry {
-            heading: if FEATURED.contains(&world.name) { "Worlds" } else { "More worlds" },
-            name: world.name.into(),
+            heading: if !world.is_built_in || FEATURED.contains(&world.name.as_str()) {
+                "Worlds"
+            } else {
+                "More worlds"
+            },
+            name: world.name.clone(),
             about: world.about,
-            target: Some(world.name.into()),
+            target: Some(world.name),
         });
         let saves = [home.0.clone(), home.0.join("examples")]
             .into_iter()

@@ -1,13 +1,19 @@
-//! Turns meanings into glyphs and colours.
+//! Turns looks into glyphs and colours.
 //!
 //! Only four of the terminal's own colours are used, chosen to read on dark and light backgrounds
 //! alike, and no colour carries a meaning that a glyph does not. Panes draw as if for the best
 //! terminal; [`Theme::finish`] then brings the whole frame down to what this one can show.
 
+use std::borrow::Cow;
+
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
+use unicode_width::UnicodeWidthStr;
 
-use crate::engine::{Compass, Meaning, printable};
+use super::widgets::pad;
+use crate::engine::{Compass, Look, Palette, printable};
+
+const TILE_COLUMNS: usize = 2;
 
 pub const PLAIN: Style = Style::new();
 pub const DIM: Style = Style::new().add_modifier(Modifier::DIM);
@@ -46,6 +52,17 @@ impl Theme {
         (if self.unicode { arrows } else { ["^ ", "/'", "> ", "\\,", "v ", ",/", "< ", "'\\"] })[way as usize]
     }
 
+    /// Two columns for a thing on the map.
+    pub fn glyph(self, look: Look) -> (Cow<'static, str>, Style) {
+        let glyph = look.ascii.filter(|_| !self.unicode).unwrap_or(look.glyph);
+        let text = match glyph.width() {
+            TILE_COLUMNS => glyph.into(),
+            1 if look.fills_its_tile() => glyph.repeat(TILE_COLUMNS).into(),
+            _ => pad(glyph, TILE_COLUMNS).into(),
+        };
+        (text, style(look.palette))
+    }
+
     /// Strips what the terminal cannot show, and anything that could steer it.
     pub fn finish(self, frame: &mut Buffer) {
         for cell in &mut frame.content {
@@ -63,52 +80,20 @@ impl Theme {
     }
 }
 
-/// Two columns for a thing on the map.
-pub fn glyph(meaning: Meaning) -> (&'static str, Style) {
-    match meaning {
-        Meaning::Void => ("  ", PLAIN),
-        Meaning::Floor => ("· ", DIM),
-        Meaning::Wall => ("██", DIM),
-        Meaning::OtherWall => ("▒▒", DIM),
-        Meaning::Food => ("F ", GOOD.patch(BOLD)),
-        Meaning::OtherFood => ("G ", GOOD.patch(BOLD)),
-        Meaning::Agent => ("@ ", STRONG),
-        Meaning::Sensed => ("∘ ", ACCENT),
-        Meaning::Notable => ("! ", STRONG),
-        Meaning::Good => ("+ ", GOOD),
-        Meaning::Danger => ("x ", BAD),
-        Meaning::Grass => (", ", GOOD.patch(DIM)),
-        Meaning::ShortGrass => (". ", GOOD.patch(DIM)),
-        Meaning::Fence => ("++", DIM),
-        Meaning::Zone => ("░░", DIM),
-        Meaning::Post => ("X ", ACCENT),
-        Meaning::Animal => ("o ", BOLD),
-        Meaning::RunningAnimal => ("O ", BAD.patch(BOLD)),
-        Meaning::Hunter => ("D ", STRONG),
-        Meaning::Person => ("S ", STRONG),
-        Meaning::Pellet => ("· ", PLAIN),
-        Meaning::Pill => ("● ", GOOD.patch(BOLD)),
-        Meaning::Ghost => ("M ", BAD.patch(BOLD)),
-        Meaning::ScaredGhost => ("w ", GOOD.patch(BOLD)),
-        Meaning::Solid(height) => (["▂▂", "▄▄", "▆▆", "▒▒", "██"][usize::from(height.min(4))], DIM),
-        Meaning::Raised(steps) => {
-            (["0 ", "1 ", "2 ", "3 ", "4 ", "5 ", "6 ", "7 ", "8 ", "9 "][usize::from(steps.min(9))], DIM)
-        }
-        Meaning::Crossing => ("==", PLAIN),
-        Meaning::RedLight => ("R ", BAD.patch(BOLD)),
-        Meaning::GreenLight => ("G ", GOOD.patch(BOLD)),
-        Meaning::Vehicle => ("■ ", BOLD),
-        Meaning::Pedestrian => ("p ", BOLD),
-        Meaning::Citizen => ("c ", PERSON.patch(BOLD)),
-        Meaning::Fixture => ("□ ", PLAIN),
-        Meaning::Ball => ("● ", GOOD.patch(BOLD)),
-        Meaning::Club(eighths) => (["| ", "/ ", "- ", "\\ "][usize::from(eighths % 4)], GOOD.patch(BOLD)),
-        Meaning::Hand => ("U ", STRONG),
-        Meaning::Water => ("~~", ACCENT.patch(DIM)),
-        Meaning::Wind => ("› ", GOOD),
-        Meaning::Hull => ("█ ", PLAIN),
-        Meaning::Sail => ("▒ ", ACCENT),
-        Meaning::Spar => ("│ ", BOLD),
+pub fn style(palette: Palette) -> Style {
+    match palette {
+        Palette::Plain => PLAIN,
+        Palette::Faint => DIM,
+        Palette::Bold => BOLD,
+        Palette::Accent => ACCENT,
+        Palette::Highlight => STRONG,
+        Palette::Good => GOOD,
+        Palette::Goal => GOOD.patch(BOLD),
+        Palette::Bad => BAD,
+        Palette::Threat => BAD.patch(BOLD),
+        Palette::Person => PERSON.patch(BOLD),
+        Palette::Plant => GOOD.patch(DIM),
+        Palette::Water => ACCENT.patch(DIM),
     }
 }
 

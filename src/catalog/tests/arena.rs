@@ -10,7 +10,13 @@ fn on_map(rows: &[&str], settings: &[&str]) -> Result<Simulation> {
     let text =
         format!("type octile\nheight {}\nwidth {}\nmap\n{}", rows.len(), rows[0].len(), rows.join("\r\n"));
     let settings = settings.iter().map(|text| Setting::parse(text, Place::Unknown).unwrap()).collect();
-    let source = Source { name: "my".into(), path: Some("my.map".into()), text: text.into(), format: None };
+    let source = Source {
+        name: "my".into(),
+        path: Some("my.map".into()),
+        text: text.into(),
+        format: None,
+        registry: Default::default(),
+    };
     Ok(Run::load(&source, &Options { settings, ..Options::default() })?.sim)
 }
 
@@ -19,7 +25,7 @@ fn metric(sim: &Simulation, name: &str) -> Option<f64> {
 }
 
 fn summary(sim: &mut Simulation) -> String {
-    sim.step_with(&[], Explain::Everybody);
+    sim.step_with(&[], Explain::Everybody).unwrap();
     sim.take_why(WALKER).unwrap().summary
 }
 
@@ -29,7 +35,8 @@ fn a_step_into_a_wall_or_between_two_is_a_collision_and_is_not_taken() {
     let start = sim.world().position(WALKER);
     for way in ["e", "se", "n"] {
         let action = sim.role(WALKER).choice(way).unwrap().into();
-        sim.step_with(&[Move { agent: WALKER, action, by: By::Driver, teaches: false }], Explain::Nobody);
+        sim.step_with(&[Move { agent: WALKER, action, by: By::Driver, teaches: false }], Explain::Nobody)
+            .unwrap();
     }
     assert_eq!((metric(&sim, "collisions"), sim.world().position(WALKER)), (Some(3.0), start));
 }
@@ -37,7 +44,7 @@ fn a_step_into_a_wall_or_between_two_is_a_collision_and_is_not_taken() {
 #[test]
 fn the_reactive_walker_leaves_the_trap_without_touching_it() {
     let mut sim = with_mind("arena-trap", "fuzzy").sim;
-    (0..1500).for_each(|_| sim.step());
+    (0..1500).for_each(|_| sim.step().unwrap());
     assert_eq!([metric(&sim, "reached"), metric(&sim, "collisions")], [Some(1.0), Some(0.0)]);
 }
 
@@ -45,11 +52,11 @@ fn the_reactive_walker_leaves_the_trap_without_touching_it() {
 fn the_mapper_threads_a_door_of_one_tile_and_says_when_there_is_none() {
     let ends = ["world.start=0:0", "world.goal=6:0"];
     let mut open = on_map(&["...@...", "...@...", ".......", "...@..."], &ends).unwrap();
-    (0..20).for_each(|_| open.step());
+    (0..20).for_each(|_| open.step().unwrap());
     assert_eq!([metric(&open, "reached"), metric(&open, "collisions")], [Some(1.0), Some(0.0)]);
     let mut shut = on_map(&["...@..."; 4], &ends).unwrap();
     assert!(!summary(&mut shut).contains("walled off"), "it has not yet seen behind itself");
-    (0..60).for_each(|_| shut.step());
+    (0..60).for_each(|_| shut.step().unwrap());
     assert!(summary(&mut shut).ends_with("the goal is walled off."));
 }
 
@@ -60,7 +67,7 @@ fn noise_misreads_about_its_share_of_the_tiles() {
     let settings = ["world.start=10:10", "world.goal=20:10", "world.noise=0.2", "world.step_limit=1"];
     let (mut sim, mut seen) = (on_map(&rows, &settings).unwrap(), crate::engine::Senses::default());
     for _ in 0..200 {
-        sim.step();
+        sim.step().unwrap();
         let mut senses = crate::engine::Senses::default();
         sim.world().sense(WALKER, &mut senses);
         seen.tiles.append(&mut senses.tiles);
@@ -80,7 +87,7 @@ fn a_scenario_finds_its_map_and_poses_its_problems_in_turn() {
     let column = |at: Point| at.tile().x;
     assert_eq!(column(sim.world().position(WALKER)), 0);
     while metric(&sim, "reached").is_none() {
-        sim.step();
+        sim.step().unwrap();
     }
     assert_eq!(column(sim.world().position(WALKER)), 4);
     for (line, cause) in [
@@ -110,7 +117,7 @@ fn bad_maps_and_places_are_named() {
 fn the_top_score_is_the_winning_turns_own() {
     let mut sim = with_mind("arena-trap", "fuzzy").sim;
     for _ in 0..80 {
-        sim.step_with(&[], Explain::Everybody);
+        sim.step_with(&[], Explain::Everybody).unwrap();
         let why = sim.take_why(WALKER).unwrap();
         let stage = why.stages.iter().find(|stage| stage.name == "selection").unwrap();
         let Some(crate::engine::Shape::Table(options)) = &stage.evidence else { panic!("{stage:?}") };

@@ -5,9 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-
-/// The worlds are dealt out to this many tests, so that every core has some.
-const PARTS: usize = 6;
+use crate::engine::testing::in_parts;
 
 /// These are for other roles than a focus agent's, so they come with their worlds.
 const SUPPORTING: [&str; 10] = [
@@ -39,17 +37,17 @@ fn run_with_and_without_a_save(mut whole: Run, label: &str) -> String {
     run_on(&mut whole, 277);
     let mut resumed = from_text(&Save::write(&whole.brief, &whole.sim).unwrap()).unwrap();
     // Explaining must not disturb a run either.
-    whole.sim.step_with(&[], Explain::Everybody);
-    assert!(!whole.sim.take_why(whole.sim.focus()).unwrap().summary.is_empty());
-    resumed.sim.step();
+    whole.sim.step_with(&[], Explain::Everybody).unwrap();
+    assert!(!whole.sim.take_why(whole.sim.subject()).unwrap().summary.is_empty());
+    resumed.sim.step().unwrap();
     [&mut whole, &mut resumed].into_iter().for_each(|run| run_on(run, 200));
     let hash = whole.sim.state_hash().unwrap();
     assert_eq!(resumed.sim.state_hash().unwrap(), hash, "{label}");
     hash
 }
 
-fn check_part(part: usize) {
-    for world in Shelf::Worlds.names().into_iter().skip(part).step_by(PARTS) {
+fn check_worlds(worlds: Vec<&str>) {
+    for world in worlds {
         let line = |mind: &str| {
             let hash = run_with_and_without_a_save(pair(world, mind)?, &format!("{mind} in {world}"));
             Some(format!("{hash} {mind}\n"))
@@ -61,17 +59,7 @@ fn check_part(part: usize) {
     }
 }
 
-macro_rules! parts {
-    ($($name:ident: $part:literal,)+) => {
-        const _: [usize; PARTS] = [$($part),+];
-        $(#[test]
-        fn $name() {
-            check_part($part);
-        })+
-    };
-}
-
-parts! { part_1: 0, part_2: 1, part_3: 2, part_4: 3, part_5: 4, part_6: 5, }
+in_parts!(Shelf::Worlds.names(), check_worlds, [part_1, part_2, part_3, part_4, part_5, part_6]);
 
 #[test]
 fn every_mind_fits_some_world() {

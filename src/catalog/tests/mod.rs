@@ -11,8 +11,13 @@ use crate::store::{Format, Save};
 
 fn from_text(text: &str) -> Result<Run> {
     let format = Format::of(text).map_err(|error| error.in_file("my.ron"))?;
-    let source =
-        Source { name: "my".into(), path: Some("my.ron".into()), text: text.to_owned().into(), format };
+    let source = Source {
+        name: "my".into(),
+        path: Some("my.ron".into()),
+        text: text.to_owned().into(),
+        format,
+        registry: Registry::default(),
+    };
     Run::load(&source, &Options::default())
 }
 
@@ -25,12 +30,12 @@ fn run_on(run: &mut Run, ticks: u64) {
     for _ in 0..ticks {
         let action = Choice::new(run.sim.tick() as usize % 2).into();
         let driven = (run.sim.tick() % 97 < 3).then_some(Move {
-            agent: run.sim.focus(),
+            agent: run.sim.subject(),
             action,
             by: By::Driver,
             teaches: true,
         });
-        run.sim.step_with(driven.as_slice(), Explain::Nobody);
+        run.sim.step_with(driven.as_slice(), Explain::Nobody).unwrap();
     }
 }
 
@@ -158,7 +163,7 @@ proptest! {
             Ok(mut run) => {
                 let first = run.sim.tick();
                 run_on(&mut run, 60);
-                run.sim.step_with(&[], Explain::Everybody);
+                run.sim.step_with(&[], Explain::Everybody).unwrap();
                 prop_assert_eq!(run.sim.tick(), first + 61);
             }
             Err(error) => prop_assert!(error.to_string().starts_with("my.ron")),

@@ -13,11 +13,11 @@ fn pasture(world: &str, settings: &[&str]) -> Simulation {
 }
 
 fn run(sim: &mut Simulation, ticks: u32) {
-    (0..ticks).for_each(|_| sim.step());
+    (0..ticks).for_each(|_| sim.step().unwrap());
 }
 
 fn futures(mut sim: Simulation) -> Vec<Future> {
-    sim.step_with(&[], Explain::Agent(DOG, Depth::Decision));
+    sim.step_with(&[], Explain::Agent(DOG, Depth::Decision)).unwrap();
     sim.take_why(DOG).unwrap().futures
 }
 
@@ -37,7 +37,8 @@ fn the_dog_stays_when_told_and_goes_on_when_told() {
         sim.step_with(
             &[Move { agent: AgentId(1), action: Choice::new(order).into(), by: By::Driver, teaches: true }],
             Explain::Nobody,
-        );
+        )
+        .unwrap();
         let from = sim.world().position(DOG);
         run(&mut sim, 10);
         (sim.world().position(DOG) - from).length()

@@ -57,7 +57,7 @@ pub struct Condition {
 /// Splits off a leading `ROLE:` or `AGENT:`.
 fn scope<'a>(text: &'a str, sim: &Simulation) -> Result<(Range<usize>, &'a str)> {
     let Some((name, rest)) = text.split_once(':').filter(|(name, _)| !name.contains('"')) else {
-        return Ok((sim.focus().0..sim.focus().0 + 1, text));
+        return Ok((sim.subject().0..sim.subject().0 + 1, text));
     };
     let agent = || sim.agent(name.trim()).map(|agent| agent.0..agent.0 + 1);
     let agents = sim.agents_in(name.trim()).or_else(|error| agent().map_err(|_| error))?;

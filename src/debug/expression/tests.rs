@@ -9,8 +9,8 @@ fn both_ways(text: &str, wanted: impl Fn(&Decision<'_>, Option<&Decision<'_>>) -
     let (mut condition, mut hits) = (Condition::parse(text, &sim).unwrap(), 0);
     for _ in 0..400 {
         let before = sim.clone();
-        sim.step();
-        let holds = wanted(&sim.decision(sim.focus()).unwrap(), before.decision(sim.focus()).as_ref());
+        sim.step().unwrap();
+        let holds = wanted(&sim.decision(sim.subject()).unwrap(), before.decision(sim.subject()).as_ref());
         assert_eq!(condition.check(&sim).is_some(), holds, "`{text}` at tick {}", before.tick());
         hits += u32::from(holds);
     }
@@ -37,7 +37,7 @@ fn expressions_agree_with_rust() {
 #[test]
 fn a_role_is_searched_for_any_agent_and_absence_fails_every_comparison() {
     let mut sim = Line::simulation(3, Drifter::boxed);
-    sim.step();
+    sim.step().unwrap();
     let check = |text: &str| Condition::parse(text, &sim).unwrap().check(&sim);
     assert_eq!(check("action == right"), None);
     assert_eq!(check("follower: action == right"), Some(AgentId(3)));

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::super::demos::Record;
-use crate::engine::{Curves, Edit, Explain, Group, Move, Result, Simulation};
+use super::{Edit, Tracked};
+use crate::engine::{Curves, Explain, Group, Move, Result};
 
 /// Whatever comes into a run from outside.
 #[derive(Clone)]
@@ -18,17 +19,22 @@ pub enum Input {
 
 impl Input {
     /// Makes the change, if this is one.
-    pub fn apply(&self, sim: &mut Simulation) -> Result<()> {
+    pub fn apply(&self, sim: &mut Tracked) -> Result<()> {
         match self {
             Self::Move(..) => {}
-            Self::Edit(edit) => sim.apply(edit)?,
+            Self::Edit(edit) => {
+                edit.apply(sim)?;
+                if let Edit::Return(agent) = edit {
+                    sim.clear_trail(*agent);
+                }
+            }
             Self::Minds(groups) => sim.install(groups.clone()),
         }
         Ok(())
     }
 }
 
-/// Within a tick, edits come first, and then at most one move.
+/// Within a tick, edits come first, and then any number of moves, each for another agent.
 pub struct Entry {
     pub tick: u64,
     pub input: Input,
@@ -57,7 +63,7 @@ pub struct Branch {
     pub fork: Option<(u32, u64)>,
     pub log: VecDeque<Arc<Entry>>,
     /// Each is the state at its tick before that tick's edits. They rise, and the first is the origin.
-    pub checkpoints: Vec<Arc<Simulation>>,
+    pub checkpoints: Vec<Arc<Tracked>>,
     /// The furthest tick that it has reached.
     pub end: u64,
     /// The ticks at which breakpoints stopped it.
@@ -75,26 +81,27 @@ impl Branch {
         self.log.range(start..).take_while(move |entry| entry.tick == tick).map(|entry| &entry.input)
     }
 
-    /// Does the next tick with the move that was logged for it, if any, but not the edits after it.
+    /// Does the next tick with the moves that were logged for it, but not the edits after it.
     #[inline]
-    pub fn decide(&self, sim: &mut Simulation, explain: Explain) {
-        match self.entries_at(sim.tick()).last() {
-            Some(Input::Move(driven, _)) => sim.step_with(std::slice::from_ref(driven), explain),
-            _ => sim.step_with(&[], explain),
-        }
+    pub fn decide(&self, sim: &mut Tracked, explain: Explain) -> Result<()> {
+        let as_move =
+            |input: &Input| if let Input::Move(driven, _) = input { Some(driven.clone()) } else { None };
+        let moves: Vec<Move> = self.entries_at(sim.tick()).filter_map(as_move).collect();
+        sim.play(&moves, explain)
     }
 
     #[inline]
-    pub fn apply_edits(&self, sim: &mut Simulation) {
+    pub fn apply_edits(&self, sim: &mut Tracked) {
         for input in self.entries_at(sim.tick()) {
             // Only edits that succeeded on this very state are logged.
             input.apply(sim).ok();
         }
     }
 
-    pub fn advance(&self, sim: &mut Simulation) {
-        self.decide(sim, Explain::Nobody);
+    pub fn advance(&self, sim: &mut Tracked) -> Result<()> {
+        self.decide(sim, Explain::Nobody)?;
         self.apply_edits(sim);
+        Ok(())
     }
 
     /// The position of the last checkpoint that is not after `tick`, or of the origin.

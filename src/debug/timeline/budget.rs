@@ -7,8 +7,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Branch, Entry, Timeline};
-use crate::engine::Simulation;
+use super::{Branch, Entry, Timeline, Tracked};
+use crate::questions::SharedMemory;
 
 /// With this many, a jump replays about a twentieth of the distance that it goes back.
 const MOST_CHECKPOINTS: usize = 256;
@@ -16,7 +16,7 @@ const MOST_BRANCHES: usize = 64;
 
 impl Timeline {
     /// Each checkpoint once, though branches share them.
-    fn distinct_checkpoints(&self) -> Vec<&Simulation> {
+    fn distinct_checkpoints(&self) -> Vec<&Tracked> {
         let all = self.branches.iter().flat_map(|branch| &branch.checkpoints);
         all.map(|sim| (Arc::as_ptr(sim).addr(), sim.as_ref()))
             .collect::<BTreeMap<_, _>>()
@@ -28,8 +28,8 @@ impl Timeline {
     pub fn bytes(&self) -> usize {
         let checkpoints = self.distinct_checkpoints();
         let mut shared: BTreeMap<usize, usize> =
-            checkpoints.iter().filter_map(|sim| sim.world().shared()).collect();
-        self.now.world().shared().map(|(address, _)| shared.remove(&address));
+            checkpoints.iter().filter_map(|sim| sim.world().ask(&SharedMemory)).collect();
+        self.now.world().ask(&SharedMemory).map(|(address, _)| shared.remove(&address));
         checkpoints.iter().map(|sim| sim.bytes()).sum::<usize>()
             + shared.values().sum::<usize>()
             + self.log_bytes
@@ -61,8 +61,8 @@ impl Timeline {
 
     /// The checkpoint whose loss leaves the smallest gap for its distance from where a person is,
     /// or would return to.
-    fn least_useful(&self) -> Option<Arc<Simulation>> {
-        let mut use_of: BTreeMap<usize, (f64, &Arc<Simulation>)> = BTreeMap::new();
+    fn least_useful(&self) -> Option<Arc<Tracked>> {
+        let mut use_of: BTreeMap<usize, (f64, &Arc<Tracked>)> = BTreeMap::new();
         for (index, Branch { checkpoints, end, .. }) in self.branches.iter().enumerate() {
             let (here, weight) = if index == self.current { (self.now.tick(), 1.0) } else { (*end, 0.05) };
             for (at, sim) in checkpoints.iter().enumerate().skip(1) {

@@ -6,18 +6,22 @@
 
 mod branch;
 mod budget;
+mod edit;
 mod replay_file;
 #[cfg(test)]
 mod tests;
+mod tracked;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use branch::{Branch, Entry, Input};
+pub use edit::Edit;
 pub use replay_file::Replay;
+pub use tracked::Tracked;
 
 use super::demos::Record;
-use crate::engine::{AgentId, Curves, Error, Explain, Move, Result, Simulation};
+use crate::engine::{AgentId, Curves, Decision, Error, Explain, Move, Result, Simulation};
 
 /// A checkpoint is taken once replaying from the last one would take this long.
 const SPACING: Duration = Duration::from_millis(8);
@@ -35,9 +39,9 @@ pub struct Rewrite {
 pub struct Timeline {
     branches: Vec<Branch>,
     current: usize,
-    now: Simulation,
+    now: Tracked,
     /// The state just before the last decision, if it is at hand.
-    before: Option<Simulation>,
+    before: Option<Tracked>,
     /// How long it took to get here from the last checkpoint.
     replay_cost: Duration,
     copy_cost: Duration,
@@ -50,6 +54,7 @@ pub struct Timeline {
 impl Timeline {
     /// `budget` is in bytes.
     pub fn new(sim: Simulation, budget: usize) -> Self {
+        let sim = Tracked::new(sim);
         let branch = Branch {
             number: 1,
             fork: None,
@@ -62,16 +67,15 @@ impl Timeline {
         Self::with_branches(vec![branch], 0, sim, budget)
     }
 
-    fn with_branches(branches: Vec<Branch>, current: usize, now: Simulation, budget: usize) -> Self {
-        let zero = Duration::ZERO;
+    fn with_branches(branches: Vec<Branch>, current: usize, now: Tracked, budget: usize) -> Self {
         let mut timeline = Self {
             branches,
             current,
             now,
             before: None,
-            replay_cost: zero,
-            copy_cost: zero,
-            tick_cost: zero,
+            replay_cost: Duration::ZERO,
+            copy_cost: Duration::ZERO,
+            tick_cost: Duration::ZERO,
             budget,
             log_bytes: 0,
         };
@@ -79,7 +83,7 @@ impl Timeline {
         timeline
     }
 
-    pub fn now(&self) -> &Simulation {
+    pub fn now(&self) -> &Tracked {
         &self.now
     }
 
@@ -105,13 +109,14 @@ impl Timeline {
         self.tick_cost
     }
 
-    pub fn set_focus(&mut self, agent: AgentId) {
-        self.now.set_focus(agent);
+    /// Keeps tracks of these agents from now on.
+    pub fn follow(&mut self, agents: &[AgentId]) {
+        self.now.follow(agents);
         self.before = None;
     }
 
     /// A copy of the latest state that is at hand and not after `tick`, or of the origin.
-    pub fn state_near(&self, tick: u64) -> Simulation {
+    pub fn state_near(&self, tick: u64) -> Tracked {
         let branch = self.branch();
         let checkpoint = &branch.checkpoints[branch.checkpoint_for(tick)];
         if let Some(before) =
@@ -119,21 +124,26 @@ impl Timeline {
         {
             return before.clone();
         }
-        let mut sim = Simulation::clone(checkpoint);
-        sim.set_focus(self.now.focus());
+        let mut sim = Tracked::clone(checkpoint);
+        sim.follow(&self.now.followed());
         branch.apply_edits(&mut sim);
         sim
     }
 
+    /// A copy of the state at a tick, by replay.
+    pub fn state_at(&self, tick: u64) -> Result<Tracked> {
+        let mut sim = self.state_near(tick);
+        while sim.tick() < tick {
+            self.branch().advance(&mut sim)?;
+        }
+        Ok(sim)
+    }
+
     /// The state in which the last decision was made, unless history starts here.
-    pub fn before(&mut self) -> Option<&Simulation> {
+    pub fn before(&mut self) -> Option<&Tracked> {
         let tick = self.now.tick().checked_sub(1).filter(|&tick| tick >= self.origin())?;
         if self.before.as_ref().is_none_or(|sim| sim.tick() != tick) {
-            let mut sim = self.state_near(tick);
-            while sim.tick() < tick {
-                self.branch().advance(&mut sim);
-            }
-            self.before = Some(sim);
+            self.before = self.state_at(tick).ok();
         }
         self.before.as_ref()
     }
@@ -157,8 +167,13 @@ impl Timeline {
     }
 
     /// Runs on toward `stop`, at least one tick, until it is there, the deadline passes, the world
-    /// finishes, or `halts` says so after a tick. Returns whether `halts` did.
-    pub fn run(&mut self, stop: u64, deadline: Instant, mut halts: impl FnMut(&Simulation) -> bool) -> bool {
+    /// finishes, or `halts` says so after a tick. A tick that fails is undone.
+    pub fn run(
+        &mut self,
+        stop: u64,
+        deadline: Instant,
+        mut halts: impl FnMut(&Simulation) -> bool,
+    ) -> Result<()> {
         let (began, first) = (Instant::now(), self.now.tick());
         let (mut clock, mut stride, mut halted) = (began, 1, false);
         while !halted && self.now.tick() < stop && !self.now.world().is_finished() {
@@ -167,7 +182,8 @@ impl Timeline {
                 if is_last || self.now.tick() + 1 == stop {
                     self.before = Some(self.now.clone());
                 }
-                self.branches[self.current].decide(&mut self.now, Explain::Nobody);
+                let decided = self.branches[self.current].decide(&mut self.now, Explain::Nobody);
+                decided.inspect_err(|_| self.undo_failed_tick())?;
                 self.arrive();
                 halted = halts(&self.now);
                 if halted || self.now.world().is_finished() {
@@ -185,7 +201,14 @@ impl Timeline {
         if self.now.tick() > first {
             self.tick_cost = began.elapsed().div_f64((self.now.tick() - first) as f64);
         }
-        halted
+        Ok(())
+    }
+
+    /// A tick that fails is left half done, so the state before it is made again. Should that fail too, as
+    /// it can only for a world or a mind that is not repeatable, the last checkpoint has to do.
+    fn undo_failed_tick(&mut self) {
+        let tick = self.now.tick();
+        self.now = self.state_at(tick).unwrap_or_else(|_| self.state_near(tick));
     }
 
     /// What follows each decision: a checkpoint if one is due, and then the new tick's edits.
@@ -211,10 +234,9 @@ impl Timeline {
         self.replay_cost = Duration::ZERO;
     }
 
-    /// Starts a new branch if the present is in this one's past.
-    fn make_present(&mut self) -> Rewrite {
-        let tick = self.now.tick();
-        if self.is_at_end() {
+    /// Starts a new branch if an input at this tick is in this one's past.
+    fn make_present(&mut self, tick: u64) -> Rewrite {
+        if tick == self.branch().end {
             Rewrite::default()
         } else {
             self.fork(tick, self.branch().entries_before(tick))
@@ -241,22 +263,32 @@ impl Timeline {
         let began = Instant::now();
         input.apply(&mut self.now)?;
         self.replay_cost += began.elapsed();
-        let (rewrite, tick) = (self.make_present(), self.now.tick());
+        let tick = self.now.tick();
+        let rewrite = self.make_present(tick);
         // A copy from this tick or later lacks the change.
         self.before.take_if(|before| before.tick() >= tick);
         self.log(Entry { tick, input });
         Ok(rewrite)
     }
 
-    /// Does one tick with a driver's move. `record` makes its line from the state that follows.
-    pub fn drive(&mut self, driven: Move, record: impl FnOnce(&Simulation) -> Option<Record>) -> Rewrite {
-        let (rewrite, tick) = (self.make_present(), self.now.tick());
+    /// Does one tick with drivers' moves, or none if it fails. `record` makes the line of each that was
+    /// carried out, given its position among the moves.
+    pub fn drive(
+        &mut self,
+        moves: &[Move],
+        mut record: impl FnMut(usize, &Decision<'_>) -> Option<Record>,
+    ) -> Result<Rewrite> {
+        let tick = self.now.tick();
         let began = Instant::now();
-        self.now.step_with(std::slice::from_ref(&driven), Explain::Nobody);
+        self.now.play(moves, Explain::Nobody).inspect_err(|_| self.undo_failed_tick())?;
         self.replay_cost += began.elapsed();
-        self.log(Entry { tick, input: Input::Move(driven, record(&self.now)) });
+        let rewrite = self.make_present(tick);
+        for (index, driven) in moves.iter().enumerate() {
+            let record = self.now.decision(driven.agent).and_then(|made| record(index, &made));
+            self.log(Entry { tick, input: Input::Move(driven.clone(), record) });
+        }
         self.arrive();
-        rewrite
+        Ok(rewrite)
     }
 
     /// Starts a branch that ends just before the last edit so far, and moves to somewhere on it.

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::super::demos::Record;
-use super::{Branch, Entry, Input, Timeline};
-use crate::catalog::{restore_group, restore_simulation};
-use crate::engine::{AgentId, Curves, Edit, Error, Excerpt, MAX_COUNT, Move, Result, Simulation};
+use super::{Branch, Edit, Entry, Input, Timeline, Tracked};
+use crate::catalog::{Registry, restore_group, restore_simulation};
+use crate::engine::{AgentId, Curves, Error, Excerpt, MAX_COUNT, Move, Result, Simulation};
 use crate::store::{Brief, Format, SavedMind, SavedSimulation};
 
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
@@ -165,6 +165,7 @@ fn write_entry(Entry { tick, input }: &Entry) -> Result<String> {
 }
 
 fn read_entry<'a>(
+    registry: &Registry,
     file: Excerpt<'a>,
     (tick, input): (u64, StoredInput<'a>),
     sim: &Simulation,
@@ -177,7 +178,12 @@ fn read_entry<'a>(
         StoredInput::Edit(edit) => Input::Edit(edit),
         StoredInput::Minds(minds) if minds.is_sorted_by(|a, b| a.agents.1 == b.agents.0) => {
             let role_of = |agent| sim.known(AgentId(agent)).ok().map(|agent| sim.role(agent));
-            Input::Minds(minds.iter().map(|mind| restore_group(file, mind, role_of)).collect::<Result<_>>()?)
+            Input::Minds(
+                minds
+                    .iter()
+                    .map(|mind| restore_group(registry, file, mind, role_of))
+                    .collect::<Result<_>>()?,
+            )
         }
         StoredInput::Minds(_) => return Err(damaged()),
     };
@@ -197,6 +203,18 @@ fn is_same_world(a: &Simulation, b: &Simulation) -> bool {
 }
 
 impl Replay {
+    /// Whether every world and mind in it has a stored form.
+    pub fn can_be_stored(&self) -> bool {
+        let has_storage = |entry: &Arc<Entry>| match &entry.input {
+            Input::Minds(groups) => groups.iter().all(|group| group.mind.as_storage().is_some()),
+            _ => true,
+        };
+        self.branches.iter().all(|branch| {
+            branch.checkpoints.iter().all(|sim| sim.check_storage().is_ok())
+                && branch.log.iter().all(has_storage)
+        })
+    }
+
     pub fn write(&self) -> Result<String> {
         let (mut entries, mut checkpoints) = (Numbering::new(), Numbering::new());
         let branches = self.branches.iter().map(|branch| StoredBranch {
@@ -220,7 +238,7 @@ impl Replay {
             branches: branches.collect(),
         })?;
         let checkpoint =
-            |sim: &Simulation| Ok(format!("({}, {}),\n", sim.is_frozen(), SavedSimulation::write(sim)?));
+            |sim: &Tracked| Ok(format!("({}, {}),\n", sim.is_frozen(), SavedSimulation::write(sim)?));
         let checkpoints: String = checkpoints.items.into_iter().map(checkpoint).collect::<Result<_>>()?;
         let entries: String = entries.items.into_iter().map(write_entry).collect::<Result<_>>()?;
         let (format, version) = (Format::Replay.name(), Format::Replay.version());
@@ -229,7 +247,7 @@ impl Replay {
         ))
     }
 
-    pub fn read(text: &str) -> Result<Self> {
+    pub fn read(registry: &Registry, text: &str) -> Result<Self> {
         let file = Excerpt::new(text);
         let StoredReplay { checkpoints, entries, outline } = file.parse()?;
         let Outline { program, brief, current, tick, frozen, state_hash, branches } = outline;
@@ -239,17 +257,19 @@ impl Replay {
             )));
         }
         let checkpoint = |(frozen, saved)| {
-            let mut sim = restore_simulation(file, saved)?;
+            let mut sim = restore_simulation(registry, file, saved)?;
             sim.freeze(frozen);
-            Ok(Arc::new(sim))
+            Ok(Arc::new(Tracked::new(sim)))
         };
         let checkpoints: Vec<_> = checkpoints.into_iter().map(checkpoint).collect::<Result<_>>()?;
         let origin = checkpoints
             .first()
             .filter(|first| checkpoints.iter().all(|sim| is_same_world(sim, first)))
             .ok_or_else(damaged)?;
-        let entries: Vec<_> =
-            entries.into_iter().map(|entry| read_entry(file, entry, origin)).collect::<Result<_>>()?;
+        let entries: Vec<_> = entries
+            .into_iter()
+            .map(|entry| read_entry(registry, file, entry, origin))
+            .collect::<Result<_>>()?;
         let branch = |StoredBranch { number, fork, log, checkpoints: positions, end, hits, curves }| {
             let (log, checkpoints) = (pick(&log, &entries)?, pick(&positions, &checkpoints)?);
             let sound = positions.first() == Some(&0)
@@ -280,14 +300,14 @@ impl Replay {
     /// The timeline, at the autosave's state if one is given and else at the origin.
     pub fn into_timeline(self, autosaved: Option<Simulation>, budget: usize) -> Result<Timeline> {
         let branch = &self.branches[self.current];
-        let mut now = Simulation::clone(&branch.checkpoints[0]);
+        let mut now = Tracked::clone(&branch.checkpoints[0]);
         match autosaved {
             Some(sim)
                 if sim.tick() == self.tick
                     && is_same_world(&sim, &now)
                     && Some(sim.state_hash()?) == self.state_hash =>
             {
-                now = sim;
+                now = Tracked::new(sim);
                 now.freeze(self.frozen);
             }
             Some(_) => return Err(Error::new("the replay file belongs to another state")),

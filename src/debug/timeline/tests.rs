@@ -1,11 +1,11 @@
 use super::*;
-use crate::catalog::{Options, Run, load, minds_for};
-use crate::engine::{By, Choice, Edit, Stream, Tile};
+use crate::catalog::{Options, Registry, Run, load};
+use crate::engine::{By, Choice, Stream, Tile};
 
 fn go(timeline: &mut Timeline, tick: u64) {
     timeline.approach(tick);
     while timeline.now().tick() < tick {
-        timeline.run(tick, Instant::now() + Duration::from_millis(20), |_| false);
+        timeline.run(tick, Instant::now() + Duration::from_millis(20), |_| false).unwrap();
     }
 }
 
@@ -20,7 +20,7 @@ fn human(choice: usize) -> Move {
 
 /// The state that a list of inputs leads to, found with no checkpoints and no timeline.
 fn from_scratch(start: &Simulation, inputs: &[(u64, Input)], tick: u64) -> String {
-    let (mut sim, mut inputs) = (start.clone(), inputs.iter().peekable());
+    let (mut sim, mut inputs) = (Tracked::new(start.clone()), inputs.iter().peekable());
     loop {
         let mut moves = Vec::new();
         while let Some((_, input)) = inputs.next_if(|(at, _)| *at == sim.tick()) {
@@ -30,7 +30,7 @@ fn from_scratch(start: &Simulation, inputs: &[(u64, Input)], tick: u64) -> Strin
         if sim.tick() == tick {
             return sim.state_hash().unwrap();
         }
-        sim.step_with(&moves, Explain::Nobody);
+        sim.step_with(&moves, Explain::Nobody).unwrap();
     }
 }
 
@@ -44,7 +44,9 @@ fn random_input(run: &Run, stream: &mut Stream) -> Input {
             value: (50 + stream.below(99)).to_string(),
         }),
         3 => Input::Minds(
-            minds_for(&run.brief, &run.sim, AgentId(0), ["zcs", "xcs"][stream.below(2)]).unwrap(),
+            run.registry
+                .minds_for(&run.brief, &run.sim, AgentId(0), ["zcs", "xcs"][stream.below(2)])
+                .unwrap(),
         ),
         4 => Input::Edit(Edit::Return(AgentId(0))),
         _ => Input::Move(human(stream.below(8)), None),
@@ -72,7 +74,7 @@ fn any_wandering_through_time_matches_a_run_from_scratch_and_survives_a_replay_f
             _ => {
                 let input = random_input(&run, &mut stream);
                 let taken = match input.clone() {
-                    Input::Move(driven, _) => Ok(timeline.drive(driven, |_| None)),
+                    Input::Move(driven, _) => timeline.drive(&[driven], |_, _| None),
                     edit => timeline.edit(edit),
                 };
                 if taken.is_ok() {
@@ -88,9 +90,9 @@ fn any_wandering_through_time_matches_a_run_from_scratch_and_survives_a_replay_f
         if round % 50 == 49 {
             let mut replay = timeline.replay(run.brief.clone());
             replay.state_hash = timeline.now().state_hash().ok();
-            timeline = Replay::read(&replay.write().unwrap())
+            timeline = Replay::read(&Registry::default(), &replay.write().unwrap())
                 .unwrap()
-                .into_timeline(Some(timeline.now().clone()), 1 << 30)
+                .into_timeline(Some(timeline.now().sim.clone()), 1 << 30)
                 .unwrap();
         }
         let (log, tick) = (&logs[timeline.branch().number as usize - 1], timeline.now().tick());
@@ -126,7 +128,7 @@ fn an_endless_driver_costs_the_oldest_history_and_not_the_budget() {
         if tick % 500 == 0 {
             force_checkpoint(&mut timeline);
         }
-        timeline.drive(human(tick % 8), |_| None);
+        timeline.drive(&[human(tick % 8)], |_, _| None).unwrap();
     }
     assert!(
         timeline.bytes() <= budget && (1..49_000).contains(&timeline.origin()),

@@ -2,35 +2,18 @@
 
 use std::ops::Range;
 
-use super::{AgentId, Group, Simulation};
-use crate::engine::{Edit, Error, Param, Result};
+use super::{Group, Simulation};
+use crate::engine::{AgentId, CANNOT_PLACE, Error, Param, Result};
 
 impl Simulation {
-    /// Makes a change, or none if it fails.
-    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        match edit {
-            Edit::Set { agent, key, value } => self.set(self.known(*agent)?, key, value)?,
-            Edit::Freeze(frozen) => self.frozen = *frozen,
-            Edit::Paint { tile, brush } => self.world.paint(*tile, brush)?,
-            Edit::Rule { agent, rule, edit } => {
-                let group = self.group_index(self.known(*agent)?);
-                self.groups[group].mind.edit_rule(*rule, *edit)?;
-            }
-            Edit::Ask { agent, action } => self.world.ask(self.known(*agent)?, action)?,
-            Edit::Poke => {
-                Error::unless(self.world.poking().is_some(), "this world has nothing to send in")?;
-                self.world.poke();
-            }
-            Edit::Return(agent) => {
-                let start = self.agents[self.known(*agent)?.0].shown_from;
-                let start = start.ok_or_else(|| Error::new("nothing has been shown yet; take over first"))?;
-                self.world.place(*agent, start)?;
-                self.interrupt(*agent);
-                self.agents[agent.0].show_off();
-                self.agents[agent.0].driven = false;
-                self.trail.clear();
-            }
-        }
+    /// Puts the agent back where its last demonstration began, to show what it has learned.
+    pub fn return_to_demonstration(&mut self, agent: AgentId) -> Result<()> {
+        let start = self.agents[agent.0].shown_from;
+        let start = start.ok_or_else(|| Error::new("nothing has been shown yet; take over first"))?;
+        self.world.as_editing_mut().ok_or_else(|| Error::new(CANNOT_PLACE))?.place(agent, start)?;
+        self.interrupt(agent);
+        self.agents[agent.0].show_off();
+        self.agents[agent.0].driven = false;
         Ok(())
     }
 
@@ -85,9 +68,9 @@ impl Simulation {
         self.number_members();
     }
 
-    /// Gives the focus agent the mind that it has in another run, where it must have the same body.
-    pub fn transplant(&mut self, from: &Self) {
-        let (agent, group) = (self.focus, from.group(self.focus));
+    /// Gives an agent the mind that it has in another run, where it must have the same body.
+    pub fn transplant(&mut self, agent: AgentId, from: &Self) {
+        let group = from.group(agent);
         let first_member = group.first_member + agent.0 - group.agents.start;
         self.install(vec![Group { agents: agent.0..agent.0 + 1, first_member, ..group.clone() }]);
         self.interrupt(agent);

@@ -1,4 +1,4 @@
-//! How far the focus agent's own movement is from that of whoever has driven it.
+//! How far an agent's own movement is from that of whoever has driven it.
 
 use serde::{Deserialize, Serialize};
 

@@ -2,34 +2,24 @@
 
 mod editing;
 mod likeness;
+mod measuring;
 mod state;
-mod stint;
 #[cfg(test)]
 mod tests;
 mod tick;
+mod trying;
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
 use likeness::Likeness;
-use serde::{Deserialize, Serialize};
 pub use state::State;
-use stint::Stint;
 pub use tick::Explain;
 
 use super::{
-    Body, By, Choice, Curves, Decision, Error, Metric, Mind, Mode, Plot, Point, Result, Role, Seat, Senses,
-    Stream, Why, World,
+    AgentId, Body, By, Choice, Curves, Decision, Error, Mind, Mode, Point, Result, Role, Seat, Senses,
+    Stream, Why, World, check_bodies,
 };
-
-const OPTIMAL_RULES: Metric =
-    Metric { name: "optimal_rules", about: "share of the optimal rule set found so far", plot: Plot::Alone };
-
-/// An agent's position in its world's list of bodies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct AgentId(pub usize);
 
 /// One mind and the neighbouring agents that it serves.
 #[derive(Clone)]
@@ -54,6 +44,8 @@ struct Agent {
     driven: bool,
     decided_at: Point,
     proposed: Option<Choice>,
+    /// Present once a driver has driven it, if its role knows where it is.
+    likeness: Option<Box<Likeness>>,
 }
 
 /// The whole state of a run.
@@ -69,14 +61,12 @@ pub struct Simulation {
     seed: u64,
     tick: u64,
     frozen: bool,
-    focus: AgentId,
+    /// The agent that the run is about: its mind's metrics and its episodes go into the curves.
+    subject: AgentId,
     curves: Curves,
-    /// Where the focus agent made its latest decisions in one episode, oldest first.
-    trail: VecDeque<Point>,
-    /// What the focus agent has done since a driver let go of it.
-    stint: Option<Stint>,
-    /// Present once a driver has driven the focus agent, if its role knows where it is.
-    likeness: Option<Box<Likeness>>,
+    /// The agents whose episodes have just ended. It is kept only so that a tick need not allocate.
+    ended: Vec<AgentId>,
+    failure: Option<Error>,
 }
 
 impl Simulation {
@@ -92,6 +82,7 @@ impl Simulation {
     /// A run at tick 0. The groups must cover the world's agents, in order.
     pub fn new(world: Box<dyn World>, groups: Vec<Group>, stream: Stream, seed: u64) -> Result<Self> {
         let bodies: Arc<[Body]> = world.bodies().into();
+        check_bodies(world.roles(), &bodies)?;
         let covered = groups.iter().try_fold(0, |next, g| (g.agents.start == next).then_some(g.agents.end));
         if covered != Some(bodies.len()) || groups.iter().any(|group| group.agents.is_empty()) {
             return Err(Error::new("the minds do not match the world's agents"));
@@ -106,11 +97,10 @@ impl Simulation {
             seed,
             tick: 0,
             frozen: false,
-            focus: AgentId(0),
+            subject: AgentId(0),
             curves: Curves::default(),
-            trail: VecDeque::new(),
-            stint: None,
-            likeness: None,
+            ended: Vec::new(),
+            failure: None,
         };
         sim.number_members();
         Ok(sim)
@@ -128,9 +118,23 @@ impl Simulation {
         self.world.as_ref()
     }
 
+    pub fn world_mut(&mut self) -> &mut dyn World {
+        self.world.as_mut()
+    }
+
+    /// Why a tick failed, if one has. The state is then that of a tick half done, and can go no further.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
     /// The number of ticks done.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// How many ticks make a second.
+    pub fn pace(&self) -> u32 {
+        self.world.pace().max(1)
     }
 
     pub fn seed(&self) -> u64 {
@@ -141,17 +145,13 @@ impl Simulation {
         self.frozen
     }
 
-    pub fn focus(&self) -> AgentId {
-        self.focus
+    pub fn subject(&self) -> AgentId {
+        self.subject
     }
 
-    /// Changes whose trail and metrics are kept. The run itself is not affected.
-    pub fn set_focus(&mut self, agent: AgentId) {
-        if agent != self.focus {
-            self.focus = agent;
-            self.trail.clear();
-            (self.stint, self.likeness) = (None, None);
-        }
+    /// Changes whose metrics are kept. The run itself is not affected.
+    pub fn set_subject(&mut self, agent: AgentId) {
+        self.subject = agent;
     }
 
     pub fn bodies(&self) -> &[Body] {
@@ -198,6 +198,16 @@ impl Simulation {
 
     pub fn mind(&self, agent: AgentId) -> &dyn Mind {
         self.group(agent).mind.as_ref()
+    }
+
+    pub fn mind_mut(&mut self, agent: AgentId) -> &mut dyn Mind {
+        let group = self.group_index(agent);
+        self.groups[group].mind.as_mut()
+    }
+
+    /// Whether a driver made the agent's last decision.
+    pub fn is_driven(&self, agent: AgentId) -> bool {
+        self.agents[agent.0].driven
     }
 
     /// The number of episodes that the agent has finished.
@@ -250,6 +260,7 @@ impl Simulation {
             action: &seat.action,
             proposed: agent.proposed.filter(|_| seat.by != By::Mind),
             outcome: seat.outcome,
+            last_senses: seat.last_senses(),
             why: seat.why.as_deref(),
         })
     }
@@ -257,36 +268,6 @@ impl Simulation {
     /// Takes the explanation of the agent's last decision, if there is one.
     pub fn take_why(&mut self, agent: AgentId) -> Option<Why> {
         self.seats[agent.0].why.take().map(|why| *why)
-    }
-
-    /// The world's metrics, then those of the focus agent's mind.
-    pub fn metrics(&self) -> Vec<Metric> {
-        let mind = self.mind(self.focus);
-        let ideal =
-            self.world.ideal_rules().first().and_then(|rule| mind.holds(rule)).map(|_| &OPTIMAL_RULES);
-        let likeness = self.likeness.as_ref().map(|_| &likeness::DISTANCE);
-        self.world.metrics().iter().chain(ideal).chain(mind.metrics()).chain(likeness).copied().collect()
-    }
-
-    pub fn metric(&self, name: &str) -> Option<f64> {
-        let mind = self.mind(self.focus);
-        if name == OPTIMAL_RULES.name {
-            let ideal = self.world.ideal_rules();
-            let found = ideal.iter().map(|rule| mind.holds(rule).map(u32::from)).sum::<Option<u32>>()?;
-            return (!ideal.is_empty()).then(|| f64::from(found) / ideal.len() as f64);
-        }
-        if name == likeness::DISTANCE.name {
-            return self.likeness.as_ref()?.distance();
-        }
-        self.world.metric(name).or_else(|| mind.metric(name))
-    }
-
-    pub fn curves(&self) -> &Curves {
-        &self.curves
-    }
-
-    pub fn trail(&self) -> &VecDeque<Point> {
-        &self.trail
     }
 
     /// About how much memory a clone takes, apart from what the world shares.
@@ -297,8 +278,8 @@ impl Simulation {
         let seats: usize =
             self.seats.iter().map(|seat| size_of::<(Seat, Agent)>() + senses(&seat.senses)).sum();
         let minds: usize = self.groups.iter().map(|group| size_of::<Group>() + group.mind.bytes()).sum();
-        let curves_and_trail = 4096;
-        size_of::<Self>() + self.world.bytes() + seats + minds + curves_and_trail
+        let curves = 4096;
+        size_of::<Self>() + self.world.bytes() + seats + minds + curves
     }
 }
 

@@ -10,6 +10,7 @@ use crate::engine::{Curves, Digest, Error, MAX_COUNT, Point, Result, Stream, Wor
 pub struct State {
     pub seed: u64,
     pub tick: u64,
+    /// The subject.
     pub focus: String,
     pub stream: Stream,
     pub agents: Vec<AgentState>,
@@ -40,11 +41,11 @@ impl Simulation {
         State {
             seed: self.seed,
             tick: self.tick,
-            focus: self.name(self.focus).to_owned(),
+            focus: self.name(self.subject).to_owned(),
             stream: self.stream.clone(),
             agents: agents.collect(),
             curves: self.curves.clone(),
-            likeness: self.likeness.clone(),
+            likeness: self.agents[self.subject.0].likeness.clone(),
         }
     }
 
@@ -61,19 +62,33 @@ impl Simulation {
             *agent = Agent { episode, shows_until, shown_from, driven, ..Agent::default() };
             seat.stream = stream;
         }
-        (sim.tick, sim.focus, sim.curves) = (state.tick, sim.agent(&state.focus)?, state.curves);
-        sim.likeness = state.likeness;
+        sim.tick = state.tick;
+        sim.subject = sim.agent(&state.focus)?;
+        sim.curves = state.curves;
+        sim.agents[sim.subject.0].likeness = state.likeness;
         Ok(sim)
     }
 
-    /// A digest of the world, the minds and the random streams, comparable within one version.
+    /// Fails unless the world and every mind have a stored form.
+    pub fn check_storage(&self) -> Result<()> {
+        Error::unless(self.world.as_storage().is_some(), "this world cannot be saved: it has no storage")?;
+        match self.groups.iter().find(|group| group.mind.as_storage().is_none()) {
+            Some(group) => {
+                Err(Error::new(format!("the mind `{}` cannot be saved: it has no storage", group.name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A digest of the world, the minds and the random streams, comparable within one version. It leaves out
+    /// whatever has no storage.
     pub fn state_hash(&self) -> Result<String> {
         let State { tick, stream, agents, .. } = self.state();
         let mut digest = Digest::default();
         digest.add(&ron::to_string(&(tick, stream, agents)).map_err(Error::new)?);
-        digest.add(&self.world.store()?.payload);
-        for group in &self.groups {
-            digest.add(&group.mind.store()?.payload);
+        let minds = self.groups.iter().map(|group| group.mind.as_storage());
+        for storage in [self.world.as_storage()].into_iter().chain(minds).flatten() {
+            digest.add(&storage.store()?.payload);
         }
         Ok(digest.to_string())
     }

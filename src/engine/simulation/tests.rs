@@ -8,7 +8,7 @@ fn positions(sim: &Simulation) -> Vec<f32> {
 #[test]
 fn one_mind_serves_a_group_of_free_bodies() {
     let mut sim = Line::simulation(3, Drifter::boxed);
-    sim.step();
+    sim.step().unwrap();
     assert_eq!(positions(&sim), [5.125, 5.125, 5.25, 5.375]);
     let names: Vec<&str> = sim.agents().map(|agent| sim.decision(agent).unwrap().action_name()).collect();
     assert_eq!(names, ["wait", "wait", "wait", "right"], "controls are named by the nearest choice");
@@ -18,10 +18,10 @@ fn one_mind_serves_a_group_of_free_bodies() {
 fn setting_one_agent_splits_its_group_and_keeps_the_members() {
     let mut sim = Line::simulation(3, Drifter::boxed);
     sim.set(AgentId(0), "follower-2.speed", "-0.25").unwrap();
-    sim.step();
+    sim.step().unwrap();
     assert_eq!(positions(&sim), [5.125, 5.125, 4.5, 5.375]);
     sim.set(AgentId(0), "follower.speed", "0").unwrap();
-    sim.step();
+    sim.step().unwrap();
     assert_eq!(positions(&sim), [5.25, 5.125, 4.5, 5.375]);
 }
 
@@ -36,10 +36,10 @@ fn a_refused_setting_changes_nothing() {
 fn a_driven_agent_does_not_explore_until_the_next_episode_has_ended() {
     let (mut sim, leader) = (Line::simulation(0, Drifter::boxed), AgentId(0));
     let left = Move { agent: leader, action: Choice::new(0).into(), by: By::Human, teaches: true };
-    sim.step_with(&[left], Explain::Nobody);
+    sim.step_with(&[left], Explain::Nobody).unwrap();
     let decision = sim.decision(leader).unwrap();
     assert_eq!((decision.action_name(), decision.proposed), ("left", Some(Choice::new(1))));
     assert_eq!(sim.mode(leader), Mode::Exploit);
-    sim.step();
+    sim.step().unwrap();
     assert_eq!(sim.mode(leader), Mode::Explore);
 }

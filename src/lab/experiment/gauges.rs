@@ -2,16 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::trial::{Beat, Results, run_for};
+use super::running::{Beat, Results, frozen_copy, run_for};
 use crate::debug::expression::{Condition, Quantity};
 use crate::engine::{Error, Result, Simulation};
 use crate::store::Length;
-
-pub fn frozen_copy(sim: &Simulation) -> Simulation {
-    let mut copy = sim.clone();
-    copy.freeze(true);
-    copy
-}
 
 pub fn test(sim: &Simulation, rounds: u32, each: Length, beat: Beat<'_>) -> Result<Results> {
     let (mut copy, mut values) = (frozen_copy(sim), BTreeMap::<String, Vec<f64>>::new());
@@ -64,14 +58,14 @@ pub fn endure(
     beat: Beat<'_>,
 ) -> Result<bool> {
     let mut copy = sim.clone();
-    copy.set(copy.focus(), key, &value.to_string())?;
+    copy.set(copy.subject(), key, &value.to_string())?;
     run_for(&mut copy, Length::Ticks(ticks), beat)?;
     Ok(Condition::parse(holds, &copy)?.check(&copy).is_some())
 }
 
 /// The worst of the errors is `recovered`, and that within each group of parameters `recovered.GROUP`.
 pub fn recovered(pupil: &Simulation, mentor: &Simulation, prefix: &str) -> Results {
-    let [own, theirs] = [pupil, mentor].map(|sim| sim.mind(sim.focus()).params());
+    let [own, theirs] = [pupil, mentor].map(|sim| sim.mind(sim.subject()).params());
     let mut results = Results::new();
     for (own, theirs) in
         own.iter().zip(&theirs).filter(|(a, b)| a.name == b.name && a.name.starts_with(prefix))

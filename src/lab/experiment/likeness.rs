@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::gauges::frozen_copy;
 use super::mentor::{Mentoring, Recorded};
-use super::trial::{Beat, Results};
+use super::running::{Beat, Results, frozen_copy};
 use crate::catalog::Run;
 use crate::engine::{Choice, Error, Point, Result, Signature, Simulation, Tile};
+use crate::questions::Waypoints;
 
 /// Every forecast is mixed with this share of an even one, since some minds rule choices out altogether.
-const DOUBT: f64 = 0.01;
+const SMOOTHING: f64 = 0.01;
 /// Teachers take turns by this many ticks, after each of which the waypoints are judged.
 const TURN: usize = 10;
 /// A waypoint stands for the tiles within this distance.
@@ -56,7 +56,7 @@ impl Score {
         let tied = weights.iter().filter(|&&weight| weight == top).count() as f64;
         self.moves += 1.0;
         self.hits += f64::from(weights[made.index()] == top) / tied;
-        self.log_likelihood += ((1.0 - DOUBT) * chance + DOUBT / choices).ln();
+        self.log_likelihood += ((1.0 - SMOOTHING) * chance + SMOOTHING / choices).ln();
     }
 
     /// The likelihood is that of the typical move: the geometric mean.
@@ -66,12 +66,12 @@ impl Score {
     }
 }
 
-pub fn rehearse(pupil: &mut Simulation, lesson: &[Recorded]) {
-    let agent = pupil.focus();
+pub fn rehearse(pupil: &mut Simulation, lesson: &[Recorded]) -> Result<()> {
+    let agent = pupil.subject();
     pupil.interrupt(agent);
     lesson
         .iter()
-        .for_each(|it| drop(pupil.rehearse(agent, it.senses.clone(), it.action.clone(), it.outcome)));
+        .try_for_each(|it| pupil.rehearse(agent, it.senses.clone(), it.action.clone(), it.outcome).map(drop))
 }
 
 fn signature(moves: impl IntoIterator<Item = (Point, bool)>) -> Signature {
@@ -88,7 +88,7 @@ fn signature(moves: impl IntoIterator<Item = (Point, bool)>) -> Signature {
 impl Likeness {
     /// Returns the names of its results.
     pub fn check(&self, run: &Run) -> Result<Vec<String>> {
-        self.baseline.iter().try_for_each(|sense| run.sim.role(run.sim.focus()).sense(sense).map(drop))?;
+        self.baseline.iter().try_for_each(|sense| run.sim.role(run.sim.subject()).sense(sense).map(drop))?;
         self.others.values().try_for_each(|other| other.check(run).map(drop))?;
         let own = ["foreseen", "likelihood", "baseline.foreseen", "baseline.likelihood", "distance"]
             .map(String::from);
@@ -105,11 +105,11 @@ impl Likeness {
         lesson: &[Recorded],
         beat: Beat<'_>,
     ) -> Result<Results> {
-        let (held_out, agent) = (teacher.record(unseen, 1, beat)?, unseen.sim.focus());
+        let (held_out, agent) = (teacher.record(unseen, 1, beat)?, unseen.sim.subject());
         let (mut pupil, mut foresight, role) =
             (frozen_copy(&unseen.sim), Score::default(), unseen.sim.role(agent));
         for Recorded { senses, action, outcome, .. } in &held_out {
-            let why = pupil.rehearse(agent, senses.clone(), action.clone(), *outcome).unwrap_or_default();
+            let why = pupil.rehearse(agent, senses.clone(), action.clone(), *outcome)?.unwrap_or_default();
             let weights: Vec<f64> =
                 role.choices().map(|choice| why.score(choice).unwrap_or(0.0).max(0.0)).collect();
             foresight.add(&weights, action.choice);
@@ -119,9 +119,10 @@ impl Likeness {
 
         let mut pupil = frozen_copy(&unseen.sim);
         let own = signature((0..held_out.len()).take_while(|_| beat().is_continue()).filter_map(|_| {
-            pupil.step();
+            pupil.step().ok()?;
             pupil.decision(agent).map(|made| (made.position, made.outcome.done))
         }));
+        pupil.failure().cloned().map_or(Ok(()), Err)?;
         let of = |moves: &[Recorded]| signature(moves.iter().map(|it| (it.position, it.outcome.done)));
         results.insert("distance".into(), own.distance(&of(&held_out)));
         for (name, other) in &self.others {
@@ -134,7 +135,7 @@ impl Likeness {
 
     /// Counts each choice of the lesson by the baseline's senses and the move before.
     fn baseline(&self, sim: &Simulation, lesson: &[Recorded], held_out: &[Recorded]) -> Result<Score> {
-        let role = sim.role(sim.focus());
+        let role = sim.role(sim.subject());
         let senses: Vec<usize> = self.baseline.iter().map(|name| role.sense(name)).collect::<Result<_>>()?;
         let cases = |moves: &[Recorded]| -> Vec<_> {
             let before = [None]
@@ -184,12 +185,15 @@ impl Following {
             games[1..]
                 .iter()
                 .filter_map(|game| game.chunks(TURN).nth(tick / TURN))
-                .for_each(|turn| rehearse(sim, turn));
-            if converged.is_none() && share(&tiles, &sim.mind(sim.focus()).waypoints(), REACH) >= COVERED {
+                .try_for_each(|turn| rehearse(sim, turn))?;
+            if converged.is_none()
+                && share(&tiles, &sim.mind(sim.subject()).ask(&Waypoints).unwrap_or_default(), REACH)
+                    >= COVERED
+            {
                 converged = Some((tick + TURN) as f64);
             }
         }
-        let waypoints = sim.mind(sim.focus()).waypoints();
+        let waypoints = sim.mind(sim.subject()).ask(&Waypoints).unwrap_or_default();
         let shares = [share(&tiles, &waypoints, REACH), share(&waypoints, &tiles, 1.0)].map(Some);
         let found = [Some(waypoints.len() as f64), converged].into_iter().chain(shares).zip(Self::RESULTS);
         Ok(found.filter_map(|(value, result)| Some((format!("{}.{result}", self.name), value?))).collect())

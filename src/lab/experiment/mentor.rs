@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use serde::Deserialize;
 
-use super::trial::{Beat, Results, run_for};
-use crate::catalog::{MindSource, Run, Source, minds_for};
+use super::running::{Beat, Results, run_for};
+use crate::catalog::{MindSource, Run};
 use crate::debug::expression::Condition;
 use crate::engine::{
     Action, By, Choice, Error, Explain, Move, Outcome, Point, Result, Senses, Simulation, Stream,
@@ -95,17 +95,16 @@ impl Hands {
 impl Mentoring {
     /// The pupil's world, with the mentor's mind in it.
     fn classroom(&self, run: &Run) -> Result<Simulation> {
-        let (mut sim, agent) = (run.sim.clone(), run.sim.focus());
+        let (mut sim, agent) = (run.sim.clone(), run.sim.subject());
         sim.install(if self.mind.contains('\n') {
-            let source =
-                Source { name: "mentor".into(), path: None, text: self.mind.clone().into(), format: None };
+            let source = run.registry.source("mentor", self.mind.clone().into())?;
             MindSource::from_source(&source)?.groups(
                 sim.role(agent),
                 agent.0..agent.0 + 1,
                 &run.brief.tuned,
             )?
         } else {
-            minds_for(&run.brief, &sim, agent, &self.mind)?
+            run.registry.minds_for(&run.brief, &sim, agent, &self.mind)?
         });
         // Other starts than the pupil's, on a seed that no trial uses.
         sim.reseed(!sim.seed());
@@ -115,13 +114,14 @@ impl Mentoring {
     /// Returns the names of the metrics that it adds.
     pub fn check(&self, run: &Run) -> Result<Vec<String>> {
         self.until.iter().try_for_each(|until| Condition::parse(until, &run.sim).map(drop))?;
-        let metrics = self.classroom(run)?.world().metrics().iter().filter(|_| self.judged);
+        let classroom = self.classroom(run)?;
+        let metrics = classroom.world().metrics().iter().filter(|_| self.judged);
         Ok(metrics.map(|metric| format!("mentor.{}", metric.name)).collect())
     }
 
     /// The best move by the mentor's own scores; or, on a detour, one of those that score next best.
     fn choose(&self, mentor: &mut Simulation, pupil: &Simulation, stream: &mut Stream) -> Action {
-        let (action, why) = mentor.consult(mentor.focus(), pupil.senses(pupil.focus()));
+        let (action, why) = mentor.consult(mentor.subject(), pupil.senses(pupil.subject()));
         let clearly_below =
             |top: f64| why.scores.iter().copied().filter(move |(_, score)| *score < 0.95 * top);
         let worse: Vec<(Choice, f64)> =
@@ -144,10 +144,10 @@ impl Mentoring {
         let (mut mentor, mut moves) = (self.classroom(run)?, Vec::new());
         mentor.reseed(mentor.seed().wrapping_sub(game << 40));
         let (mut hands, mut stage) = (Hands::of(&mentor), mentor.clone());
-        stage.install(minds_for(&run.brief, &stage, stage.focus(), "random")?);
+        stage.install(run.registry.minds_for(&run.brief, &stage, stage.subject(), "random")?);
         self.train(&mut mentor, beat)?;
         self.drive(&mut mentor, &mut stage, self.drives, &mut hands, &mut |stage| {
-            moves.extend(stage.decision(stage.focus()).map(|made| Recorded {
+            moves.extend(stage.decision(stage.subject()).map(|made| Recorded {
                 position: made.position,
                 senses: made.senses.clone(),
                 action: made.action.clone(),
@@ -166,7 +166,7 @@ impl Mentoring {
         hands: &mut Hands,
         after_each_tick: &mut dyn FnMut(&Simulation) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (agent, first) = (pupil.focus(), (pupil.tick(), pupil.episode(pupil.focus())));
+        let (agent, first) = (pupil.subject(), (pupil.tick(), pupil.episode(pupil.subject())));
         let goes_on = |pupil: &Simulation| match length {
             Length::Ticks(ticks) => pupil.tick() - first.0 < ticks,
             Length::Episodes(episodes) => pupil.episode(agent) - first.1 < episodes,
@@ -177,7 +177,7 @@ impl Mentoring {
         while goes_on(pupil) && !pupil.world().is_finished() {
             let wanted = self.choose(mentor, pupil, &mut hands.stream);
             let action = hands.act(wanted, self, pupil);
-            pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody);
+            pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody)?;
             Error::unless(after_each_tick(pupil).is_continue(), "interrupted")?;
             if until.as_mut().is_some_and(|until| until.check(pupil).is_some()) {
                 break;
@@ -217,13 +217,13 @@ pub fn fidelity(
     ticks: u64,
     beat: Beat<'_>,
 ) -> Result<Option<f64>> {
-    let agent = pupil.focus();
+    let agent = pupil.subject();
     let mut cases = vec![(0, 0); pupil.role(agent).actions.len()];
     for _ in 0..ticks {
         Error::unless(beat().is_continue(), "interrupted")?;
-        pupil.step();
+        pupil.step()?;
         let Some(made) = pupil.decision(agent) else { continue };
-        let wanted = mentor.consult(mentor.focus(), made.senses.clone()).0.choice;
+        let wanted = mentor.consult(mentor.subject(), made.senses.clone()).0.choice;
         let (agreed, all) = &mut cases[wanted.index()];
         (*agreed, *all) = (*agreed + u32::from(made.action.choice == wanted), *all + 1);
     }

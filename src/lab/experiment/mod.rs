@@ -7,6 +7,7 @@ mod claim;
 mod gauges;
 mod likeness;
 mod mentor;
+mod running;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -17,9 +18,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use claim::Claim;
 pub use claim::{Kind, Verdict};
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use running::Results;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use trial::{Results, Trial};
+use trial::Trial;
 
 use super::{Pulse, on_threads};
 use crate::catalog::{Pairs, Source};

@@ -1,13 +1,13 @@
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::catalog::{Options, Shelf, load};
+use crate::catalog::{Options, Registry, Shelf, load};
 
 fn source(trials: &str, claims: &str) -> Source {
     let text = format!(
         "(format: \"animat-experiment\", version: 1, first_seed: 5, seeds: 4,\ntrials: {{{trials}}},\nclaims: [{claims}])"
     );
-    Source { name: "test".into(), path: None, text: text.into(), format: Some(Format::Experiment) }
+    Registry::default().source("test", text.into()).unwrap()
 }
 
 fn run(source: &Source, form: Form, jobs: usize) -> Vec<(Option<f64>, bool)> {
@@ -19,7 +19,7 @@ fn run(source: &Source, form: Form, jobs: usize) -> Vec<(Option<f64>, bool)> {
 #[test]
 fn every_shipped_experiment_is_sound() {
     for name in Shelf::Experiments.names() {
-        let source = Source::find(name, &[Shelf::Experiments]).unwrap();
+        let source = Registry::default().find(name, &[Shelf::Experiments]).unwrap();
         assert!(Experiment::read(&source).unwrap().claims().count() > 0, "{name}");
     }
 }
@@ -42,7 +42,7 @@ fn claims_are_judged_on_what_was_run_whatever_the_threads() {
     assert_eq!(verdicts[..3], [(Some(200.0), true), (Some(3.5), false), (None, false)]);
     let rules = |seed| {
         let mut sim = load("maze4", &Options { seed: Some(seed), ..Options::default() }).unwrap().sim;
-        (0..2000).for_each(|_| sim.step());
+        (0..2000).for_each(|_| sim.step().unwrap());
         sim.metric("rules").unwrap()
     };
     let fewest = (5..9).map(rules).reduce(f64::min);

@@ -1,24 +1,18 @@
 //! One trial of an experiment: a world, a mind, and the steps that they are put through.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use serde::Deserialize;
 
-use super::super::runner::{Runner, Stopped};
-use super::gauges::{detect, endure, frozen_copy, measure, passes, recovered, test};
+use super::super::runner::Runner;
+use super::gauges::{detect, endure, measure, passes, recovered, test};
 use super::likeness::{self, Following, Likeness};
 use super::mentor::{self, Mentoring};
-use crate::catalog::{self, Options, RawSettings, Run, Source};
+use super::running::{Beat, Results, finish, frozen_copy, run_for};
+use crate::catalog::{Options, RawSettings, Run, Source};
 use crate::debug::expression::{Condition, Quantity};
 use crate::engine::{Error, Excerpt, Result, Simulation};
 use crate::store::Length;
-
-/// The metrics of a trial on one seed.
-pub type Results = BTreeMap<String, f64>;
-
-/// Is called many times a second, and can interrupt.
-pub type Beat<'a> = &'a dyn Fn() -> ControlFlow<()>;
 
 /// A race looks again each time that the ticks have grown by this share.
 const RACE_GROWTH: f64 = 0.05;
@@ -106,31 +100,20 @@ enum Step {
     },
 }
 
-pub fn run_for(sim: &mut Simulation, length: Length, beat: Beat<'_>) -> Result<()> {
-    finish(Runner { limits: length.into(), ..Runner::default() }, sim, beat)
-}
-
-fn finish(mut runner: Runner, sim: &mut Simulation, beat: Beat<'_>) -> Result<()> {
-    match runner.run(sim, |_| beat())? {
-        Stopped::Interrupted => Err(Error::new("interrupted")),
-        _ => Ok(()),
-    }
-}
-
 impl Trial<'_> {
     fn afresh(&self, file: &Source, world: &str, old: &Simulation) -> Result<Run> {
-        let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.focus());
-        let is_alike = run.sim.focus() == agent && run.sim.role(agent).admits(old.role(agent)).is_ok();
+        let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.subject());
+        let is_alike = run.sim.subject() == agent && run.sim.role(agent).admits(old.role(agent)).is_ok();
         Error::unless(is_alike, format_args!("the focus agent of `{world}` has another body"))?;
-        run.sim.transplant(old);
+        run.sim.transplant(agent, old);
         Ok(run)
     }
 
     fn load(&self, file: &Source, world: &str, seed: u64) -> Result<Run> {
         let settings = self.set.settings(Excerpt::new(&file.text), &file.label())?;
         let minds = self.mind.iter().map(|mind| file.beside(mind)).collect();
-        catalog::load(
-            &file.beside(world),
+        Run::load(
+            &file.registry.find_world(&file.beside(world))?,
             &Options { agent: self.agent.clone(), minds, settings, seed: Some(seed), ..Options::default() },
         )
     }
@@ -144,7 +127,7 @@ impl Trial<'_> {
                 Step::Test { rounds: 0, .. } | Step::Race { rounds: 0, .. } => {
                     return Err(Error::new("a Test or a Race needs at least one round"));
                 }
-                Step::Set(key, value) => run.sim.set(run.sim.focus(), key, value)?,
+                Step::Set(key, value) => run.sim.set(run.sim.subject(), key, value)?,
                 Step::Teach(mentoring) => names.extend(mentoring.check(&run)?),
                 Step::Detect { probe, source, detector, .. } => names.extend(
                     detect(&mut run.sim, probe, [source, detector], 1, &|| ControlFlow::Continue(()))?
@@ -213,8 +196,8 @@ impl Trial<'_> {
                 }
                 Step::Study(ref mentoring) => {
                     let lesson = mentoring.record(&run, 0, beat)?;
-                    likeness::rehearse(&mut run.sim, &lesson);
-                    run.sim.review(run.sim.focus());
+                    likeness::rehearse(&mut run.sim, &lesson)?;
+                    run.sim.review(run.sim.subject());
                     studied = Some((mentoring, lesson));
                 }
                 Step::Likeness(ref likeness) => {
@@ -233,7 +216,7 @@ impl Trial<'_> {
                         measure(&mut run.sim, mean, when, ticks, beat)?.map(|mean| (name.clone(), mean)),
                     );
                 }
-                Step::Set(ref key, ref value) => run.sim.set(run.sim.focus(), key, value)?,
+                Step::Set(ref key, ref value) => run.sim.set(run.sim.subject(), key, value)?,
                 Step::Teach(ref mentoring) => {
                     let (mentor, metrics) = mentor::teach(&mut run, mentoring, beat)?;
                     teacher = Some(mentor);

@@ -45,7 +45,7 @@ impl RunResult {
             .map(|(axis, value)| (axis.key.clone(), value.to_owned()));
         let metrics = sim.metrics().into_iter().map(|metric| Measured {
             name: metric.name.into(),
-            value: sim.metric(metric.name),
+            value: sim.metric(metric.name).filter(|value| value.is_finite()),
             about: metric.about.into(),
             plotted: metric.plot != Plot::No,
             against: if let Plot::Against(level) = metric.plot { Some(level.into()) } else { None },
@@ -57,7 +57,7 @@ impl RunResult {
             values: values.collect(),
             seed: sim.seed(),
             tick: sim.tick(),
-            episode: sim.episode(sim.focus()),
+            episode: sim.episode(sim.subject()),
             stopped,
             state_hash: sim.state_hash()?,
             metrics: metrics.collect(),

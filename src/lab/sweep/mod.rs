@@ -15,7 +15,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::runner::{Limits, Runner, Stopped};
 use super::{Pulse, on_threads};
-use crate::catalog::{Options, Run, Shelf, Source};
+use crate::catalog::{Options, Registry, Run, Shelf, Source};
 use crate::debug::driver::{Chatter, Driver, DriverSpec};
 use crate::debug::expression::Condition;
 use crate::engine::{Digest, Error, Place, Result, Setting};
@@ -72,8 +72,8 @@ pub struct Tally {
 
 impl Sweep {
     /// Loads each combination once, so that a mistake in any is reported before anything runs.
-    pub fn new(design: Design) -> Result<Self> {
-        let (source, options) = (Source::find(&design.world, &[Shelf::Worlds])?, &design.options);
+    pub fn new(registry: &Registry, design: Design) -> Result<Self> {
+        let (source, options) = (registry.find(&design.world, &[Shelf::Worlds])?, &design.options);
         let plan = Plan {
             program: env!("CARGO_PKG_VERSION").into(),
             world: source.name.clone(),
@@ -106,7 +106,7 @@ impl Sweep {
             let (run, runner) = sweep.prepare(combination * sweep.plan.seeds)?;
             let [ticks, episodes] =
                 [runner.limits.ticks, runner.limits.episodes].map(|most| most.unwrap_or(0));
-            digest.add(&format!("{} {} {ticks} {episodes}", run.sim.state_hash()?, run.sim.focus().0));
+            digest.add(&format!("{} {} {ticks} {episodes}", run.sim.state_hash()?, run.sim.subject().0));
         }
         sweep.plan.files = digest.to_string();
         Ok(sweep)
@@ -119,8 +119,12 @@ impl Sweep {
         for (Axis { key, .. }, value) in self.plan.vary.iter().zip(self.plan.values(combination)) {
             match key.as_str() {
                 "world" => {
-                    other_world =
-                        Some(Source::find(value, &[Shelf::Worlds]).map_err(|error| error.in_flag("--vary"))?)
+                    other_world = Some(
+                        self.source
+                            .registry
+                            .find(value, &[Shelf::Worlds])
+                            .map_err(|error| error.in_flag("--vary"))?,
+                    )
                 }
                 "mind" => options.minds.push(value.to_owned()),
                 _ => options.settings.push(Setting {
@@ -183,7 +187,7 @@ impl Sweep {
         folder: &Folder,
         progress: impl FnMut(f64) -> std::ops::ControlFlow<()>,
     ) -> Result<Stopped> {
-        let (Run { brief, mut sim }, mut runner) = self.prepare(number)?;
+        let (Run { brief, mut sim, .. }, mut runner) = self.prepare(number)?;
         let start = |spec| Driver::start(spec, header_line(&brief.name, &sim), Chatter::Shown);
         runner.driver = self.design.driver.as_ref().map(start).transpose()?;
         let (combination, seed) = self.plan.run(number);

@@ -1,6 +1,8 @@
 //! Avoiding others by foreseeing collisions (Paris, Pettré and Donikian 2007): everyone is taken to keep
 //! going as they are, and of the steps that it could take it picks the least costly.
 
+use crate::bodies::Seen;
+use crate::bodies::citizen::Person;
 use crate::engine::{Compass, Point, Sighting, Stream};
 
 /// What passing right through someone now costs, against 1 for standing still instead of walking.
@@ -29,12 +31,13 @@ pub struct Encounter {
 impl Foresight {
     /// Those who will come too near if it keeps to a step.
     pub fn encounters(self, step: Point, people: &[Sighting]) -> impl Iterator<Item = Encounter> {
-        let encounter = move |&Sighting { values: [x, y, across, down, ..], .. }: &Sighting| {
-            let (at, closing) = (Point::new(x, y), Point::new(across, down) - step);
+        let encounter = move |person: Person| {
+            let (at, closing) =
+                (Point::new(person.x, person.y), Point::new(person.step_x, person.step_y) - step);
             let ticks = (-at.dot(closing) / closing.dot(closing).max(1e-9)).min(self.ticks).max(1.0);
             Encounter { gap: (at + closing * ticks).length(), ticks }
         };
-        people.iter().map(encounter).filter(move |it| self.ticks > 0.0 && it.gap < self.room)
+        Person::among(people).map(encounter).filter(move |it| self.ticks > 0.0 && it.gap < self.room)
     }
 
     pub fn danger(self, step: Point, people: &[Sighting]) -> f32 {
@@ -78,12 +81,10 @@ impl Foresight {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::SightingKind;
 
     #[test]
     fn it_swerves_for_someone_who_is_coming_and_not_for_someone_who_is_leaving() {
-        let person =
-            |step: f32| [SightingKind { name: "person", attributes: &[] }.seen(0, [2.0, 0.0, step, 0.0])];
+        let person = |step_x: f32| [Person { x: 2.0, y: 0.0, step_x, step_y: 0.0 }.seen(0)];
         let (foresight, wanted) = (Foresight { ticks: 8.0, room: 0.7 }, Point::new(0.25, 0.0));
         let met: Vec<_> = foresight.encounters(wanted, &person(-0.25)).map(|it| (it.gap, it.ticks)).collect();
         assert_eq!(met, [(0.0, 4.0)]);

@@ -5,21 +5,24 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::{read, senses};
+use super::super::read;
 use super::avoidance::Foresight;
 use super::planner::plan;
-use crate::engine::objects::{Lore, Things};
-use crate::engine::params::{Values, params};
+use crate::bodies::citizen::{Passage, Person, Phase, REPORTS, Status};
+use crate::bodies::{Bound, Seen, bind};
+use crate::engine::params::params;
 use crate::engine::{
-    Basis, By, Choice, Compass, Depth, Error, Excerpt, Mind, Param, Params, Point, Prose, Result, Role,
-    RuleId, RuleRow, Seat, Section, Shape, Standing, Stored, Why, figure,
+    Basis, By, Choice, Compass, Depth, Error, Kind, Mind, Payload, Point, Prose, Result, Role, RuleId,
+    RuleRow, Seat, Section, Sense, Shape, Standing, Storage, Stored, Why, capabilities, figure,
 };
+use crate::objects::{PriorKnowledge, Things};
 
-pub const KIND: &str = "citizen";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("citizen", 1);
 
 /// It gives a goal up after so many errands for it have failed.
 const MOST_FAILURES: u8 = 3;
+/// With this much caution it waits at a red light.
+const OBEYS_LIGHTS: f32 = 0.5;
 
 params! {
     struct CitizenParams {
@@ -35,9 +38,9 @@ params! {
 /// The positions of its senses and choices.
 struct Wiring {
     role: Role,
-    lore: Arc<Lore>,
-    general: [usize; 8],
-    free: [usize; 8],
+    knowledge: Arc<PriorKnowledge>,
+    status: Bound<Status>,
+    passages: Vec<Bound<Passage>>,
     things: Vec<usize>,
     /// Each with its object.
     states: Vec<(usize, usize)>,
@@ -70,39 +73,36 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Citizen::new(role)?))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let ((params, state), fresh): ((Values, State), _) = (payload.parse()?, Citizen::new(role)?);
-    let objects = &fresh.wiring.lore.objects;
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let ((params, state), fresh): ((CitizenParams, State), _) = (payload.parse()?, Citizen::new(role)?);
+    let objects = &fresh.wiring.knowledge.objects;
     let fits =
         state.errands.iter().chain(&state.goal).chain(&state.task).all(|&it| it < objects.affordances.len());
     Error::unless(
         fits && objects.admits(&state.beliefs) && state.trust.len() == objects.list.len(),
         "the plan does not fit these objects",
     )?;
-    Ok(Box::new(Citizen { params: CitizenParams::from_values(&params)?, state, ..fresh }))
+    Ok(Box::new(Citizen { params, state, ..fresh }))
 }
 
 impl Citizen {
     fn new(role: &Role) -> Result<Self> {
-        let general =
-            senses(role, ["caution", "errand", "request", "asked", "red", "traffic", "way.x", "way.y"])?;
-        let lore = role.lore()?;
-        let objects = &lore.objects;
-        let state =
-            |object: usize| Ok((object, role.sense(&format!("state.{}", objects.list[object].name))?));
+        let knowledge = PriorKnowledge::of(role)?;
+        let objects = &knowledge.objects;
+        Person::require(role)?;
+        let [accept, done, failed] = REPORTS.map(|name| role.choice(name));
         let wiring = Wiring {
             role: role.clone(),
-            general,
-            free: senses(role, Compass::ALL.map(|way| format!("free.{}", way.name())))?,
-            things: objects
-                .things
-                .iter()
-                .map(|thing| role.sense(&format!("has.{thing}")))
-                .collect::<Result<_>>()?,
-            states: objects.stateful().map(state).collect::<Result<_>>()?,
+            status: Status::bind(role, objects)?,
+            passages: Compass::ALL.into_iter().map(|way| Passage::bind(role, way)).collect::<Result<_>>()?,
+            things: bind(role, objects.thing_senses())?,
+            states: objects
+                .stateful()
+                .zip(bind(role, objects.state_senses().map(Sense::or_absent))?)
+                .collect(),
             errands: objects.affordances.iter().map(|it| role.choice(&it.name)).collect::<Result<_>>()?,
-            reports: [role.choice("accept")?, role.choice("report-done")?, role.choice("report-failed")?],
-            lore: Arc::clone(&lore),
+            reports: [accept?, done?, failed?],
+            knowledge: Arc::clone(&knowledge),
         };
         let state = State {
             beliefs: vec![0; objects.list.len()],
@@ -133,34 +133,27 @@ impl Citizen {
     fn deliberate(&mut self, seat: &mut Seat) -> Option<Choice> {
         let (things, is_surprised) = self.take_stock(seat);
         let (wiring, state) = (&*self.wiring, &mut self.state);
-        let ([_, _, request, asked, ..], [accept, done, failed]) =
-            (read(seat, wiring.general), wiring.reports);
-        let phase = wiring.general[1];
-        let phase = seat
-            .senses
-            .readings
-            .get(phase)
-            .and_then(|it| wiring.role.senses[phase].symbols().get(it.ordinal()? as usize));
-        let phase = phase.map_or("", |symbol| &symbol.name);
-        let is_over = matches!(phase, "done" | "failed");
-        let finished = state.errands.first().copied().filter(|_| phase == "done");
-        let (aim, mut report) = (state.task.or(state.goal), (asked == Some(1.0)).then_some(accept));
-        state.task = request.map(|it| it as usize).filter(|&it| it < wiring.errands.len());
+        let Status { phase, request, is_asked, .. } = wiring.status.read(&seat.senses);
+        let [accept, done, failed] = wiring.reports;
+        let is_over = matches!(phase, Phase::Done | Phase::Failed);
+        let finished = state.errands.first().copied().filter(|_| phase == Phase::Done);
+        let (aim, mut report) = (state.task.or(state.goal), is_asked.then_some(accept));
+        state.task = request.filter(|&it| it < wiring.errands.len());
         state.goal = state.goal.filter(|&goal| Some(goal) != finished);
         if state.task.is_some() && state.task == finished {
             (state.task, report) = (None, Some(done));
         }
-        let objects = &wiring.lore.objects;
+        let objects = &wiring.knowledge.objects;
         let mut goals = (0..objects.affordances.len())
             .filter(|&it| objects.affordances[it].is_goal && Some(it) != finished);
         state.goal = state.goal.or_else(|| goals.nth(seat.stream.below(goals.clone().count())));
         let wanted = state.task.or(state.goal);
         state.failures = if wanted == aim {
-            state.failures.saturating_add((phase == "failed" && !state.errands.is_empty()).into())
+            state.failures.saturating_add((phase == Phase::Failed && !state.errands.is_empty()).into())
         } else {
             0
         };
-        let is_committed = matches!(phase, "queueing" | "using") && !state.errands.is_empty();
+        let is_committed = matches!(phase, Phase::Queueing | Phase::Using) && !state.errands.is_empty();
         if is_over || is_surprised || !is_committed && state.errands.last().copied() != wanted {
             let here = seat.senses.place.unwrap_or_default().tile();
             let found = wanted
@@ -179,7 +172,7 @@ impl Citizen {
     }
 
     fn explain_plan(&self, why: &mut Why, depth: Depth, report: Option<Choice>) -> String {
-        let (wiring, state, objects) = (&*self.wiring, &self.state, &self.wiring.lore.objects);
+        let (wiring, state, objects) = (&*self.wiring, &self.state, &self.wiring.knowledge.objects);
         let words: Vec<String> = state.errands.iter().map(|&errand| objects.in_words(errand)).collect();
         let whose = if state.task.is_some() && state.task == state.errands.last().copied() {
             ", as the director asked"
@@ -243,19 +236,22 @@ impl Citizen {
 }
 
 impl Mind for Citizen {
+    capabilities!(Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let report = self.deliberate(seat);
         let (wiring, role) = (&*self.wiring, &self.wiring.role);
-        let [caution, _, _, _, red, traffic, x, y] =
-            read(seat, wiring.general).map(Option::unwrap_or_default);
-        let stopper =
-            [(traffic > 0.0, "a vehicle is coming"), (red > 0.0 && caution >= 0.5, "the light is red")]
-                .into_iter()
-                .find(|it| it.0);
+        let status = wiring.status.read(&seat.senses);
+        let stopper = [
+            (status.has_traffic, "a vehicle is coming"),
+            (status.is_red && status.caution >= OBEYS_LIGHTS, "the light is red"),
+        ]
+        .into_iter()
+        .find(|it| it.0);
         let wanted = if stopper.is_some() || self.state.errands.is_empty() {
             Point::default()
         } else {
-            Point::new(x, y)
+            Point::new(status.way_x, status.way_y)
         };
         let (foresight, pace) = (
             Foresight { ticks: self.params.foresight_ticks, room: self.params.room },
@@ -264,7 +260,7 @@ impl Mind for Citizen {
         let (step, cost) = foresight.choose(
             wanted,
             pace,
-            read(seat, wiring.free).map(|it| it == Some(1.0)),
+            std::array::from_fn(|way| wiring.passages[way].read(&seat.senses).is_free),
             &seat.senses.sightings,
             &mut seat.stream,
         );
@@ -309,16 +305,10 @@ impl Mind for Citizen {
     fn interrupt(&mut self, _member: usize) {
         self.state.errands.clear();
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Citizen {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.state))
+        KIND.store(&(&self.params, &self.state))
     }
 }

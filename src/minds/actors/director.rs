@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::{read, senses};
-use crate::engine::objects::{Lore, check_names, position};
+use crate::bodies::Bound;
+use crate::bodies::citizen::{Actor, REPORT_SUFFIX, Report, WITHDRAW};
 use crate::engine::{
-    Basis, By, Choice, Depth, Error, Excerpt, Metric, Mind, Plot, Prose, Reading, Result, Role, RuleId,
-    RuleRow, Seat, Section, Shape, SightingId, Standing, Stored, Why,
+    Basis, By, Choice, Depth, Error, Kind, Metric, Metrics, Mind, Payload, Plot, Prose, Result, Role, RuleId,
+    RuleRow, Seat, Section, Shape, SightingId, Standing, Storage, Stored, Why, capabilities, check_names,
+    position,
 };
+use crate::objects::PriorKnowledge;
 
-pub const KIND: &str = "director";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("director", 1);
 
 const METRICS: [Metric; 3] = [
     Metric { name: "scenes", about: "scenes that an actor has reported done", plot: Plot::Alone },
@@ -46,6 +47,7 @@ struct Scene {
 /// A scene with its names looked up.
 struct Cue {
     actor: usize,
+    affordance: usize,
     choice: Choice,
     next: [Option<usize>; 2],
 }
@@ -53,10 +55,10 @@ struct Cue {
 struct Script {
     story: Story,
     role: Role,
-    lore: Arc<Lore>,
+    knowledge: Arc<PriorKnowledge>,
     cues: Vec<Cue>,
-    /// For each actor, its name and the senses of its report, its request and its errand.
-    cast: Vec<(String, [usize; 3])>,
+    /// For each actor, its name and what the director hears of it.
+    cast: Vec<(String, Bound<Actor>)>,
     withdraw: Choice,
 }
 
@@ -91,19 +93,14 @@ impl Story {
     }
 
     fn director(&self, role: &Role) -> Result<Director> {
-        let (withdraw, lore, names) =
-            (role.choice("withdraw")?, role.lore()?, || self.0.iter().map(|scene| &scene.name));
+        let (withdraw, knowledge, names) =
+            (role.choice(WITHDRAW)?, PriorKnowledge::of(role)?, || self.0.iter().map(|scene| &scene.name));
         check_names("a scene", names(), 10_000)?;
-        let actor = |name: &str| {
-            Ok((
-                name.to_owned(),
-                senses(role, ["report", "request", "errand"].map(|it| format!("{name}.{it}")))?,
-            ))
-        };
+        let actor = |name: &str| Ok((name.to_owned(), Actor::bind(role, name, &knowledge.objects)?));
         let cast: Vec<_> = role
             .senses
             .iter()
-            .filter_map(|it| it.name.strip_suffix(".report"))
+            .filter_map(|it| it.name.strip_suffix(REPORT_SUFFIX))
             .map(actor)
             .collect::<Result<_>>()?;
         let cue = |Scene { ask: (actor, what), then, otherwise, .. }: &Scene| {
@@ -113,7 +110,8 @@ impl Story {
             let actor = position("actor", actor, cast.iter().map(|it| &it.0))?;
             Ok(Cue {
                 actor,
-                choice: lore.objects.affordance(what).and(role.choice(what))?,
+                affordance: knowledge.objects.affordance(what)?,
+                choice: role.choice(what)?,
                 next: [scene(then)?, scene(otherwise)?],
             })
         };
@@ -121,13 +119,20 @@ impl Story {
         let (scene, endings) = ((!cues.is_empty()).then_some(0), vec![None; cues.len()]);
         let state = State { scene, ticks: 0, has_asked: false, is_fallback: false, endings, counts: [0; 3] };
         Ok(Director {
-            script: Arc::new(Script { story: self.clone(), role: role.clone(), lore, cues, cast, withdraw }),
+            script: Arc::new(Script {
+                story: self.clone(),
+                role: role.clone(),
+                knowledge,
+                cues,
+                cast,
+                withdraw,
+            }),
             state,
         })
     }
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let (story, state): (Story, State) = payload.parse()?;
     let fits = state.endings.len() == story.0.len() && state.scene.is_none_or(|scene| scene < story.0.len());
     Error::unless(fits, "the scene is not in the story")?;
@@ -138,15 +143,12 @@ impl Director {
     /// An actor who is not in this city fails at once.
     fn ending(&self, scene: usize, seat: &Seat) -> Option<Ending> {
         let (script, cue) = (&*self.script, &self.script.cues[scene]);
-        let [report, request, _] = script.cast[cue.actor].1.map(|sense| {
-            let reading = seat.senses.readings.get(sense).copied().unwrap_or(Reading::Absent);
-            script.role.senses[sense].show(reading)
-        });
-        match &*report {
-            "absent" => Some(Ending::Failed),
-            _ if request != script.story.0[scene].ask.1 => Some(Ending::Interrupted),
-            "done" => Some(Ending::Done),
-            "failed" => Some(Ending::Failed),
+        let Actor { report, request, .. } = script.cast[cue.actor].1.read(&seat.senses);
+        match report {
+            None => Some(Ending::Failed),
+            _ if request != Some(cue.affordance) => Some(Ending::Interrupted),
+            Some(Report::Done) => Some(Ending::Done),
+            Some(Report::Failed) => Some(Ending::Failed),
             _ => script.story.0[scene].within.filter(|&most| self.state.ticks > most).map(|_| Ending::Late),
         }
     }
@@ -171,13 +173,17 @@ impl Director {
 
     fn progress(&self, actor: usize, seat: &Seat) -> Option<String> {
         let (script, (name, senses)) = (&*self.script, &self.script.cast[actor]);
-        let [_, request, errand] = read(seat, *senses)
-            .map(|it| Some(it? as usize).filter(|&it| it < script.lore.objects.affordances.len()));
-        let report = script.role.senses[senses[0]].show(*seat.senses.readings.get(senses[0])?);
-        let now = errand
-            .filter(|_| errand != request)
-            .map_or(String::new(), |it| format!(", and first has to {}", script.lore.objects.in_words(it)));
-        Some(format!("{name}, asked to {}, reports {report}{now}.", script.lore.objects.in_words(request?)))
+        let heard = senses.read(&seat.senses);
+        let [request, errand] = [heard.request, heard.errand]
+            .map(|it| it.filter(|&it| it < script.knowledge.objects.affordances.len()));
+        let report = heard.report?;
+        let now = errand.filter(|_| errand != request).map_or(String::new(), |it| {
+            format!(", and first has to {}", script.knowledge.objects.in_words(it))
+        });
+        Some(format!(
+            "{name}, asked to {}, reports {report}{now}.",
+            script.knowledge.objects.in_words(request?)
+        ))
     }
 
     fn explain(&self, why: &mut Why, seat: &Seat, ended: Option<(usize, Ending)>) {
@@ -226,6 +232,8 @@ impl Director {
 }
 
 impl Mind for Director {
+    capabilities!(Metrics, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         seat.action.choose(Choice::default());
         let mut ended = None;
@@ -258,8 +266,10 @@ impl Mind for Director {
             (self.state.has_asked, self.state.ticks) = (false, self.script.story.0[scene].pause);
         }
     }
+}
 
-    fn metrics(&self) -> &'static [Metric] {
+impl Metrics for Director {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -270,8 +280,10 @@ impl Mind for Director {
             .find(|(metric, _)| metric.name == name)
             .map(|(_, count)| count.into())
     }
+}
 
+impl Storage for Director {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(&self.script.story, &self.state))
+        KIND.store(&(&self.script.story, &self.state))
     }
 }

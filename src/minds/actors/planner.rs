@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use crate::engine::Tile;
-use crate::engine::objects::{Objects, Things};
+use crate::objects::{Objects, Things};
 
 /// A walk is reckoned at so many ticks for each tile as the crow flies in straight lines.
 const TICKS_A_TILE: u32 = 4;

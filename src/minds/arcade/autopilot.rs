@@ -2,12 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{read, ways};
-use crate::engine::params::{Values, params};
-use crate::engine::{Basis, Choice, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored, figure};
+use super::ways;
+use crate::bodies::Bound;
+use crate::bodies::pacman::Survey;
+use crate::engine::params::params;
+use crate::engine::{
+    Basis, Choice, Kind, Mind, Payload, Result, Role, Seat, Storage, Stored, capabilities, figure,
+};
 
-pub const KIND: &str = "autopilot";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("autopilot", 1);
+
+/// The lure of each thing at one step away. It falls in proportion to the distance.
+const PELLET: f32 = 10.0;
+const PILL: f32 = 5.0;
+const PILL_WHEN_CHASED: f32 = 30.0;
+const PREY: f32 = 100.0;
+/// The lure of each safe tile, which only breaks ties.
+const ROOM: f32 = 0.001;
+/// The risk of each safe tile too few, and of a ghost one step away.
+const LACK_OF_ROOM: f32 = 5.0;
+const GHOST_AT_HAND: f32 = 100.0;
 
 params! {
     struct AutopilotParams {
@@ -22,42 +36,45 @@ params! {
 struct Autopilot {
     params: AutopilotParams,
     role: Arc<Role>,
-    ways: Arc<[(Choice, [usize; 5])]>,
+    ways: Arc<[(Choice, Bound<Survey>)]>,
 }
 
 pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     with(role, AutopilotParams::default())
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    with(role, AutopilotParams::from_values(&payload.parse::<Values>()?)?)
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    with(role, payload.parse()?)
 }
 
 fn with(role: &Role, params: AutopilotParams) -> Result<Box<dyn Mind>> {
-    let ways = ways(role, ["room", "ghost", "pellet", "pill", "prey"])?.into();
+    let ways = ways(role, Survey::bind)?.into();
     Ok(Box::new(Autopilot { params, role: Arc::new(role.clone()), ways }))
 }
 
 impl Autopilot {
     /// What draws it down a way and what warns it off, unless that way is a wall.
-    fn weigh(&self, [room, ghost, pellet, pill, prey]: [Option<f32>; 5]) -> Option<(f32, f32)> {
+    fn weigh(&self, Survey { room, ghost, pellet, pill, prey }: Survey) -> Option<(f32, f32)> {
         let (room, ghost, wariness) = (room?, ghost.unwrap_or(f32::MAX), self.params.wariness);
         let draw = |worth: f32, steps: Option<f32>| steps.map_or(0.0, |steps| worth / steps.max(1.0));
         let is_chased = ghost < wariness;
-        let food =
-            draw(10.0, pellet).max(draw(if is_chased { 30.0 } else { 5.0 }, pill)).max(draw(100.0, prey));
-        let cramped = if is_chased && pill.is_none() { 5.0 * (wariness - room).max(0.0) } else { 0.0 };
-        Some((food + 0.001 * room, cramped + if ghost <= 1.0 { 100.0 * (2.0 - ghost) } else { 0.0 }))
+        let food = draw(PELLET, pellet)
+            .max(draw(if is_chased { PILL_WHEN_CHASED } else { PILL }, pill))
+            .max(draw(PREY, prey));
+        let cramped =
+            if is_chased && pill.is_none() { LACK_OF_ROOM * (wariness - room).max(0.0) } else { 0.0 };
+        Some((food + ROOM * room, cramped + if ghost <= 1.0 { GHOST_AT_HAND * (2.0 - ghost) } else { 0.0 }))
     }
 }
 
 impl Mind for Autopilot {
+    capabilities!(Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let mut weighed = [None; 4];
-        weighed
-            .iter_mut()
-            .zip(self.ways.iter())
-            .for_each(|(slot, &(choice, senses))| *slot = Some(choice).zip(self.weigh(read(seat, senses))));
+        weighed.iter_mut().zip(self.ways.iter()).for_each(|(slot, (choice, survey))| {
+            *slot = Some(*choice).zip(self.weigh(survey.read(&seat.senses)))
+        });
         let (open, slips) = (weighed.iter().flatten(), seat.stream.chance(self.params.slips));
         let score = |(_, (lure, risk)): &(Choice, (f32, f32))| lure - risk;
         let top = open.clone().map(score).fold(f32::MIN, f32::max);
@@ -79,16 +96,10 @@ impl Mind for Autopilot {
         why.scores = open.map(|way| (way.0, score(way).into())).collect();
         why.stage("choice", why.summary.clone());
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Autopilot {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &self.params.values())
+        KIND.store(&self.params)
     }
 }

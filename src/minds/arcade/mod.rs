@@ -3,15 +3,12 @@
 pub mod autopilot;
 pub mod crisp;
 
-use super::{read, senses};
+use crate::bodies::Bound;
 use crate::engine::{Choice, Compass, Result, Role};
 
-const WAYS: [Compass; 4] = [Compass::North, Compass::East, Compass::South, Compass::West];
+const WAYS: [Compass; 4] = Compass::STRAIGHT;
 
-/// For each way, its move and the positions of the senses `WAY.THING`.
-fn ways<const N: usize>(role: &Role, things: [&str; N]) -> Result<Vec<(Choice, [usize; N])>> {
-    let way = |way: Compass| {
-        Ok((role.choice(way.name())?, senses(role, things.map(|thing| format!("{}.{thing}", way.name())))?))
-    };
-    WAYS.into_iter().map(way).collect()
+/// For each way, its move and what is sensed of it.
+fn ways<T>(role: &Role, bind: fn(&Role, Compass) -> Result<Bound<T>>) -> Result<Vec<(Choice, Bound<T>)>> {
+    WAYS.into_iter().map(|way| Ok((role.choice(way.name())?, bind(role, way)?))).collect()
 }

@@ -13,14 +13,13 @@ use super::spread::Spread;
 use super::stimuli::{Bins, Origin, Stimuli};
 use super::story::{self, Story, percent};
 use super::{EXAMPLES, FORESIGHT};
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    By, Choice, Depth, Error, Excerpt, MAX_COUNT, Metric, Mind, Mode, Param, Params, Result, Role, Seat,
-    Section, Stored, Stream, Why,
+    By, Choice, Depth, Error, Kind, MAX_COUNT, Metric, Metrics, Mind, Mode, Param, Params, Payload, Probes,
+    Result, Role, Seat, Section, Storage, Stored, Stream, Why, capabilities,
 };
 
-pub const KIND: &str = "le-hy";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("le-hy", 1);
 
 params! {
     struct LeHyParams {
@@ -74,13 +73,13 @@ struct LeHy {
     thinking: Thinking,
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(LeHy::new(role, LeHyParams::default()))
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(LeHy::new(role, LeHyParams::default())))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, state): (Values, State) = payload.parse()?;
-    let fresh = LeHy::new(role, LeHyParams::from_values(&params)?);
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (LeHyParams, State) = payload.parse()?;
+    let fresh = LeHy::new(role, params);
     let sizes = |counts: &Counts| (counts.follows.len(), counts.sensed.len(), counts.done.len());
     let fits =
         sizes(&state.counts) == sizes(&fresh.state.counts) && state.first.fits(role, role.senses.len());
@@ -197,6 +196,8 @@ impl LeHy {
 }
 
 impl Mind for LeHy {
+    capabilities!(Metrics, Probes, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         code::fill(&mut self.thinking.codes, &self.role, &seat.senses.readings);
         self.think();
@@ -236,7 +237,13 @@ impl Mind for LeHy {
         self.state.belief = Spread::even(self.params.decisions as usize);
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.state.counts.done) + self.state.first.codes.len()
+    }
+}
+
+impl Metrics for LeHy {
+    fn metrics(&self) -> &[Metric] {
         &[FORESIGHT, EXAMPLES]
     }
 
@@ -247,7 +254,9 @@ impl Mind for LeHy {
             _ => None,
         }
     }
+}
 
+impl Probes for LeHy {
     fn probes(&self) -> Vec<String> {
         vec!["decision".into()]
     }
@@ -255,8 +264,10 @@ impl Mind for LeHy {
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
         (name == "decision").then(|| self.state.belief.likeliest() as f64 + 1.0)
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for LeHy {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -268,12 +279,10 @@ impl Mind for LeHy {
         }
         Ok(())
     }
+}
 
+impl Storage for LeHy {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.state))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.state.counts.done) + self.state.first.codes.len()
+        KIND.store(&(&self.params, &self.state))
     }
 }

@@ -28,7 +28,7 @@ fn copying(mind: &mut dyn Mind, late: usize, by: By, tick: Option<u64>) -> f32 {
 #[test]
 fn chameleon_finds_the_reaction_time_and_reacts_as_late() {
     for late in [0, 3] {
-        let mut mind = chameleon::build(&role());
+        let mut mind = chameleon::build(&role()).unwrap();
         copying(&mut *mind, late, By::Driver, None);
         mind.review();
         assert_eq!(mind.metric("reaction"), Some(late as f64));
@@ -38,7 +38,7 @@ fn chameleon_finds_the_reaction_time_and_reacts_as_late() {
 
 #[test]
 fn both_improve_while_they_are_still_being_shown() {
-    for mut mind in [chameleon::build(&role()), le_hy::build(&role())] {
+    for mut mind in [chameleon::build(&role()).unwrap(), le_hy::build(&role()).unwrap()] {
         assert!(copying(&mut *mind, 0, By::Mind, Some(0)) < 0.7);
         copying(&mut *mind, 0, By::Human, Some(0));
         assert_eq!(mind.metric("foresight"), Some(1.0));
@@ -47,7 +47,7 @@ fn both_improve_while_they_are_still_being_shown() {
 
 #[test]
 fn chameleon_keeps_learning_once_it_has_to_forget() {
-    let mut mind = chameleon::build(&role());
+    let mut mind = chameleon::build(&role()).unwrap();
     mind.set("memory", "100").unwrap();
     for late in [0, 2, 2, 2, 2, 2] {
         copying(&mut *mind, late, By::Human, Some(0));
@@ -70,7 +70,7 @@ fn bins_share_out_the_readings_and_keep_absence_apart() {
 
 #[test]
 fn a_recording_that_outgrows_the_memory_is_learned_before_it_is_forgotten() {
-    let mut mind = chameleon::build(&role());
+    let mut mind = chameleon::build(&role()).unwrap();
     mind.set("memory", "1000").unwrap();
     copying(&mut *mind, 3, By::Driver, None);
     assert_eq!(mind.metric("reaction"), None);

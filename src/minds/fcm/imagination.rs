@@ -66,7 +66,9 @@ pub fn imagine(
                     seats[scratch.first_other..].iter_mut().filter(|seat| runs[seat.member]).collect();
                 bank.step(&wired.map, &wired.wirings[0], &mut others);
             }
-            scratch.world.step(&mut seats, &mut stream);
+            if scratch.world.step(&mut seats, &mut stream).is_err() {
+                break;
+            }
             score += seats[0].outcome.reward;
             path.extend(
                 tick.is_multiple_of(params.horizon.div_ceil(POINTS))

@@ -22,4 +22,4 @@ mod wiring;
 pub use design::Plan;
 pub use file::{Rule, Squash};
 pub use map::Map;
-pub use mind::{KIND, VERSION, restore};
+pub use mind::{KIND, restore};

@@ -34,7 +34,7 @@ fn prey_role() -> Role {
     let stop = ActionSpec { controls: vec![0.0], ..ActionSpec::new("stop") };
     Role {
         controls: vec![Control { name: "speed".into(), low: 0.0, high: 0.5 }],
-        sees: &[PREY],
+        sees: vec![PREY],
         ..Role::new("prey", vec![Sense::number("enemy_distance", 0.0, 30.0)], vec![stop])
     }
 }
@@ -56,7 +56,7 @@ fn show(observer: &mut dyn Mind, ticks: u32, speed: impl Fn(f64) -> f64) -> Stri
     for tick in 0..ticks {
         let distance = seat.stream.unit() * 12.0;
         seat.senses.sightings =
-            vec![PREY.seen(7, [distance, std::mem::replace(&mut last, speed(distance.into())) as f32])];
+            vec![PREY.seen(7, &[distance, std::mem::replace(&mut last, speed(distance.into())) as f32])];
         (seat.why, seat.depth) = ((tick + 1 == ticks).then(Box::default), engine::Depth::Mind);
         observer.decide(&mut seat);
     }

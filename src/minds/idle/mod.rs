@@ -1,24 +1,25 @@
 //! A mind that waits for a driver: it always takes its role's first action.
 
-use crate::engine::{Choice, Excerpt, Mind, Result, Role, Seat, Stored};
+use crate::engine::{Choice, Kind, Mind, Payload, Result, Role, Seat, Storage, Stored, capabilities};
 
-pub const KIND: &str = "idle";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("idle", 1);
 
 #[derive(Clone)]
 struct Idle {
     action: String,
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(Idle { action: role.action(Choice::default()).in_words.clone() })
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(Idle { action: role.action(Choice::default()).in_words.clone() }))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    payload.parse::<()>().map(|()| build(role))
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    payload.parse::<()>().and_then(|()| build(role))
 }
 
 impl Mind for Idle {
+    capabilities!(Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         seat.action.choose(Choice::default());
         if let Some(why) = &mut seat.why {
@@ -27,8 +28,10 @@ impl Mind for Idle {
             why.stage("choice", why.summary.clone());
         }
     }
+}
 
+impl Storage for Idle {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &())
+        KIND.store(&())
     }
 }

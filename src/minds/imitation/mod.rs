@@ -23,14 +23,15 @@ use lesson::{Lesson, Mentor};
 use model::{Method, Model, best};
 use novelty::Familiar;
 use objects::{Layout, Observation};
-pub use stored::{KIND, VERSION, restore};
+pub use stored::{KIND, restore};
 
 use super::code;
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    Choice, Error, Metric, Mind, Mode, Param, Params, Plot, Result, Role, RuleEdit, RuleId, RuleTable, Seat,
-    Senses, Stored, Window,
+    Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role, RuleEdit,
+    RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Window, capabilities,
 };
+use crate::questions::{HelpWanted, MayWantHelp, TicksOf};
 
 params! {
     struct PupilParams {
@@ -125,8 +126,8 @@ fn are_votes(votes: &[f32], role: &Role) -> bool {
     votes.len() == role.actions.len() && votes.iter().all(|vote| (0.0..1e12).contains(vote))
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(Pupil::new(role, PupilParams::default()))
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(Pupil::new(role, PupilParams::default())))
 }
 
 impl Opinion {
@@ -202,6 +203,8 @@ impl Pupil {
 }
 
 impl Mind for Pupil {
+    capabilities!(Metrics, Probes, Rules, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let mut it = std::mem::take(&mut self.thinking);
         self.consider(&seat.senses, &mut it);
@@ -258,17 +261,22 @@ impl Mind for Pupil {
         if self.params.blend > 0.5 { b.or(a) } else { a.or(b) }
     }
 
-    fn question(&self, senses: &dyn Fn() -> Senses) -> Option<String> {
-        if !self.params.ask || self.progress.was_strange {
-            return None;
-        }
-        let mut codes = Vec::new();
-        code::fill(&mut codes, &self.role, &senses().readings);
-        let strange = self.familiar.in_words(&self.role, self.familiar.strange(&codes)?, &codes);
-        Some(format!("This is new to me: {strange}. What should I do?"))
+    fn bytes(&self) -> usize {
+        let rules: usize = self.models.iter().map(Model::rules).sum();
+        size_of::<Self>()
+            + self.lesson.bytes()
+            + 128 * (rules + self.experience.situations() + self.role.senses.len())
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|MayWantHelp| Some(self.params.ask && !self.progress.was_strange));
+        query.answer(|HelpWanted(senses)| self.question(senses));
+        query.answer(|TicksOf(demonstration)| self.ticks_of(*demonstration));
+    }
+}
+
+impl Metrics for Pupil {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -281,7 +289,9 @@ impl Mind for Pupil {
             _ => None,
         }
     }
+}
 
+impl Probes for Pupil {
     fn probes(&self) -> Vec<String> {
         ["new", "confidence"].map(String::from).into()
     }
@@ -293,9 +303,11 @@ impl Mind for Pupil {
             _ => None,
         }
     }
+}
 
-    fn rules(&self) -> Option<RuleTable> {
-        Some(self.table())
+impl Rules for Pupil {
+    fn rules(&self) -> RuleTable {
+        self.table()
     }
 
     fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
@@ -317,14 +329,10 @@ impl Mind for Pupil {
         }
         Ok(())
     }
+}
 
-    fn ticks_of(&self, demonstration: RuleId) -> Option<Range<u64>> {
-        let shown =
-            self.lesson.demonstrations.iter().find(|it| RuleId::Demonstration(it.number) == demonstration)?;
-        shown.began.map(|first| first..first + shown.len(self.role.senses.len()) as u64)
-    }
-
-    fn params(&self) -> Vec<Param> {
+impl Params for Pupil {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -338,15 +346,25 @@ impl Mind for Pupil {
         }
         Ok(())
     }
+}
 
+impl Storage for Pupil {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        let rules: usize = self.models.iter().map(Model::rules).sum();
-        size_of::<Self>()
-            + self.lesson.bytes()
-            + 128 * (rules + self.experience.situations() + self.role.senses.len())
+impl Pupil {
+    fn ticks_of(&self, demonstration: RuleId) -> Option<Range<u64>> {
+        let shown =
+            self.lesson.demonstrations.iter().find(|it| RuleId::Demonstration(it.number) == demonstration)?;
+        shown.began.map(|first| first..first + shown.len(self.role.senses.len()) as u64)
+    }
+
+    fn question(&self, senses: &Senses) -> Option<String> {
+        let mut codes = Vec::new();
+        code::fill(&mut codes, &self.role, &senses.readings);
+        let strange = self.familiar.in_words(&self.role, self.familiar.strange(&codes)?, &codes);
+        Some(format!("This is new to me: {strange}. What should I do?"))
     }
 }

@@ -5,15 +5,13 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{Experience, Familiar, Lesson, Model, Progress, Pupil, PupilParams};
-use crate::engine::params::Values;
-use crate::engine::{Excerpt, Mind, Params, Result, Role, Stored};
+use crate::engine::{Kind, Mind, Payload, Result, Role, Stored};
 
-pub const KIND: &str = "imitation";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("imitation", 1);
 
 #[derive(Serialize, Deserialize)]
 struct StoredPupil<'a> {
-    params: Values,
+    params: PupilParams,
     lesson: Cow<'a, Lesson>,
     models: Cow<'a, [Model; 2]>,
     familiar: Cow<'a, Familiar>,
@@ -24,7 +22,7 @@ struct StoredPupil<'a> {
 
 pub fn store(pupil: &Pupil) -> Result<Stored> {
     let stored = StoredPupil {
-        params: pupil.params.values(),
+        params: pupil.params.clone(),
         lesson: Cow::Borrowed(&pupil.lesson),
         models: Cow::Borrowed(&pupil.models),
         familiar: Cow::Borrowed(&pupil.familiar),
@@ -32,10 +30,10 @@ pub fn store(pupil: &Pupil) -> Result<Stored> {
         foreseen: pupil.foreseen.counts().into_iter().map(|count| count > 0).collect(),
         progress: Cow::Borrowed(&pupil.progress),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let stored: StoredPupil<'_> = payload.parse()?;
     stored.lesson.check(role).and(stored.experience.check(role)).and(stored.progress.check(role))?;
     stored.models.iter().try_for_each(|model| model.check(role))?;
@@ -46,6 +44,6 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
         experience: stored.experience.into_owned(),
         foreseen: stored.foreseen.into_iter().map(u32::from).collect::<Vec<_>>().into(),
         progress: stored.progress.into_owned(),
-        ..Pupil::new(role, PupilParams::from_values(&stored.params)?)
+        ..Pupil::new(role, stored.params)
     }))
 }

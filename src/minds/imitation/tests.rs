@@ -3,7 +3,7 @@ use crate::engine::testing::{flags, turn};
 use crate::engine::{Outcome, Simulation, Stream};
 
 fn pupil(senses: usize, method: &str) -> Box<dyn Mind> {
-    let mut mind = build(&flags(senses));
+    let mut mind = build(&flags(senses)).unwrap();
     mind.set("method", method).unwrap();
     mind
 }

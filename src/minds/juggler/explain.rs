@@ -3,6 +3,7 @@
 use super::forecast::{Task, refine};
 use super::hands::Hand;
 use super::{Juggler, Predictor};
+use crate::bodies::juggler::Forecasts;
 use crate::engine::{Basis, Depth, Section, Shape, Table, TableRow, Why};
 
 impl Juggler {
@@ -55,15 +56,17 @@ impl Juggler {
         if depth != Depth::Mind {
             return;
         }
+        let mut forecasts = Vec::new();
         for track in self.state.tracks.iter().filter(|track| !track.is_shown && track.now.at[2] >= 0.0) {
             if track.is_refined {
-                refine(track.now, |it| self.forecast(Task::T2, it), |at| why.foreseen.push((at, '+')));
+                refine(track.now, |it| self.forecast(Task::T2, it), |at| forecasts.push((at, '+')));
             }
             let guess = track.guess.map(|(task, at)| (at, if task == Task::T1 { '1' } else { '3' }));
             let refined = track.landing.filter(|_| track.is_refined).map(|it| (it.at, '2'));
-            why.foreseen
+            forecasts
                 .extend(guess.into_iter().chain(refined).map(|(at, letter)| ([at.x, at.y, 0.0], letter)));
         }
+        why.extensions.insert(Forecasts(forecasts));
         let purposes = ["T1, its own throws", "T2, the next 0.12 s", "T3, others' throws"];
         let rows = self.state.learners.iter().zip(purposes).map(|(it, purpose)| TableRow {
             label: format!("{purpose} ({})", it.examples()),

@@ -2,6 +2,7 @@
 
 use super::Juggler;
 use super::forecast::{Landing, TICK, Task};
+use crate::bodies::juggler::REACH;
 use crate::engine::Point;
 
 /// What it knows of its body: where each hand throws from and would like to catch, on the right, and the
@@ -71,7 +72,7 @@ impl Juggler {
     }
 
     pub(super) fn plan_hands(&mut self, mut hands: [Hand; 2], partner: Option<f32>) -> [Hand; 2] {
-        self.share_out(&mut hands, self.reach);
+        self.share_out(&mut hands, REACH);
         let mut has_thrown = false;
         for (side, hand) in hands.iter_mut().enumerate() {
             self.state.held[side] = if hand.holds { self.state.held[side].saturating_add(1) } else { 0 };

@@ -15,15 +15,15 @@ use network::Triple;
 use serde::{Deserialize, Serialize};
 use watching::Track;
 
-use super::{read, senses};
-use crate::engine::params::{SWITCH, Values, params, words};
+use crate::bodies::juggler::{BallSeen, HandMove, HandSenses, Moves, Partner, SIDES};
+use crate::bodies::{Bound, Seen, require_controls};
+use crate::engine::params::{SWITCH, params, words};
 use crate::engine::{
-    Error, Excerpt, Metric, Mind, Mode, Param, Params, Plot, Point, Result, Role, Seat, SenseKind, Stored,
-    Stream,
+    Error, Kind, Metric, Metrics, Mind, Mode, Payload, Plot, Point, Result, Role, Seat, Storage, Stored,
+    Stream, capabilities,
 };
 
-pub const KIND: &str = "juggler";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("juggler", 1);
 
 words! {
     enum Predictor {
@@ -65,8 +65,8 @@ struct State {
 struct Juggler {
     params: JugglerParams,
     role: Arc<Role>,
-    senses: [usize; 7],
-    reach: Point,
+    hands: [Bound<HandSenses>; 2],
+    partner: Bound<Partner>,
     state: State,
     /// The examples that the last decision's senses gave. They are no part of the state.
     seen: Vec<(Task, Triple, Triple)>,
@@ -78,45 +78,42 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     with(role, JugglerParams::default(), State { learners, tracks: Vec::new(), held: [0; 2] })
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, state): (Values, State) = payload.parse()?;
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (JugglerParams, State) = payload.parse()?;
     Error::unless(state.learners.iter().all(Learner::is_sound), "a network is out of shape")?;
-    with(role, JugglerParams::from_values(&params)?, state)
+    with(role, params, state)
 }
 
 fn with(role: &Role, params: JugglerParams, state: State) -> Result<Box<dyn Mind>> {
-    let senses =
-        senses(role, ["left.x", "left.y", "left.holds", "right.x", "right.y", "right.holds", "partner"])?;
-    let [x, y] = [0, 1].map(|axis| {
-        if let SenseKind::Number { high, .. } = role.senses[senses[axis]].kind { high } else { 0.0 }
-    });
+    let [left, right] = SIDES.map(|side| HandSenses::bind(role, side));
+    let hands = [left?, right?];
+    BallSeen::require(role)?;
+    require_controls(role, &Moves::CONTROLS)?;
     Ok(Box::new(Juggler {
         params,
         role: Arc::new(role.clone()),
-        senses,
-        reach: Point::new(x, y),
+        hands,
+        partner: Partner::bind(role)?,
         state,
         seen: Vec::new(),
     }))
 }
 
 impl Mind for Juggler {
+    capabilities!(Metrics, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.watch(seat);
-        let sensed = read(seat, self.senses);
-        let hands = [0, 3].map(|first| {
-            let [x, y, holds] = [0, 1, 2].map(|it| sensed[first + it].unwrap_or(0.0));
-            Hand { at: Point::new(x, y), holds: holds > 0.0, ..Hand::default() }
+        let hands = self.hands.each_ref().map(|hand| {
+            let HandSenses { x, y, holds } = hand.read(&seat.senses);
+            Hand { at: Point::new(x, y), holds, ..Hand::default() }
         });
-        let hands @ [left, right] = self.plan_hands(hands, sensed[6]);
-        let (aim, throws) = (
-            left.throws.or(right.throws).unwrap_or_default(),
-            hands.map(|it| f32::from(it.throws.is_some())),
-        );
-        seat.action.steer(
-            &self.role,
-            &[left.goes.x, left.goes.y, throws[0], right.goes.x, right.goes.y, throws[1], aim.x, aim.y],
-        );
+        let hands @ [left, right] = self.plan_hands(hands, self.partner.read(&seat.senses).distance);
+        let moves = Moves {
+            hands: hands.map(|hand| HandMove { velocity: hand.goes, throws: hand.throws.is_some() }),
+            aim: left.throws.or(right.throws).unwrap_or_default(),
+        };
+        seat.action.steer(&self.role, &moves.values());
         if let Some(why) = &mut seat.why {
             self.explain(why, seat.depth, &hands, &seat.action.controls);
         }
@@ -133,7 +130,13 @@ impl Mind for Juggler {
         self.state.tracks.clear();
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 60_000 + size_of_val(&*self.state.tracks)
+    }
+}
+
+impl Metrics for Juggler {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -142,20 +145,10 @@ impl Mind for Juggler {
             .filter(|it| name == METRICS[0].name && it.examples() > 0)
             .map(|it| it.error.into())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Juggler {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.state))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 60_000 + size_of_val(&*self.state.tracks)
+        KIND.store(&(&self.params, &self.state))
     }
 }

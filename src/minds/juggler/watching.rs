@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::forecast::{Landing, Motion, STRIDE, TICK, Task, refine};
 use super::network::Triple;
 use super::{Juggler, Predictor};
-use crate::engine::{Point, Seat, Sighting, SightingId, Stream};
+use crate::bodies::Seen;
+use crate::bodies::juggler::BallSeen;
+use crate::engine::{Point, Seat, SightingId, Stream};
 
 /// A ball that is first seen nearer than this, at the level of the hands, was thrown from its own side.
 const OWN_SIDE: f32 = 0.8;
@@ -28,8 +30,8 @@ pub struct Track {
     pub is_refined: bool,
 }
 
-fn motion(&Sighting { values: [x, y, z, across, away, rise, ..], .. }: &Sighting) -> Motion {
-    Motion { at: [x, y, z], velocity: [across, away, rise] }
+fn motion(ball: BallSeen) -> Motion {
+    Motion { at: [ball.x, ball.y, ball.z], velocity: [ball.speed_x, ball.speed_y, ball.speed_z] }
 }
 
 impl Juggler {
@@ -40,15 +42,15 @@ impl Juggler {
         }
     }
 
-    fn first_sight(&self, sighting: &Sighting) -> Track {
-        let (now, is_shown) = (motion(sighting), sighting.values[6] > 0.0);
+    fn first_sight(&self, id: SightingId, ball: BallSeen) -> Track {
+        let (now, is_shown) = (motion(ball), ball.is_shown);
         let task = (now.at[2] == 0.0).then(|| if now.at[1].abs() < OWN_SIDE { Task::T1 } else { Task::T3 });
         let forecast = task.filter(|_| !is_shown).map(|task| self.forecast(task, now.velocity));
         let landing =
             forecast.map(|[x, y, seconds]| Landing { at: Point::new(now.at[0] + x, now.at[1] + y), seconds });
         let guess = task.zip(landing.map(|it| it.at));
         Track {
-            id: sighting.id,
+            id,
             is_shown,
             thrown: task.map(|it| (it, now)),
             ticks: 0,
@@ -103,10 +105,11 @@ impl Juggler {
         self.seen.clear();
         let mut old = std::mem::take(&mut self.state.tracks).into_iter().peekable();
         for sighting in &seat.senses.sightings {
+            let Some(ball) = BallSeen::of(sighting) else { continue };
             while old.next_if(|track| track.id < sighting.id).is_some() {}
             let mut known = old.next_if(|track| track.id == sighting.id);
-            known.iter_mut().for_each(|track| self.follow(track, motion(sighting)));
-            let track = known.unwrap_or_else(|| self.first_sight(sighting));
+            known.iter_mut().for_each(|track| self.follow(track, motion(ball)));
+            let track = known.unwrap_or_else(|| self.first_sight(sighting.id, ball));
             self.state.tracks.push(track);
         }
     }

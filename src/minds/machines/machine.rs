@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::super::written::conditions;
-use crate::engine::objects::{check_names, position};
-use crate::engine::{Choice, Error, Result, Role, Senses, Test};
+
+use crate::engine::{Choice, Error, Result, Role, Senses, Test, check_names, position};
 
 pub const MOST_RESOURCES: usize = 16;
 const MOST_STATES: usize = 1000;
@@ -106,7 +106,8 @@ impl Machine {
         )?;
         let numbers = self.states.iter().flat_map(|state| &state.to).map(|it| it.prefer);
         let mut numbers = numbers.chain(self.urges.iter().map(|it| it.1)).chain([self.priority]);
-        Error::unless(
+        Error::unless_for(
+            &self.name,
             numbers.all(|it| it.abs() <= 1e6),
             format_args!("`{}` has a number that is not within a million of 0", self.name),
         )?;
@@ -117,7 +118,8 @@ impl Machine {
         }
         self.states.iter().flat_map(|state| &state.runs).try_for_each(|inner| {
             let is_plain = inner.priority == 1.0 && inner.urges.is_empty();
-            Error::unless(
+            Error::unless_for(
+                &inner.name,
                 is_plain,
                 format_args!("`{}` runs within another, whose priority it has", inner.name),
             )?;
@@ -179,7 +181,8 @@ impl Machine {
                 nests.extend((to == nests.len()).then_some(next));
                 flat.moves.push(Move { to, ..step });
             }
-            Error::unless(
+            Error::unless_for(
+                &self.name,
                 nests.len() <= MOST_STATES,
                 format_args!("`{}` has over {MOST_STATES} states in all, which is the limit", self.name),
             )?;
@@ -232,7 +235,8 @@ impl Flat {
                 None if self.can_reach(index, &[u16::MAX; MOST_RESOURCES], |state| state == 0) => continue,
                 None => "has no way back to rest by transitions with no `when`".to_owned(),
             };
-            return Err(Error::new(format!("`{}` cannot finish: its state `{name}` {fault}", self.name)));
+            return Err(Error::new(format!("`{}` cannot finish: its state `{name}` {fault}", self.name))
+                .about(&self.name));
         }
         Ok(())
     }

@@ -15,14 +15,13 @@ use machine::{Claim, Flat, MOST_RESOURCES, Machine};
 use scheduler::{Offer, Scheduler};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::objects::check_names;
-use crate::engine::params::{SWITCH, Values, params};
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Excerpt, Mind, Param, Params, Reading, Result, Role, Seat, Senses, Stored,
+    By, Choice, Error, Kind, Mind, Payload, Probes, Reading, Result, Role, Seat, Senses, Storage, Stored,
+    capabilities, check_names,
 };
 
-pub const KIND: &str = "state-machines";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("state-machines", 1);
 
 const MOST_MACHINES: usize = 16;
 const MOST_UNITS: u16 = 8;
@@ -87,7 +86,11 @@ impl Plan {
         let (resources, mut capacity): (Vec<String>, _) =
             (self.resources.keys().cloned().collect(), Claim::default());
         for (slot, (name, &units)) in capacity.iter_mut().zip(&self.resources) {
-            Error::unless(units <= MOST_UNITS, format_args!("the limit is {MOST_UNITS} of `{name}`"))?;
+            Error::unless_for(
+                name,
+                units <= MOST_UNITS,
+                format_args!("the limit is {MOST_UNITS} of `{name}`"),
+            )?;
             *slot = units;
         }
         let machines = self
@@ -119,8 +122,8 @@ impl Plan {
     }
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, plan, state): (Values, Plan, State) = payload.parse()?;
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, plan, state): (MachineParams, Plan, State) = payload.parse()?;
     let fresh = plan.machines(role)?;
     let Built { machines, capacity, .. } = &*fresh.built;
     let is_sound = |holders: &Vec<Option<u8>>| {
@@ -131,7 +134,7 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
         && state.states.iter().zip(machines).all(|(&state, machine)| state < machine.states.len())
         && state.holders.iter().all(is_sound);
     Error::unless(fits, "the states do not fit the machines")?;
-    Ok(Box::new(Machines { params: MachineParams::from_values(&params)?, state, ..fresh }))
+    Ok(Box::new(Machines { params, state, ..fresh }))
 }
 
 impl Machines {
@@ -237,6 +240,8 @@ impl Machines {
 }
 
 impl Mind for Machines {
+    capabilities!(Probes, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.offer(&seat.senses);
         let Built { machines, capacity, .. } = &*self.built;
@@ -267,6 +272,12 @@ impl Mind for Machines {
         self.state.states.fill(0);
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 48 * (self.state.holders.len() + self.offers.len())
+    }
+}
+
+impl Probes for Machines {
     fn probes(&self) -> Vec<String> {
         self.built.machines.iter().map(|machine| machine.name.clone()).collect()
     }
@@ -275,20 +286,10 @@ impl Mind for Machines {
         let machine = self.built.machines.iter().position(|machine| machine.name == name)?;
         self.priorities.get(machine).map(|&priority| priority.into())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Machines {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.built.plan, &self.state))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 48 * (self.state.holders.len() + self.offers.len())
+        KIND.store(&(&self.params, &self.built.plan, &self.state))
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Manual, Slip, Standpoint};
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    Basis, By, Choice, Depth, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored, Stream,
+    Basis, By, Choice, Depth, Kind, Mind, Payload, Probes, Result, Role, Seat, Storage, Stored, Stream,
+    capabilities,
 };
 
-pub const KIND: &str = "crew";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("crew", 1);
 
 /// While no step of its own is due, it errs on a tick this much more rarely.
 const IDLE_ERRORS: f32 = 0.05;
@@ -51,13 +51,13 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     with(role, CrewParams::default(), State::default())
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, state): (Values, State) = payload.parse()?;
-    with(role, CrewParams::from_values(&params)?, state)
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (CrewParams, State) = payload.parse()?;
+    with(role, params, state)
 }
 
 fn with(role: &Role, params: CrewParams, state: State) -> Result<Box<dyn Mind>> {
-    let manual = Manual::new(role, "hint")?;
+    let manual = Manual::new(role, crate::bodies::worker::HINT)?;
     let choices =
         manual.objects().affordances.iter().map(|it| role.choice(&it.name)).collect::<Result<_>>()?;
     Ok(Box::new(Crew { params, manual: Arc::new(manual), choices, state, meant: None }))
@@ -120,6 +120,8 @@ impl Crew {
 }
 
 impl Mind for Crew {
+    capabilities!(Probes, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let (at, hint) = self.manual.look(seat);
         let due: Vec<usize> = self.manual.due(&at).collect();
@@ -149,7 +151,9 @@ impl Mind for Crew {
             self.state = State { resting: HANDOVER_TICKS, hesitating: 0 };
         }
     }
+}
 
+impl Probes for Crew {
     fn probes(&self) -> Vec<String> {
         vec!["error".into()]
     }
@@ -157,16 +161,10 @@ impl Mind for Crew {
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
         (name == "error").then(|| self.meant.map_or(0.0, |slip| f64::from(slip as u8 + 1)))
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Crew {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), self.state))
+        KIND.store(&(&self.params, self.state))
     }
 }

@@ -5,11 +5,13 @@ pub mod tutor;
 
 use serde::{Deserialize, Serialize};
 
-use super::{read, senses};
-use crate::engine::objects::{Lore, Objects, Things};
+use super::read;
+use crate::bodies::worker::{Duty, step_senses};
+use crate::bodies::{Bound, bind};
 use crate::engine::params::words;
-use crate::engine::procedure::{Procedure, Steps};
 use crate::engine::{Error, Prose, Result, Role, RuleId, RuleRow, Seat, Section, Shape, Standing};
+use crate::objects::procedure::{Procedure, Steps};
+use crate::objects::{Objects, PriorKnowledge, Things};
 
 words! {
     /// What can be seen of an error: its phenotype, in Hollnagel's (1998) terms.
@@ -35,10 +37,9 @@ words! {
 /// The procedure, and the senses that say how far it has come.
 struct Manual {
     role: Role,
-    lore: std::sync::Arc<Lore>,
+    knowledge: std::sync::Arc<PriorKnowledge>,
     procedure: Procedure,
-    /// `part`, `busy`, and the hint or the request.
-    own: [usize; 3],
+    duty: Bound<Duty>,
     /// Each with its object, thing or step.
     states: Vec<(usize, usize)>,
     things: Vec<(usize, usize)>,
@@ -57,42 +58,35 @@ struct Standpoint {
 
 impl Manual {
     fn new(role: &Role, cue: &str) -> Result<Self> {
-        let (own, lore) = (senses(role, ["part", "busy", cue])?, role.lore()?);
-        let (objects, procedure) =
-            (&lore.objects, lore.procedure.clone().ok_or_else(|| Error::new("it knows no procedure"))?);
-        let wired =
-            |index: usize, prefix: &str, name: &str| Ok((index, role.sense(&format!("{prefix}.{name}"))?));
+        let knowledge = PriorKnowledge::of(role)?;
+        let (objects, procedure) = (
+            &knowledge.objects,
+            knowledge.procedure.clone().ok_or_else(|| Error::new("it knows no procedure"))?,
+        );
         Ok(Self {
-            states: objects
-                .stateful()
-                .map(|it| wired(it, "state", &objects.list[it].name))
-                .collect::<Result<_>>()?,
-            things: objects
-                .things
-                .iter()
-                .enumerate()
-                .map(|(it, name)| wired(it, "has", name))
-                .collect::<Result<_>>()?,
+            duty: Duty::bind(role, cue, objects, &procedure)?,
+            states: objects.stateful().zip(bind(role, objects.state_senses())?).collect(),
+            things: (0..).zip(bind(role, objects.thing_senses())?).collect(),
             steps: procedure
                 .order
                 .iter()
-                .map(|&it| wired(it, "done", &objects.affordances[it].name))
-                .collect::<Result<_>>()?,
+                .copied()
+                .zip(bind(role, step_senses(objects, &procedure))?)
+                .collect(),
             role: role.clone(),
-            lore,
+            knowledge,
             procedure,
-            own,
         })
     }
 
     fn objects(&self) -> &Objects {
-        &self.lore.objects
+        &self.knowledge.objects
     }
 
     /// Also returns the affordance that was hinted at or requested.
     fn look(&self, seat: &Seat) -> (Standpoint, Option<usize>) {
-        let ([part, busy, cue], value) =
-            (read(seat, self.own), |sense: usize| read(seat, [sense])[0].unwrap_or(0.0));
+        let Duty { part, is_busy, cue } = self.duty.read(&seat.senses);
+        let value = |sense: usize| read(seat, [sense])[0].unwrap_or(0.0);
         let mut states = vec![0; self.objects().list.len()];
         self.states.iter().for_each(|&(object, sense)| states[object] = value(sense) as u8);
         let things =
@@ -102,14 +96,8 @@ impl Manual {
             .iter()
             .filter(|(_, sense)| value(*sense) > 0.0)
             .fold(Steps::default(), |done, (step, _)| done.with(*step));
-        let standpoint = Standpoint {
-            part: part.unwrap_or(0.0) as usize,
-            is_busy: busy == Some(1.0),
-            done,
-            states,
-            things,
-        };
-        (standpoint, cue.map(|it| it as usize).filter(|&it| it < self.objects().affordances.len()))
+        let standpoint = Standpoint { part, is_busy, done, states, things };
+        (standpoint, cue.filter(|&it| it < self.objects().affordances.len()))
     }
 
     fn due(&self, at: &Standpoint) -> impl Iterator<Item = usize> + Clone {

@@ -2,25 +2,26 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Basis, Choice, Excerpt, Mind, Result, Role, Seat, Stored};
+use crate::engine::{Basis, Choice, Kind, Mind, Payload, Result, Role, Seat, Storage, Stored, capabilities};
 
-pub const KIND: &str = "random";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("random", 1);
 
 #[derive(Clone)]
 struct Random {
     role: Arc<Role>,
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(Random { role: Arc::new(role.clone()) })
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(Random { role: Arc::new(role.clone()) }))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    payload.parse::<()>().map(|()| build(role))
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    payload.parse::<()>().and_then(|()| build(role))
 }
 
 impl Mind for Random {
+    capabilities!(Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let count = self.role.actions.len();
         seat.action.choose(Choice::new(seat.stream.below(count)));
@@ -32,8 +33,10 @@ impl Mind for Random {
             why.stage("draw", format!("It ignores its senses and draws one of {count} actions: {chosen}."));
         }
     }
+}
 
+impl Storage for Random {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &())
+        KIND.store(&())
     }
 }

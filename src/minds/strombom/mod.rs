@@ -3,13 +3,14 @@
 
 use std::sync::Arc;
 
-use crate::engine::params::{Values, params};
+use crate::bodies::pasture::{CONTROLS, Gate, Sheep};
+use crate::bodies::{Seen, require_controls};
+use crate::engine::params::params;
 use crate::engine::{
-    Compass, Error, Excerpt, Mind, Param, Params, Point, Result, Role, Seat, Sighting, Stored, figure,
+    Compass, Kind, Mind, Payload, Point, Result, Role, Seat, Sighting, Storage, Stored, capabilities, figure,
 };
 
-pub const KIND: &str = "strombom";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("strombom", 1);
 
 params! {
     struct StrombomParams {
@@ -30,23 +31,15 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     with(role, StrombomParams::default())
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    with(role, StrombomParams::from_values(&payload.parse::<Values>()?)?)
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    with(role, payload.parse()?)
 }
 
 fn with(role: &Role, params: StrombomParams) -> Result<Box<dyn Mind>> {
-    let sees = |name| role.sees.iter().any(|kind| kind.name == name);
-    let steers =
-        role.controls.iter().map(|control| control.name.as_str()).eq(["speed", "heading.x", "heading.y"]);
-    Error::unless(
-        sees("sheep") && sees("gate") && steers,
-        format_args!("it needs a body that sees sheep and a gate, and `{}` does not", role.name),
-    )?;
+    Sheep::require(role)?;
+    Gate::require(role)?;
+    require_controls(role, &CONTROLS)?;
     Ok(Box::new(Strombom { params, role: Arc::new(role.clone()) }))
-}
-
-fn attribute(seen: &Sighting, wanted: &str) -> f32 {
-    seen.attributes().find(|(name, _)| *name == wanted).map_or(0.0, |(_, value)| value)
 }
 
 /// Where to stand, relative to the dog.
@@ -60,10 +53,9 @@ struct Plan {
 
 impl Strombom {
     fn plan(&self, sightings: &[Sighting]) -> Option<Plan> {
-        let place = |seen: &Sighting| Point::new(attribute(seen, "x"), attribute(seen, "y"));
-        let out = sightings.iter().filter(|seen| seen.kind == "sheep" && attribute(seen, "penned") == 0.0);
-        let (sheep, gate): (Vec<Point>, _) =
-            (out.map(place).collect(), place(sightings.iter().find(|seen| seen.kind == "gate")?));
+        let out = Sheep::among(sightings).filter(|sheep| !sheep.is_penned);
+        let sheep: Vec<Point> = out.map(|sheep| Point::new(sheep.x, sheep.y)).collect();
+        let gate = Gate::among(sightings).next().map(|gate| Point::new(gate.x, gate.y))?;
         let (count, spacing) = (sheep.len() as f32, self.params.spacing);
         let centre = sheep.iter().fold(Point::default(), |sum, &at| sum + at) * (1.0 / count);
         let furthest =
@@ -84,6 +76,8 @@ impl Strombom {
 }
 
 impl Mind for Strombom {
+    capabilities!(Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let plan = self.plan(&seat.senses.sightings);
         let waits = |plan: &Plan| plan.nearest < self.params.waits_within * self.params.spacing;
@@ -106,16 +100,10 @@ impl Mind for Strombom {
         why.score_by_nearness(&self.role, &seat.action.controls);
         why.stage("choice", why.summary.clone());
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Strombom {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &self.params.values())
+        KIND.store(&self.params)
     }
 }

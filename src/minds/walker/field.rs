@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Legs;
 use super::belief::Belief;
-use crate::engine::params::{Values, params};
-use crate::engine::{Excerpt, Mind, Param, Params, Point, Result, Role, Seat, Stored, figure};
+use crate::engine::params::params;
+use crate::engine::{Kind, Mind, Payload, Point, Result, Role, Seat, Storage, Stored, capabilities, figure};
 
-pub const KIND: &str = "potential-field";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("potential-field", 1);
 
 /// A wall pushes from within this many tiles of its centre.
 const INFLUENCE: f32 = 4.0;
@@ -29,7 +28,7 @@ struct Field {
 
 #[derive(Serialize, Deserialize)]
 struct StoredField {
-    params: Values,
+    params: FieldParams,
     belief: Belief,
 }
 
@@ -37,12 +36,14 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Field { params: FieldParams::default(), legs: Legs::new(role)?, belief: Belief::default() }))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let StoredField { params, belief } = payload.parse()?;
-    Ok(Box::new(Field { params: FieldParams::from_values(&params)?, legs: Legs::new(role)?, belief }))
+    Ok(Box::new(Field { params, legs: Legs::new(role)?, belief }))
 }
 
 impl Mind for Field {
+    capabilities!(Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let pose = self.legs.pose(seat);
         self.belief.absorb(&seat.senses.tiles);
@@ -72,19 +73,13 @@ impl Mind for Field {
         self.belief = Belief::default();
     }
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
-    fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &StoredField { params: self.params.values(), belief: self.belief.clone() })
-    }
-
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.belief.bytes()
+    }
+}
+
+impl Storage for Field {
+    fn store(&self) -> Result<Stored> {
+        KIND.store(&StoredField { params: self.params.clone(), belief: self.belief.clone() })
     }
 }

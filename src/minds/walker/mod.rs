@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 use belief::Belief;
 
+use crate::bodies::walker::{Bearings, CONTROLS};
+use crate::bodies::{Bound, require_controls};
 use crate::engine::{Choice, Compass, Depth, MAX_SIDE, Point, Result, Role, Seat, route};
 
 /// A step stops this short of a tile that is not known to be empty.
@@ -31,21 +33,21 @@ pub struct Pose {
 #[derive(Clone)]
 pub struct Legs {
     pub role: Arc<Role>,
-    senses: [usize; 6],
+    bearings: Bound<Bearings>,
 }
 
 impl Legs {
     pub fn new(role: &Role) -> Result<Self> {
-        let senses =
-            super::senses(role, ["at.x", "at.y", "facing.x", "facing.y", "goal.angle", "goal.distance"])?;
-        Ok(Self { role: Arc::new(role.clone()), senses })
+        let bearings = Bearings::bind(role)?;
+        require_controls(role, &CONTROLS)?;
+        Ok(Self { role: Arc::new(role.clone()), bearings })
     }
 
     pub fn pose(&self, seat: &Seat) -> Pose {
-        let [x, y, facing_x, facing_y, angle, distance] =
-            super::read(seat, self.senses).map(Option::unwrap_or_default);
+        let Bearings { x, y, facing_x, facing_y, goal_angle, goal_distance } =
+            self.bearings.read(&seat.senses);
         let (at, facing) = (Point::new(x, y), Point::new(facing_x, facing_y).unit());
-        let pose = Pose { at, facing, goal: at + facing.turned(angle) * distance };
+        let pose = Pose { at, facing, goal: at + facing.turned(goal_angle) * goal_distance };
         // A trace can hold any numbers.
         let is_sound = is_near_a_map(at) && is_near_a_map(pose.goal);
         if is_sound { pose } else { Pose { at: Point::default(), facing, goal: Point::default() } }

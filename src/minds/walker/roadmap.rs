@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::belief::Belief;
 use super::{Legs, Pose, is_near_a_map};
-use crate::engine::{Error, Excerpt, Mind, Point, Result, Role, Seat, Stored, Stream};
+use crate::engine::{
+    Error, Kind, Mind, Payload, Point, Result, Role, Seat, Storage, Stored, Stream, capabilities,
+};
 
-pub const KIND: &str = "roadmap";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("roadmap", 1);
 
 const SAMPLES: usize = 80;
 
@@ -29,7 +30,7 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Roadmap { legs: Legs::new(role)?, memory: Memory::default() }))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let memory: Memory = payload.parse()?;
     Error::unless(memory.way.iter().copied().all(is_near_a_map), "the way is out of range")?;
     Ok(Box::new(Roadmap { legs: Legs::new(role)?, memory }))
@@ -62,6 +63,8 @@ fn plan(belief: &Belief, pose: Pose, stream: &mut Stream) -> Vec<Point> {
 }
 
 impl Mind for Roadmap {
+    capabilities!(Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let (pose, Memory { belief, way }) = (self.legs.pose(seat), &mut self.memory);
         belief.absorb(&seat.senses.tiles);
@@ -91,11 +94,13 @@ impl Mind for Roadmap {
         self.memory = Memory::default();
     }
 
-    fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &self.memory)
-    }
-
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.memory.belief.bytes()
+    }
+}
+
+impl Storage for Roadmap {
+    fn store(&self) -> Result<Stored> {
+        KIND.store(&self.memory)
     }
 }

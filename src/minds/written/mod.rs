@@ -10,12 +10,12 @@ pub use parse::conditions;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    Choice, Error, Excerpt, Mind, Prose, Result, Role, RuleId, RuleRow, RuleTable, Seat, Section, Senses,
-    Shape, Standing, Stored, Test,
+    Choice, Error, Excerpt, Kind, Mind, Payload, Prose, Query, Result, Role, RuleId, RuleRow, RuleTable,
+    Rules, Seat, Section, Senses, Shape, Standing, Storage, Stored, Test, capabilities,
 };
+use crate::questions::Reloaded;
 
-pub const KIND: &str = "written-rules";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("written-rules", 1);
 
 /// Trying rules one by one is meant for lists that a person can read.
 const MOST_RULES: usize = 10_000;
@@ -81,7 +81,7 @@ pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Written { role: Arc::new(role.clone()), text: Arc::new(text), rules: rules.into() }))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     build(role, payload.parse()?).map_err(Error::new)
 }
 
@@ -110,6 +110,8 @@ impl Written {
 }
 
 impl Mind for Written {
+    capabilities!(Rules, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let first = self.first_fit(&seat.senses);
         let (rule, senses) = (&self.rules[first], &seat.senses);
@@ -141,17 +143,27 @@ impl Mind for Written {
         Some(self.rules[self.first_fit(senses)].choice)
     }
 
-    fn rules(&self) -> Option<RuleTable> {
-        Some(RuleTable { heading: "rule", rows: self.rows(|_| Standing::Idle), ..RuleTable::default() })
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Reloaded(read)| self.reloaded(read).transpose());
     }
+}
 
+impl Rules for Written {
+    fn rules(&self) -> RuleTable {
+        RuleTable { heading: "rule", rows: self.rows(|_| Standing::Idle), ..RuleTable::default() }
+    }
+}
+
+impl Storage for Written {
+    fn store(&self) -> Result<Stored> {
+        KIND.store(&*self.text)
+    }
+}
+
+impl Written {
     fn reloaded(&self, read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
         let again = |path: &String| build(&self.role, Text { path: Some(path.clone()), rules: read(path)? });
         self.text.path.as_ref().map(again).transpose()
-    }
-
-    fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &*self.text)
     }
 }
 

@@ -163,7 +163,7 @@ mod tests {
         let (mut sim, follower) = (LineWorld::simulation(1, Drifter::boxed), AgentId(1));
         let (mut text, mut made) = (header_line("line", &sim), Vec::new());
         for _ in 0..6 {
-            sim.step();
+            sim.step().unwrap();
             let decision = sim.decision(follower).unwrap();
             text += &decision_line(&decision);
             made.push((

@@ -7,6 +7,7 @@ use super::super::panes::{Pane, TableState};
 use super::super::popup::Popup;
 use crate::debug::{Activity, Order, Pattern, Reply, Request};
 use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
+use crate::questions::LeadingAgents;
 
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
     text.replace(['_', ','], "")
@@ -57,7 +58,7 @@ pub fn overrule(app: &mut App, _: &str) -> Result<()> {
 
 pub fn go(app: &mut App, way: Compass) -> Result<()> {
     let view = app.view()?;
-    let role = view.sim.role(view.sim.focus());
+    let role = view.sim.role(view.focus);
     let choice = role.choices().find(|&choice| app.key_of(role.action(choice)) == Some(way));
     app.ask(Request::Drive(
         choice.ok_or_else(|| Error::new("no action goes that way; the digits take those listed"))?,
@@ -83,13 +84,13 @@ pub fn moment(app: &mut App, _: &str) -> Result<()> {
 
 pub fn take_named(app: &mut App, name: &str) -> Result<()> {
     let view = app.view()?;
-    app.ask(Request::Drive(view.sim.role(view.sim.focus()).choice_in_words(name)?))
+    app.ask(Request::Drive(view.sim.role(view.focus).choice_in_words(name)?))
 }
 
 pub fn next_agent(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
     let (next, agents) =
-        (view.sim.focus().0 + 1, view.sim.world().leads().unwrap_or(view.sim.bodies().len()));
+        (view.focus.0 + 1, view.sim.world().ask(&LeadingAgents).unwrap_or(view.sim.bodies().len()));
     app.ask(Request::Focus(AgentId(if next < agents { next } else { 0 })))
 }
 
@@ -116,7 +117,7 @@ pub fn toggle_editing(app: &mut App, _: &str) -> Result<()> {
     } else {
         app.panes.show(Pane::World);
         app.panes.map.cursor =
-            Some(app.panes.map.picked.unwrap_or(view.sim.world().position(view.sim.focus()).tile()));
+            Some(app.panes.map.picked.unwrap_or(view.sim.world().position(view.focus).tile()));
     }
     Ok(())
 }
@@ -170,7 +171,7 @@ pub fn choose(app: &mut App) -> Result<()> {
             .get(app.panes.branches.selected)
             .map_or(Ok(()), |branch| app.ask(Request::Branch(branch.number))),
         Pane::Params => {
-            let param = view.sim.keyed_params(view.sim.focus()).into_iter().nth(app.panes.params.selected);
+            let param = view.sim.keyed_params(view.focus).into_iter().nth(app.panes.params.selected);
             param.map_or(Ok(()), |(key, _)| prompt(app, &format!("set {key}=")))
         }
         _ => Ok(()),
@@ -214,6 +215,13 @@ pub fn about(app: &mut App, _: &str) -> Result<()> {
     let about = [view.brief.about.clone(), view.sim.world().notes().join(" ")];
     let paragraphs = about.into_iter().chain(view.sim.metrics().into_iter().map(metric)).collect();
     app.popup = Some(Popup::reply(Reply::Text { title: view.brief.name.clone(), paragraphs }));
+    Ok(())
+}
+
+pub fn legend(app: &mut App, _: &str) -> Result<()> {
+    let looks = app.view()?.sim.world().looks();
+    Error::unless(!looks.is_empty(), "this world has no map, or only text on it")?;
+    app.popup = Some(Popup::legend(looks));
     Ok(())
 }
 

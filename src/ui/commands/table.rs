@@ -124,7 +124,7 @@ const DRIVING: &[Command] = &[
     .keys(&["r"])
     .hint(0, |app| {
         let sim = &app.view.as_ref()?.sim;
-        when(is_in(app, InputMode::Watch) && sim.showing_from(sim.focus()).is_some(), "to where you began")
+        when(is_in(app, InputMode::Watch) && sim.showing_from(sim.subject()).is_some(), "to where you began")
     }),
     Command::new("teach", "Whether your moves teach the mind", |app, text| {
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))
@@ -167,6 +167,7 @@ const BLIND: &[Command] = &[
 
 const ASKING: &[Command] = &[
     Command::new("about", "Describe this world, and give every metric", act::about),
+    Command::new("legend", "Name every look on this world's map", act::legend),
     Command::new("next-stage", "Step through the stages of the decision", act::next_stage)
         .keys(&["i"])
         .hint(3, |app| when(is_on(app, &Pane::Stages), "next stage")),
@@ -208,7 +209,7 @@ const EDITING: &[Command] = &[
         app.ask(Request::Poke)
     })
     .keys(&["!"])
-    .hint(1, |app| app.view.as_ref()?.sim.world().poking()),
+    .hint(1, |app| app.view.as_ref()?.sim.world().poking().map(crate::engine::intern)),
     Command::new("undo", "Go back to just before the last edit, on a branch without it", |app, _| {
         app.ask(Request::Undo)
     })

@@ -29,7 +29,7 @@ fn part(rank: u8, keys: String, words: &str) -> Part {
 /// The keys that belong to the role or the world rather than to a command.
 fn of_the_mode(app: &App) -> Vec<Part> {
     let Some(view) = &app.view else { return vec![part(0, "arrows".into(), "choose")] };
-    let role = view.sim.role(view.sim.focus());
+    let role = view.sim.role(view.focus);
     match app.mode() {
         Some(InputMode::Edit) => {
             let brushes = (1..)

@@ -19,7 +19,7 @@ mod table;
 pub mod timeline;
 mod watches;
 pub mod why;
-mod world;
+pub mod world;
 
 use std::collections::BTreeMap;
 
@@ -188,7 +188,7 @@ impl Panes {
         if self.focus != Pane::Branches {
             self.branches.selected = view.branches.iter().position(|branch| branch.is_current).unwrap_or(0);
         }
-        self.params.set_length(view.sim.keyed_params(view.sim.focus()).len());
+        self.params.set_length(view.sim.keyed_params(view.focus).len());
     }
 
     pub fn show(&mut self, pane: Pane) {

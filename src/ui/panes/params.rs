@@ -9,7 +9,7 @@ use super::super::widgets::{cut_bottom, pad, paragraph};
 use super::Canvas;
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
-    let params = canvas.view.sim.keyed_params(canvas.view.sim.focus());
+    let params = canvas.view.sim.keyed_params(canvas.view.focus);
     if params.is_empty() {
         return canvas.empty(area, "Neither this world nor this mind has parameters.");
     }
@@ -19,6 +19,6 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
         vec![Span::raw(pad(&params[index].0, width)), Span::styled(params[index].1.value.clone(), ACCENT)]
     });
     let (_, param) = &params[list.selected];
-    paragraph(canvas.buf, foot, param.about, DIM);
+    paragraph(canvas.buf, foot, &param.about, DIM);
     canvas.footer.clone_from(&param.accepts);
 }

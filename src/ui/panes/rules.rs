@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::super::theme::{DIM, PLAIN, glyph};
+use super::super::theme::{DIM, PLAIN, style};
 use super::super::widgets::{cut_bottom, cut_left, paragraph, picture, put};
 use super::rule_table::Filter;
 use super::{Canvas, TableState};
@@ -44,8 +44,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable, state: &mut 
     if is_tall {
         put(canvas.buf, detail, 0, Span::styled("─".repeat(detail.width.into()), DIM));
     }
-    let (role, mut words) = (canvas.view.sim.role(canvas.view.sim.focus()), cut_bottom(detail, 3).1);
-    if picture::suits(role) {
+    let (role, mut words) = (canvas.view.sim.role(canvas.view.focus), cut_bottom(detail, 3).1);
+    if picture::suits(role) && !rule.is_only_words() {
         draw_picture(canvas, words, role, rule);
         words = cut_left(words, 9).1;
     }
@@ -65,8 +65,8 @@ fn draw_picture(canvas: &mut Canvas<'_>, area: Rect, role: &Role, rule: &RuleRow
         let Test::Among(readings) = &rule.tests[index] else { return vec![Span::styled("?  ", DIM)] };
         let glyphs: Vec<_> = readings
             .iter()
-            .filter_map(|&reading| picture::meaning(&role.senses[index], reading))
-            .map(glyph)
+            .filter_map(|&reading| picture::look(&role.senses[index], reading))
+            .map(|look| (look.glyph, style(look.palette)))
             .collect();
         let mut spans = match glyphs[..] {
             [] => vec![Span::raw("! ")],

@@ -4,12 +4,12 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::theme::{DIM, PLAIN, STRONG, glyph};
+use super::super::theme::{DIM, PLAIN, STRONG, style};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_left, pad, picture, put};
 use super::Canvas;
 use crate::debug::{Tense, View};
-use crate::engine::{Meaning, Reading, Role, Sense, SenseKind, figure};
+use crate::engine::{Look, Reading, Role, Sense, SenseKind, figure};
 
 /// More than anyone would scroll through.
 const MOST_SIGHTINGS: usize = 300;
@@ -21,21 +21,21 @@ pub fn title(view: &View) -> String {
 
 pub fn height(view: &View, width: u16) -> u16 {
     // Things come and go, and the panes must not jump with them.
-    let slots = view.sim.role(view.sim.focus()).senses.chunk_by(|a, b| a.slot == b.slot).count();
+    let slots = view.sim.role(view.focus).senses.chunk_by(|a, b| a.slot == b.slot).count();
     lines(view, width).len().max(slots).min(100) as u16
 }
 
 fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
-    let (role, thought) = (view.sim.role(view.sim.focus()), &view.shown.thought);
+    let (role, thought) = (view.sim.role(view.focus), &view.shown.thought);
     let reading = |index: usize| thought.senses.readings.get(index).copied().unwrap_or(Reading::Absent);
     let mut lines = if picture::suits(role) {
         let cell = usize::from(width / 3).clamp(2, 12);
         picture::lines(role, cell, |index| {
             let sense = &role.senses[index];
-            let (text, style) = glyph(picture::meaning(sense, reading(index)).unwrap_or(Meaning::Void));
+            let look = picture::look(sense, reading(index)).unwrap_or(Look::VOID);
             let gap = if cell > 8 { " " } else { "" };
             vec![
-                Span::styled(text, style),
+                Span::styled(look.glyph, style(look.palette)),
                 Span::raw(pad(&format!("{gap}{}", sense.show(reading(index))), cell - 2)),
             ]
         })

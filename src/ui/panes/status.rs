@@ -13,7 +13,7 @@ use crate::debug::{Activity, Blind, Driving, Tense, View};
 use crate::engine::Mode;
 
 pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) {
-    let (sim, focus) = (&view.sim, view.sim.focus());
+    let (sim, focus) = (&view.sim, view.focus);
     let mind = clip(&sim.group(focus).name, 14);
     let driver = match view.driving {
         Driving::Person => "YOU DRIVE".to_owned(),

@@ -18,13 +18,13 @@ const MOST_LISTED: usize = 16;
 
 /// A mind that sets controls or follows a plan has no scores worth the room, unless the list is showing a person the keys.
 fn score_height(view: &View, width: u16) -> u16 {
-    if (!view.sim.role(view.sim.focus()).controls.is_empty() || view.shown.thought.why.basis == Basis::Plan)
+    if (!view.sim.role(view.focus).controls.is_empty() || view.shown.thought.why.basis == Basis::Plan)
         && view.driving != Driving::Person
         && !view.shown.has_rules()
     {
         return 0;
     }
-    let actions = view.sim.role(view.sim.focus()).actions.len();
+    let actions = view.sim.role(view.focus).actions.len();
     let listed = if actions <= MOST_LISTED {
         actions
     } else if view.driving == Driving::Person {
@@ -55,7 +55,7 @@ pub fn score_rows(role: &Role, thought: &Thought, label: impl Fn(Choice) -> Stri
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
     let (view, thought) = (canvas.view, &canvas.view.shown.thought);
-    let role = view.sim.role(view.sim.focus());
+    let role = view.sim.role(view.focus);
     let label = |choice: Choice| {
         let action = role.action(choice);
         let arrow = action.way().filter(|_| canvas.theme.unicode).map_or("", |way| canvas.theme.arrow(way));

@@ -21,7 +21,7 @@ use tty::Tty;
 
 use super::app::{App, Wish};
 use super::{Keymap, Theme};
-use crate::debug::{Order, Update, Workbench};
+use crate::debug::{Order, Parting, Update, Workbench};
 use crate::engine::{Error, Result};
 
 /// How long an autosave may take once there is no one left to wait for.
@@ -65,7 +65,8 @@ struct Loop {
 
 pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
     let (wake, woken) = mpsc::channel();
-    let app = App::new(settings.theme, settings.keymap, workbench.home().clone());
+    let app =
+        App::new(settings.theme, settings.keymap, workbench.home().clone(), workbench.registry().clone());
     let tty = Tty::take_over(&wake)?;
     let mut main = Loop {
         app,
@@ -82,8 +83,8 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
         stale: None,
         leave_by: None,
     };
-    main.run(&woken)?;
-    let is_worth_saying = main.app.view.is_some() && main.leave_by.is_none();
+    let parting = main.run(&woken)?;
+    let is_worth_saying = parting == Parting::Autosaved && main.leave_by.is_none();
     drop(main);
     if is_worth_saying {
         writeln!(io::stderr(), "Autosaved. `animat resume` brings you back.").ok();
@@ -92,7 +93,7 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
 }
 
 impl Loop {
-    fn run(&mut self, woken: &Receiver<Wake>) -> Result<()> {
+    fn run(&mut self, woken: &Receiver<Wake>) -> Result<Parting> {
         loop {
             let frame_due = self
                 .stale
@@ -121,7 +122,7 @@ impl Loop {
         self.stale = self.stale.max(Some(urgency));
     }
 
-    fn take(&mut self, wake: Wake) -> Option<Result<()>> {
+    fn take(&mut self, wake: Wake) -> Option<Result<Parting>> {
         match wake {
             Wake::Input(Event::Resize(..)) => self.repaint(),
             Wake::Input(event) => self.waiting.push_back(event),

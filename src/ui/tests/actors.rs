@@ -29,8 +29,8 @@ fn one_keyboard_plays_the_learner_and_the_instructor_and_each_help_really_happen
     assert!(!desk.keys("5").screen().contains("□ deflector"));
     desk.keys("8 a").shows("learner  YOU DRIVE").keys("1 1 1 1 1 1 1");
     let sim = &desk.view().sim;
-    let done = sim.role(sim.focus()).sense("done.load.inspect").unwrap();
-    assert_eq!(sim.senses(sim.focus()).readings[done].ordinal(), Some(1.0));
+    let done = sim.role(sim.subject()).sense("done.load.inspect").unwrap();
+    assert_eq!(sim.senses(sim.subject()).readings[done].ordinal(), Some(1.0));
 }
 
 #[test]

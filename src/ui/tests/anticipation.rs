@@ -27,5 +27,12 @@ fn a_timetable_is_solved_or_what_was_fought_over_is_named() {
     desk.command("break done").keys("> esc").shows("Solved in");
     assert_eq!(desk.view().sim.metric("violations"), Some(0.0));
     desk.command("open timetable-overbooked").command("goto 500").shows("Given up");
-    assert!(desk.view().sim.world().finding().unwrap().contains("over: lab (13 lessons, room for 12)"));
+    assert!(
+        desk.view()
+            .sim
+            .world()
+            .ask(&crate::questions::Finding)
+            .unwrap()
+            .contains("over: lab (13 lessons, room for 12)")
+    );
 }

@@ -10,7 +10,7 @@ impl Desk {
         self.keys("t");
         for _ in 0..ticks {
             let sim = &self.view().sim;
-            let choice = player.consult(player.focus(), sim.senses(sim.focus())).0.choice;
+            let choice = player.consult(player.subject(), sim.senses(sim.subject())).0.choice;
             self.keys(&(choice.index() + 1).to_string());
         }
         self.keys("t")

@@ -7,7 +7,8 @@ use crate::engine::Reading;
 impl Desk {
     fn senses(&self, name: &str) -> bool {
         let sim = &self.view().sim;
-        sim.senses(sim.focus()).readings[sim.role(sim.focus()).sense(name).unwrap()] == Reading::Number(1.0)
+        sim.senses(sim.subject()).readings[sim.role(sim.subject()).sense(name).unwrap()]
+            == Reading::Number(1.0)
     }
 
     fn is_at_a_red_light(&self) -> bool {

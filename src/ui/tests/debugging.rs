@@ -2,7 +2,7 @@ use super::super::Keymap;
 use super::Desk;
 use crate::catalog::{Options, load};
 use crate::debug::Reply;
-use crate::engine::{Meaning, Tile};
+use crate::engine::Tile;
 use crate::store::{Home, read_text};
 
 #[test]
@@ -10,8 +10,8 @@ fn breakpoints_stop_just_after_the_decision_both_ways() {
     let mut sim = load("maze5", &Options::default()).unwrap().sim;
     let (mut hits, mut last) = (Vec::new(), None);
     while sim.tick() < 30_000 {
-        sim.step();
-        let made = sim.decision(sim.focus()).unwrap();
+        sim.step().unwrap();
+        let made = sim.decision(sim.subject()).unwrap();
         let changed = last.replace(made.action.choice).is_some_and(|last| last != made.action.choice);
         hits.extend((made.outcome.reward > 0.0 && changed && made.episode % 100 == 99).then_some(sim.tick()));
     }
@@ -57,7 +57,7 @@ fn the_change_that_whynot_names_does_flip_the_choice() {
             let (Some(Reply::Compared { imagined, .. }), Some(view)) = (update.reply, update.view) else {
                 panic!("no answer")
             };
-            assert_eq!(view.sim.role(view.sim.focus()).action(imagined.choice).name, action);
+            assert_eq!(view.sim.role(view.sim.subject()).action(imagined.choice).name, action);
             flips += 1;
         }
     }
@@ -69,10 +69,10 @@ fn edits_rewind_and_replay() {
     let mut desk = Desk::open("maze4");
     let corner = |desk: &Desk| desk.view().sim.world().tile(Tile::new(0, 7));
     desk.command("goto 100").keys("e").shows("[edit]").keys("pagedown left left left left left left 2 e");
-    assert_eq!(corner(&desk), Meaning::Food);
+    assert_eq!(corner(&desk).name, "food");
     desk.keys(".").command("mind zcs").shows("zcs drives").command("set mind.tax=0.5").command("goto 300");
     let hash = desk.hash();
-    assert_eq!(corner(desk.command("goto 99").shows("xcs drives")), Meaning::Wall);
+    assert_eq!(corner(desk.command("goto 99").shows("xcs drives")).name, "rock");
     assert_eq!(desk.command("goto end").shows("+ edit").hash(), hash);
 }
 
@@ -99,7 +99,7 @@ fn an_autosave_keeps_history_and_breakpoints_and_a_plain_save_starts_at_its_tick
     let early =
         desk.command("goto 100").keys("t left right t").command("break done").command("goto 150").hash();
     desk.keys("F").command("goto 900").command("save plain").keys("q");
-    assert_eq!(desk.exit, Some(Ok(())));
+    assert_eq!(desk.exit, Some(Ok(crate::debug::Parting::Autosaved)));
     let mut again = Desk::in_folder(desk.folder.clone());
     again
         .command(&format!("open {}", Home::newest_first(&again.app.home.autosaves(), "ron")[0].1.display()))
@@ -129,7 +129,7 @@ fn an_unwritable_folder_is_reported_and_nothing_is_lost() {
     assert_eq!(desk.exit, None);
     std::fs::remove_file(&desk.app.home.0).unwrap();
     assert_eq!(desk.keys("up").recorded(), "w e n");
-    assert_eq!(desk.keys("q").exit, Some(Ok(())));
+    assert_eq!(desk.keys("q").exit, Some(Ok(crate::debug::Parting::Autosaved)));
 }
 
 #[test]

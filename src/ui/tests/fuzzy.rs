@@ -35,5 +35,5 @@ fn an_edited_rule_file_takes_effect_on_reload_and_is_replayed_without_the_file()
     let hash = desk.command("reload").command("goto 200").hash();
     std::fs::remove_file(&rules).unwrap();
     assert_eq!(desk.command("goto 0").command("goto 200").hash(), hash);
-    assert_eq!(desk.view().sim.probe(desk.view().sim.focus(), "roam"), Some(0.0));
+    assert_eq!(desk.view().sim.probe(desk.view().sim.subject(), "roam"), Some(0.0));
 }

@@ -66,10 +66,10 @@ fn the_tables_of_parameters() {
         |mind: &str| load("maze7", &Options { minds: vec![mind.into()], ..Options::default() }).unwrap().sim;
     let xcs = with("xcs");
     check("docs/worlds.md", "maze parameters", &table(xcs.world().params()));
-    check("docs/minds.md", "classifier parameters", &table(xcs.mind(xcs.focus()).params()));
+    check("docs/minds.md", "classifier parameters", &table(xcs.mind(xcs.subject()).params()));
     let pasture = load("pasture", &Options::default()).unwrap().sim;
     let general =
-        pasture.mind(pasture.focus()).params().into_iter().take_while(|param| param.name != "strategy");
+        pasture.mind(pasture.subject()).params().into_iter().take_while(|param| param.name != "strategy");
     check("docs/worlds.md", "pasture parameters", &table(pasture.world().params()));
     check("docs/cognitive-maps.md", "parameters", &table(general.collect()));
     let pacman = load("pacman", &Options::default()).unwrap().sim;
@@ -79,13 +79,13 @@ fn the_tables_of_parameters() {
     let mut unset = arena.world().params();
     unset.iter_mut().filter(|it| it.name == "step_limit").for_each(|it| it.value = "by the map".into());
     check("docs/worlds.md", "arena parameters", &table(unset));
-    check("docs/fuzzy.md", "steering parameters", &table(arena.mind(arena.focus()).params()));
+    check("docs/fuzzy.md", "steering parameters", &table(arena.mind(arena.subject()).params()));
     let city = load("city-empty", &Options::default()).unwrap().sim;
     check("docs/worlds.md", "city parameters", &table(city.world().params()));
-    check("docs/imitation.md", "parameters", &table(city.mind(city.focus()).params()));
+    check("docs/imitation.md", "parameters", &table(city.mind(city.subject()).params()));
     for (mind, block) in [("chameleon", "chameleon parameters"), ("le-hy", "le-hy parameters")] {
         let sim = with(mind);
-        check("docs/believability.md", block, &table(sim.mind(sim.focus()).params()));
+        check("docs/believability.md", block, &table(sim.mind(sim.subject()).params()));
     }
     for (page, world, agent) in [
         ("actors", "cafe", "patron"),
@@ -96,7 +96,7 @@ fn the_tables_of_parameters() {
         ("anticipation", "sailing", "helmsman"),
     ] {
         let sim = load(world, &Options { agent: Some(agent.into()), ..Options::default() }).unwrap().sim;
-        let general = sim.mind(sim.focus()).params().into_iter().filter(|param| !param.name.contains('.'));
+        let general = sim.mind(sim.subject()).params().into_iter().filter(|param| !param.name.contains('.'));
         check(&format!("docs/{page}.md"), &format!("{agent} parameters"), &table(general.collect()));
     }
     for (page, world) in [
@@ -109,7 +109,7 @@ fn the_tables_of_parameters() {
         check(&format!("docs/{page}.md"), &format!("{world} world"), &table(sim.world().params()));
     }
     let acs2 = with("acs2");
-    check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.focus()).params()));
+    check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.subject()).params()));
 }
 
 #[test]

@@ -24,8 +24,8 @@ use tempfile::TempDir;
 use super::app::App;
 use super::keymap::Chord;
 use super::{Keymap, Theme};
-use crate::catalog::Options;
-use crate::debug::{View, Workbench};
+use crate::catalog::{Options, Registry};
+use crate::debug::{Parting, View, Workbench};
 use crate::engine::Result;
 use crate::store::{Home, read_text, trace};
 
@@ -36,15 +36,26 @@ struct Desk {
     app: App,
     workbench: Workbench,
     size: (u16, u16),
-    exit: Option<Result<()>>,
+    exit: Option<Result<Parting>>,
     folder: Arc<TempDir>,
 }
 
 impl Desk {
     fn in_folder(folder: Arc<TempDir>) -> Self {
         let home = Home(folder.path().join("saves"));
-        let app = App::new(Theme { unicode: true, colour: true }, Keymap::default(), home.clone());
-        Self { app, workbench: Workbench::new(home, HISTORY), size: (80, 24), exit: None, folder }
+        let app = App::new(
+            Theme { unicode: true, colour: true },
+            Keymap::default(),
+            home.clone(),
+            Registry::default(),
+        );
+        Self {
+            app,
+            workbench: Workbench::new(Registry::default(), home, HISTORY),
+            size: (80, 24),
+            exit: None,
+            folder,
+        }
     }
 
     fn at_start() -> Self {
@@ -148,7 +159,7 @@ impl Desk {
     /// The moves that stand in the demonstration files, in order of tick.
     fn recorded(&self) -> String {
         let view = self.view();
-        let role = view.sim.role(view.sim.focus());
+        let role = view.sim.role(view.sim.subject());
         let read = |path: &PathBuf| {
             trace::read(&read_text(path).unwrap(), |line| line.action(role).map(Some)).unwrap().decisions
         };

@@ -3,6 +3,7 @@
 use super::super::commands;
 use super::{Desk, HISTORY, Theme};
 use crate::catalog::Shelf;
+use crate::engine::testing::in_parts;
 use crate::engine::{Simulation, Stream};
 
 fn any<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
@@ -12,11 +13,11 @@ fn any<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
 /// A line for the `:` prompt, made of the names that this world has.
 fn command(sim: &Simulation, stream: &mut Stream) -> String {
     let (role, number) =
-        (sim.role(sim.focus()), any(&["0", "1", "2", "0.5", "7", "-1", "true", "x"], stream));
+        (sim.role(sim.subject()), any(&["0", "1", "2", "0.5", "7", "-1", "true", "x"], stream));
     let (sense, action) = (any(&role.senses, stream), &any(&role.actions, stream).name);
     let value = sense.symbols().get(stream.below(4)).map_or(*number, |symbol| &symbol.name);
     let keys: Vec<String> =
-        sim.keyed_params(sim.focus()).into_iter().map(|(key, _)| key).chain(["x".into()]).collect();
+        sim.keyed_params(sim.subject()).into_iter().map(|(key, _)| key).chain(["x".into()]).collect();
     let agent = &any(sim.bodies(), stream).name;
     match stream.below(12) {
         0 | 1 => format!("goto {}", (sim.tick() + stream.below_u64(150)).saturating_sub(50)),
@@ -29,20 +30,31 @@ fn command(sim: &Simulation, stream: &mut Stream) -> String {
         8 => format!("{} sense.\"{}\" == {value}", any(&["break", "watch"], stream), sense.name),
         9 => format!("ask {agent} {action}"),
         10 => format!("branch {number}"),
-        _ => (*any(&["freeze", "teach", "undo", "blind", "reload", "unbreak 1", "unwatch 1"], stream))
-            .to_owned(),
+        _ => (*any(
+            &["freeze", "teach", "undo", "blind", "reload", "legend", "unbreak 1", "unwatch 1"],
+            stream,
+        ))
+        .to_owned(),
     }
 }
 
-#[test]
-fn nothing_panics_ascii_stays_ascii_and_history_keeps_to_its_budget() {
+in_parts!(
+    [Shelf::Worlds.names(), vec!["grazing"]].concat(),
+    soak,
+    [part_1, part_2, part_3, part_4, part_5, part_6]
+);
+
+/// Nothing panics, ASCII stays ASCII, and history keeps to its budget.
+fn soak(worlds: Vec<&str>) {
     let steps = std::env::var("SOAK_STEPS").map_or(200, |steps| steps.parse().unwrap());
     let endless = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick", "again", "tour"];
     let keys =
         commands::all().filter(|command| !endless.contains(&command.name)).flat_map(|command| command.keys);
-    let (keys, mut stream): (Vec<&str>, _) =
-        (keys.copied().chain(["1", "2", "9"]).collect(), Simulation::world_stream(0));
-    for world in Shelf::Worlds.names().into_iter().chain(["grazing"]) {
+    let (keys, mut stream): (Vec<&str>, _) = (
+        keys.copied().chain(["1", "2", "9"]).collect(),
+        Simulation::world_stream(worlds[0].bytes().map(u64::from).sum()),
+    );
+    for world in worlds {
         let mut desk = Desk::open(world);
         desk.app.theme = Theme { unicode: false, colour: false };
         desk.command("goto 60");

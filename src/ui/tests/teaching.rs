@@ -8,7 +8,7 @@ const DETOUR: &str = "y up right right right up u up";
 fn watch(desk: &mut Desk, ticks: usize) -> String {
     let name = |_| {
         let view = desk.keys(".").view();
-        let made = view.sim.decision(view.sim.focus()).unwrap();
+        let made = view.sim.decision(view.sim.subject()).unwrap();
         assert_eq!((made.by, made.mode), (By::Mind, Mode::Exploit));
         made.action_name().to_owned()
     };
@@ -103,7 +103,7 @@ fn enter_stops_at_a_bump_and_a_slip_does_not_trap_the_animat() {
     desk.command("break tick > 60000 and done").keys(">").command("unbreak 1");
     let start = desk.tick();
     assert_eq!(desk.keys("t down down down down down down enter").tick(), start + 7);
-    let episode = |desk: &Desk| desk.view().sim.episode(desk.view().sim.focus());
+    let episode = |desk: &Desk| desk.view().sim.episode(desk.view().sim.subject());
     let before = episode(desk.keys("t"));
     // At worst it repeats and undoes each of the seven moves, and is then five steps from the food.
     assert!(episode(desk.command(&format!("goto {}", start + 7 + 2 * 7 + 5))) > before);

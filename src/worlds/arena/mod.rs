@@ -1,5 +1,6 @@
 //! A walker that moves freely among walls, and knows only where its goal is (Jaafar 2009, chapter 4).
 
+mod looks;
 mod senses;
 mod stored;
 pub mod terrain;
@@ -8,13 +9,13 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 use terrain::Terrain;
 
 use crate::engine::params::{Domain, params};
 use crate::engine::{
-    AgentId, Body, Mark, Meaning, Metric, Outcome, Param, Params, Plot, Point, Result, Role, Scene, Seat,
-    Senses, Sprite, Stored, Stream, Tile, World, route,
+    AgentId, Body, Drawing, Editing, Look, Mark, Metric, Metrics, Outcome, Param, Params, Plot, Point,
+    Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World, capabilities, route,
 };
 
 /// One tile from the centre of the goal, less what rounding could add.
@@ -158,6 +159,18 @@ impl Arena {
         around.filter(|&tile| !self.terrain.is_free(tile)).map(gap).fold(WIDE as f32, f32::min)
     }
 
+    /// Takes these parameters, unless the start or the goal that they name is not free.
+    fn adopt(&mut self, params: ArenaParams) -> Result<()> {
+        params
+            .start
+            .0
+            .into_iter()
+            .chain(params.goal.0)
+            .try_for_each(|tile| self.terrain.expect_free(tile))?;
+        self.params = params;
+        Ok(())
+    }
+
     /// The walker always turns. A step that would enter a wall is a collision, and is not taken.
     fn stride(&mut self, speed: f32, heading: Point) {
         let (walk, terrain) = (&mut self.walk, &self.terrain);
@@ -176,6 +189,8 @@ impl Arena {
 }
 
 impl World for Arena {
+    capabilities!(Drawing, Metrics, Editing, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -192,8 +207,8 @@ impl World for Arena {
         self.walk.at
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let [seat] = seats else { return };
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
+        let [seat] = seats else { return Ok(()) };
         let left = |walk: &Walk| (walk.goal.centre() - walk.at).length();
         let before = left(&self.walk);
         if let [speed, x, y] = *self.roles[0].controls_of(&seat.action) {
@@ -215,15 +230,60 @@ impl World for Arena {
         }
         if seat.outcome.done {
             self.record.episodes += 1;
-            self.begin_anew(stream);
         }
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
+        self.begin_anew(stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec![
+            "F is the goal, # a wall that the mind believes in, and a letter the wish of a behaviour.".into(),
+        ]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
+}
+
+impl Drawing for Arena {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        let mut senses = Senses::default();
+        self.look(&mut senses);
+        let fan = senses.tiles.iter().filter(|seen| !seen.blocked);
+        let goal = Sprite::new(self.walk.goal.centre(), looks::GOAL);
+        Scene {
+            width: self.terrain.letters.width(),
+            height: self.terrain.letters.height(),
+            sprites: vec![goal, Sprite::of(AgentId(0), self.walk.at, looks::WALKER)],
+            marks: fan.map(|seen| Mark { tile: seen.tile, look: looks::SEEN }).collect(),
+            ..Scene::default()
+        }
+    }
+
+    fn tile(&self, tile: Tile) -> Look {
+        match self.terrain.letters.get(tile) {
+            Some(_) if self.terrain.is_free(tile) => looks::FLOOR,
+            Some(_) => looks::WALL,
+            None => Look::VOID,
+        }
+    }
+}
+
+impl Metrics for Arena {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -240,63 +300,30 @@ impl World for Arena {
             _ => None,
         }
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec![
-            "F is the goal, # a wall that the mind believes in, and a letter the wish of a behaviour.".into(),
-        ]
-    }
-
-    fn scene(&self, _focus: AgentId) -> Scene {
-        let mut senses = Senses::default();
-        self.look(&mut senses);
-        let fan = senses.tiles.iter().filter(|seen| !seen.blocked);
-        let goal = Sprite { at: self.walk.goal.centre(), meaning: Meaning::Food, agent: None, badge: None };
-        Scene {
-            width: self.terrain.letters.width(),
-            height: self.terrain.letters.height(),
-            sprites: vec![goal, Sprite::of(AgentId(0), self.walk.at, Meaning::Agent)],
-            marks: fan.map(|seen| Mark { tile: seen.tile, meaning: Meaning::Sensed }).collect(),
-            ..Scene::default()
-        }
-    }
-
-    fn tile(&self, tile: Tile) -> Meaning {
-        match self.terrain.letters.get(tile) {
-            Some(_) if self.terrain.is_free(tile) => Meaning::Floor,
-            Some(_) => Meaning::Wall,
-            None => Meaning::Void,
-        }
-    }
-
+impl Editing for Arena {
     fn place(&mut self, _agent: AgentId, at: Point) -> Result<()> {
         self.terrain.expect_free(at.tile())?;
         self.begin(if at == at.tile().into() { at.tile().centre() } else { at }, self.walk.goal);
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Arena {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let mut params = self.params.clone();
         params.set(name, value)?;
-        params
-            .start
-            .0
-            .into_iter()
-            .chain(params.goal.0)
-            .try_for_each(|tile| self.terrain.expect_free(tile))?;
-        self.params = params;
-        Ok(())
+        self.adopt(params)
     }
+}
 
+impl Storage for Arena {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
     }
 }

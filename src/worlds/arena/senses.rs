@@ -1,39 +1,26 @@
 //! The walker's body. It sees along rays, over 180 degrees in eight sectors (Jaafar 2009, 4.4.1).
 
 use super::Arena;
-use crate::engine::{
-    ActionSpec, Compass, Control, MAX_SIDE, Reading, Role, SeenTile, Sense, Senses, Tile, route,
-};
+use crate::bodies::walker::{Bearings, CONTROLS};
+use crate::engine::{ActionSpec, Compass, Control, Reading, Role, SeenTile, Sense, Senses, Tile, route};
 
 const SIGHT: f32 = 8.0;
 /// Each sector has four, and shares its outer two with its neighbours.
 const RAYS: usize = 25;
 
 pub fn role() -> Role {
-    let (side, named) = (MAX_SIDE as f32, ["left", "front", "right"].map(String::from));
+    let named = ["left", "front", "right"].map(String::from);
     let ranges = named.into_iter().chain((0..8).map(|sector| format!("s{sector}")));
-    let others = [
-        ("goal.angle", -180.0, 180.0),
-        ("goal.distance", 0.0, 1.5 * side),
-        ("facing.x", -1.0, 1.0),
-        ("facing.y", -1.0, 1.0),
-        ("at.x", 0.0, side),
-        ("at.y", 0.0, side),
-    ];
-    let senses = ranges
-        .map(|name| Sense::number(name, 0.0, SIGHT))
-        .chain(others.map(|(name, low, high)| Sense::number(name, low, high)));
+    let senses = ranges.map(|name| Sense::number(name, 0.0, SIGHT)).chain(Bearings::senses());
     let stop = ActionSpec { controls: vec![0.0; 3], ..ActionSpec::new("stop") };
     let toward = |way: Compass| ActionSpec {
         controls: vec![1.0, way.unit().x, way.unit().y],
         ..ActionSpec::toward(way)
     };
-    let controls = [("speed", 0.0), ("heading.x", -1.0), ("heading.y", -1.0)];
-    Role {
-        locates: true,
-        controls: controls.map(|(name, low)| Control { name: name.into(), low, high: 1.0 }).into(),
-        ..Role::new("walker", senses.collect(), [stop].into_iter().chain(Compass::ALL.map(toward)).collect())
-    }
+    let controls =
+        CONTROLS.into_iter().zip([0.0, -1.0, -1.0]).map(|(name, low)| Control::new(name, low, 1.0));
+    let actions = [stop].into_iter().chain(Compass::ALL.map(toward));
+    Role::new("walker", senses.collect(), actions.collect()).with_controls(controls.collect()).locating()
 }
 
 impl Arena {
@@ -65,8 +52,16 @@ impl Arena {
             ranges[3 * first..=3 * (last + 1)].iter().copied().fold(SIGHT, f32::min)
         };
         let sectors = [(0, 1), (2, 5), (6, 7)].into_iter().chain((0..8).map(|sector| (sector, sector)));
-        let (goal, facing) = (walk.goal.centre() - walk.at, walk.facing);
-        let others = [facing.angle_to(goal), goal.length(), facing.x, facing.y, walk.at.x, walk.at.y];
-        senses.readings.extend(sectors.map(nearest).chain(others).map(Reading::Number));
+        senses.readings.extend(sectors.map(nearest).map(Reading::Number));
+        let goal = walk.goal.centre() - walk.at;
+        let bearings = Bearings {
+            goal_angle: walk.facing.angle_to(goal),
+            goal_distance: goal.length(),
+            facing_x: walk.facing.x,
+            facing_y: walk.facing.y,
+            x: walk.at.x,
+            y: walk.at.y,
+        };
+        bearings.write(senses);
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, ArenaParams, Record, Terrain, Walk, senses};
-use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, MAX_COUNT, Params, Result, Setting, Stored, Stream, Tile, World};
+use crate::engine::{
+    Error, Excerpt, Kind, MAX_COUNT, Params, Payload, Result, Setting, Stored, Stream, Tile, World, WorldSpec,
+};
 
-pub const KIND: &str = "arena";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("arena", 1);
 
 /// A start and a goal: x and y of the one, and then of the other.
 type Problem = (i32, i32, i32, i32);
@@ -25,7 +25,7 @@ struct Setup<'a> {
 
 #[derive(Serialize, Deserialize)]
 struct StoredArena<Row> {
-    params: Values,
+    params: ArenaParams,
     map: Vec<Row>,
     problems: Vec<Problem>,
     walk: Walk,
@@ -48,24 +48,24 @@ fn arena(source: Excerpt<'_>, map: &[&str], problems: &[Problem]) -> Result<Aren
     })
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let Setup { map, problems } = setup.parse()?;
-    let mut arena = arena(setup, &map, &problems).map_err(|error| setup.blame(error))?;
-    Setting::apply_all(settings, |name, value| arena.set(name, value))?;
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let Setup { map, problems } = spec.setup()?;
+    let mut arena = arena(spec.setup, &map, &problems).map_err(|error| spec.setup.blame(error))?;
+    Setting::apply_all(spec.settings, |name, value| arena.set(name, value))?;
     arena.begin_anew(stream);
     Ok(Box::new(arena))
 }
 
 pub fn store(arena: &Arena) -> Result<Stored> {
     let problems = arena.problems.iter().map(|[start, goal]| (start.x, start.y, goal.x, goal.y)).collect();
-    let (params, map) = (arena.params.values(), arena.terrain.rows());
-    Stored::new(KIND, VERSION, &StoredArena { params, map, problems, walk: arena.walk, record: arena.record })
+    let (params, map) = (arena.params.clone(), arena.terrain.rows());
+    KIND.store(&StoredArena { params, map, problems, walk: arena.walk, record: arena.record })
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredArena { params, map, problems, walk, record } = payload.parse::<StoredArena<&str>>()?;
-    let mut arena = Arena { walk, record, ..arena(payload, &map, &problems)? };
-    params.iter().try_for_each(|(name, value)| arena.set(name, value))?;
+    let mut arena = Arena { walk, record, ..arena(payload.text, &map, &problems)? };
+    arena.adopt(params)?;
     [walk.at.tile(), walk.goal].into_iter().try_for_each(|tile| arena.terrain.expect_free(tile))?;
     let counts = [record.episodes, record.arrivals, record.collisions, record.decisions, walk.steps];
     let is_sound = walk.at.length().is_finite() && (walk.facing.length() - 1.0).abs() < 0.01;

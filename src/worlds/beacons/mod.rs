@@ -1,18 +1,20 @@
 //! The two-attractor case (Buche 2012, figure 2.13): a body on a line, which can step forward or back, and
 //! one beacon or two. An episode is over when it reaches one.
 
+mod looks;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    ActionSpec, AgentId, Body, Compass, Error, Excerpt, Meaning, Metric, Outcome, Param, Params, Plot, Point,
-    Reading, Result, Role, Scene, Seat, Sense, Senses, Setting, Sprite, Stored, Stream, Tile, Window, World,
+    ActionSpec, AgentId, Body, Compass, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Payload, Plot,
+    Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Sprite, Storage, Stored, Stream, Tile, Window,
+    World, WorldSpec, capabilities,
 };
 
-pub const KIND: &str = "beacons";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("beacons", 1);
 
 /// From the start to either end.
 const REACH: i32 = 8;
@@ -68,22 +70,24 @@ fn with(params: BeaconParams, episode: Episode, steps: Vec<u32>) -> Box<dyn Worl
     Box::new(Beacons { params, roles: Arc::new([role]), episode, steps: steps.into() })
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let params = setup.parse::<()>().and(BeaconParams::default().with(settings))?;
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = spec.setup::<()>().and(spec.params::<BeaconParams>())?;
     let episode = Episode::new(&params, stream);
     Ok(with(params, episode, Vec::new()))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let (params, episode, steps): (Values, Episode, Vec<u32>) = payload.parse()?;
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    let (params, episode, steps): (BeaconParams, Episode, Vec<u32>) = payload.parse()?;
     Error::unless(
         (0..=2 * REACH).contains(&episode.at) && episode.steps < STEP_LIMIT,
         "the episode is out of range",
     )?;
-    Ok(with(BeaconParams::from_values(&params)?, episode, steps))
+    Ok(with(params, episode, steps))
 }
 
 impl World for Beacons {
+    capabilities!(Drawing, Metrics, Params(params), Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -102,60 +106,67 @@ impl World for Beacons {
         Tile::new(self.episode.at, 0).into()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let (Some(seat), episode) = (seats.first_mut(), &mut self.episode) else { return };
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
+        let (Some(seat), episode) = (seats.first_mut(), &mut self.episode) else { return Ok(()) };
         episode.at = (episode.at + if seat.action.choice.index() == 0 { 1 } else { -1 }).clamp(0, 2 * REACH);
         episode.steps += 1;
         let has_arrived = episode.ends().any(|end| end == episode.at);
         if has_arrived || episode.steps == STEP_LIMIT {
             seat.outcome = if has_arrived { Outcome::ending(1000.0) } else { Outcome::CUT_SHORT };
             self.steps.push(episode.steps);
-            self.episode = Episode::new(&self.params, stream);
         }
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
+        self.episode = Episode::new(&self.params, stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
-        &METRICS
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        self.steps.mean().filter(|_| name == METRICS[0].name)
-    }
-
     fn notes(&self) -> Vec<String> {
         vec!["It faces right, and senses only whether each beacon is ahead or behind.".into()]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 400
+    }
+}
+
+impl Drawing for Beacons {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
     }
 
     fn scene(&self, focus: AgentId) -> Scene {
         Scene {
             width: 2 * REACH + 1,
             height: 1,
-            sprites: vec![Sprite::of(focus, self.position(focus), Meaning::Agent)],
+            sprites: vec![Sprite::of(focus, self.position(focus), looks::SEEKER)],
             ..Scene::default()
         }
     }
 
-    fn tile(&self, tile: Tile) -> Meaning {
-        if self.episode.ends().any(|end| end == tile.x) { Meaning::Food } else { Meaning::Floor }
+    fn tile(&self, tile: Tile) -> Look {
+        if self.episode.ends().any(|end| end == tile.x) { looks::BEACON } else { looks::FLOOR }
+    }
+}
+
+impl Metrics for Beacons {
+    fn metrics(&self) -> &[Metric] {
+        &METRICS
     }
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
+    fn metric(&self, name: &str) -> Option<f64> {
+        self.steps.mean().filter(|_| name == METRICS[0].name)
     }
+}
 
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Beacons {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), self.episode, self.steps.counts()))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 400
+        KIND.store(&(&self.params, self.episode, self.steps.counts()))
     }
 }

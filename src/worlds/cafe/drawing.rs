@@ -1,14 +1,15 @@
 //! The patron, with what each limb is at, above the table and what is left on it.
 
+use super::looks;
 use super::{Cafe, Stage, Taker};
-use crate::engine::objects::Fact;
-use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
+use crate::engine::{AgentId, Label, Palette, Scene, Sprite, Tile};
+use crate::objects::Fact;
 
 pub const HEAD: Tile = Tile::new(1, 0);
 const WIDTH: i32 = 18;
 
 impl Cafe {
-    fn in_words(&self, taker: Taker) -> (String, Meaning) {
+    fn in_words(&self, taker: Taker) -> (String, Palette) {
         let objects = &self.table.objects;
         match taker {
             Taker::Gesture(gesture) => {
@@ -16,13 +17,13 @@ impl Cafe {
                 let done = usize::from(spent.min(ticks)) * 4 / usize::from(ticks);
                 (
                     format!("{}{} {}", "▓".repeat(done), "·".repeat(4 - done), objects.in_words(gesture)),
-                    Meaning::Notable,
+                    Palette::Highlight,
                 )
             }
             Taker::While(Fact::Is { object, .. }) => {
-                (format!("holds the {}", objects.list[object].name), Meaning::Sensed)
+                (format!("holds the {}", objects.list[object].name), Palette::Accent)
             }
-            Taker::While(fact) => (objects.fact_in_words(fact), Meaning::Sensed),
+            Taker::While(fact) => (objects.fact_in_words(fact), Palette::Accent),
         }
     }
 
@@ -35,23 +36,23 @@ impl Cafe {
 
     pub(super) fn draw(&self) -> Scene {
         let (table, mut labels) = (&*self.table, Vec::new());
-        let mut write = |x: i32, y: i32, text: String, meaning| {
-            labels.push(Label { tile: Tile::new(x, y), text, meaning })
+        let mut write = |x: i32, y: i32, text: String, palette| {
+            labels.push(Label { tile: Tile::new(x, y), text, palette })
         };
         let mut row = 0;
         for (limb, (name, &count)) in table.setup.limbs.iter().enumerate() {
             let mut users = self.users(limb);
             for _ in 0..count {
-                let (text, meaning) =
-                    users.next().map_or(("free".into(), Meaning::Floor), |it| self.in_words(it));
-                write(3, row, name.clone(), Meaning::Void);
-                write(6, row, text, meaning);
+                let (text, palette) =
+                    users.next().map_or(("free".into(), Palette::Faint), |it| self.in_words(it));
+                write(3, row, name.clone(), Palette::Plain);
+                write(6, row, text, palette);
                 row += 1;
             }
         }
-        (1..).zip([" /|\\", "/ | \\", " _|_"]).for_each(|(y, text)| write(0, y, text.into(), Meaning::Void));
+        (1..).zip([" /|\\", "/ | \\", " _|_"]).for_each(|(y, text)| write(0, y, text.into(), Palette::Plain));
         let top = row.max(4);
-        write(0, top, "━".repeat(2 * WIDTH as usize), Meaning::Floor);
+        write(0, top, "━".repeat(2 * WIDTH as usize), Palette::Faint);
         let mut bottom = top;
         for (index, object) in table.objects.list.iter().enumerate() {
             let served = table.sating.iter().position(|&it| table.objects.affordances[it].object == index);
@@ -63,10 +64,10 @@ impl Cafe {
                 )
             });
             let (at, state) = (object.tile(), table.objects.state(index, self.sitting.states[index]));
-            write(at.x, top + 1 + at.y, format!("{} {state}{left}", object.name), Meaning::Void);
+            write(at.x, top + 1 + at.y, format!("{} {state}{left}", object.name), Palette::Plain);
             bottom = bottom.max(top + 1 + at.y);
         }
-        let sprites = vec![Sprite::of(AgentId(0), HEAD.into(), Meaning::Agent)];
+        let sprites = vec![Sprite::of(AgentId(0), HEAD.into(), looks::PATRON)];
         Scene {
             width: WIDTH,
             height: bottom + 1,

@@ -2,19 +2,20 @@
 //! over when all that was on the table is used up and put down.
 
 mod drawing;
+mod looks;
 mod stored;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 
-use crate::engine::objects::{Fact, Objects, Things};
 use crate::engine::params::{params, words};
 use crate::engine::{
-    AgentId, Body, Metric, Outcome, Param, Params, Plot, Point, Reading, Result, Role, Scene, Seat, Senses,
-    Stored, Stream, World,
+    AgentId, Body, Drawing, Look, Metric, Metrics, Outcome, Plot, Point, Reading, Result, Role, Scene, Seat,
+    Senses, Storage, Stored, Stream, World, capabilities,
 };
+use crate::objects::{Fact, Objects, Things};
 
 params! {
     struct CafeParams {
@@ -172,6 +173,8 @@ impl Cafe {
 }
 
 impl World for Cafe {
+    capabilities!(Drawing, Metrics, Params(params), Storage);
+
     fn roles(&self) -> &[Role] {
         &self.table.roles
     }
@@ -197,8 +200,8 @@ impl World for Cafe {
         drawing::HEAD.into()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let Some(Seat { action, outcome, .. }) = seats.first_mut() else { return };
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
+        let Some(Seat { action, outcome, .. }) = seats.first_mut() else { return Ok(()) };
         let is_asked =
             |gesture: usize| [action.choice].iter().chain(&action.also).any(|it| it.index() == gesture + 1);
         let gestures = 0..self.sitting.gestures.len();
@@ -227,16 +230,40 @@ impl World for Cafe {
         } else if sitting.ticks >= self.params.step_limit {
             (record.unfinished, *outcome) = (record.unfinished.saturating_add(1), Outcome::CUT_SHORT);
         }
-        if outcome.done {
-            self.sitting = self.table.lay(stream);
-        }
+
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
+        self.sitting = self.table.lay(stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec!["A gesture takes some ticks, and must be asked for on each. It fails if a limb that it takes is in use.".into()]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 16 * self.sitting.gestures.len()
+    }
+}
+
+impl Drawing for Cafe {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+}
+
+impl Metrics for Cafe {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -245,28 +272,10 @@ impl World for Cafe {
         let values = [last, Some(sittings), Some(unfinished), Some(clashes)];
         METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1.map(f64::from)
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec!["A gesture takes some ticks, and must be asked for on each. It fails if a limb that it takes is in use.".into()]
-    }
-
-    fn scene(&self, _focus: AgentId) -> Scene {
-        self.draw()
-    }
-
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Cafe {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 16 * self.sitting.gestures.len()
     }
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Appetite, Cafe, CafeParams, Record, Sitting, Stage, Table, Taker};
-use crate::engine::objects::{Object, Objects, check_names, position};
-use crate::engine::params::Values;
+use crate::bodies::high_level;
 use crate::engine::{
-    ActionSpec, Error, Excerpt, Params, Result, Role, Sense, Setting, Stored, Stream, World,
+    ActionSpec, Error, Kind, Payload, Result, Role, Sense, Stored, Stream, World, WorldSpec, check_names,
+    position,
 };
+use crate::objects::{Object, Objects};
 
-pub const KIND: &str = "cafe";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("cafe", 1);
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,7 +46,7 @@ impl Table {
             setup.appetites.iter().map(|it| objects.affordance(&it.sated_by)).collect::<Result<_>>()?;
         let appetite = |it: &Appetite| {
             [Sense::number(&it.urge, 0.0, 1.0), Sense::number(&it.supply, 0.0, it.most.max(1).into())]
-                .map(Sense::high_level)
+                .map(high_level)
         };
         let stages = objects.affordances.iter().map(|it| Sense::among(&it.name, Stage::ALL));
         let senses = setup
@@ -67,23 +67,23 @@ impl Table {
     }
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let table = Table::new(setup.parse()?).map_err(|error| setup.blame_named(error))?;
-    let (params, sitting) = (CafeParams::default().with(settings)?, table.lay(stream));
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let table = Table::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
+    let (params, sitting) = (spec.params::<CafeParams>()?, table.lay(stream));
     Ok(Box::new(Cafe { params, table: Arc::new(table), sitting, record: Record::default() }))
 }
 
 pub fn store(cafe: &Cafe) -> Result<Stored> {
-    Stored::new(KIND, VERSION, &(cafe.params.values(), &cafe.table.setup, &cafe.sitting, cafe.record))
+    KIND.store(&(&cafe.params, &cafe.table.setup, &cafe.sitting, cafe.record))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let (params, setup, sitting, record): (Values, Setup, Sitting, Record) = payload.parse()?;
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    let (params, setup, sitting, record): (CafeParams, Setup, Sitting, Record) = payload.parse()?;
     let table = Table::new(setup)?;
     let fits = table.objects.admits(&sitting.states)
         && (sitting.gestures.len(), sitting.cravings.len())
             == (table.objects.affordances.len(), table.sating.len())
         && sitting.cravings.iter().flat_map(|it| [it.level, it.growth]).all(|it| (0.0..=1.0).contains(&it));
     Error::unless(fits, "the sitting does not fit the table")?;
-    Ok(Box::new(Cafe { params: CafeParams::from_values(&params)?, table: Arc::new(table), sitting, record }))
+    Ok(Box::new(Cafe { params, table: Arc::new(table), sitting, record }))
 }

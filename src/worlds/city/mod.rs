@@ -8,6 +8,7 @@ mod flatten;
 mod generator;
 mod ground;
 mod lights;
+mod looks;
 mod roles;
 mod scene;
 mod senses;
@@ -26,16 +27,17 @@ use crowd::Crowd;
 use ground::{Cell, Ground, Surface};
 use hashbrown::HashMap;
 use scene::{Part, Plan};
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 use traffic::Vehicle;
 use walkers::{ACCIDENT, Gait, Walker};
 
-use crate::engine::objects::Lore;
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Error, Meaning, Metric, Outcome, Param, Params, Plot, Point, Result, Role, Scene, Seat,
-    Senses, Stored, Stream, Tile, World,
+    AgentId, Body, Drawing, Editing, Error, Look, Metric, Metrics, Outcome, Param, Params, Plot, Point,
+    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
 };
+use crate::objects::PriorKnowledge;
+use crate::questions::{Errand, SharedMemory, Whereabouts};
 
 params! {
     struct CityParams {
@@ -107,7 +109,7 @@ enum Who {
 struct City {
     params: CityParams,
     roles: Arc<[Role]>,
-    lore: Arc<Lore>,
+    knowledge: Arc<PriorKnowledge>,
     cone: Arc<[sight::Line]>,
     plan: Arc<Plan>,
     ground: Arc<Ground>,
@@ -120,6 +122,12 @@ struct City {
     crowd: Crowd,
     /// The vehicle that holds each tile. It is only ever looked up, so its order decides nothing.
     claims: HashMap<Tile, usize>,
+}
+
+/// Someone on foot, as they were when an episode ended.
+enum Former {
+    Walker(track::Track),
+    Citizen(usize, citizens::Citizen),
 }
 
 impl City {
@@ -135,7 +143,7 @@ impl City {
         let mut city = Self {
             claims: claims.collect(),
             roles: roles::roles().into(),
-            lore: Arc::default(),
+            knowledge: Arc::default(),
             troupe: Troupe::default(),
             cone: sight::cone().into(),
             crowd: Crowd::new(plan.size.0.into(), plan.size.1.into()),
@@ -152,12 +160,27 @@ impl City {
     }
 
     /// A city with objects has citizens' and a director's roles too.
-    fn peopled(mut self, lore: Lore, troupe: Troupe) -> Self {
-        (self.lore, self.troupe) = (Arc::new(lore), troupe);
-        let more = (!self.lore.objects.list.is_empty()).then(|| citizens::roles(&self.lore));
+    fn peopled(mut self, knowledge: PriorKnowledge, troupe: Troupe) -> Self {
+        (self.knowledge, self.troupe) = (Arc::new(knowledge), troupe);
+        let more = (!self.knowledge.objects.list.is_empty()).then(|| citizens::roles(&self.knowledge));
         self.roles = roles::roles().into_iter().chain(more.into_iter().flatten()).collect();
         self.count_heads();
         self
+    }
+
+    fn last_senses(&self, former: Former) -> Senses {
+        let mut senses = Senses::default();
+        match former {
+            Former::Walker(track) => {
+                self.sense_on_foot(&track, &mut senses);
+                senses.place = self.roles[0].locates.then(|| track.position());
+            }
+            Former::Citizen(index, citizen) => {
+                self.sense_as_citizen(index, &citizen, &mut senses);
+                senses.place = Some(citizen.at);
+            }
+        }
+        senses
     }
 
     fn count_heads(&mut self) {
@@ -179,6 +202,8 @@ impl City {
 }
 
 impl World for City {
+    capabilities!(Drawing, Metrics, Editing, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -197,7 +222,7 @@ impl World for City {
         match self.who(agent) {
             Who::Walker(index) => self.sense_on_foot(&self.walkers[index].track, senses),
             Who::Vehicle(index) => self.sense_at_the_wheel(&self.vehicles[index], senses),
-            Who::Citizen(index) => self.sense_as_citizen(index, senses),
+            Who::Citizen(index) => self.sense_as_citizen(index, &self.troupe.citizens[index], senses),
             Who::Director => self.sense_as_director(senses),
         }
     }
@@ -212,11 +237,20 @@ impl World for City {
         }
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
+        // Episodes here end at different moments within a tick, and each restart draws from the stream then.
+        // So the city reports the last senses itself, from the bodies as they were when they ended.
+        let mut ended = Vec::new();
         for (agent, seat) in seats.iter_mut().enumerate() {
             let choice = seat.action.choice.index();
             match self.who(AgentId(agent)) {
-                Who::Walker(index) => seat.outcome = self.walk(index, Gait::of(choice), stream),
+                Who::Walker(index) => {
+                    seat.outcome = self.walk(index, Gait::of(choice));
+                    if seat.outcome.done {
+                        ended.push((agent, Former::Walker(self.walkers[index].track.clone())));
+                        self.walkers[index].take_errand(&self.ground, stream);
+                    }
+                }
                 Who::Vehicle(index) => self.drive(index, choice == 0, stream),
                 Who::Citizen(index) => seat.outcome = self.live(index, &seat.action),
                 Who::Director => self.direct(&seat.action),
@@ -229,19 +263,73 @@ impl World for City {
             else {
                 continue;
             };
+            ended.extend(match who {
+                Who::Walker(index) => Some((agent, Former::Walker(self.walkers[index].track.clone()))),
+                Who::Citizen(index) => {
+                    Some((agent, Former::Citizen(index, self.troupe.citizens[index].clone())))
+                }
+                Who::Vehicle(_) | Who::Director => None,
+            });
             self.knock_down(who, stream);
             [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
         }
         self.clock += 1;
         self.count_heads();
         self.count_bumps();
+        for (agent, former) in ended {
+            seats[agent].ended_on = Some(Box::new(self.last_senses(former)));
+        }
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec![drawing::LEGEND.into()]
+    }
+
+    fn bytes(&self) -> usize {
+        // Each body has its route, and its entries in the tables of who is where.
+        size_of::<Self>()
+            + self.crowd.bytes()
+            + 500 * self.troupe.citizens.len()
+            + (size_of::<Walker>() + 80) * (self.walkers.len() + self.vehicles.len())
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
+        query.answer(|SharedMemory| self.shared());
+    }
+}
+
+impl Drawing for City {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, focus: AgentId) -> Scene {
+        self.draw(focus)
+    }
+
+    fn tile(&self, tile: Tile) -> Look {
+        self.look_of(tile)
+    }
+
+    fn describe(&self, tile: Tile) -> Option<String> {
+        let objects = &self.knowledge.objects;
+        let object = objects.list.iter().position(|object| object.tile() == tile);
+        let object = object
+            .map(|it| format!("{} {}", objects.list[it].name, objects.state(it, self.troupe.states[it])));
+        object.or_else(|| {
+            self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
+        })
+    }
+}
+
+impl Metrics for City {
+    fn metrics(&self) -> &[Metric] {
         &METRICS[..if self.troupe.citizens.is_empty() { 6 } else { 9 }]
     }
 
@@ -255,35 +343,14 @@ impl World for City {
             .map(|(_, value)| value as f64)
             .or_else(|| self.troupe.metric(name))
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec![drawing::LEGEND.into()]
+impl Editing for City {
+    fn obey(&mut self, query: &mut Query<'_>) {
+        query.answer(|Errand { agent, action }| Some(self.request(*agent, action)));
     }
 
-    fn scene(&self, focus: AgentId) -> Scene {
-        self.draw(focus)
-    }
-
-    fn tile(&self, tile: Tile) -> Meaning {
-        self.meaning(tile)
-    }
-
-    fn describe(&self, tile: Tile) -> Option<String> {
-        let objects = &self.lore.objects;
-        let object = objects.list.iter().position(|object| object.tile() == tile);
-        let object = object
-            .map(|it| format!("{} {}", objects.list[it].name, objects.state(it, self.troupe.states[it])));
-        object.or_else(|| {
-            self.ground.cells.get(tile).map(|cell| format!("{}, {:.2} m", cell.surface, cell.height))
-        })
-    }
-
-    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
-        let Who::Walker(index) = self.who(agent) else { return None };
-        self.seen_in(&self.walkers[index].track, self.roles()[0].senses.get(sense)?.slot?)
-    }
-
-    fn brushes(&self) -> &'static [&'static str] {
+    fn brushes(&self) -> &[&str] {
         &BRUSHES
     }
 
@@ -305,13 +372,6 @@ impl World for City {
         Ok(())
     }
 
-    fn ask(&mut self, agent: AgentId, action: &str) -> Result<()> {
-        let Who::Citizen(index) = self.who(agent) else {
-            return Err(Error::new("only a citizen takes requests"));
-        };
-        self.lore.objects.affordance(action).map(|affordance| self.troupe.ask(index, Some(affordance)))
-    }
-
     fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
         let is_solid = matches!(self.ground.at(at.tile()).surface, Surface::Wall | Surface::Building);
         Error::unless(!is_solid, format_args!("no one can stand at {}", at.tile()))?;
@@ -323,8 +383,10 @@ impl World for City {
         self.count_heads();
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for City {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -337,21 +399,29 @@ impl World for City {
         )?;
         self.params.set(name, value)
     }
+}
 
+impl Storage for City {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        // Each body has its route, and its entries in the tables of who is where.
-        size_of::<Self>()
-            + self.crowd.bytes()
-            + 500 * self.troupe.citizens.len()
-            + (size_of::<Walker>() + 80) * (self.walkers.len() + self.vehicles.len())
+impl City {
+    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let Who::Walker(index) = self.who(agent) else { return None };
+        self.seen_in(&self.walkers[index].track, self.roles()[0].senses.get(sense)?.slot?)
     }
 
     fn shared(&self) -> Option<(usize, usize)> {
         let tiles = self.ground.cells.width() as usize * self.ground.cells.height() as usize;
         Some((Arc::as_ptr(&self.ground).addr(), tiles * size_of::<Cell>() + size_of_val(&*self.plan.parts)))
+    }
+
+    fn request(&mut self, agent: AgentId, action: &str) -> Result<()> {
+        let Who::Citizen(index) = self.who(agent) else {
+            return Err(Error::new("only a citizen takes requests"));
+        };
+        self.knowledge.objects.affordance(action).map(|affordance| self.troupe.ask(index, Some(affordance)))
     }
 }

@@ -1,5 +1,6 @@
 //! The three bodies. The avatar and the pedestrians have the same senses, so a mind can pass between them.
 
+use crate::bodies::high_level;
 use crate::engine::params::words;
 use crate::engine::{ActionSpec, Compass, Role, Sense, SenseKind, Side, Slot};
 
@@ -43,7 +44,7 @@ fn flag(name: String, subject: &str, state: &str) -> Sense {
 fn walker(name: &str) -> Role {
     let on = [("sidewalk", "on the sidewalk"), ("crossing", "on a crossing"), ("street", "in the street")];
     let mut senses =
-        Vec::from(on.map(|(surface, words)| flag(format!("on.{surface}"), "I am", words).high_level()));
+        Vec::from(on.map(|(surface, words)| high_level(flag(format!("on.{surface}"), "I am", words))));
     for thing in Thing::ALL {
         for side in Side::ALL {
             let attributes =

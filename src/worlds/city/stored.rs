@@ -12,14 +12,12 @@ use super::track::{TILE, Track};
 use super::traffic::{TOP_SPEED, Vehicle};
 use super::walkers::{PATIENCE, Venture, WALK, Walker};
 use super::{City, CityParams, Record};
-use crate::engine::objects::{Lore, Object, Objects};
-use crate::engine::params::Values;
 use crate::engine::{
-    Compass, Error, Excerpt, MAX_COUNT, Params, Result, Setting, Stored, Stream, Tile, World,
+    Compass, Error, Excerpt, Kind, MAX_COUNT, Payload, Result, Stored, Stream, Tile, World, WorldSpec,
 };
+use crate::objects::{Object, Objects, PriorKnowledge};
 
-pub const KIND: &str = "city";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("city", 1);
 
 /// Each vehicle needs this many tiles of lane, or junctions could fill up.
 const LANE_EACH: usize = 8;
@@ -68,7 +66,7 @@ struct StoredVehicle {
 
 #[derive(Serialize, Deserialize)]
 struct StoredCity {
-    params: Values,
+    params: CityParams,
     size: Pair,
     parts: Vec<Part>,
     clock: u64,
@@ -116,8 +114,8 @@ fn park(ground: &Ground, count: usize, stream: &mut Stream) -> Result<Vec<Vehicl
     Ok((0..count).map(vehicle).collect())
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    Ok(Box::new(found(setup, CityParams::default().with(settings)?, stream)?))
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    Ok(Box::new(found(spec.setup, spec.params::<CityParams>()?, stream)?))
 }
 
 pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Result<City> {
@@ -134,7 +132,7 @@ pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Res
     Ok(City {
         clock,
         ..City::new(params, plan, ground, walkers, vehicles)
-            .peopled(Lore { objects, procedure: None }, troupe)
+            .peopled(PriorKnowledge { objects, procedure: None }, troupe)
     })
 }
 
@@ -172,20 +170,20 @@ pub fn store(city: &City) -> Result<Stored> {
     let vehicle =
         |it: &Vehicle| StoredVehicle { track: StoredTrack::of(&it.track), speed: it.speed, stood: it.stood };
     let stored = StoredCity {
-        params: city.params.values(),
+        params: city.params.clone(),
         size: city.plan.size,
         parts: city.plan.parts.clone(),
         clock: city.clock,
         walkers: city.walkers.iter().map(walker).collect(),
         vehicles: city.vehicles.iter().map(vehicle).collect(),
         record: city.record,
-        objects: city.lore.objects.list.clone(),
+        objects: city.knowledge.objects.list.clone(),
         troupe: city.troupe.clone(),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredCity { params, size, parts, clock, walkers, vehicles, record, objects, troupe } =
         payload.parse()?;
     let plan = Plan { size, parts };
@@ -219,7 +217,7 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
     Ok(Box::new(City {
         clock,
         record,
-        ..City::new(CityParams::from_values(&params)?, plan, ground, walkers, vehicles)
-            .peopled(Lore { objects, procedure: None }, troupe)
+        ..City::new(params, plan, ground, walkers, vehicles)
+            .peopled(PriorKnowledge { objects, procedure: None }, troupe)
     }))
 }

@@ -1,6 +1,7 @@
 use super::track::TILE;
 use super::track::Track;
 use super::*;
+use crate::engine::testing::step_world;
 use crate::engine::{Choice, Compass, Excerpt, Reading, Simulation};
 
 /// One street from west to east on rows 6 and 7, with a crossing in column 10.
@@ -36,7 +37,8 @@ fn tick(city: &mut City, choices: &[usize]) -> Outcome {
         ..Seat::new(Simulation::world_stream(0))
     };
     let mut seats: Vec<Seat> = choices.iter().map(seat).collect();
-    city.step(&mut seats, &mut Simulation::world_stream(city.clock));
+    let mut stream = Simulation::world_stream(city.clock);
+    step_world(city, &mut seats, &mut stream);
     seats[0].outcome
 }
 

@@ -63,7 +63,7 @@ impl Walker {
     }
 
     /// Picks a door nearby, over a street if it can.
-    fn take_errand(&mut self, ground: &Ground, stream: &mut Stream) {
+    pub fn take_errand(&mut self, ground: &Ground, stream: &mut Stream) {
         let (here, doors) = (self.track.on(), &ground.doors);
         let column = |x: i32| doors.partition_point(|door| door.x < x);
         let reach = *ERRAND.end() as i32;
@@ -121,7 +121,7 @@ impl Walker {
 
 impl City {
     /// Moves a walker, by the lights as they stood when it decided. Only the avatar's deeds are counted.
-    pub(super) fn walk(&mut self, index: usize, gait: Gait, stream: &mut Stream) -> Outcome {
+    pub(super) fn walk(&mut self, index: usize, gait: Gait) -> Outcome {
         let (before, mut uncounted) = (self.walkers[index].track.on(), Record::default());
         self.walkers[index].go(gait, &self.ground);
         let now = self.walkers[index].track.on();
@@ -146,7 +146,6 @@ impl City {
         if has_arrived || walker.spent >= PATIENCE {
             (outcome.done, outcome.truncated) = (true, !has_arrived);
             record.errands += u64::from(has_arrived);
-            walker.take_errand(ground, stream);
         }
         outcome
     }

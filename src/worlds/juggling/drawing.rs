@@ -1,8 +1,9 @@
 //! The act from behind the first juggler, on the left, and from above, on the right.
 
 use super::flight::Flight;
+use super::looks;
 use super::{Juggling, seen_by};
-use crate::engine::{AgentId, Meaning, Point, Scene, Sprite, Stream, Tile};
+use crate::engine::{AgentId, Look, Point, Scene, Sprite, Stream, Tile};
 
 const DIVIDE: i32 = 11;
 const SIZE: (i32, i32) = (20, 10);
@@ -10,8 +11,8 @@ const SIZE: (i32, i32) = (20, 10);
 const FRONT: (Point, f32) = (Point::new(5.5, 7.5), 5.5);
 const ABOVE: (Point, f32) = (Point::new(16.0, 7.9), 4.0);
 
-pub fn meaning(tile: Tile) -> Meaning {
-    if tile.x == DIVIDE { Meaning::OtherWall } else { Meaning::Void }
+pub fn look(tile: Tile) -> Look {
+    if tile.x == DIVIDE { looks::DIVIDER } else { Look::VOID }
 }
 
 impl Juggling {
@@ -50,37 +51,41 @@ impl Juggling {
     }
 
     pub(super) fn draw(&self) -> Scene {
-        let (mut sprites, thing) =
-            (Vec::new(), |at, meaning| Sprite { at, meaning, agent: None, badge: None });
+        let (mut sprites, thing) = (Vec::new(), |at, look| Sprite::new(at, look));
         let body = [
-            (0.0, 0.4, Meaning::Animal),
-            (0.0, 0.2, Meaning::Spar),
-            (0.0, 0.0, Meaning::Spar),
-            (0.0, -0.2, Meaning::Spar),
-            (0.0, -0.4, Meaning::Spar),
+            (0.0, 0.4, looks::HEAD),
+            (0.0, 0.2, looks::BACK),
+            (0.0, 0.0, looks::BACK),
+            (0.0, -0.2, looks::BACK),
+            (0.0, -0.4, looks::BACK),
         ];
-        sprites.extend(body.map(|(x, z, meaning)| thing(FRONT.0 + Point::new(x, -z) * FRONT.1, meaning)));
+        sprites.extend(body.map(|(x, z, look)| thing(FRONT.0 + Point::new(x, -z) * FRONT.1, look)));
         let in_play = || self.act.flying.iter().filter(|ball| ball.flight == Flight::InPlay);
         for mut ball in in_play().copied() {
             while ball.height > 0.0 || ball.rise > 0.0 {
                 let landing = ball.advance(self.pull(), false, &mut Stream::new(0, 0));
-                let (at, height, meaning) =
-                    landing.map_or((ball.at, ball.height, Meaning::Floor), |at| (at, 0.0, Meaning::Danger));
-                sprites.extend(self.views(at, height).map(|at| thing(at, meaning)));
+                let (at, height, look) =
+                    landing.map_or((ball.at, ball.height, looks::PATH), |at| (at, 0.0, looks::LANDING));
+                sprites.extend(self.views(at, height).map(|at| thing(at, look)));
             }
         }
         let shown = self.act.flying.iter().filter(|ball| ball.flight == Flight::Shown);
         sprites.extend(
-            shown.flat_map(|ball| self.views(ball.at, ball.height)).map(|at| thing(at, Meaning::Sensed)),
+            shown.flat_map(|ball| self.views(ball.at, ball.height)).map(|at| thing(at, looks::COACHS_BALL)),
         );
-        let prop =
-            |height: f32| if self.params.clubs { Meaning::Club((height * 8.0) as u8) } else { Meaning::Ball };
+        let prop = |height: f32| {
+            if self.params.clubs {
+                looks::CLUB[usize::from((height * 8.0) as u8) % looks::CLUB.len()]
+            } else {
+                looks::BALL
+            }
+        };
         for (juggler, hands) in self.act.hands.iter().enumerate() {
             for hand in hands {
-                let meaning = if hand.holding.is_some() { prop(0.0) } else { Meaning::Hand };
-                sprites.extend(self.views(seen_by(juggler, hand.at), 0.0).map(|at| thing(at, meaning)));
+                let look = if hand.holding.is_some() { prop(0.0) } else { looks::HAND };
+                sprites.extend(self.views(seen_by(juggler, hand.at), 0.0).map(|at| thing(at, look)));
             }
-            sprites.push(Sprite::of(AgentId(juggler), self.head(juggler), Meaning::Agent));
+            sprites.push(Sprite::of(AgentId(juggler), self.head(juggler), looks::JUGGLER));
         }
         sprites.extend(
             in_play()

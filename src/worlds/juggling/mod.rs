@@ -5,6 +5,7 @@
 
 mod drawing;
 mod flight;
+mod looks;
 mod senses;
 #[cfg(test)]
 mod tests;
@@ -14,19 +15,19 @@ use std::sync::Arc;
 use flight::{Ball, Flight, TICK};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::params::{SWITCH, Values, params};
+use crate::bodies::juggler::{Forecasts, Moves, REACH};
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Error, Excerpt, Meaning, Metric, Param, Params, Plot, Point, Result, Role, Scene, Seat,
-    Senses, Setting, Stored, Stream, Tile, Window, World,
+    AgentId, Body, Drawing, Editing, Error, Kind, Look, Metric, Metrics, Param, Params, Payload, Plot, Point,
+    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, Window, World, WorldSpec,
+    capabilities,
 };
+use crate::questions::Annotations;
 
-pub const KIND: &str = "juggling";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("juggling", 1);
 
 /// Between two jugglers.
 const APART: f32 = 2.0;
-/// How far a hand goes to either side, and forward or back.
-const REACH: Point = Point::new(0.9, 0.45);
 /// A ball is caught if it comes down this near a free hand.
 const GRASP: f32 = 0.08;
 /// The fewest ticks for which a ball stays in a hand.
@@ -103,16 +104,15 @@ fn seen_by(juggler: usize, at: Point) -> Point {
     if juggler == 0 { at } else { Point::new(0.0, APART) - at }
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
-    let params = setup.parse::<()>().and(JugglingParams::default().with(settings))?;
+pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = spec.setup::<()>().and(spec.params::<JugglingParams>())?;
     let hands = [-0.3, 0.3].map(|x| Hand { at: Point::new(x, 0.0), holding: None });
     let act = Act { hands: vec![hands; params.jugglers as usize], ..Act::default() };
     Ok(Box::new(Juggling { params, roles: Arc::new([senses::role()]), act, drops: Window::default() }))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let (params, act, drops): (Values, Act, Vec<u32>) = payload.parse()?;
-    let params = JugglingParams::from_values(&params)?;
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    let (params, act, drops): (JugglingParams, Act, Vec<u32>) = payload.parse()?;
     let fits = act.hands.len() == params.jugglers as usize
         && act.hands.iter().flatten().all(|hand| hand.at.length() < 2.0)
         && act.flying.iter().all(Ball::is_sound);
@@ -121,9 +121,9 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
 }
 
 impl Juggling {
-    fn move_hands(&mut self, juggler: usize, controls: [f32; 8]) {
+    fn move_hands(&mut self, juggler: usize, moves: Moves) {
         for (side, hand) in self.act.hands[juggler].iter_mut().enumerate() {
-            let wanted = Point::new(controls[3 * side], controls[3 * side + 1]);
+            let wanted = moves.hands[side].velocity;
             let at = hand.at + wanted.unit() * (wanted.length().min(self.params.hand_speed) * TICK);
             hand.at = Point::new(at.x.clamp(-REACH.x, REACH.x), at.y.clamp(-REACH.y, REACH.y));
             hand.holding = hand.holding.map(|ticks| ticks.saturating_add(1));
@@ -163,6 +163,8 @@ impl Juggling {
 }
 
 impl World for Juggling {
+    capabilities!(Drawing, Metrics, Editing, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -183,29 +185,53 @@ impl World for Juggling {
         self.head(agent.0)
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let controls = |seat: &Seat| {
-            let given = self.roles[0].controls_of(&seat.action);
-            std::array::from_fn(|control| {
-                given.get(control).copied().filter(|it| it.abs() <= 10.0).unwrap_or(0.0)
-            })
-        };
-        let controls: Vec<[f32; 8]> = seats.iter().map(controls).collect();
-        controls.iter().enumerate().for_each(|(juggler, &controls)| self.move_hands(juggler, controls));
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
+        let moves = |seat: &Seat| Moves::from_values(self.roles[0].controls_of(&seat.action));
+        let wanted: Vec<Moves> = seats.iter().map(moves).collect();
+        wanted.iter().enumerate().for_each(|(juggler, &moves)| self.move_hands(juggler, moves));
         seats.iter_mut().zip(self.fly(stream)).for_each(|(seat, reward)| seat.outcome.reward = reward);
-        for (juggler, controls) in controls.into_iter().enumerate() {
-            for side in (0..2).filter(|side| controls[3 * side + 2] > 0.5) {
-                self.throw(juggler, side, Point::new(controls[6], controls[7]), stream);
+        for (juggler, moves) in wanted.into_iter().enumerate() {
+            for side in (0..2).filter(|&side| moves.hands[side].throws) {
+                self.throw(juggler, side, moves.aim, stream);
             }
         }
         self.supply(stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         25
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec!["From behind the first juggler, and from above. Dots are the real paths, to an x. The juggler's forecasts are + for a path, 1 and 3 for a first guess at the landing, and 2 for a refined one.".into()]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 900 + size_of_val(&*self.act.flying)
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|asked| self.annotations(asked));
+    }
+}
+
+impl Drawing for Juggling {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+
+    fn tile(&self, tile: Tile) -> Look {
+        drawing::look(tile)
+    }
+}
+
+impl Metrics for Juggling {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -213,32 +239,20 @@ impl World for Juggling {
         let values = [self.drops.mean(), Some(self.act.catches.into()), Some(self.act.dropped.into())];
         METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec!["From behind the first juggler, and from above. Dots are the real paths, to an x. The juggler's forecasts are + for a path, 1 and 3 for a first guess at the landing, and 2 for a refined one.".into()]
-    }
-
-    fn scene(&self, _focus: AgentId) -> Scene {
-        self.draw()
-    }
-
-    fn tile(&self, tile: Tile) -> Meaning {
-        drawing::meaning(tile)
-    }
-
-    fn project(&self, agent: AgentId, [x, y, z]: [f32; 3]) -> Vec<Point> {
-        self.views(seen_by(agent.0, Point::new(x, y)), z).collect()
-    }
-
-    fn poking(&self) -> Option<&'static str> {
+impl Editing for Juggling {
+    fn poking(&self) -> Option<&str> {
         Some("one more ball")
     }
 
     fn poke(&mut self) {
         (self.params.balls, self.act.pause) = ((self.params.balls + 1).min(MOST_BALLS), 0);
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Juggling {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -249,12 +263,21 @@ impl World for Juggling {
         )?;
         self.params.set(name, value)
     }
+}
 
+impl Storage for Juggling {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.act, self.drops.counts()))
+        KIND.store(&(&self.params, &self.act, self.drops.counts()))
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 900 + size_of_val(&*self.act.flying)
+impl Juggling {
+    /// Each forecast, in each view that it falls within.
+    fn annotations(&self, Annotations { agent, extensions }: &Annotations) -> Option<Vec<(Point, char)>> {
+        let Forecasts(forecasts) = extensions.get()?;
+        let placed = |&([x, y, z], letter): &([f32; 3], char)| {
+            self.views(seen_by(agent.0, Point::new(x, y)), z).map(move |at| (at, letter))
+        };
+        Some(forecasts.iter().flat_map(placed).collect())
     }
 }

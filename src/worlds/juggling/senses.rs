@@ -1,85 +1,79 @@
 //! A juggler's body, and what it sees, in its own terms.
 
 use super::flight::{Ball, Flight};
-use super::{APART, Juggling, REACH, facing, seen_by};
-use crate::engine::{ActionSpec, Compass, Control, Reading, Role, Sense, SenseKind, Senses, SightingKind};
+use super::{APART, Juggling, facing, seen_by};
+use crate::bodies::Seen;
+use crate::bodies::juggler::{BallSeen, FURTHEST, HandMove, HandSenses, Moves, Partner, SIDES};
+use crate::engine::{ActionSpec, Compass, Control, Point, Reading, Role, Sense, Senses};
 
 const MOTION: [&str; 6] = ["x", "y", "z", "speed.x", "speed.y", "speed.z"];
-/// `shown` is 1 for one of the coach's, which is not to be caught.
-const BALL: SightingKind =
-    SightingKind { name: "ball", attributes: &["x", "y", "z", "speed.x", "speed.y", "speed.z", "shown"] };
-const FURTHEST: f32 = 10.0;
 
-pub fn role() -> Role {
-    let hand = |side: &str| {
-        let along = [("x", REACH.x), ("y", REACH.y)]
-            .map(|(axis, reach)| Sense::number(format!("{side}.{axis}"), -reach, reach));
-        along.into_iter().chain([Sense::new(format!("{side}.holds"), SenseKind::Flag).high_level()])
+fn actions() -> Vec<ActionSpec> {
+    let preset = |action: ActionSpec, left: HandMove, right: HandMove| ActionSpec {
+        controls: Moves { hands: [left, right], ..Moves::default() }.values().into(),
+        ..action
     };
-    let lowest = MOTION.map(|name| Sense::number(format!("lowest.{name}"), -FURTHEST, FURTHEST));
-    let others = [Sense::number("partner", 0.0, FURTHEST)]
-        .into_iter()
-        .chain(lowest)
-        .map(|sense| Sense { optional: true, ..sense });
-    let control = |name: &str| match name.ends_with("throw") {
-        true => Control { name: name.into(), low: 0.0, high: 1.0 },
-        false => Control { name: name.into(), low: -10.0, high: 10.0 },
-    };
-    let controls = ["left.x", "left.y", "left.throw", "right.x", "right.y", "right.throw", "aim.x", "aim.y"]
-        .map(control)
-        .into();
-    let preset = |action: ActionSpec, set: &[(usize, f32)]| {
-        let controls =
-            (0..8).map(|control| set.iter().find(|it| it.0 == control).map_or(0.0, |it| it.1)).collect();
-        ActionSpec { controls, ..action }
-    };
+    let still = HandMove::default();
+    let throw = HandMove { throws: true, ..still };
+    let going = |x: f32, y: f32| HandMove { velocity: Point::new(x, y), ..still };
     let single = [
-        ("throw-left", 2, 1.0),
-        ("throw-right", 5, 1.0),
-        ("left-out", 0, -1.0),
-        ("left-in", 0, 1.0),
-        ("right-in", 3, -1.0),
-        ("right-out", 3, 1.0),
+        ("wait", still, still),
+        ("throw-left", throw, still),
+        ("throw-right", still, throw),
+        ("left-out", going(-1.0, 0.0), still),
+        ("left-in", going(1.0, 0.0), still),
+        ("right-in", still, going(-1.0, 0.0)),
+        ("right-out", still, going(1.0, 0.0)),
     ];
     let both = Compass::STRAIGHT.map(|way| {
-        preset(
-            ActionSpec::toward(way),
-            &[(0, way.unit().x), (1, -way.unit().y), (3, way.unit().x), (4, -way.unit().y)],
-        )
+        let hand = going(way.unit().x, -way.unit().y);
+        preset(ActionSpec::toward(way), hand, hand)
     });
-    let actions = [preset(ActionSpec::new("wait"), &[])]
+    single
         .into_iter()
-        .chain(single.map(|(name, it, value)| preset(ActionSpec::new(name), &[(it, value)])))
-        .chain(both);
-    Role {
-        controls,
-        sees: &[BALL],
-        ..Role::new("juggler", hand("left").chain(hand("right")).chain(others).collect(), actions.collect())
-    }
+        .map(|(name, left, right)| preset(ActionSpec::new(name), left, right))
+        .chain(both)
+        .collect()
+}
+
+pub fn role() -> Role {
+    let lowest = MOTION.map(|name| Sense::number(format!("lowest.{name}"), -FURTHEST, FURTHEST).or_absent());
+    let senses = SIDES.into_iter().flat_map(HandSenses::senses).chain(Partner::senses()).chain(lowest);
+    let control = |name: &str| match name.ends_with("throw") {
+        true => Control::new(name, 0.0, 1.0),
+        false => Control::new(name, -FURTHEST, FURTHEST),
+    };
+    let role = Role::new("juggler", senses.collect(), actions());
+    role.with_controls(Moves::CONTROLS.map(control).into()).seeing(&[BallSeen::KIND])
 }
 
 impl Juggling {
     /// The lowest of the falling balls on its side is a plain sense too, for minds that take no sightings.
     pub(super) fn perceive(&self, juggler: usize, senses: &mut Senses) {
-        let hands = self.act.hands[juggler]
-            .iter()
-            .flat_map(|hand| [hand.at.x, hand.at.y, hand.holding.is_some().into()]);
-        senses.readings.extend(hands.map(Reading::Number));
-        senses.readings.push(if self.act.hands.len() > 1 { Reading::Number(APART) } else { Reading::Absent });
-        let motion = |ball: &Ball| {
-            let (at, across) = (seen_by(juggler, ball.at), facing(juggler, ball.across));
-            [at.x, at.y, ball.height, across.x, across.y, ball.rise, (ball.flight == Flight::Shown).into()]
+        for hand in self.act.hands[juggler] {
+            HandSenses { x: hand.at.x, y: hand.at.y, holds: hand.holding.is_some() }.write(senses);
+        }
+        Partner { distance: (self.act.hands.len() > 1).then_some(APART) }.write(senses);
+        let view = |ball: &Ball| {
+            let at = seen_by(juggler, ball.at);
+            let across = facing(juggler, ball.across);
+            BallSeen {
+                x: at.x,
+                y: at.y,
+                z: ball.height,
+                speed_x: across.x,
+                speed_y: across.y,
+                speed_z: ball.rise,
+                is_shown: ball.flight == Flight::Shown,
+            }
         };
-        let falling = self
-            .act
-            .flying
-            .iter()
-            .map(motion)
-            .filter(|it| it[1] < APART / 2.0 && it[2] > 0.0 && it[5] < 0.0 && it[6] == 0.0);
-        let lowest = falling.min_by(|a, b| a[2].total_cmp(&b[2]));
-        senses.readings.extend((0..MOTION.len()).map(|it| {
-            lowest.map_or(Reading::Absent, |ball| Reading::Number(ball[it].clamp(-FURTHEST, FURTHEST)))
+        let is_falling =
+            |ball: &BallSeen| ball.y < APART / 2.0 && ball.z > 0.0 && ball.speed_z < 0.0 && !ball.is_shown;
+        let lowest = self.act.flying.iter().map(view).filter(is_falling).min_by(|a, b| a.z.total_cmp(&b.z));
+        senses.readings.extend(lowest.map_or([Reading::Absent; MOTION.len()], |ball| {
+            let motion = [ball.x, ball.y, ball.z, ball.speed_x, ball.speed_y, ball.speed_z];
+            motion.map(|value| Reading::Number(value.clamp(-FURTHEST, FURTHEST)))
         }));
-        senses.sightings.extend(self.act.flying.iter().map(|ball| BALL.seen(ball.number, motion(ball))));
+        senses.sightings.extend(self.act.flying.iter().map(|ball| view(ball).seen(ball.number)));
     }
 }

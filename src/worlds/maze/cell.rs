@@ -1,6 +1,7 @@
 //! What a maze tile can hold, and how the animat senses it.
 
-use crate::engine::{ActionSpec, Compass, Meaning, Role, Sense, SenseKind, Symbol};
+use super::looks;
+use crate::engine::{ActionSpec, Compass, Look, Role, Sense, SenseKind, Symbol};
 
 /// The order is that of the role's symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +36,8 @@ impl Cell {
         matches!(self, Self::Food | Self::Food2)
     }
 
-    pub fn meaning(self) -> Meaning {
-        [Meaning::Floor, Meaning::Wall, Meaning::Food, Meaning::OtherWall, Meaning::OtherFood][self as usize]
+    pub fn look(self) -> Look {
+        [looks::EMPTY, looks::ROCK, looks::FOOD, looks::ROCK2, looks::FOOD2][self as usize]
     }
 }
 
@@ -65,7 +66,7 @@ impl Sight {
         let symbol = |(cell, code): (Cell, &u16)| Symbol {
             name: Cell::NAMES[cell as usize].into(),
             code: Some(*code),
-            meaning: Some(cell.meaning()),
+            look: Some(cell.look()),
         };
         let kind = SenseKind::Symbols(Cell::ALL.into_iter().zip(self.codes()).map(symbol).collect());
         let senses =

@@ -5,6 +5,7 @@
 
 mod cell;
 mod layout;
+mod looks;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -14,14 +15,16 @@ use std::sync::Arc;
 
 use cell::{Cell, Sight};
 pub use layout::Layout;
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 pub use text::read_file;
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Compass, Error, Mark, Meaning, Metric, Mode, Outcome, Param, Params, Plot, Point, Reading,
-    Result, Role, Scene, Seat, Senses, Sprite, Stored, Stream, Tile, Window, World,
+    AgentId, Body, Compass, Drawing, Editing, Error, Look, Mark, Metric, Metrics, Mode, Outcome, Plot, Point,
+    Query, Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Window, World,
+    capabilities,
 };
+use crate::questions::SharedMemory;
 
 const FOOD_REWARD: f32 = 1000.0;
 const MOST_STEPS: u32 = 100_000_000;
@@ -112,6 +115,8 @@ impl Maze {
 }
 
 impl World for Maze {
+    capabilities!(Drawing, Metrics, Editing, Params(params), Storage);
+
     fn roles(&self) -> &[Role] {
         self.role.as_ref()
     }
@@ -128,42 +133,34 @@ impl World for Maze {
         self.episode.at.into()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
         let (seat, cells) = (&mut seats[0], &self.layout.cells);
         let ahead =
             Compass::ALL.get(seat.action.choice.index()).and_then(|way| cells.beside(self.episode.at, *way));
         self.episode.steps = self.episode.steps.saturating_add(1);
         self.episode.explored |= seat.mode == Mode::Explore;
-        self.episode.at = ahead.filter(|&tile| cells[tile] == Cell::Empty).unwrap_or(self.episode.at);
+        self.episode.at = ahead
+            .filter(|&tile| cells[tile] == Cell::Empty || cells[tile].is_food())
+            .unwrap_or(self.episode.at);
         seat.outcome = match ahead {
             Some(tile) if cells[tile].is_food() => Outcome::ending(FOOD_REWARD),
             _ if self.episode.steps >= self.limit(seat.mode) => Outcome::CUT_SHORT,
-            _ => return,
+            _ => return Ok(()),
         };
         if !self.episode.explored {
             self.recent_steps.push(self.episode.steps);
             self.recent_shortest.push(self.episode.shortest);
         }
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
         self.episode = Episode::anywhere(&self.layout, stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
-    }
-
-    fn metrics(&self) -> &'static [Metric] {
-        &METRICS
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        match name {
-            "steps_to_goal" => self.recent_steps.mean(),
-            "optimum" => self.layout.optimum,
-            "path_ratio" => {
-                Some(self.recent_steps.mean()? / self.recent_shortest.mean().filter(|&m| m > 0.0)?)
-            }
-            _ => None,
-        }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -184,20 +181,34 @@ impl World for Maze {
         notes
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 2 * 128 * size_of::<u32>()
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|SharedMemory| self.shared());
+    }
+}
+
+impl Drawing for Maze {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
     fn scene(&self, focus: AgentId) -> Scene {
         let (cells, at) = (&self.layout.cells, self.episode.at);
         let seen = Compass::ALL.into_iter().filter_map(|way| cells.beside(at, way));
         Scene {
             width: cells.width(),
             height: cells.height(),
-            sprites: vec![Sprite::of(focus, at.into(), Meaning::Agent)],
-            marks: seen.map(|tile| Mark { tile, meaning: Meaning::Sensed }).collect(),
+            sprites: vec![Sprite::of(focus, at.into(), looks::ANIMAT)],
+            marks: seen.map(|tile| Mark { tile, look: looks::SENSED }).collect(),
             ..Scene::default()
         }
     }
 
-    fn tile(&self, tile: Tile) -> Meaning {
-        self.layout.cells.get(tile).map_or(Meaning::Void, |cell| cell.meaning())
+    fn tile(&self, tile: Tile) -> Look {
+        self.layout.cells.get(tile).map_or(Look::VOID, |cell| cell.look())
     }
 
     fn sense_at(&self, _agent: AgentId, tile: Tile, senses: &mut Senses) -> bool {
@@ -206,8 +217,27 @@ impl World for Maze {
             true
         }
     }
+}
 
-    fn brushes(&self) -> &'static [&'static str] {
+impl Metrics for Maze {
+    fn metrics(&self) -> &[Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        match name {
+            "steps_to_goal" => self.recent_steps.mean(),
+            "optimum" => self.layout.optimum,
+            "path_ratio" => {
+                Some(self.recent_steps.mean()? / self.recent_shortest.mean().filter(|&m| m > 0.0)?)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Editing for Maze {
+    fn brushes(&self) -> &[&str] {
         &Cell::NAMES[1..self.sight.codes().len()]
     }
 
@@ -231,23 +261,15 @@ impl World for Maze {
         self.episode = Episode::starting(at.tile(), &self.layout);
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Maze {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 2 * 128 * size_of::<u32>()
-    }
-
+impl Maze {
     fn shared(&self) -> Option<(usize, usize)> {
         Some((Arc::as_ptr(&self.layout).addr(), self.layout.bytes()))
     }

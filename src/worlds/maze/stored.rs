@@ -7,11 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::cell::Sight;
 use super::layout::Layout;
 use super::{Episode, Maze, MazeParams, text};
-use crate::engine::params::Values;
-use crate::engine::{Edges, Error, Excerpt, Params, Result, Setting, Stored, Stream, Tile, World};
+use crate::engine::{Edges, Error, Excerpt, Kind, Payload, Result, Stored, Stream, Tile, World, WorldSpec};
 
-pub const KIND: &str = "maze";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("maze", 1);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +22,7 @@ struct Setup<'a> {
 
 #[derive(Serialize, Deserialize)]
 struct StoredMaze<Row> {
-    params: Values,
+    params: MazeParams,
     map: Vec<Row>,
     edges: Edges,
     sight: Sight,
@@ -40,18 +38,19 @@ fn layout(source: Excerpt<'_>, map: &[&str], edges: Edges) -> Result<Layout> {
     text::read_rows(&rows, edges).map(Layout::new)
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let Setup { map, edges } = setup.parse()?;
-    let layout = layout(setup, &map, edges).and_then(text::solvable).map_err(|error| setup.blame(error))?;
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let Setup { map, edges } = spec.setup()?;
+    let layout =
+        layout(spec.setup, &map, edges).and_then(text::solvable).map_err(|error| spec.setup.blame(error))?;
     let usual = MazeParams::default();
     let step_limit = layout.longest.saturating_mul(5).clamp(usual.step_limit, super::MOST_STEPS);
-    Ok(Box::new(Maze::new(layout, MazeParams { step_limit, ..usual }.with(settings)?, stream)))
+    Ok(Box::new(Maze::new(layout, spec.applied_to(MazeParams { step_limit, ..usual })?, stream)))
 }
 
 pub fn store(maze: &Maze) -> Result<Stored> {
     let Episode { at, steps, shortest, explored } = maze.episode;
     let stored = StoredMaze {
-        params: maze.params.values(),
+        params: maze.params.clone(),
         map: maze.layout.rows(),
         edges: maze.layout.cells.edges(),
         sight: maze.sight,
@@ -61,13 +60,13 @@ pub fn store(maze: &Maze) -> Result<Stored> {
         explored,
         recent: (maze.recent_steps.counts(), maze.recent_shortest.counts()),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredMaze::<&str> { params, map, edges, sight, at, steps, shortest, explored, recent } =
         payload.parse()?;
-    let layout = layout(payload, &map, edges)?;
+    let layout = layout(payload.text, &map, edges)?;
     if !layout.is_free(at) {
         return Err(Error::new(format!("the animat is at {at}, which is not an empty tile")));
     }
@@ -75,7 +74,7 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
         return Err(Error::new("the map has Q or G tiles, which this animat cannot sense"));
     }
     Ok(Box::new(Maze {
-        params: MazeParams::from_values(&params)?,
+        params,
         role: Arc::new([sight.role()]),
         layout: Arc::new(layout),
         sight,

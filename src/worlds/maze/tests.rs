@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::testing::step_world;
 use crate::engine::{Choice, Simulation};
 
 fn maze(rows: &str, at: Tile) -> Maze {
@@ -12,7 +13,7 @@ fn maze(rows: &str, at: Tile) -> Maze {
 fn go(maze: &mut Maze, way: Compass, mode: Mode) -> Outcome {
     let mut seat =
         Seat { mode, action: Choice::new(way as usize).into(), ..Seat::new(Simulation::world_stream(1)) };
-    maze.step(std::slice::from_mut(&mut seat), &mut Simulation::world_stream(2));
+    step_world(maze, std::slice::from_mut(&mut seat), &mut Simulation::world_stream(2));
     seat.outcome
 }
 

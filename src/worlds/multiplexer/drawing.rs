@@ -1,7 +1,7 @@
 //! Draws the last problem with its verdict, since that is the one the panes explain, and then the next.
 
 use super::{Multiplexer, Problem, Size};
-use crate::engine::{Label, Meaning, Scene, Tile};
+use crate::engine::{Label, Palette, Scene, Tile};
 
 /// The data bits on one row.
 const ROW: u32 = 8;
@@ -12,37 +12,37 @@ pub fn scene(world: &Multiplexer) -> Scene {
     let mut scene = Scene { width: MARGIN + ROW as i32 + 1, ..Scene::default() };
     if let Some((problem, said)) = world.last {
         let right = said == problem.answer(world.size);
-        let (verdict, meaning) = if right { ("right", Meaning::Good) } else { ("wrong", Meaning::Danger) };
+        let (verdict, palette) = if right { ("right", Palette::Good) } else { ("wrong", Palette::Bad) };
         add_problem(
             &mut scene,
-            (format!("Last: said {}, {verdict}", u8::from(said)), meaning),
+            (format!("Last: said {}, {verdict}", u8::from(said)), palette),
             problem,
             world.size,
         );
     }
-    add_problem(&mut scene, ("Next".to_owned(), Meaning::Agent), world.problem, world.size);
+    add_problem(&mut scene, ("Next".to_owned(), Palette::Highlight), world.problem, world.size);
     scene
 }
 
-fn add_problem(scene: &mut Scene, (title, meaning): (String, Meaning), problem: Problem, size: Size) {
+fn add_problem(scene: &mut Scene, (title, palette): (String, Palette), problem: Problem, size: Size) {
     let (top, address) = (scene.height, problem.address(size));
-    let mut write = |x: i32, y: u32, text: String, meaning| {
-        scene.labels.push(Label { tile: Tile::new(x, top + y as i32), text, meaning });
+    let mut write = |x: i32, y: u32, text: String, palette| {
+        scene.labels.push(Label { tile: Tile::new(x, top + y as i32), text, palette });
     };
     let digit = |index: u32| u8::from(problem.bit(index));
-    write(0, 0, title, meaning);
-    write(0, 1, "address".into(), Meaning::Floor);
+    write(0, 0, title, palette);
+    write(0, 1, "address".into(), Palette::Faint);
     let bits: String = (0..size.0).map(|index| format!("{} ", digit(index))).collect();
-    write(MARGIN, 1, format!("{bits}= {address}"), Meaning::Sensed);
+    write(MARGIN, 1, format!("{bits}= {address}"), Palette::Accent);
     for index in 0..size.data_bits() {
         let (x, y, bit) = (MARGIN + (index % ROW) as i32, 2 + index / ROW, digit(size.0 + index));
         if index % ROW == 0 {
-            write(0, y, format!("data {index}"), Meaning::Floor);
+            write(0, y, format!("data {index}"), Palette::Faint);
         }
         if index == address {
-            write(x, y, format!("{bit}<"), Meaning::Notable);
+            write(x, y, format!("{bit}<"), Palette::Highlight);
         } else {
-            write(x, y, bit.to_string(), Meaning::Void);
+            write(x, y, bit.to_string(), Palette::Plain);
         }
     }
     scene.height += 2 + size.data_bits().div_ceil(ROW) as i32;

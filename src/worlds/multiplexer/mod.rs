@@ -10,13 +10,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    ActionSpec, AgentId, Body, Choice, Error, Excerpt, IdealRule, Metric, Mode, Outcome, Plot, Point,
-    Reading, Result, Role, Scene, Seat, Sense, SenseKind, Senses, Setting, Stored, Stream, Test, Window,
-    World,
+    ActionSpec, AgentId, Body, Choice, Drawing, Error, Judge, Kind, Look, Metric, Metrics, Mind, Mode,
+    Outcome, Payload, Plot, Point, Reading, Result, Role, Scene, Seat, Sense, SenseKind, Senses, Setting,
+    Storage, Stored, Stream, Test, Window, World, WorldSpec, capabilities,
 };
+use crate::questions::{IdealRule, RulesHeld};
 
-pub const KIND: &str = "multiplexer";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("multiplexer", 1);
 
 const REWARD: f32 = 1000.0;
 /// Six address bits make 70 in all. Seven would not fit in a `u128`.
@@ -130,14 +130,14 @@ struct StoredMultiplexer {
     recent: String,
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let size = Size::new(setup.parse::<Setup>()?.address_bits).map_err(|error| setup.blame(error))?;
-    let mut world = Multiplexer::new(size, size.draw(stream));
-    Setting::apply_all(settings, |name, value| world.set(name, value))?;
-    Ok(Box::new(world))
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let size = Size::new(spec.setup::<Setup>()?.address_bits).map_err(|error| spec.setup.blame(error))?;
+    let mut world: Box<dyn World> = Box::new(Multiplexer::new(size, size.draw(stream)));
+    Setting::apply_all(spec.settings, |name, value| world.set(name, value))?;
+    Ok(world)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredMultiplexer { address_bits, problem, last, recent } = payload.parse()?;
     let size = Size::new(address_bits)?;
     let mark = |mark: char| mark.to_digit(2).ok_or_else(|| Error::expected("recent", "0 or 1", mark));
@@ -156,6 +156,8 @@ impl Multiplexer {
 }
 
 impl World for Multiplexer {
+    capabilities!(Drawing, Metrics, Storage, Judge);
+
     fn roles(&self) -> &[Role] {
         self.role.as_ref()
     }
@@ -177,7 +179,7 @@ impl World for Multiplexer {
         Point::default()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
         let (seat, problem) = (&mut seats[0], self.problem);
         let said = seat.action.choice.index() == 1;
         let right = said == problem.answer(self.size);
@@ -185,23 +187,12 @@ impl World for Multiplexer {
         if seat.mode != Mode::Explore {
             self.recent.push(right.into());
         }
-        (self.last, self.problem) = (Some((problem, said)), self.size.draw(stream));
+        self.last = Some((problem, said));
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         2
-    }
-
-    fn metrics(&self) -> &'static [Metric] {
-        &[ACCURACY]
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        self.recent.mean().filter(|_| name == ACCURACY.name)
-    }
-
-    fn ideal_rules(&self) -> &[IdealRule] {
-        &self.ideal
     }
 
     fn notes(&self) -> Vec<String> {
@@ -214,10 +205,37 @@ impl World for Multiplexer {
         ]
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 1024 * size_of::<u32>()
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
+        self.problem = self.size.draw(stream);
+        Ok(())
+    }
+}
+
+impl Drawing for Multiplexer {
+    fn looks(&self) -> Vec<Look> {
+        Vec::new()
+    }
+
     fn scene(&self, _focus: AgentId) -> Scene {
         drawing::scene(self)
     }
+}
 
+impl Metrics for Multiplexer {
+    fn metrics(&self) -> &[Metric] {
+        &[ACCURACY]
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        self.recent.mean().filter(|_| name == ACCURACY.name)
+    }
+}
+
+impl Storage for Multiplexer {
     fn store(&self) -> Result<Stored> {
         let stored = StoredMultiplexer {
             address_bits: self.size.0,
@@ -225,10 +243,17 @@ impl World for Multiplexer {
             last: self.last.map(|(problem, said)| (problem.text(self.size), said)),
             recent: self.recent.counts().iter().map(u32::to_string).collect(),
         };
-        Stored::new(KIND, VERSION, &stored)
+        KIND.store(&stored)
+    }
+}
+
+impl Judge for Multiplexer {
+    fn criterion(&self) -> Metric {
+        Metric::new("optimal_rules", "share of the optimal rule set found so far")
     }
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 1024 * size_of::<u32>()
+    fn judge(&self, mind: &dyn Mind) -> Option<f64> {
+        let held = mind.ask(&RulesHeld(Arc::clone(&self.ideal)))?;
+        Some(held as f64 / self.ideal.len() as f64)
     }
 }

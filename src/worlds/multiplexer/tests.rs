@@ -1,10 +1,11 @@
 use super::*;
 use crate::engine::testing::seat;
+use crate::engine::testing::step_world;
 
 fn answer(world: &mut Multiplexer, said: usize, mode: Mode) -> f32 {
     let mut seat = Seat { action: Choice::new(said).into(), ..seat("", mode) };
     let mut stream = seat.stream.clone();
-    world.step(std::slice::from_mut(&mut seat), &mut stream);
+    step_world(world, std::slice::from_mut(&mut seat), &mut stream);
     seat.outcome.reward
 }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod ghosts;
+mod looks;
 mod senses;
 mod stored;
 #[cfg(test)]
@@ -12,13 +13,15 @@ use std::sync::Arc;
 use board::{Board, Food, WAYS};
 pub use board::{looks_like_one, read_file};
 use ghosts::Behaviour;
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Error, Label, Mark, Meaning, Metric, Outcome, Param, Params, Plot, Point, Result, Role,
-    Scene, Seat, Senses, Sprite, Stored, Stream, Tile, World,
+    AgentId, Body, Drawing, Editing, Error, Label, Look, Mark, Metric, Metrics, Outcome, Palette, Plot,
+    Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World,
+    capabilities,
 };
+use crate::questions::Whereabouts;
 
 /// The ticks for which a pill scares the ghosts on level 1, and the fewest on any level.
 const POWER: u32 = 40;
@@ -131,6 +134,12 @@ impl Pacman {
         self.game.heading = 0;
     }
 
+    fn advance_if_cleared(&mut self) {
+        if self.game.food.iter().all(|&food| food == Food::None) {
+            self.begin_level(self.game.level.saturating_add(1));
+        }
+    }
+
     fn take_stock(&mut self) {
         let board = &self.boards[self.game.level as usize % self.boards.len()];
         board.measure([self.game.pacman], &mut self.from_pacman);
@@ -212,6 +221,8 @@ impl Pacman {
 }
 
 impl World for Pacman {
+    capabilities!(Drawing, Metrics, Editing, Params(params), Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -236,8 +247,8 @@ impl World for Pacman {
     }
 
     /// Meetings are looked for after each side has moved, so no two can pass through each other.
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let Some((own, ghosts)) = seats.split_first_mut() else { return };
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
+        let Some((own, ghosts)) = seats.split_first_mut() else { return Ok(()) };
         self.game.ghosts.iter_mut().for_each(|ghost| ghost.scared = ghost.scared.saturating_sub(1));
         let eaten = self.move_pacman(own.action.choice.index());
         let first = self.meet(ghosts);
@@ -252,19 +263,92 @@ impl World for Pacman {
         if second.1 {
             own.outcome = Outcome::ending(points as f32 + LIFE_LOST);
             ghosts.iter_mut().for_each(|seat| seat.outcome.done = true);
-            self.lose_a_life();
-        }
-        if self.game.food.iter().all(|&food| food == Food::None) {
-            self.begin_level(self.game.level.saturating_add(1));
+        } else {
+            self.advance_if_cleared();
         }
         self.take_stock();
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {
+        self.lose_a_life();
+        self.advance_if_cleared();
+        self.take_stock();
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec!["A ghost is M, or w while scared, with ! to hunt, d to defend, s to spread out and ? to roam; x is the spot defended. The ghost in focus shows its way to its target.".into()]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.game.food.len()
+            + size_of_val(&*self.from_pacman)
+            + size_of_val(&*self.game.ghosts)
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
+    }
+}
+
+impl Drawing for Pacman {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, focus: AgentId) -> Scene {
+        let (board, game) = (self.board(), &self.game);
+        let sprite = |agent: usize, look, badge| Sprite {
+            badge,
+            ..Sprite::of(AgentId(agent), self.position(AgentId(agent)), look)
+        };
+        let ghosts = (1..).zip(&game.ghosts).map(|(agent, ghost)| {
+            sprite(
+                agent,
+                if ghost.scared > 0 { looks::SCARED_GHOST } else { looks::GHOST },
+                ghost.behaviour.map(Behaviour::badge),
+            )
+        });
+        let defended = self
+            .richest()
+            .filter(|_| game.ghosts.iter().any(|ghost| ghost.behaviour == Some(Behaviour::Defend)));
+        let mark = |look| move |tile| Mark { tile: board.tile(tile), look };
+        let route = focus.0.checked_sub(1).map(|ghost| self.route(ghost));
+        let route = route.into_iter().flatten().map(mark(looks::ROUTE));
+        let text = format!(
+            "level {}  lives {}  best {}",
+            u64::from(game.level) + 1,
+            game.lives,
+            self.record.best_score
+        );
+        Scene {
+            width: board.width as i32,
+            height: board.height() as i32 + 1,
+            sprites: ghosts.chain([sprite(0, looks::PACMAN, None)]).collect(),
+            marks: route.chain(defended.map(mark(looks::DEFENDED))).collect(),
+            labels: vec![Label { tile: Tile::new(0, board.height() as i32), text, palette: Palette::Plain }],
+            ..Scene::default()
+        }
+    }
+
+    fn tile(&self, tile: Tile) -> Look {
+        match self.board().number(tile).map(|tile| (self.board().walls[tile], self.game.food[tile])) {
+            Some((true, _)) => looks::WALL,
+            Some((_, Food::Pellet)) => looks::PELLET,
+            Some((_, Food::Pill)) => looks::PILL,
+            _ => Look::VOID,
+        }
+    }
+}
+
+impl Metrics for Pacman {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -280,65 +364,9 @@ impl World for Pacman {
             _ => None,
         }
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec!["A ghost is M, or w while scared, with ! to hunt, d to defend, s to spread out and ? to roam; x is the spot defended. The ghost in focus shows its way to its target.".into()]
-    }
-
-    fn scene(&self, focus: AgentId) -> Scene {
-        let (board, game) = (self.board(), &self.game);
-        let sprite = |agent: usize, meaning, badge| Sprite {
-            badge,
-            ..Sprite::of(AgentId(agent), self.position(AgentId(agent)), meaning)
-        };
-        let ghosts = (1..).zip(&game.ghosts).map(|(agent, ghost)| {
-            sprite(
-                agent,
-                if ghost.scared > 0 { Meaning::ScaredGhost } else { Meaning::Ghost },
-                ghost.behaviour.map(Behaviour::badge),
-            )
-        });
-        let defended = self
-            .richest()
-            .filter(|_| game.ghosts.iter().any(|ghost| ghost.behaviour == Some(Behaviour::Defend)));
-        let mark = |meaning| move |tile| Mark { tile: board.tile(tile), meaning };
-        let route = focus.0.checked_sub(1).map(|ghost| self.route(ghost));
-        let route = route.into_iter().flatten().map(mark(Meaning::Sensed));
-        let text = format!(
-            "level {}  lives {}  best {}",
-            u64::from(game.level) + 1,
-            game.lives,
-            self.record.best_score
-        );
-        Scene {
-            width: board.width as i32,
-            height: board.height() as i32 + 1,
-            sprites: ghosts.chain([sprite(0, Meaning::Agent, None)]).collect(),
-            marks: route.chain(defended.map(mark(Meaning::Danger))).collect(),
-            labels: vec![Label { tile: Tile::new(0, board.height() as i32), text, meaning: Meaning::Void }],
-            ..Scene::default()
-        }
-    }
-
-    fn tile(&self, tile: Tile) -> Meaning {
-        match self.board().number(tile).map(|tile| (self.board().walls[tile], self.game.food[tile])) {
-            Some((true, _)) => Meaning::Wall,
-            Some((_, Food::Pellet)) => Meaning::Pellet,
-            Some((_, Food::Pill)) => Meaning::Pill,
-            _ => Meaning::Void,
-        }
-    }
-
-    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
-        let name = &self.roles[agent.0.min(1)].senses.get(sense)?.name;
-        let tile = if agent.0 == 0 {
-            self.source_of(name)
-        } else {
-            name.starts_with("pacman").then_some(self.game.pacman)
-        };
-        tile.map(|tile| self.board().tile(tile))
-    }
-
+impl Editing for Pacman {
     fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
         let tile = self.board().number(at.tile()).filter(|&tile| !self.board().walls[tile]);
         let tile =
@@ -347,23 +375,22 @@ impl World for Pacman {
         self.take_stock();
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Pacman {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + self.game.food.len()
-            + size_of_val(&*self.from_pacman)
-            + size_of_val(&*self.game.ghosts)
+impl Pacman {
+    fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let name = &self.roles[agent.0.min(1)].senses.get(sense)?.name;
+        let tile = if agent.0 == 0 {
+            self.source_of(name)
+        } else {
+            name.starts_with("pacman").then_some(self.game.pacman)
+        };
+        tile.map(|tile| self.board().tile(tile))
     }
 }

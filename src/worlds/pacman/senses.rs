@@ -5,57 +5,48 @@ use std::collections::VecDeque;
 use super::Pacman;
 use super::board::{Food, UNREACHED, WAYS};
 use super::ghosts::Behaviour;
-use crate::engine::{ActionSpec, Reading, Role, Sense, SenseKind, Senses};
+use crate::bodies::high_level;
+use crate::bodies::pacman::{Chase, Exit, FURTHEST, Survey, distance, heading};
+use crate::engine::{ActionSpec, Point, Reading, Role, Sense, Senses};
 
-/// No distance is judged beyond this many steps, nor room beyond this many tiles.
-const FURTHEST: u32 = 60;
 const LONGEST_LIFE: f32 = 2000.0;
 /// What Pacman judges the distance to, down each way.
 const SOUGHT: [&str; 3] = ["pellet", "pill", "prey"];
 
-fn distance(name: String) -> Sense {
-    Sense { optional: true, ..Sense::number(name, 0.0, FURTHEST as f32) }
-}
+/// A ghost that is scared for no more ticks than these counts as having recovered.
+const RECOVERING: u32 = 3;
 
-fn heading(name: &str) -> Sense {
-    Sense::among(name, WAYS.map(|way| way.name()))
+fn judged(steps: u32) -> Option<f32> {
+    (steps != UNREACHED).then(|| steps.min(FURTHEST) as f32)
 }
 
 fn steps(steps: u32) -> Reading {
-    if steps == UNREACHED { Reading::Absent } else { Reading::Number(steps.min(FURTHEST) as f32) }
+    judged(steps).map_or(Reading::Absent, Reading::Number)
 }
 
 pub fn roles() -> [Role; 2] {
     let moves = || WAYS.into_iter().map(ActionSpec::toward);
-    let open = || WAYS.into_iter().map(|way| Sense::new(format!("{}.open", way.name()), SenseKind::Flag));
-    let down = |way: &'static str| {
-        ["ghost", "room"].into_iter().chain(SOUGHT).map(move |thing| distance(format!("{way}.{thing}")))
-    };
+    let open = || WAYS.into_iter().flat_map(Exit::senses);
     let overall = [
         Sense::number("power", 0.0, super::POWER as f32),
-        distance("ghost".into()),
-        distance("pellet".into()),
+        distance("ghost"),
+        distance("pellet"),
         heading("heading"),
     ];
-    let own =
-        open().chain(WAYS.into_iter().flat_map(|way| down(way.name()))).chain(overall.map(Sense::high_level));
-    let judged = [
-        distance("pacman_distance".into()),
-        distance("ghost_distance".into()),
+    let own = open().chain(WAYS.into_iter().flat_map(Survey::senses)).chain(overall.map(high_level));
+    let impressions = [
+        distance("pacman_distance"),
+        distance("ghost_distance"),
         Sense::number("pellet_time", 0.0, FURTHEST as f32),
         Sense::number("life_time", 0.0, LONGEST_LIFE),
         Sense::number("pellet_rate", 0.0, 1.0),
-        Sense::new("scared", SenseKind::Flag),
     ];
-    let headings = ["heading", "pacman.heading"].map(heading);
-    let offsets =
-        ["pacman.x", "pacman.y", "corner.x", "corner.y"].map(|name| Sense::number(name, -256.0, 256.0));
     let behaviours = Behaviour::ALL.map(|behaviour| ActionSpec::reflexive(&behaviour.to_string()));
     [
         Role::new("pacman", own.collect(), moves().collect()).locating(),
         Role::new(
             "ghost",
-            judged.map(Sense::high_level).into_iter().chain(headings).chain(offsets).chain(open()).collect(),
+            impressions.map(high_level).into_iter().chain(Chase::senses()).chain(open()).collect(),
             moves().chain(behaviours).collect(),
         )
         .locating(),
@@ -64,14 +55,13 @@ pub fn roles() -> [Role; 2] {
 
 impl Pacman {
     fn sense_ways(&self, tile: usize, senses: &mut Senses) {
-        senses
-            .readings
-            .extend(self.board().exits[tile].iter().map(|exit| Reading::Number(exit.is_some().into())));
+        self.board().exits[tile].iter().for_each(|exit| Exit { is_open: exit.is_some() }.write(senses));
     }
 
     /// The steps from each tile to the nearest ghost. One that is about to recover counts as one that has.
     fn danger(&self) -> Vec<u32> {
-        let (hunters, mut danger) = (self.game.ghosts.iter().filter(|ghost| ghost.scared <= 3), Vec::new());
+        let (hunters, mut danger) =
+            (self.game.ghosts.iter().filter(|ghost| ghost.scared <= RECOVERING), Vec::new());
         self.board().measure(hunters.map(|ghost| ghost.at), &mut danger);
         danger
     }
@@ -101,19 +91,25 @@ impl Pacman {
     }
 
     pub(super) fn sense_as_pacman(&self, senses: &mut Senses) {
-        let (game, danger, mut pellet) = (&self.game, self.danger(), UNREACHED);
+        let (game, danger, mut nearest_pellet) = (&self.game, self.danger(), UNREACHED);
         self.sense_ways(game.pacman, senses);
         for exit in self.board().exits[game.pacman] {
-            let judged = exit.map_or([UNREACHED; 5], |first| {
-                let (room, nearest) = self.survey(first, &danger);
-                let [pellet, pill, prey] = nearest.map(|found| found.map_or(UNREACHED, |(away, _)| away));
-                [danger[first], room, pellet, pill, prey]
-            });
-            pellet = pellet.min(judged[2]);
-            senses.readings.extend(judged.map(steps));
+            let Some(first) = exit else {
+                Survey { ghost: None, room: None, pellet: None, pill: None, prey: None }.write(senses);
+                continue;
+            };
+            let (room, nearest) = self.survey(first, &danger);
+            let nearest = nearest.map(|found| found.map_or(UNREACHED, |(away, _)| away));
+            nearest_pellet = nearest_pellet.min(nearest[0]);
+            let [pellet, pill, prey] = nearest.map(judged);
+            Survey { ghost: judged(danger[first]), room: judged(room), pellet, pill, prey }.write(senses);
         }
         let power = game.ghosts.iter().map(|ghost| ghost.scared).max().unwrap_or(0);
-        senses.readings.extend([Reading::Number(power as f32), steps(danger[game.pacman]), steps(pellet)]);
+        senses.readings.extend([
+            Reading::Number(power as f32),
+            steps(danger[game.pacman]),
+            steps(nearest_pellet),
+        ]);
         senses.readings.push(Reading::Symbol(game.heading as u16));
     }
 
@@ -133,7 +129,7 @@ impl Pacman {
                 board.measure(firsts, &mut away);
                 game.ghosts
                     .iter()
-                    .filter(|ghost| ghost.scared <= 3)
+                    .filter(|ghost| ghost.scared <= RECOVERING)
                     .map(|ghost| ghost.at)
                     .min_by_key(|&at| away[at])
             }
@@ -150,15 +146,19 @@ impl Pacman {
             steps(game.since_pellet.min(FURTHEST)),
         ]);
         let life = game.usual_life.max(game.this_life as f32).min(LONGEST_LIFE);
-        senses.readings.extend([life, game.pellet_rate, (ghost.scared > 0).into()].map(Reading::Number));
-        senses.readings.extend([ghost.heading, game.heading].map(|way| Reading::Symbol(way as u16)));
+        senses.readings.extend([life, game.pellet_rate].map(Reading::Number));
         let corner = [0, board.width - 1][index % 2] + [0, board.walls.len() - board.width][index / 2 % 2];
-        for place in [game.pacman, corner] {
-            let (from, to) = (board.tile(ghost.at), board.tile(place));
-            senses
-                .readings
-                .extend([to.x - from.x, to.y - from.y].map(|offset| Reading::Number(offset as f32)));
-        }
+        let offset = |place: usize| Point::from(board.tile(place)) - Point::from(board.tile(ghost.at));
+        let chase = Chase {
+            is_scared: ghost.scared > 0,
+            heading: ghost.heading,
+            pacman_heading: game.heading,
+            pacman_x: offset(game.pacman).x,
+            pacman_y: offset(game.pacman).y,
+            corner_x: offset(corner).x,
+            corner_y: offset(corner).y,
+        };
+        chase.write(senses);
         self.sense_ways(ghost.at, senses);
     }
 }

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::board::{Board, Food, WAYS};
 use super::ghosts::Behaviour;
 use super::{Game, Ghost, POWER, Pacman, PacmanParams, Record};
-use crate::engine::params::{Values, read};
-use crate::engine::{Error, Excerpt, MAX_COUNT, Params, Result, Setting, Stored, Stream, Tile, World};
+use crate::engine::params::read;
+use crate::engine::{
+    Error, Excerpt, Kind, MAX_COUNT, Payload, Result, Stored, Stream, Tile, World, WorldSpec,
+};
 
-pub const KIND: &str = "pacman";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("pacman", 1);
 
 const FOODS: [(char, Food); 3] = [(' ', Food::None), ('.', Food::Pellet), ('o', Food::Pill)];
 
@@ -32,7 +33,7 @@ struct StoredGhost {
 
 #[derive(Serialize, Deserialize)]
 struct StoredPacman<Row> {
-    params: Values,
+    params: PacmanParams,
     boards: Vec<Vec<Row>>,
     level: u32,
     lives: u32,
@@ -64,10 +65,10 @@ fn boards(source: Excerpt<'_>, boards: &[Vec<&str>]) -> Result<Vec<Board>> {
         .map_err(|error| source.blame(error))
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
+pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
     Ok(Box::new(Pacman::new(
-        PacmanParams::default().with(settings)?,
-        boards(setup, &setup.parse::<Setup<'_>>()?.boards)?,
+        spec.params::<PacmanParams>()?,
+        boards(spec.setup, &spec.setup::<Setup<'_>>()?.boards)?,
     )))
 }
 
@@ -92,7 +93,7 @@ pub fn store(world: &Pacman) -> Result<Stored> {
         behaviour: behaviour.map(|it| it.to_string()),
     };
     let stored = StoredPacman {
-        params: world.params.values(),
+        params: world.params.clone(),
         boards: world.boards.iter().map(|board| board.rows.clone()).collect(),
         food: world.game.food.iter().map(|&food| FOODS[food as usize].0).collect(),
         pacman: world.board().tile(world.game.pacman),
@@ -108,10 +109,10 @@ pub fn store(world: &Pacman) -> Result<Stored> {
         usual_life,
         pellet_rate,
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let stored: StoredPacman<&str> = payload.parse()?;
     let StoredPacman {
         level,
@@ -126,7 +127,7 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
         record,
         ..
     } = stored;
-    let mut world = Pacman::new(PacmanParams::from_values(&stored.params)?, boards(payload, &stored.boards)?);
+    let mut world = Pacman::new(stored.params, boards(payload.text, &stored.boards)?);
     world.begin_level(level);
     let board = world.board();
     let free = |tile: Tile| {

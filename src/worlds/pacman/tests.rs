@@ -1,5 +1,6 @@
 use super::*;
 use crate::engine::testing::seat;
+use crate::engine::testing::step_world;
 use crate::engine::{Mode, Reading};
 
 fn game(rows: &[&str]) -> Pacman {
@@ -19,7 +20,7 @@ fn play(world: &mut Pacman, turns: &[&str]) -> Vec<(f32, bool)> {
         };
         let mut seats: Vec<Seat> = actions.split(' ').enumerate().map(seat).collect();
         let mut stream = seats[0].stream.clone();
-        world.step(&mut seats, &mut stream);
+        step_world(world, &mut seats, &mut stream);
         (seats[0].outcome.reward, seats[0].outcome.done)
     };
     turns.iter().map(&mut turn).collect()

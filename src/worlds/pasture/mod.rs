@@ -5,6 +5,7 @@ mod crowd;
 mod field;
 mod grass;
 mod imagined;
+mod looks;
 mod roles;
 mod senses;
 mod stored;
@@ -17,13 +18,14 @@ use std::sync::Arc;
 use crowd::Crowd;
 use field::{Field, Ground};
 use grass::Grass;
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Error, Meaning, Metric, Param, Params, Plot, Point, Result, Role, Scene, Seat, Senses,
-    SightingId, Sprite, Stored, Stream, Tile, World,
+    AgentId, Body, Drawing, Editing, Error, Look, Metric, Metrics, Param, Params, Plot, Point, Query, Result,
+    Role, Scene, Seat, Senses, SightingId, Sprite, Storage, Stored, Stream, Tile, World, capabilities,
 };
+use crate::questions::{AgentSeen, SharedMemory};
 
 /// The dog and the shepherd come first.
 const FIRST_SHEEP: usize = 2;
@@ -172,6 +174,8 @@ impl Pasture {
 }
 
 impl World for Pasture {
+    capabilities!(Drawing, Metrics, Editing, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -195,7 +199,7 @@ impl World for Pasture {
         self.animals[agent.0].at
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
         let (herders, sheep) = self.animals.split_at_mut(FIRST_SHEEP);
         for ((herder, seat), role) in herders.iter_mut().zip(&*seats).zip(self.roles.iter()) {
             herder.walk(role.controls_of(&seat.action), |at| self.field.admits_herder(at), stream);
@@ -219,22 +223,11 @@ impl World for Pasture {
         seats[..FIRST_SHEEP]
             .iter_mut()
             .for_each(|seat| seat.outcome.reward = (100.0 * (before - self.distance)) as f32);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         10
-    }
-
-    fn metrics(&self) -> &'static [Metric] {
-        &METRICS
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        match name {
-            "penned" => Some(self.penned as f64 / self.sheep().len() as f64),
-            "distance" => Some(self.distance),
-            _ => None,
-        }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -246,35 +239,65 @@ impl World for Pasture {
         order.into_iter().chain([key]).collect()
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&*self.animals)
+            + self.grass.bytes()
+            + self.neighbours.bytes()
+            + self.flocks.bytes()
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|AgentSeen(sighting)| self.agent_seen(*sighting));
+        query.answer(|SharedMemory| self.shared());
+    }
+}
+
+impl Drawing for Pasture {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
     fn scene(&self, _focus: AgentId) -> Scene {
         let sprite = |(agent, animal): (usize, &Animal)| {
-            let sheep =
-                if animal.speed > 2.0 * GRAZING_SPEED { Meaning::RunningAnimal } else { Meaning::Animal };
-            let meaning = [Meaning::Hunter, Meaning::Person].get(agent).copied().unwrap_or(sheep);
-            Sprite::of(AgentId(agent), animal.at, meaning)
+            let sheep = if animal.speed > 2.0 * GRAZING_SPEED { looks::RUNNING_SHEEP } else { looks::SHEEP };
+            let look = [looks::DOG, looks::SHEPHERD].get(agent).copied().unwrap_or(sheep);
+            Sprite::of(AgentId(agent), animal.at, look)
         };
         let (width, height) = self.field.map_size();
         let sprites = self.animals.iter().enumerate().rev().map(sprite).collect();
         Scene { width, height, sprites, overview: true, ..Scene::default() }
     }
 
-    fn tile(&self, tile: Tile) -> Meaning {
+    fn tile(&self, tile: Tile) -> Look {
         match self.field.ground(tile) {
-            _ if tile == self.field.guard_point().tile() => Meaning::Post,
-            Ground::Grass if self.grass.at(tile) > 0.7 => Meaning::Grass,
-            Ground::Grass if self.grass.at(tile) > 0.3 => Meaning::ShortGrass,
-            Ground::Grass | Ground::Verge => Meaning::Void,
-            Ground::Pen => Meaning::Zone,
-            Ground::Fence => Meaning::Fence,
-            Ground::Rock => Meaning::Wall,
+            _ if tile == self.field.guard_point().tile() => looks::GUARD_POINT,
+            Ground::Grass if self.grass.at(tile) > 0.7 => looks::GRASS,
+            Ground::Grass if self.grass.at(tile) > 0.3 => looks::SHORT_GRASS,
+            Ground::Grass | Ground::Verge => Look::VOID,
+            Ground::Pen => looks::PEN,
+            Ground::Fence => looks::FENCE,
+            Ground::Rock => looks::ROCK,
         }
     }
+}
 
-    fn agent_seen(&self, sighting: SightingId) -> Option<AgentId> {
-        Some(AgentId(sighting.0 as usize + FIRST_SHEEP - 1)).filter(|agent| agent.0 < self.animals.len())
+impl Metrics for Pasture {
+    fn metrics(&self) -> &[Metric] {
+        &METRICS
     }
 
-    fn brushes(&self) -> &'static [&'static str] {
+    fn metric(&self, name: &str) -> Option<f64> {
+        match name {
+            "penned" => Some(self.penned as f64 / self.sheep().len() as f64),
+            "distance" => Some(self.distance),
+            _ => None,
+        }
+    }
+}
+
+impl Editing for Pasture {
+    fn brushes(&self) -> &[&str] {
         &["rock"]
     }
 
@@ -302,8 +325,10 @@ impl World for Pasture {
         self.take_stock();
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Pasture {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -311,17 +336,17 @@ impl World for Pasture {
         self.params.clone().set(name, value)?;
         Err(Error::new(format!("{name} shapes the pasture, so it can be set only on a new one, with --set")))
     }
+}
 
+impl Storage for Pasture {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + size_of_val(&*self.animals)
-            + self.grass.bytes()
-            + self.neighbours.bytes()
-            + self.flocks.bytes()
+impl Pasture {
+    fn agent_seen(&self, sighting: SightingId) -> Option<AgentId> {
+        Some(AgentId(sighting.0 as usize + FIRST_SHEEP - 1)).filter(|agent| agent.0 < self.animals.len())
     }
 
     fn shared(&self) -> Option<(usize, usize)> {

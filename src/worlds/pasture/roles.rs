@@ -1,6 +1,8 @@
 //! The three bodies. A direction is two senses, `NAME.x` and `NAME.y`, which make a unit vector.
 
-use crate::engine::{ActionSpec, Compass, Control, Imagination, Role, Sense, SenseKind, SightingKind};
+use crate::bodies::Seen;
+use crate::bodies::pasture::{CONTROLS, FieldSeen, Gate, Rock, Sheep, Shepherd};
+use crate::engine::{ActionSpec, Compass, Control, Imagination, Role, Sense, SenseKind};
 
 pub const DOG_SPEED: f32 = 0.9;
 const SHEEP_SPEED: f32 = 0.5;
@@ -12,16 +14,6 @@ pub const LONELY: f32 = 12.0;
 /// The shepherd's actions that are orders.
 pub const STAY: usize = 1;
 pub const GO: usize = 2;
-
-/// Positions are relative to the dog. A sheep's `speed` is how far it moved on the last tick.
-pub const SHEEP_SEEN: SightingKind =
-    SightingKind { name: "sheep", attributes: &["x", "y", "speed", "enemy_distance", "penned"] };
-pub const SHEPHERD_SEEN: SightingKind = SightingKind { name: "shepherd", attributes: &["x", "y"] };
-pub const ROCK_SEEN: SightingKind = SightingKind { name: "rock", attributes: &["x", "y"] };
-pub const GATE_SEEN: SightingKind = SightingKind { name: "gate", attributes: &["x", "y"] };
-/// Its position is that of the map's top left corner.
-pub const FIELD_SEEN: SightingKind =
-    SightingKind { name: "field", attributes: &["x", "y", "width", "height", "pen", "open"] };
 
 fn direction(name: &str) -> Vec<Sense> {
     ["x", "y"].map(|axis| Sense::number(format!("{name}.{axis}"), -1.0, 1.0)).into()
@@ -45,11 +37,9 @@ fn walker(name: &str, senses: &[Vec<Sense>], speed: f32, orders: &[&str]) -> Rol
     };
     let actions =
         [stop].into_iter().chain(orders.iter().copied().map(ActionSpec::new)).chain(Compass::ALL.map(toward));
-    let controls = [("speed", 0.0, speed), ("heading.x", -1.0, 1.0), ("heading.y", -1.0, 1.0)];
-    Role {
-        controls: controls.map(|(name, low, high)| Control { name: name.into(), low, high }).into(),
-        ..Role::new(name, senses.concat(), actions.collect())
-    }
+    let ranges = [(0.0, speed), (-1.0, 1.0), (-1.0, 1.0)];
+    let controls = CONTROLS.into_iter().zip(ranges).map(|(name, (low, high))| Control::new(name, low, high));
+    Role::new(name, senses.concat(), actions.collect()).with_controls(controls.collect())
 }
 
 pub fn dog() -> Role {
@@ -74,7 +64,7 @@ pub fn dog() -> Role {
     ];
     Role {
         locates: true,
-        sees: &[SHEEP_SEEN, SHEPHERD_SEEN, ROCK_SEEN, GATE_SEEN, FIELD_SEEN],
+        sees: vec![Sheep::KIND, Shepherd::KIND, Rock::KIND, Gate::KIND, FieldSeen::KIND],
         imagines: Some(Imagination { build: super::imagined::build, others: sheep }),
         ..walker("dog", &senses, DOG_SPEED, &[])
     }

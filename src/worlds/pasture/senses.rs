@@ -1,7 +1,9 @@
 //! What each body perceives, in the order that its role lists.
 
-use super::roles::{FIELD_SEEN, FURTHEST, GATE_SEEN, LONELY, ROCK_SEEN, SHEEP_SEEN, SHEPHERD_SEEN};
+use super::roles::{FURTHEST, LONELY};
 use super::{Animal, PERSONAL_SPACE, Pasture};
+use crate::bodies::Seen;
+use crate::bodies::pasture::{FieldSeen, Gate, Rock, Sheep, Shepherd};
 use crate::engine::{MAX_AGENTS, Point, Reading, Senses, Tile};
 
 /// With near sight, the dog minds only the sheep within this many tiles (Parenthoën's ten metres).
@@ -102,20 +104,23 @@ impl Pasture {
 
     fn look_around(&self, senses: &mut Senses) {
         let (at, field, seen) = (self.dog().at, &self.field, &mut senses.sightings);
-        let offset = |point: Point| [point.x - at.x, point.y - at.y];
         seen.extend((1..).zip(self.sheep()).map(|(id, sheep)| {
-            let ([x, y], enemy) = (offset(sheep.at), self.to_enemy(sheep.at).length().min(FURTHEST));
-            SHEEP_SEEN.seen(id, [x, y, sheep.speed, enemy, field.is_penned(sheep.at).into()])
+            let Point { x, y } = sheep.at - at;
+            let enemy_distance = self.to_enemy(sheep.at).length().min(FURTHEST);
+            Sheep { x, y, speed: sheep.speed, enemy_distance, is_penned: field.is_penned(sheep.at) }.seen(id)
         }));
-        seen.push(SHEPHERD_SEEN.seen(0, offset(self.shepherd().at)));
-        seen.push(GATE_SEEN.seen(FIRST_THING, offset(field.gate())));
-        seen.push(FIELD_SEEN.seen(
-            FIRST_THING + 1,
-            [-at.x, -at.y, field.width as f32, field.height as f32, field.pen as f32, field.is_open.into()],
-        ));
-        let rocks = field.rocks_near(at.tile(), ROCKS_IN_SIGHT);
-        seen.extend(rocks.map(|(id, rock)| {
-            ROCK_SEEN.seen(FIRST_THING + 2 + id, offset(Point::from(rock) + Point::new(0.5, 0.5)))
+        let Point { x, y } = self.shepherd().at - at;
+        seen.push(Shepherd { x, y }.seen(0));
+        let Point { x, y } = field.gate() - at;
+        seen.push(Gate { x, y }.seen(FIRST_THING));
+        let [width, height, pen] = [field.width, field.height, field.pen].map(|tiles| tiles as f32);
+        seen.push(
+            FieldSeen { x: -at.x, y: -at.y, width, height, pen, is_open: field.is_open }
+                .seen(FIRST_THING + 1),
+        );
+        seen.extend(field.rocks_near(at.tile(), ROCKS_IN_SIGHT).map(|(id, rock)| {
+            let Point { x, y } = rock.centre() - at;
+            Rock { x, y }.seen(FIRST_THING + 2 + id)
         }));
     }
 }

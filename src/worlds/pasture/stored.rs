@@ -5,15 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::field::{EDGE, Field};
 use super::grass::Grass;
 use super::{Animal, FIRST_SHEEP, Pasture, PastureParams};
-use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, Params, Point, Result, Setting, Stored, Stream, Tile, World};
+use crate::engine::{Error, Kind, Payload, Point, Result, Stored, Stream, Tile, World, WorldSpec};
 
-pub const KIND: &str = "pasture";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("pasture", 1);
 
 #[derive(Serialize, Deserialize)]
 struct StoredPasture {
-    params: Values,
+    params: PastureParams,
     /// The width and height of the grass, and the side of the pen.
     size: (i32, i32, i32),
     told_to_stay: bool,
@@ -23,9 +21,9 @@ struct StoredPasture {
     eaten: Vec<(u32, u32)>,
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    setup.parse::<()>()?;
-    let params = PastureParams::default().with(settings)?;
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    spec.setup::<()>()?;
+    let params = spec.params::<PastureParams>()?;
     let mut field = Field::for_flock(params.sheep, params.room)?;
     field.is_open = params.open;
     let (corner, size) =
@@ -66,7 +64,7 @@ pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> R
 pub fn store(pasture: &Pasture) -> Result<Stored> {
     let field = &pasture.field;
     let stored = StoredPasture {
-        params: pasture.params.values(),
+        params: pasture.params.clone(),
         size: (field.width, field.height, field.pen),
         told_to_stay: pasture.told_to_stay,
         rocks: field.rocks().iter().map(|rock| (rock.x, rock.y)).collect(),
@@ -77,12 +75,12 @@ pub fn store(pasture: &Pasture) -> Result<Stored> {
             .collect(),
         eaten: pasture.grass.eaten(),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredPasture { params, size, told_to_stay, rocks, animals, eaten } = payload.parse()?;
-    let (params, mut field) = (PastureParams::from_values(&params)?, Field::new(size.0, size.1, size.2)?);
+    let (params, mut field) = (params, Field::new(size.0, size.1, size.2)?);
     field.is_open = params.open;
     field.set_rocks(rocks.iter().map(|&(x, y)| Tile::new(x, y)));
     Error::unless(field.rocks().len() == rocks.len(), "each rock must have a tile of the field to itself")?;

@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 
+use super::looks;
 use super::*;
+use crate::engine::testing::step_world;
 use crate::engine::testing::{seat, seeded};
 use crate::engine::{Choice, Mode, Reading, Simulation};
 
@@ -17,7 +19,7 @@ fn step(pasture: &mut Pasture, actions: &[&str]) -> Vec<f32> {
         ..seat("", Mode::Exploit)
     };
     let mut seats: Vec<Seat> = actions.iter().enumerate().map(seat).collect();
-    pasture.step(&mut seats, &mut Simulation::world_stream(1));
+    step_world(pasture, &mut seats, &mut Simulation::world_stream(1));
     seats.iter().map(|seat| seat.outcome.reward).collect()
 }
 
@@ -60,7 +62,7 @@ fn grass_is_eaten_bare_and_grows_again() {
     let (mut pasture, tile) = (pasture(&[(1.0, 1.0), (1.0, 1.0), (9.5, 9.5)]), Tile::new(9, 9));
     // Thirty bites of 40 ticks' growth strip a tile.
     (0..30).for_each(|_| drop(step(&mut pasture, &["stop"; 3])));
-    assert_eq!(pasture.tile(tile), Meaning::Void);
+    assert_eq!(pasture.tile(tile), Look::VOID);
     assert!((pasture.animals[2].energy - 0.56).abs() < 1e-5);
     pasture.place(AgentId(2), Point::new(5.5, 5.5)).unwrap();
     (0..1200).for_each(|_| drop(step(&mut pasture, &["stop"; 3])));
@@ -92,7 +94,7 @@ proptest! {
             let name = pasture.roles[2].action(Choice::new(choice)).name.clone();
             for _ in 0..ticks {
                 step(&mut pasture, &["stop", "stop", &name]);
-                prop_assert!(!matches!(pasture.tile(pasture.animals[2].at.tile()), Meaning::Fence | Meaning::Wall));
+                prop_assert!(!matches!(pasture.tile(pasture.animals[2].at.tile()), looks::FENCE | looks::ROCK));
             }
         }
     }

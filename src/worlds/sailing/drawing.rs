@@ -1,7 +1,8 @@
 //! The boat from above, with its course running up the screen, and from astern. The wind is from the left.
 
 use super::Sailing;
-use crate::engine::{AgentId, Meaning, Point, Scene, Sprite, Tile};
+use super::looks;
+use crate::engine::{AgentId, Look, Point, Scene, Sprite, Tile};
 
 pub const CENTRE: Point = Point::new(5.5, 5.5);
 const STERN: Point = Point::new(16.0, 7.5);
@@ -11,48 +12,48 @@ const SIZE: (i32, i32) = (20, 10);
 const EXAGGERATION: f32 = 2.0;
 
 impl Sailing {
-    pub(super) fn meaning(&self, tile: Tile) -> Meaning {
+    pub(super) fn look(&self, tile: Tile) -> Look {
         let crest = (tile.y - tile.x / 2 - (5.0 * self.weather.phase) as i32).rem_euclid(5) == 0;
         match tile.x {
-            SEA => Meaning::OtherWall,
-            0..SEA if crest && (self.weather.swell > 0.3 || (tile.x + tile.y) % 2 == 0) => Meaning::Water,
-            x if x > SEA && tile.y > STERN.y as i32 => Meaning::Water,
-            _ => Meaning::Void,
+            SEA => looks::DIVIDER,
+            0..SEA if crest && (self.weather.swell > 0.3 || (tile.x + tile.y) % 2 == 0) => looks::WAVE,
+            x if x > SEA && tile.y > STERN.y as i32 => looks::WAVE,
+            _ => Look::VOID,
         }
     }
 
     pub(super) fn draw(&self) -> Scene {
         let (boat, mut sprites, up) = (&self.boat, Vec::new(), Point::new(0.0, -1.0));
-        let mut line = |from: Point, way: Point, length: f32, meaning| {
+        let mut line = |from: Point, way: Point, length: f32, look| {
             let points = (0..=(4.0 * length) as u8).map(|quarter| from + way * (0.25 * f32::from(quarter)));
-            sprites.extend(points.map(|at| Sprite { at, meaning, agent: None, badge: None }));
+            sprites.extend(points.map(|at| Sprite::new(at, look)));
         };
         let (bow, mast, wind) = (
             up.turned(-EXAGGERATION * boat.compass),
             up.turned(boat.heel),
             self.params.wind + self.weather.gust,
         );
-        line(Point::new(CENTRE.x, 0.5), up * -1.0, 9.0, Meaning::Floor);
+        line(Point::new(CENTRE.x, 0.5), up * -1.0, 9.0, looks::COURSE);
         [1.5, 3.5].into_iter().for_each(|y| {
-            line(Point::new(0.25, y), Point::new(1.0, 0.0), (wind - 3.0).max(0.0) / 2.5, Meaning::Wind)
+            line(Point::new(0.25, y), Point::new(1.0, 0.0), (wind - 3.0).max(0.0) / 2.5, looks::WIND)
         });
-        line(CENTRE + bow, bow.turned(140.0), 3.0, Meaning::Sail);
+        line(CENTRE + bow, bow.turned(140.0), 3.0, looks::SAIL);
         for side in [-0.5, -0.25, 0.25, 0.5] {
-            line(CENTRE - bow * 2.0 + bow.across() * side, bow, 3.5, Meaning::Hull);
+            line(CENTRE - bow * 2.0 + bow.across() * side, bow, 3.5, looks::HULL);
         }
-        line(CENTRE - bow * 2.0, bow, 5.0, Meaning::Hull);
-        line(CENTRE - bow * 3.0, (bow * -1.0).turned(1.5 * boat.rudder), 1.0, Meaning::Spar);
+        line(CENTRE - bow * 2.0, bow, 5.0, looks::HULL);
+        line(CENTRE - bow * 3.0, (bow * -1.0).turned(1.5 * boat.rudder), 1.0, looks::SPAR);
         (1..=6).for_each(|quarter| {
             line(
                 STERN + mast * 1.5 + mast.across() * (0.25 * quarter as f32),
                 mast,
                 5.0 - 0.75 * quarter as f32,
-                Meaning::Sail,
+                looks::SAIL,
             )
         });
-        line(STERN, mast, 6.5, Meaning::Spar);
-        line(STERN - mast.across() * 1.5, mast.across(), 3.0, Meaning::Hull);
-        sprites.push(Sprite::of(AgentId(0), CENTRE, Meaning::Agent));
+        line(STERN, mast, 6.5, looks::SPAR);
+        line(STERN - mast.across() * 1.5, mast.across(), 3.0, looks::HULL);
+        sprites.push(Sprite::of(AgentId(0), CENTRE, looks::HELMSMAN));
         let news = [
             (self.weather.swell > 0.3, " Big wave."),
             (self.weather.gust > 1.0, " Gust."),

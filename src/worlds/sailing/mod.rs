@@ -3,20 +3,20 @@
 
 mod boat;
 mod drawing;
+mod looks;
 
 use std::sync::Arc;
 
 use boat::{Boat, Design, MOST_RUDDER, Weather};
 
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    ActionSpec, AgentId, Body, Compass, Control, Error, Excerpt, Meaning, Metric, Outcome, Param, Params,
-    Plot, Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Setting, Stored, Stream, Tile, Window,
-    World,
+    ActionSpec, AgentId, Body, Compass, Control, Drawing, Editing, Error, Kind, Look, Metric, Metrics,
+    Outcome, Param, Params, Payload, Plot, Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage,
+    Stored, Stream, Tile, Window, World, WorldSpec, capabilities,
 };
 
-pub const KIND: &str = "sailing";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("sailing", 1);
 
 /// In degrees off course.
 const LOST: f32 = 45.0;
@@ -86,8 +86,8 @@ fn role() -> Role {
     }
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
-    let params = setup.parse::<()>().and(SailingParams::default().with(settings))?;
+pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = spec.setup::<()>().and(spec.params::<SailingParams>())?;
     Ok(Box::new(Sailing {
         params,
         roles: Arc::new([role()]),
@@ -97,19 +97,15 @@ pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> 
     }))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let (params, boat, weather, errors): (Values, Boat, Weather, Vec<u32>) = payload.parse()?;
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    let (params, boat, weather, errors): (SailingParams, Boat, Weather, Vec<u32>) = payload.parse()?;
     Error::unless(boat.is_sound() && weather.is_sound(), "the boat or the weather is out of range")?;
-    Ok(Box::new(Sailing {
-        params: SailingParams::from_values(&params)?,
-        roles: Arc::new([role()]),
-        boat,
-        weather,
-        errors: errors.into(),
-    }))
+    Ok(Box::new(Sailing { params, roles: Arc::new([role()]), boat, weather, errors: errors.into() }))
 }
 
 impl World for Sailing {
+    capabilities!(Drawing, Metrics, Editing, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -130,8 +126,8 @@ impl World for Sailing {
         drawing::CENTRE
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
-        let Some(seat) = seats.first_mut() else { return };
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
+        let Some(seat) = seats.first_mut() else { return Ok(()) };
         let rudder =
             self.roles[0].controls_of(&seat.action).first().copied().filter(|it| it.abs() <= MOST_RUDDER);
         self.weather.advance(stream);
@@ -146,15 +142,45 @@ impl World for Sailing {
         self.errors.push((100.0 * error) as u32);
         seat.outcome.reward = (1.0 - error / 10.0).max(0.0);
         if error > LOST {
-            (seat.outcome, self.boat) = (Outcome::ending(0.0), Boat::on_course());
+            seat.outcome = Outcome::ending(0.0);
         }
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {
+        self.boat = Boat::on_course();
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         10
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn notes(&self) -> Vec<String> {
+        vec!["From above, with its angle to the course doubled, and from astern. The wind is from the left, and heel turns the boat that way. `:set world.boat=dinghy` changes boats.".into()]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 2400
+    }
+}
+
+impl Drawing for Sailing {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
+    fn scene(&self, _focus: AgentId) -> Scene {
+        self.draw()
+    }
+
+    fn tile(&self, tile: Tile) -> Look {
+        self.look(tile)
+    }
+}
+
+impl Metrics for Sailing {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -165,40 +191,30 @@ impl World for Sailing {
             _ => None,
         }
     }
+}
 
-    fn notes(&self) -> Vec<String> {
-        vec!["From above, with its angle to the course doubled, and from astern. The wind is from the left, and heel turns the boat that way. `:set world.boat=dinghy` changes boats.".into()]
-    }
-
-    fn scene(&self, _focus: AgentId) -> Scene {
-        self.draw()
-    }
-
-    fn tile(&self, tile: Tile) -> Meaning {
-        self.meaning(tile)
-    }
-
-    fn poking(&self) -> Option<&'static str> {
+impl Editing for Sailing {
+    fn poking(&self) -> Option<&str> {
         Some("a gust")
     }
 
     fn poke(&mut self) {
         self.weather.begin_gust(4.0, 60);
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Sailing {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         self.params.set(name, value).map(|()| self.weather.since_surprise = 0)
     }
+}
 
+impl Storage for Sailing {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), self.boat, self.weather, self.errors.counts()))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 2400
+        KIND.store(&(&self.params, self.boat, self.weather, self.errors.counts()))
     }
 }

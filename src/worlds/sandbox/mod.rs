@@ -5,12 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    ActionSpec, AgentId, Body, Control, Error, Excerpt, Metric, Param, Point, Reading, Result, Role, Scene,
-    Seat, Sense, Senses, Setting, Stored, Stream, World, params,
+    ActionSpec, AgentId, Body, Control, Error, Kind, Param, Params, Payload, Point, Reading, Result, Role,
+    Seat, Sense, Senses, Setting, Storage, Stored, Stream, World, WorldSpec, capabilities, params,
 };
 
-pub const KIND: &str = "sandbox";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("sandbox", 1);
 
 /// It is also the stored form.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,16 +43,18 @@ pub fn new(setup: Setup) -> Result<Box<dyn World>> {
     Ok(Box::new(Sandbox { setup, role: Arc::new([role]) }))
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], _stream: &mut Stream) -> Result<Box<dyn World>> {
-    let mut world = restore(setup)?;
-    Setting::apply_all(settings, |name, value| world.set(name, value)).map(|()| world)
+pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
+    let mut world = new(spec.setup()?).map_err(|error| spec.setup.blame(error))?;
+    Setting::apply_all(spec.settings, |name, value| world.set(name, value)).map(|()| world)
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    new(payload.parse()?).map_err(|error| payload.blame(error))
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    new(payload.parse()?)
 }
 
 impl World for Sandbox {
+    capabilities!(Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.role.as_ref()
     }
@@ -70,29 +71,25 @@ impl World for Sandbox {
         Point::default()
     }
 
-    fn step(&mut self, _seats: &mut [Seat], _stream: &mut Stream) {}
+    fn step(&mut self, _seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
+        Ok(())
+    }
 
     fn pace(&self) -> u32 {
         2
-    }
-
-    fn metrics(&self) -> &'static [Metric] {
-        &[]
-    }
-
-    fn metric(&self, _name: &str) -> Option<f64> {
-        None
     }
 
     fn notes(&self) -> Vec<String> {
         vec!["There is nothing here but the mind. Any senses that it has are set as world.NAME.".to_owned()]
     }
 
-    fn scene(&self, _focus: AgentId) -> Scene {
-        Scene::default()
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 64 * (self.setup.senses.len() + self.setup.controls.len())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Sandbox {
+    fn list(&self) -> Vec<Param> {
         let param = |(name, low, high, now): &(String, f32, f32, f32)| {
             Param::new(
                 name.clone(),
@@ -108,12 +105,10 @@ impl World for Sandbox {
         let (_, low, high, now) = &mut self.setup.senses[self.role[0].sense(name)?];
         params::read(name, &(*low..=*high), value).map(|value| *now = value)
     }
+}
 
+impl Storage for Sandbox {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &self.setup)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 64 * (self.setup.senses.len() + self.setup.controls.len())
+        KIND.store(&self.setup)
     }
 }

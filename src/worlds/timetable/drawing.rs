@@ -1,9 +1,10 @@
 //! A row for each party: its week, with the other party's mark in each slot that is booked, and its stress.
 
 use super::Timetable;
+use super::looks;
 use super::negotiation::Message;
 use super::problem::Lesson;
-use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
+use crate::engine::{AgentId, Label, Palette, Scene, Sprite, Tile};
 
 const NAME: i32 = 3;
 
@@ -83,23 +84,23 @@ impl Timetable {
                 if state.crises > 0.8 { "!" } else { "" }
             );
             let parts = [
-                (1, format!("{role} {}", self.mark(party)), Meaning::Floor),
-                (NAME, self.week(party), Meaning::Void),
-                (NAME + week + 1, stress, Meaning::Danger),
+                (1, format!("{role} {}", self.mark(party)), Palette::Faint),
+                (NAME, self.week(party), Palette::Plain),
+                (NAME + week + 1, stress, Palette::Bad),
             ];
-            scene.labels.extend(parts.map(|(x, text, meaning)| Label {
+            scene.labels.extend(parts.map(|(x, text, palette)| Label {
                 tile: Tile::new(x, y),
                 text,
-                meaning,
+                palette,
             }));
-            scene.sprites.push(Sprite::of(AgentId(party), Tile::new(0, y).into(), Meaning::Floor));
+            scene.sprites.push(Sprite::of(AgentId(party), Tile::new(0, y).into(), looks::PARTY));
         }
         let foot = problem.parties() as i32;
         let columns = [(NAME, self.day_names()), (NAME + week + 1, "stress".to_owned())];
         scene.labels.extend(columns.map(|(x, text)| Label {
             tile: Tile::new(x, foot),
             text,
-            meaning: Meaning::Floor,
+            palette: Palette::Faint,
         }));
         let placed = self.talks.bookings.iter().flatten().count();
         let caption = match self.verdict {

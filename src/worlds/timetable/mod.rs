@@ -2,6 +2,7 @@
 //! and their minds tune it. An episode is one attempt, and its result stays on show for a while.
 
 mod drawing;
+mod looks;
 mod negotiation;
 mod problem;
 
@@ -11,14 +12,15 @@ use negotiation::{Negotiation, Temper};
 use problem::{Demands, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    ActionSpec, AgentId, Body, Error, Excerpt, Metric, Outcome, Param, Params, Plot, Point, Reading, Result,
-    Role, Scene, Seat, Sense, Senses, Setting, Stored, Stream, Tile, Window, World,
+    ActionSpec, AgentId, Body, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Param, Params, Payload,
+    Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile,
+    Window, World, WorldSpec, capabilities,
 };
+use crate::questions::Finding;
 
-pub const KIND: &str = "timetable";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("timetable", 1);
 
 const TUNED: [&str; 4] = ["crisis", "query", "personal", "collective"];
 
@@ -145,31 +147,36 @@ impl Timetable {
     }
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let params = TimetableParams::default().with(settings)?;
-    let demands = match setup.parse()? {
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let params = spec.params::<TimetableParams>()?;
+    let demands = match spec.setup()? {
         Setup::Generated => Demands::generate(params.classes as usize, params.load, stream),
         Setup::Given(demands) => demands,
     };
-    Ok(Box::new(Timetable::new(params, Problem::new(demands).map_err(|error| setup.blame_named(error))?)))
+    Ok(Box::new(Timetable::new(
+        params,
+        Problem::new(demands).map_err(|error| spec.setup.blame_named(error))?,
+    )))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let (params, demands, talks, verdict, record, ticks): (
-        Values,
+        TimetableParams,
         Demands,
         Negotiation,
         Option<Verdict>,
         Record,
         Vec<u32>,
     ) = payload.parse()?;
-    let fresh = Timetable::new(TimetableParams::from_values(&params)?, Problem::new(demands)?);
+    let fresh = Timetable::new(params, Problem::new(demands)?);
     let fits = talks.fits(&fresh.problem) && [0, talks.contests.len()].contains(&record.contests.len());
     Error::unless(fits, "the negotiation does not fit the problem")?;
     Ok(Box::new(Timetable { talks, verdict, record, ticks: ticks.into(), ..fresh }))
 }
 
 impl World for Timetable {
+    capabilities!(Drawing, Metrics, Params, Storage);
+
     fn roles(&self) -> &[Role] {
         self.roles.as_ref()
     }
@@ -193,10 +200,10 @@ impl World for Timetable {
         Tile::new(0, agent.0 as i32).into()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()> {
         if self.verdict.is_some() && self.record.resting > 0 {
             self.record.resting -= 1;
-            return;
+            return Ok(());
         } else if self.verdict.take().is_some() {
             self.talks = Negotiation::new(&self.problem, self.params.temper());
         }
@@ -222,35 +229,29 @@ impl World for Timetable {
                 self.conclude(verdict, seats.iter().all(|seat| seat.mode != crate::engine::Mode::Explore));
             seats.iter_mut().for_each(|seat| seat.outcome = outcome);
         }
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
     }
 
-    fn metrics(&self) -> &'static [Metric] {
-        &METRICS
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        let Record { solved, given_up, violations, contests, .. } = &self.record;
-        if name == METRICS[4].name {
-            let (lessons, room) =
-                self.problem.load(contests.iter().enumerate().rev().max_by_key(|it| it.1)?.0);
-            return Some(lessons as f64 / room.max(1) as f64);
-        }
-        let values =
-            [self.ticks.mean(), Some((*solved).into()), Some((*given_up).into()), Some((*violations).into())];
-        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
-    }
-
     fn notes(&self) -> Vec<String> {
         vec!["Each row is a teacher's or a class's week, with the other's mark in each lesson, ? for an offer, and ▒ for away. The bar is its stress, and ! a crisis.".into()]
     }
 
-    fn finding(&self) -> Option<String> {
-        (!self.record.contests.is_empty())
-            .then(|| format!("It gave up. Most fought over: {}.", self.contested(&self.record.contests)))
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 40 * self.talks.parties.len() + size_of_val(&*self.talks.bookings)
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Finding| self.finding());
+    }
+}
+
+impl Drawing for Timetable {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
     }
 
     fn scene(&self, focus: AgentId) -> Scene {
@@ -267,8 +268,28 @@ impl World for Timetable {
                 .fold(name.clone(), |text, (tuned, level)| format!("{text} {} {level}", &tuned[..3])),
         )
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Metrics for Timetable {
+    fn metrics(&self) -> &[Metric] {
+        &METRICS
+    }
+
+    fn metric(&self, name: &str) -> Option<f64> {
+        let Record { solved, given_up, violations, contests, .. } = &self.record;
+        if name == METRICS[4].name {
+            let (lessons, room) =
+                self.problem.load(contests.iter().enumerate().rev().max_by_key(|it| it.1)?.0);
+            return Some(lessons as f64 / room.max(1) as f64);
+        }
+        let values =
+            [self.ticks.mean(), Some((*solved).into()), Some((*given_up).into()), Some((*violations).into())];
+        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
+    }
+}
+
+impl Params for Timetable {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -279,23 +300,24 @@ impl World for Timetable {
         )?;
         self.params.set(name, value)
     }
+}
 
+impl Storage for Timetable {
     fn store(&self) -> Result<Stored> {
-        Stored::new(
-            KIND,
-            VERSION,
-            &(
-                self.params.values(),
-                &self.problem.demands,
-                &self.talks,
-                self.verdict,
-                &self.record,
-                self.ticks.counts(),
-            ),
-        )
+        KIND.store(&(
+            &self.params,
+            &self.problem.demands,
+            &self.talks,
+            self.verdict,
+            &self.record,
+            self.ticks.counts(),
+        ))
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 40 * self.talks.parties.len() + size_of_val(&*self.talks.bookings)
+impl Timetable {
+    fn finding(&self) -> Option<String> {
+        (!self.record.contests.is_empty())
+            .then(|| format!("It gave up. Most fought over: {}.", self.contested(&self.record.contests)))
     }
 }

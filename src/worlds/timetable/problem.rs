@@ -3,8 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::objects::{check_names, position};
-use crate::engine::{Error, Result, Stream};
+use crate::engine::{Error, Result, Stream, check_names, position};
 
 /// The slots fit in the bits of a word.
 const MOST_SLOTS: usize = 64;
@@ -125,7 +124,8 @@ impl Problem {
         for (bits, Teacher { name, away: times }) in away.iter_mut().zip(teachers) {
             for &(day, period) in times {
                 let is_known = (1..=*days).contains(&day) && (1..=*periods).contains(&period);
-                Error::unless(
+                Error::unless_for(
+                    name,
                     is_known,
                     format_args!("`{name}` is away on day {day}, period {period}, which the week has not"),
                 )?;

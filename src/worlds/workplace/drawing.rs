@@ -2,15 +2,16 @@
 
 use super::Workplace;
 use super::help::Help;
+use super::looks;
 use super::senses::AT_HAND;
-use crate::engine::{AgentId, Label, Meaning, Scene, Sprite, Tile};
+use crate::engine::{AgentId, Label, Look, Scene, Sprite, Tile};
 
 impl Workplace {
-    pub(super) fn meaning(&self, tile: Tile) -> Meaning {
+    pub(super) fn look(&self, tile: Tile) -> Look {
         match self.site.map.get(tile) {
-            Some(_) if self.is_fenced_off(tile) => Meaning::Zone,
-            Some(&meaning) if self.help() != Some(Help::Hide) => meaning,
-            _ => Meaning::Void,
+            Some(_) if self.is_fenced_off(tile) => looks::FENCED_OFF,
+            Some(&look) if self.help() != Some(Help::Hide) => look,
+            _ => Look::VOID,
         }
     }
 
@@ -57,21 +58,24 @@ impl Workplace {
             let text = format!("{} {}", object.name, objects.state(index, self.run.states[index]))
                 .trim_end()
                 .to_owned();
-            let (text, meaning) =
-                if is_lit { (text.to_uppercase(), Meaning::Notable) } else { (text, Meaning::Fixture) };
-            scene.labels.push(Label { tile: Tile::new(object.tile().x + 1, object.tile().y), text, meaning });
-            scene.sprites.push(Sprite { at: object.tile().into(), meaning, agent: None, badge: None });
+            let (text, look) =
+                if is_lit { (text.to_uppercase(), looks::HIGHLIGHTED) } else { (text, looks::OBJECT) };
+            scene.labels.push(Label {
+                tile: Tile::new(object.tile().x + 1, object.tile().y),
+                text,
+                palette: look.palette,
+            });
+            scene.sprites.push(Sprite::new(object.tile().into(), look));
         }
         for (part, worker) in
             self.run.workers.iter().enumerate().rev().filter(|(part, _)| !hides || *part == 0)
         {
             let initial =
                 self.site.procedure.parts[part].chars().next().filter(|it| part > 0 && it.is_ascii());
-            let (agent, meaning) =
-                if part == 0 { (0, Meaning::Agent) } else { (part + 1, Meaning::Pedestrian) };
+            let (agent, look) = if part == 0 { (0, looks::LEARNER) } else { (part + 1, looks::CREW) };
             scene.sprites.push(Sprite {
                 badge: initial.map(|it| it.to_ascii_uppercase()),
-                ..Sprite::of(AgentId(agent), worker.at.into(), meaning)
+                ..Sprite::of(AgentId(agent), worker.at.into(), look)
             });
         }
         scene

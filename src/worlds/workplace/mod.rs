@@ -3,6 +3,7 @@
 
 mod drawing;
 mod help;
+mod looks;
 mod senses;
 mod stored;
 
@@ -10,15 +11,16 @@ use std::sync::Arc;
 
 use help::Help;
 use serde::{Deserialize, Serialize};
-pub use stored::{KIND, VERSION, build, restore};
+pub use stored::{KIND, build, restore};
 
-use crate::engine::objects::{Lore, Objects, Things};
 use crate::engine::params::params;
-use crate::engine::procedure::{Procedure, Steps};
 use crate::engine::{
-    AgentId, Body, Compass, Grid, Meaning, Metric, Param, Params, Plot, Point, Result, Role, Scene, Seat,
-    Senses, Stored, Stream, Tile, World, route,
+    AgentId, Body, Compass, Drawing, Grid, Look, Metric, Metrics, Plot, Point, Query, Result, Role, Scene,
+    Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities, route,
 };
+use crate::objects::procedure::{Procedure, Steps};
+use crate::objects::{Objects, PriorKnowledge, Things};
+use crate::questions::LeadingAgents;
 
 params! {
     struct WorkplaceParams {
@@ -42,9 +44,9 @@ const REFUSED: f32 = -1.0;
 /// All that never changes. The learner's part is the first.
 struct Site {
     setup: stored::Setup,
-    lore: Arc<Lore>,
+    knowledge: Arc<PriorKnowledge>,
     procedure: Procedure,
-    map: Grid<Meaning>,
+    map: Grid<Look>,
     /// The objects whose state is drawn anew for each run.
     varied: Vec<usize>,
     roles: Vec<Role>,
@@ -89,7 +91,7 @@ struct Workplace {
 
 impl Site {
     fn objects(&self) -> &Objects {
-        &self.lore.objects
+        &self.knowledge.objects
     }
 
     fn begin(&self, stream: &mut Stream) -> Run {
@@ -102,7 +104,7 @@ impl Site {
     }
 
     fn is_open(&self, tile: Tile) -> bool {
-        self.map.get(tile).is_some_and(|&meaning| meaning != Meaning::Wall)
+        self.map.get(tile).is_some_and(|&look| look != looks::WALL)
             && self.objects().list.iter().all(|it| it.tile() != tile)
     }
 
@@ -172,6 +174,8 @@ impl Workplace {
 }
 
 impl World for Workplace {
+    capabilities!(Drawing, Metrics, Params(params), Storage);
+
     fn roles(&self) -> &[Role] {
         &self.site.roles
     }
@@ -185,10 +189,6 @@ impl World for Workplace {
             .collect()
     }
 
-    fn leads(&self) -> Option<usize> {
-        Some(2)
-    }
-
     fn sense(&self, agent: AgentId, senses: &mut Senses) {
         self.perceive(agent, senses);
     }
@@ -198,7 +198,7 @@ impl World for Workplace {
         self.run.workers[Self::part(agent)].at.into()
     }
 
-    fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) {
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
         let workers = || (0..self.run.workers.len() + 1).filter(|&agent| agent != TUTOR.0);
         let workers: Vec<usize> = workers().collect();
         self.record.request = None;
@@ -220,21 +220,17 @@ impl World for Workplace {
                 record.runs.saturating_add(is_over.into()),
                 is_over.then_some(self.run.ticks).or(record.last),
             );
-            self.run = self.site.begin(stream);
         }
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
+        self.run = self.site.begin(stream);
+        Ok(())
     }
 
     fn pace(&self) -> u32 {
         5
-    }
-
-    fn metrics(&self) -> &'static [Metric] {
-        &METRICS
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        let values = [Some(self.record.errors), Some(self.record.runs), self.record.last];
-        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1.map(f64::from)
     }
 
     fn notes(&self) -> Vec<String> {
@@ -244,27 +240,42 @@ impl World for Workplace {
         )]
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.run.workers) + self.run.states.len()
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|LeadingAgents| Some(TUTOR.0 + 1));
+    }
+}
+
+impl Drawing for Workplace {
+    fn looks(&self) -> Vec<Look> {
+        looks::all()
+    }
+
     fn scene(&self, _focus: AgentId) -> Scene {
         self.draw()
     }
 
-    fn tile(&self, tile: Tile) -> Meaning {
-        self.meaning(tile)
+    fn tile(&self, tile: Tile) -> Look {
+        self.look(tile)
+    }
+}
+
+impl Metrics for Workplace {
+    fn metrics(&self) -> &[Metric] {
+        &METRICS
     }
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
+    fn metric(&self, name: &str) -> Option<f64> {
+        let values = [Some(self.record.errors), Some(self.record.runs), self.record.last];
+        METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1.map(f64::from)
     }
+}
 
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Workplace {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.run.workers) + self.run.states.len()
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::help::Help;
 use super::{TUTOR, Workplace};
-use crate::engine::objects::Lore;
-use crate::engine::procedure::Procedure;
-use crate::engine::{ActionSpec, AgentId, Compass, Reading, Role, Sense, SenseKind, Senses};
+use crate::bodies::worker::{Duty, HINT, REQUEST, step_senses};
+use crate::engine::{ActionSpec, AgentId, Compass, Reading, Role, Senses};
+use crate::objects::PriorKnowledge;
+use crate::objects::procedure::Procedure;
 
 /// A worker can use this many affordances of the object at hand by their number.
 pub const AT_HAND: usize = 3;
@@ -32,22 +33,16 @@ impl Deed {
     }
 }
 
-pub fn roles(lore: &Arc<Lore>, procedure: &Procedure) -> Vec<Role> {
-    let (objects, flag) = (&lore.objects, |name: String| Sense::new(name, SenseKind::Flag));
+pub fn roles(knowledge: &Arc<PriorKnowledge>, procedure: &Procedure) -> Vec<Role> {
+    let objects = &knowledge.objects;
     let senses = |cue: &str| {
-        let cue =
-            Sense { optional: true, ..Sense::among(cue, objects.affordances.iter().map(|it| &it.name)) };
-        ([Sense::among("part", &procedure.parts), flag("busy".into()), cue].into_iter())
+        (Duty::senses(cue, objects, procedure).into_iter())
             .chain(objects.state_senses())
             .chain(objects.thing_senses())
-            .chain(
-                procedure.order.iter().map(|&step| flag(format!("done.{}", objects.affordances[step].name))),
-            )
+            .chain(step_senses(objects, procedure))
             .collect()
     };
-    let role = |name, cue, actions| {
-        Role { knows: Some(Arc::clone(lore)), ..Role::new(name, senses(cue), actions) }.locating()
-    };
+    let role = |name, cue, actions| knowledge.given_to(Role::new(name, senses(cue), actions).locating());
     let deeds = || {
         let uses = (1..=AT_HAND).map(|nth| ActionSpec::new(&format!("use-{nth}")));
         [ActionSpec::new("wait")]
@@ -58,8 +53,8 @@ pub fn roles(lore: &Arc<Lore>, procedure: &Procedure) -> Vec<Role> {
             .collect()
     };
     let helps = Help::ALL.map(|help| ActionSpec::new(&help.to_string())).into();
-    let crew = (procedure.parts.len() > 1).then(|| role("crew", "hint", deeds()));
-    [role("learner", "hint", deeds()), role("tutor", "request", helps)].into_iter().chain(crew).collect()
+    let crew = (procedure.parts.len() > 1).then(|| role("crew", HINT, deeds()));
+    [role("learner", HINT, deeds()), role("tutor", REQUEST, helps)].into_iter().chain(crew).collect()
 }
 
 impl Workplace {
@@ -70,8 +65,7 @@ impl Workplace {
         let worker = &self.run.workers[part];
         let cue =
             if agent == TUTOR { self.record.request } else { (part == 0).then(|| self.hint()).flatten() };
-        senses.readings.extend([Reading::Symbol(part as u16), flag(worker.task.is_some())]);
-        senses.readings.push(cue.map_or(Reading::Absent, |affordance| Reading::Symbol(affordance as u16)));
+        Duty { part, is_busy: worker.task.is_some(), cue }.write(senses);
         senses
             .readings
             .extend(objects.stateful().map(|object| Reading::Symbol(self.run.states[object].into())));

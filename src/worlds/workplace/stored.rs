@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::looks;
 use super::{Record, Run, Site, Worker, Workplace, WorkplaceParams, senses};
-use crate::engine::objects::{Lore, Object, Objects, check_names};
-use crate::engine::params::Values;
-use crate::engine::procedure::{Activity, Procedure};
 use crate::engine::{
-    Edges, Error, Excerpt, Grid, Meaning, Params, Result, Setting, Stored, Stream, Tile, World,
+    Edges, Error, Grid, Kind, Look, Payload, Result, Stored, Stream, Tile, World, WorldSpec, check_names,
 };
+use crate::objects::procedure::{Activity, Procedure};
+use crate::objects::{Object, Objects, PriorKnowledge};
 
-pub const KIND: &str = "workplace";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("workplace", 1);
 
 const LONGEST_SIDE: usize = 256;
 
@@ -39,19 +38,19 @@ struct Part {
     at: (u16, u16),
 }
 
-fn map(rows: &[String]) -> Result<Grid<Meaning>> {
+fn map(rows: &[String]) -> Result<Grid<Look>> {
     let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
     Error::unless(
         width.max(rows.len()) <= LONGEST_SIDE && width > 0,
         format_args!("the map has from 1 to {LONGEST_SIDE} tiles a side"),
     )?;
-    let mut map = Grid::filled(width, rows.len(), Edges::default(), Meaning::Void)?;
+    let mut map = Grid::filled(width, rows.len(), Edges::default(), Look::VOID)?;
     for (y, row) in (0..).zip(rows) {
         for (x, glyph) in (0..).zip(row.chars()) {
-            let meaning = "#=. "
+            let look = "#=. "
                 .find(glyph)
                 .ok_or_else(|| Error::expected("a row of the map", "only #, =, . and spaces", row))?;
-            map[Tile::new(x, y)] = [Meaning::Wall, Meaning::Crossing, Meaning::Floor, Meaning::Void][meaning];
+            map[Tile::new(x, y)] = [looks::WALL, looks::MARKING, looks::FLOOR, Look::VOID][look];
         }
     }
     Ok(map)
@@ -78,18 +77,18 @@ impl Site {
             &objects,
             (0..varied.iter().fold(1usize, |count, &it| count.saturating_mul(states(it)))).map(start),
         )?;
-        let lore = Arc::new(Lore { objects, procedure: Some(procedure.clone()) });
+        let knowledge = Arc::new(PriorKnowledge { objects, procedure: Some(procedure.clone()) });
         let site = Self {
             map: map(&setup.map)?,
-            roles: senses::roles(&lore, &procedure),
+            roles: senses::roles(&knowledge, &procedure),
             setup,
-            lore,
+            knowledge,
             procedure,
             varied,
         };
         for (part, at) in site.starts().enumerate() {
             let name = &site.procedure.parts[part];
-            Error::unless(site.is_open(at), format_args!("`{name}` cannot start at {at}"))?;
+            Error::unless_for(name, site.is_open(at), format_args!("`{name}` cannot start at {at}"))?;
             let steps = site.procedure.order.iter().filter(|&&step| site.procedure.doer[step] == Some(part));
             for object in steps.map(|&step| &site.objects().list[site.objects().affordances[step].object]) {
                 let has_way = site.way(at, object.stand()).is_some();
@@ -110,18 +109,18 @@ impl Site {
     }
 }
 
-pub fn build(setup: Excerpt<'_>, settings: &[Setting], stream: &mut Stream) -> Result<Box<dyn World>> {
-    let site = Site::new(setup.parse()?).map_err(|error| setup.blame_named(error))?;
-    let (params, run) = (WorkplaceParams::default().with(settings)?, site.begin(stream));
+pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
+    let site = Site::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
+    let (params, run) = (spec.params::<WorkplaceParams>()?, site.begin(stream));
     Ok(Box::new(Workplace { params, site: Arc::new(site), run, record: Record::default() }))
 }
 
 pub fn store(world: &Workplace) -> Result<Stored> {
-    Stored::new(KIND, VERSION, &(world.params.values(), &world.site.setup, &world.run, world.record))
+    KIND.store(&(&world.params, &world.site.setup, &world.run, world.record))
 }
 
-pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
-    let (params, setup, run, record): (Values, Setup, Run, Record) = payload.parse()?;
+pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
+    let (params, setup, run, record): (WorkplaceParams, Setup, Run, Record) = payload.parse()?;
     let site = Site::new(setup)?;
     let tasks = run.workers.iter().filter_map(|worker| Some(worker.task?.0));
     let fits = site.objects().admits(&run.states)
@@ -129,10 +128,5 @@ pub fn restore(payload: Excerpt<'_>) -> Result<Box<dyn World>> {
         && run.workers.iter().all(|&Worker { at, .. }| site.is_open(at))
         && tasks.chain(run.refused).chain(record.request).all(|it| it < site.objects().affordances.len());
     Error::unless(fits, "the run does not fit the procedure")?;
-    Ok(Box::new(Workplace {
-        params: WorkplaceParams::from_values(&params)?,
-        site: Arc::new(site),
-        run,
-        record,
-    }))
+    Ok(Box::new(Workplace { params, site: Arc::new(site), run, record }))
 }

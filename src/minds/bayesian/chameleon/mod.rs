@@ -24,14 +24,14 @@ use super::spread::Spread;
 use super::stimuli::Bins;
 use super::story::Story;
 use super::{EXAMPLES, FORESIGHT};
-use crate::engine::params::{Values, params};
+use crate::engine::params::params;
 use crate::engine::{
-    By, Choice, Error, Excerpt, Metric, Mind, Mode, Param, Params, Plot, Point, Result, Role, Seat, Stored,
-    Stream,
+    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Plot, Point, Probes, Query,
+    Result, Role, Seat, Storage, Stored, Stream, capabilities,
 };
+use crate::questions::Waypoints;
 
-pub const KIND: &str = "chameleon";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("chameleon", 1);
 
 params! {
     struct ChameleonParams {
@@ -138,13 +138,13 @@ struct Chameleon {
     thinking: Thinking,
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(Chameleon::new(role, ChameleonParams::default()))
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(Chameleon::new(role, ChameleonParams::default())))
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, state): (Values, State) = payload.parse()?;
-    let fresh = Chameleon::new(role, ChameleonParams::from_values(&params)?);
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, state): (ChameleonParams, State) = payload.parse()?;
+    let fresh = Chameleon::new(role, params);
     let fits = state.model.iter().all(|model| model.tables.fits(&fresh.layouts.whole))
         && state.round.iter().all(|round| round.fits(role, &fresh.layouts))
         && state.lesson.fits(role)
@@ -231,6 +231,8 @@ impl Chameleon {
 }
 
 impl Mind for Chameleon {
+    capabilities!(Metrics, Probes, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.sense(seat);
         if let Some(model) = self.state.model.clone() {
@@ -289,11 +291,20 @@ impl Mind for Chameleon {
         self.work(if is_recorded { usize::MAX } else { REVIEW_TICKS * self.params.effort as usize });
     }
 
-    fn waypoints(&self) -> Vec<Point> {
-        self.state.gas.waypoints().collect()
+    fn bytes(&self) -> usize {
+        let State { model, round, lesson, gas, .. } = &self.state;
+        let tables =
+            model.as_ref().map_or(0, |it| 2 * it.tables.bytes()) + round.as_ref().map_or(0, Round::bytes);
+        size_of::<Self>() + 1024 + tables + lesson.bytes() + gas.bytes()
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Waypoints| Some(self.state.gas.waypoints().collect()));
+    }
+}
+
+impl Metrics for Chameleon {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -309,7 +320,9 @@ impl Mind for Chameleon {
             _ => None,
         }
     }
+}
 
+impl Probes for Chameleon {
     fn probes(&self) -> Vec<String> {
         vec!["decision".into()]
     }
@@ -317,8 +330,10 @@ impl Mind for Chameleon {
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
         self.state.belief.filter(|_| name == "decision").map(|belief| belief.likeliest() as f64 + 1.0)
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Chameleon {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -341,15 +356,10 @@ impl Mind for Chameleon {
         self.begin_round();
         Ok(())
     }
+}
 
+impl Storage for Chameleon {
     fn store(&self) -> Result<Stored> {
-        Stored::new(KIND, VERSION, &(self.params.values(), &self.state))
-    }
-
-    fn bytes(&self) -> usize {
-        let State { model, round, lesson, gas, .. } = &self.state;
-        let tables =
-            model.as_ref().map_or(0, |it| 2 * it.tables.bytes()) + round.as_ref().map_or(0, Round::bytes);
-        size_of::<Self>() + 1024 + tables + lesson.bytes() + gas.bytes()
+        KIND.store(&(&self.params, &self.state))
     }
 }

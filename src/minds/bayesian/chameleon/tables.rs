@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::super::spread::Spread;
 use super::super::stimuli::{Bins, Origin, Stimuli};
 use super::gas::SENSED;
-use crate::engine::{Choice, Compass, Level, Role, Stream};
+use crate::bodies::Level;
+use crate::engine::{Choice, Compass, Role, Stream};
 
 /// What a role's senses and choices are to the model.
 #[derive(Clone, Debug)]
@@ -26,10 +27,10 @@ pub struct Layout {
 impl Layout {
     /// Where a role marks no sense as high-level, each serves as both.
     pub fn new(role: &Role, decisions: u32, bins: u32) -> Self {
-        let has_levels = role.senses.iter().any(|sense| sense.level == Level::High);
+        let has_levels = role.senses.iter().any(|sense| Level::of(sense) == Level::High);
         let senses = |level| {
             let senses = 0..role.senses.len();
-            senses.filter(move |&it| !has_levels || role.senses[it].level == level).map(Origin::Sense)
+            senses.filter(move |&it| !has_levels || Level::of(&role.senses[it]) == level).map(Origin::Sense)
         };
         let waypoints = (0..SENSED).filter(|_| role.locates).map(Origin::Waypoint);
         let has_external = role.actions.iter().any(|action| !action.is_reflexive);

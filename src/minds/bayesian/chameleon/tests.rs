@@ -10,7 +10,12 @@ use crate::engine::{ActionSpec, Choice, Point, Role, Sense, SenseKind, Stream};
 /// Two senses of each level, one reflexive choice and two external ones.
 fn layout(decisions: u32) -> Layout {
     let flag = |name: &str| Sense::new(name, SenseKind::Flag);
-    let senses = vec![flag("a").high_level(), flag("b").high_level(), flag("c"), flag("d")];
+    let senses = vec![
+        crate::bodies::high_level(flag("a")),
+        crate::bodies::high_level(flag("b")),
+        flag("c"),
+        flag("d"),
+    ];
     let actions = vec![ActionSpec::reflexive("rest"), ActionSpec::new("left"), ActionSpec::new("right")];
     Layout::new(&Role::new("it", senses, actions), decisions, 2)
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use perception::{Pattern, Perception};
 use rule::Rule;
-pub use stored::{KIND, VERSION, restore};
+pub use stored::{KIND, restore};
 
 use super::encoding::{Encoding, Input};
 use super::mentor::{Advice, Imitation, Mentor};
@@ -24,8 +24,8 @@ use super::system::RULES;
 use super::wording::Reason;
 use crate::engine::params::params;
 use crate::engine::{
-    By, Choice, Error, MAX_RULES, Metric, Mind, Mode, Param, Params, Plot, Result, Role, RuleEdit, RuleId,
-    RuleTable, Seat, Senses, Standing, Stored,
+    By, Choice, Error, MAX_RULES, Metric, Metrics, Mind, Mode, Plot, Probes, Result, Role, RuleEdit, RuleId,
+    RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
 
 const RELIABLE: Metric =
@@ -80,8 +80,8 @@ struct Acs2 {
     surprised: u32,
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(Acs2::new(role, Acs2Params::default()))
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(Acs2::new(role, Acs2Params::default())))
 }
 
 impl Acs2 {
@@ -165,6 +165,8 @@ impl Acs2 {
 }
 
 impl Mind for Acs2 {
+    capabilities!(Metrics, Probes, Rules, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let mut now = std::mem::take(&mut self.perception);
         perception::perceive(self.role(), &seat.senses.readings, &mut now);
@@ -226,7 +228,18 @@ impl Mind for Acs2 {
         advice.and_then(Advice::imposed).or_else(|| scores.favourite())
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        let heap =
+            |rule: &Rule| 4 * (rule.condition.0.len() + rule.effect.0.len()) + size_of_val(&*rule.mark) + 48;
+        size_of::<Self>()
+            + self.mentor.bytes()
+            + size_of_val(&*self.rules)
+            + self.rules.iter().map(heap).sum::<usize>()
+    }
+}
+
+impl Metrics for Acs2 {
+    fn metrics(&self) -> &[Metric] {
         &[RULES, RELIABLE]
     }
 
@@ -237,7 +250,9 @@ impl Mind for Acs2 {
             .or_else(|| (name == RELIABLE.name).then(reliable))
             .map(|n| n as f64)
     }
+}
 
+impl Probes for Acs2 {
     fn probes(&self) -> Vec<String> {
         Scores::probes(self.role(), &["lesson", "surprised"])
     }
@@ -249,9 +264,11 @@ impl Mind for Acs2 {
             _ => self.scores.probe(self.role(), name),
         }
     }
+}
 
-    fn rules(&self) -> Option<RuleTable> {
-        Some(self.table(self.rules.iter(), |_| Standing::Idle))
+impl Rules for Acs2 {
+    fn rules(&self) -> RuleTable {
+        self.table(self.rules.iter(), |_| Standing::Idle)
     }
 
     fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
@@ -268,25 +285,10 @@ impl Mind for Acs2 {
         }
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Acs2 {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-
-    fn bytes(&self) -> usize {
-        let heap =
-            |rule: &Rule| 4 * (rule.condition.0.len() + rule.effect.0.len()) + size_of_val(&*rule.mark) + 48;
-        size_of::<Self>()
-            + self.mentor.bytes()
-            + size_of_val(&*self.rules)
-            + self.rules.iter().map(heap).sum::<usize>()
     }
 }

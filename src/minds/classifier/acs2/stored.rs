@@ -6,15 +6,13 @@ use super::super::mentor::{Mentor, StoredMentor};
 use super::perception::{self, Pattern};
 use super::rule::Rule;
 use super::{Acs2, Acs2Params, Move};
-use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, MAX_COUNT, MAX_RULES, Mind, Params, Result, Role, Stored};
+use crate::engine::{Error, Kind, MAX_COUNT, MAX_RULES, Mind, Payload, Result, Role, Stored};
 
-pub const KIND: &str = "anticipatory";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("anticipatory", 1);
 
 #[derive(Serialize, Deserialize)]
 struct StoredAcs2 {
-    params: Values,
+    params: Acs2Params,
     next_id: u64,
     /// The perception, the action and the reward of a move that is yet to be judged.
     pending: Option<(Vec<u8>, String, f32)>,
@@ -52,13 +50,13 @@ pub fn store(mind: &Acs2) -> Result<Stored> {
         }
     };
     let stored = StoredAcs2 {
-        params: mind.params.values(),
+        params: mind.params.clone(),
         next_id: mind.next_id,
         pending: mind.pending.as_ref().map(|made| (made.before.clone(), name(made.choice), made.reward)),
         mentor: mind.mentor.store(&mind.encoding),
         rules: mind.rules.iter().map(rule).collect(),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
 fn pattern(role: &Role, entries: Vec<(u16, u8)>) -> Result<Pattern> {
@@ -78,9 +76,9 @@ fn rule(role: &Role, stored: StoredRule) -> Result<Rule> {
     Ok(Rule { id, condition, choice, effect, mark, quality, payoff, experience, pinned })
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let stored: StoredAcs2 = payload.parse()?;
-    let mut mind = Acs2::new(role, Acs2Params::from_values(&stored.params)?);
+    let mut mind = Acs2::new(role, stored.params);
     Error::unless(stored.rules.len() <= MAX_RULES as usize, format_args!("the limit is {MAX_RULES} rules"))?;
     Error::unless(stored.next_id <= MAX_COUNT, "next_id is too large to count on from")?;
     for stored in stored.rules {

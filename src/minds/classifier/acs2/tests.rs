@@ -16,7 +16,7 @@ fn go(mind: &mut Acs2, from: &str, to: &str) {
 }
 
 fn rules(mind: &Acs2) -> Vec<String> {
-    mind.rules().unwrap().rows.iter().map(|row| format!("{} {}", row.condition, row.numbers[1])).collect()
+    mind.rules().rows.iter().map(|row| format!("{} {}", row.condition, row.numbers[1])).collect()
 }
 
 #[test]

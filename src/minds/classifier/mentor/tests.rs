@@ -9,7 +9,7 @@ const PLACES: [&str; 3] = ["00", "01", "10"];
 const FOOD: Outcome = Outcome::ending(1000.0);
 
 fn shown_the_long_way(scheme: &str) -> Box<dyn Mind> {
-    let mut mind = system::build(&flags(2));
+    let mut mind = system::build(&flags(2)).unwrap();
     for (name, value) in
         [("imitation", scheme), ("wildcards", "0"), ("discount", "0.5"), ("evolution", "none")]
     {

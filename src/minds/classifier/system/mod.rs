@@ -17,7 +17,7 @@ use std::sync::Arc;
 use params::SystemParams;
 use register::Register;
 use selection::Selected;
-pub use stored::{KIND, VERSION, restore};
+pub use stored::{KIND, restore};
 
 use super::condition::Condition;
 use super::encoding::{Encoding, Input};
@@ -26,9 +26,10 @@ use super::population::{Member, Population};
 use super::rule::{Origin, Rule};
 use super::scores::Scores;
 use crate::engine::{
-    By, Choice, Error, IdealRule, Metric, Mind, Mode, Param, Params, Plot, Result, Role, RuleEdit, RuleId,
-    RuleTable, Seat, Senses, Standing, Stored,
+    By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role,
+    RuleEdit, RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
+use crate::questions::{IdealRule, RulesHeld};
 
 pub const RULES: Metric =
     Metric { name: "rules", about: "distinct rules in the population", plot: Plot::Alone };
@@ -67,8 +68,8 @@ struct System {
     offspring: [Condition; 2],
 }
 
-pub fn build(role: &Role) -> Box<dyn Mind> {
-    Box::new(System::new(role, SystemParams::default()))
+pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
+    Ok(Box::new(System::new(role, SystemParams::default())))
 }
 
 impl System {
@@ -166,6 +167,8 @@ impl System {
 }
 
 impl Mind for System {
+    capabilities!(Metrics, Probes, Rules, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.encoding.encode(&seat.senses.readings, &mut self.input);
         if self.params.memory > 0 {
@@ -249,14 +252,26 @@ impl Mind for System {
         advice.and_then(Advice::imposed).or_else(|| scores.favourite())
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.population.bytes() + self.mentor.bytes() + size_of_val(&*self.matched)
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|RulesHeld(rules)| rules.iter().map(|rule| self.holds(rule).map(usize::from)).sum());
+    }
+}
+
+impl Metrics for System {
+    fn metrics(&self) -> &[Metric] {
         &[RULES]
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
         (name == RULES.name).then(|| self.population.len() as f64)
     }
+}
 
+impl Probes for System {
     fn probes(&self) -> Vec<String> {
         Scores::probes(&self.encoding.role, &["matched", "covered", "lesson", "register"])
     }
@@ -270,18 +285,11 @@ impl Mind for System {
             _ => self.scores.probe(&self.encoding.role, name),
         }
     }
+}
 
-    fn rules(&self) -> Option<RuleTable> {
-        Some(self.table(self.population.slots(), |_| Standing::Idle))
-    }
-
-    fn holds(&self, rule: &IdealRule) -> Option<bool> {
-        let condition = self.encoding.condition(&rule.tests)?;
-        Some(
-            self.scores
-                .actions_of(rule.choice)
-                .any(|action| self.population.find_twin(&condition, action).is_some()),
-        )
+impl Rules for System {
+    fn rules(&self) -> RuleTable {
+        self.table(self.population.slots(), |_| Standing::Idle)
     }
 
     fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
@@ -297,8 +305,10 @@ impl Mind for System {
         }
         Ok(())
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for System {
+    fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
@@ -315,12 +325,21 @@ impl Mind for System {
         }
         Ok(())
     }
+}
 
+impl Storage for System {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + self.population.bytes() + self.mentor.bytes() + size_of_val(&*self.matched)
+impl System {
+    fn holds(&self, rule: &IdealRule) -> Option<bool> {
+        let condition = self.encoding.condition(&rule.tests)?;
+        Some(
+            self.scores
+                .actions_of(rule.choice)
+                .any(|action| self.population.find_twin(&condition, action).is_some()),
+        )
     }
 }

@@ -8,15 +8,13 @@ use super::super::mentor::{Mentor, StoredMentor};
 use super::super::rule::{Origin, Rule};
 use super::params::SystemParams;
 use super::{ActionSet, System};
-use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, MAX_COUNT, MAX_RULES, Mind, Params, Result, Role, Stored};
+use crate::engine::{Error, Kind, MAX_COUNT, MAX_RULES, Mind, Payload, Result, Role, Stored};
 
-pub const KIND: &str = "classifier";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("classifier", 1);
 
 #[derive(Serialize, Deserialize)]
 struct StoredSystem {
-    params: Values,
+    params: SystemParams,
     clock: u64,
     next_id: u64,
     reference_worth: f32,
@@ -111,7 +109,7 @@ pub fn store(system: &System) -> Result<Stored> {
     let awaiting: Vec<u32> =
         previous.members.iter().filter(|&&m| population.has(m)).map(|m| m.slot).collect();
     let stored = StoredSystem {
-        params: system.params.values(),
+        params: system.params.clone(),
         clock: system.clock,
         next_id: population.next_id,
         reference_worth: population.reference_worth,
@@ -129,12 +127,12 @@ pub fn store(system: &System) -> Result<Stored> {
         mentor: system.mentor.store(encoding),
         rules: rules.collect(),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let stored: StoredSystem = payload.parse()?;
-    let mut system = System::new(role, SystemParams::from_values(&stored.params)?);
+    let mut system = System::new(role, stored.params);
     let encoding = system.encoding.clone();
     Error::unless(stored.clock.max(stored.next_id) <= MAX_COUNT, "a counter is too large to count on from")?;
     Error::unless(stored.reference_worth.is_finite(), "reference_worth is not a number")?;

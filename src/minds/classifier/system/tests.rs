@@ -148,17 +148,23 @@ fn intervals_learn_numeric_and_absent_senses_and_survive_a_save() {
         [SystemParams { ga_interval: 25, mutation_rate: 0.04, ..SystemParams::default() }, zcs, q_learning]
     {
         let mut sim = Line::simulation(0, |role| Box::new(System::new(role, params.clone())));
-        (0..20_000).for_each(|_| sim.step());
+        (0..20_000).for_each(|_| sim.step().unwrap());
         sim.freeze(true);
         let is_right = |_: &u32| {
-            sim.step();
+            sim.step().unwrap();
             sim.decision(AgentId(0)).unwrap().outcome.reward > 0.0
         };
         let right = (0..1000).filter(is_right).count();
         assert!(right >= 950, "{}: {right} of 1000", params.credit);
         let stored = sim.mind(AgentId(0)).store().unwrap();
         assert_eq!(
-            restore(sim.role(AgentId(0)), Excerpt::new(&stored.payload)).unwrap().store().unwrap(),
+            restore(
+                sim.role(AgentId(0)),
+                crate::engine::Payload { text: Excerpt::new(&stored.payload), version: 1 }
+            )
+            .unwrap()
+            .store()
+            .unwrap(),
             stored
         );
     }

@@ -1,5 +1,6 @@
 //! Linear least squares by its normal equations, kept up one example at a time.
 
+use nalgebra::{SMatrix, SVector};
 use serde::{Deserialize, Serialize};
 
 use super::strategy::TERMS;
@@ -27,23 +28,13 @@ impl Fit {
         self.examples = self.examples.saturating_add(1);
     }
 
-    /// The weights, each held toward a prior as by one example of size `hold`, by Gauss-Jordan elimination.
-    /// That keeps the matrix positive definite, so it needs no pivoting.
+    /// The weights, each held toward a prior as by one example of size `hold`. That keeps the matrix positive
+    /// definite, so it has a Cholesky factor.
     pub fn solve(&self, prior: [f32; TERMS], hold: f64) -> [f32; TERMS] {
-        let (mut rows, mut targets) = (self.products, self.targets);
-        for term in 0..TERMS {
-            rows[term][term] += hold;
-            targets[term] += hold * f64::from(prior[term]);
-        }
-        for pivot in 0..TERMS {
-            let (own, target) = (rows[pivot], targets[pivot]);
-            for other in (0..TERMS).filter(|&other| other != pivot) {
-                let factor = rows[other][pivot] / own[pivot];
-                rows[other].iter_mut().zip(own).for_each(|(cell, own)| *cell -= factor * own);
-                targets[other] -= factor * target;
-            }
-        }
-        let weights: [f32; TERMS] = std::array::from_fn(|term| (targets[term] / rows[term][term]) as f32);
+        let products = SMatrix::from(self.products) + SMatrix::<f64, TERMS, TERMS>::identity() * hold;
+        let targets = SVector::from(self.targets) + SVector::from(prior.map(f64::from)) * hold;
+        let Some(factor) = products.cholesky() else { return prior };
+        let weights = <[f64; TERMS]>::from(factor.solve(&targets)).map(|weight| weight as f32);
         if weights.iter().all(|weight| weight.abs() <= 1000.0) { weights } else { prior }
     }
 }

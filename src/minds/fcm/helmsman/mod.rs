@@ -19,14 +19,14 @@ use super::super::{read, senses};
 use super::Map;
 use super::dynamics::Lanes;
 use super::file::MapFile;
-use crate::engine::objects::position;
-use crate::engine::params::{self, Values, params};
+
+use crate::engine::params::{self, params};
 use crate::engine::{
-    By, Error, Excerpt, Metric, Mind, Mode, Param, Params, Plot, Result, Role, Seat, Stored, Window,
+    By, Error, Excerpt, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Plot, Probes, Result,
+    Role, Seat, Storage, Stored, Window, capabilities, position,
 };
 
-pub const KIND: &str = "helmsman";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("helmsman", 1);
 
 const TICKS: usize = 160;
 const GAINS: std::ops::RangeInclusive<f32> = -1000.0..=1000.0;
@@ -178,20 +178,15 @@ impl Plan {
     }
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, map, state, failures): (Values, MapFile, State, Vec<u32>) = payload.parse()?;
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, map, state, failures): (HelmParams, MapFile, State, Vec<u32>) = payload.parse()?;
     let fresh =
         Plan { map: Arc::new(Map::new(map)?), strategies: state.strategies.clone() }.helmsman(role)?;
     let fits = (state.weights.len(), state.fits.len()) == (fresh.state.weights.len(), state.strategies.len())
         && state.selection.weights.len() == state.weights.len()
         && state.strategies.get(state.current).is_some_and(|it| state.progress.posture < it.postures.len());
     Error::unless(fits, "what it has learned does not fit its map")?;
-    Ok(Box::new(Helmsman {
-        params: HelmParams::from_values(&params)?,
-        state,
-        failures: failures.into(),
-        ..fresh
-    }))
+    Ok(Box::new(Helmsman { params, state, failures: failures.into(), ..fresh }))
 }
 
 impl Helmsman {
@@ -268,6 +263,8 @@ impl Helmsman {
 }
 
 impl Mind for Helmsman {
+    capabilities!(Metrics, Probes, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.features = read(seat, self.wiring.senses).map(Option::unwrap_or_default);
         let State { strategies, current, progress, left, .. } = &mut self.state;
@@ -320,7 +317,13 @@ impl Mind for Helmsman {
         (self.state.left, self.state.progress) = (0, Progress::default());
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 4096 + 400 * self.state.strategies.len()
+    }
+}
+
+impl Metrics for Helmsman {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -331,7 +334,9 @@ impl Mind for Helmsman {
             _ => None,
         }
     }
+}
 
+impl Probes for Helmsman {
     fn probes(&self) -> Vec<String> {
         ["failed", "learned", "affordance"].map(String::from).into()
     }
@@ -345,8 +350,10 @@ impl Mind for Helmsman {
             _ => None,
         }
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Helmsman {
+    fn list(&self) -> Vec<Param> {
         let (accepts, map) = (|| "a number from -1000 to 1000".to_owned(), &self.wiring.map);
         let gains = self.gain_names().zip(self.state.strategies.iter().flat_map(|it| it.gains));
         let gains = gains
@@ -360,7 +367,7 @@ impl Mind for Helmsman {
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let (index, gains) = (
-            position("parameter", name, self.params().iter().map(|it| &it.name))?,
+            position("parameter", name, self.list().iter().map(|it| &it.name))?,
             TERMS * self.state.strategies.len(),
         );
         match index.checked_sub(self.params.list().len()) {
@@ -374,16 +381,10 @@ impl Mind for Helmsman {
         }
         Ok(())
     }
+}
 
+impl Storage for Helmsman {
     fn store(&self) -> Result<Stored> {
-        Stored::new(
-            KIND,
-            VERSION,
-            &(self.params.values(), &self.wiring.map.file, &self.state, self.failures.counts()),
-        )
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 4096 + 400 * self.state.strategies.len()
+        KIND.store(&(&self.params, &self.wiring.map.file, &self.state, self.failures.counts()))
     }
 }

@@ -9,14 +9,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use settings::Fixed;
-pub use stored::{KIND, VERSION, restore};
+pub use stored::{KIND, restore};
 
 use super::bank::Bank;
 use super::design::{self, Design};
 use super::imagination::imagine;
 use super::learning::{Example, FcmParams, Learner, Student};
 use super::observer::{Forecaster, Observer};
-use crate::engine::{By, Choice, Future, Metric, Mind, Mode, Param, Plot, Result, Seat, Stored};
+use crate::engine::{
+    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Result, Seat, Storage,
+    Stored, capabilities,
+};
 
 const METRICS: [Metric; 3] = [
     Metric {
@@ -200,6 +203,8 @@ impl Fcm {
 const BLOCK: usize = 256;
 
 impl Mind for Fcm {
+    capabilities!(Metrics, Probes, Params, Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.think(&mut [seat]);
     }
@@ -221,7 +226,16 @@ impl Mind for Fcm {
         }
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn bytes(&self) -> usize {
+        let thinkers = self.thinkers.values().map(|thinker| thinker.observer.bytes() + 4096);
+        size_of::<Self>()
+            + self.born.len()
+            + self.banks.iter().map(Bank::bytes).chain(thinkers).sum::<usize>()
+    }
+}
+
+impl Metrics for Fcm {
+    fn metrics(&self) -> &[Metric] {
         if self.design.watches.is_some() { &METRICS } else { &[] }
     }
 
@@ -230,7 +244,9 @@ impl Mind for Fcm {
         let (_, forecaster) = METRICS.iter().zip(forecasters).find(|(metric, _)| metric.name == name)?;
         self.thinkers.values().next()?.observer.error(forecaster)
     }
+}
 
+impl Probes for Fcm {
     fn probes(&self) -> Vec<String> {
         let maps = || self.design.maps.iter().map(|wired| &wired.map);
         let weights = maps().flat_map(|map| &map.file.links).map(settings::weight_name);
@@ -263,23 +279,20 @@ impl Mind for Fcm {
             _ => None,
         })
     }
+}
 
-    fn params(&self) -> Vec<Param> {
+impl Params for Fcm {
+    fn list(&self) -> Vec<Param> {
         self.list_settings()
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         self.change_setting(name, value)
     }
+}
 
+impl Storage for Fcm {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-
-    fn bytes(&self) -> usize {
-        let thinkers = self.thinkers.values().map(|thinker| thinker.observer.bytes() + 4096);
-        size_of::<Self>()
-            + self.born.len()
-            + self.banks.iter().map(Bank::bytes).chain(thinkers).sum::<usize>()
     }
 }

@@ -62,7 +62,7 @@ impl Fcm {
             let about = "A strategy to keep to, unless it should choose by imagining.";
             list.push(Param {
                 words: words.clone(),
-                ..Param::new("strategy".into(), value, words.join(" or "), about)
+                ..Param::new("strategy", value, words.join(" or "), about)
             });
         }
         let shown = |value: Option<f32>, none: &str| value.map_or(none.to_owned(), |value| value.to_string());
@@ -87,7 +87,7 @@ impl Fcm {
             }));
             list.extend(map.file.links.iter().enumerate().take(MOST_LISTED).map(|(index, link)| {
                 let value = shown(self.common_weight(which, map, index), VARIED);
-                Param::new(weight_name(link), value, "a number".into(), "The weight of this link.")
+                Param::new(weight_name(link), value, "a number", "The weight of this link.")
             }));
         }
         list

@@ -10,15 +10,13 @@ use super::super::learning::{FcmParams, check_doubt};
 use super::super::map::is_sound;
 use super::settings::Fixed;
 use super::{Fcm, Thinker};
-use crate::engine::params::Values;
-use crate::engine::{Error, Excerpt, Mind, Params, Result, Role, Stored};
+use crate::engine::{Error, Kind, Mind, Payload, Result, Role, Stored};
 
-pub const KIND: &str = "cognitive-maps";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("cognitive-maps", 1);
 
 #[derive(Serialize, Deserialize)]
 struct StoredFcm {
-    params: Values,
+    params: FcmParams,
     plan: StoredPlan,
     fixed: Fixed,
     /// A `1` for each member that has drawn its traits, and a `0` for each that has not.
@@ -29,17 +27,17 @@ struct StoredFcm {
 
 pub fn store(mind: &Fcm) -> Result<Stored> {
     let stored = StoredFcm {
-        params: mind.params.values(),
+        params: mind.params.clone(),
         plan: mind.design.plan.store()?,
         fixed: mind.fixed.clone(),
         born: mind.born.iter().map(|&born| if born { '1' } else { '0' }).collect(),
         banks: mind.banks.clone(),
         thinkers: mind.thinkers.clone(),
     };
-    Stored::new(KIND, VERSION, &stored)
+    KIND.store(&stored)
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let StoredFcm { params, plan, fixed, born, banks, thinkers } = payload.parse()?;
     let design = Design::new(&Plan::restore(&plan)?, role)?;
     let born: Vec<bool> = born.chars().map(|mark| mark == '1').collect();
@@ -66,12 +64,5 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
             .zip(&design.maps)
             .try_for_each(|(doubt, wired)| check_doubt(&wired.map, doubt))?;
     }
-    Ok(Box::new(Fcm {
-        params: FcmParams::from_values(&params)?,
-        fixed,
-        banks,
-        born,
-        thinkers,
-        ..Fcm::new(design)
-    }))
+    Ok(Box::new(Fcm { params, fixed, banks, born, thinkers, ..Fcm::new(design) }))
 }

@@ -14,11 +14,13 @@ use serde::{Deserialize, Serialize};
 use super::plan::Text;
 use super::selection::Standing;
 use super::{Inference, RuleBase};
-use crate::engine::params::{Values, params};
-use crate::engine::{Choice, Error, Excerpt, Mind, Param, Params, Result, Role, Seat, Stored};
+use crate::engine::params::params;
+use crate::engine::{
+    Choice, Error, Kind, Mind, Payload, Probes, Query, Result, Role, Seat, Storage, Stored, capabilities,
+};
+use crate::questions::Reloaded;
 
-pub const KIND: &str = "fuzzy-behaviours";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("fuzzy-behaviours", 1);
 
 params! {
     struct FuzzyParams {
@@ -174,16 +176,18 @@ impl Fuzzy {
 
 #[derive(Serialize, Deserialize)]
 struct StoredFuzzy {
-    params: Values,
+    params: FuzzyParams,
     design: Design,
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let StoredFuzzy { params, design } = payload.parse()?;
-    Ok(Box::new(Fuzzy::new(role, design, FuzzyParams::from_values(&params)?).map_err(Error::new)?))
+    Ok(Box::new(Fuzzy::new(role, design, params).map_err(Error::new)?))
 }
 
 impl Mind for Fuzzy {
+    capabilities!(Probes, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.infer(seat);
         self.weigh();
@@ -196,6 +200,16 @@ impl Mind for Fuzzy {
         }
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 2048 * self.inferences.len() + 3 * size_of_val(&*self.strengths)
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Reloaded(read)| self.reloaded(read).transpose());
+    }
+}
+
+impl Probes for Fuzzy {
     fn probes(&self) -> Vec<String> {
         self.option_names().chain(self.estimates().map(|(name, _)| name)).map(String::from).collect()
     }
@@ -207,32 +221,20 @@ impl Mind for Fuzzy {
             .find(|(known, value)| *known == name && !value.is_nan())
             .map(|(_, value)| value)
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
+impl Storage for Fuzzy {
+    fn store(&self) -> Result<Stored> {
+        KIND.store(&StoredFuzzy { params: self.params.clone(), design: self.wiring.design.clone() })
     }
+}
 
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Fuzzy {
     fn reloaded(&self, read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
         let mut design = self.wiring.design.clone();
         if !Text::reload(design.bases.iter_mut(), read)? {
             return Ok(None);
         }
         Ok(Some(Box::new(Self::new(&self.wiring.role, design, self.params.clone())?)))
-    }
-
-    fn store(&self) -> Result<Stored> {
-        Stored::new(
-            KIND,
-            VERSION,
-            &StoredFuzzy { params: self.params.values(), design: self.wiring.design.clone() },
-        )
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 2048 * self.inferences.len() + 3 * size_of_val(&*self.strengths)
     }
 }

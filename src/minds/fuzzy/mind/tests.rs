@@ -1,5 +1,6 @@
 use super::super::plan::Plan;
 use super::*;
+use crate::engine::Excerpt;
 use crate::engine::testing::{flags, turn};
 use crate::engine::{Mode, Outcome};
 

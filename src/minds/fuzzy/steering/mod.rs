@@ -11,14 +11,16 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Text;
 use super::selection::Standing;
-use crate::engine::params::{Values, params, words};
-use crate::engine::{Error, Excerpt, Mind, Param, Params, Point, Result, Role, Seat, Stored};
+use crate::engine::params::{params, words};
+use crate::engine::{
+    Error, Kind, Mind, Payload, Point, Probes, Query, Result, Role, Seat, Storage, Stored, capabilities,
+};
 use crate::minds::walker::Legs;
 use crate::minds::walker::belief::Belief;
 use crate::minds::walker::guide::{Advice, Guide, Method};
+use crate::questions::Reloaded;
 
-pub const KIND: &str = "fuzzy-steering";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("fuzzy-steering", 1);
 
 /// The degrees between one option and the next.
 const NOTCH: f64 = 15.0;
@@ -82,7 +84,7 @@ struct Steering {
 
 #[derive(Serialize, Deserialize)]
 struct StoredSteering {
-    params: Values,
+    params: SteeringParams,
     design: Design,
     memory: Memory,
 }
@@ -91,10 +93,10 @@ pub fn build(role: &Role, design: Design) -> Result<Box<dyn Mind>> {
     with(role, design, SteeringParams::default(), Memory::default())
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let StoredSteering { params, design, memory } = payload.parse()?;
     memory.guide.check()?;
-    with(role, design, SteeringParams::from_values(&params)?, memory).map_err(Error::new)
+    with(role, design, params, memory).map_err(Error::new)
 }
 
 fn with(role: &Role, design: Design, params: SteeringParams, memory: Memory) -> Result<Box<dyn Mind>> {
@@ -159,6 +161,8 @@ impl Steering {
 }
 
 impl Mind for Steering {
+    capabilities!(Probes, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         let (pose, Memory { belief, guide }) = (self.legs.pose(seat), &mut self.memory);
         let has_changed = belief.absorb(&seat.senses.tiles);
@@ -189,6 +193,16 @@ impl Mind for Steering {
         self.memory = Memory::default();
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 4096 * self.behaviours.len() + self.memory.belief.bytes()
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Reloaded(read)| self.reloaded(read).transpose());
+    }
+}
+
+impl Probes for Steering {
     fn probes(&self) -> Vec<String> {
         self.behaviours.iter().map(|it| it.name.clone()).collect()
     }
@@ -196,27 +210,19 @@ impl Mind for Steering {
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
         self.behaviours.iter().find(|it| it.name == name).map(|it| it.weight)
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
+impl Storage for Steering {
+    fn store(&self) -> Result<Stored> {
+        let (params, design) = (self.params.clone(), Design::clone(&self.design));
+        KIND.store(&StoredSteering { params, design, memory: self.memory.clone() })
     }
+}
 
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Steering {
     fn reloaded(&self, read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
         let mut design = Design::clone(&self.design);
         let has_files = Text::reload(design.behaviours.iter_mut().map(|(_, base)| base), read)?;
         has_files.then(|| with(&self.legs.role, design, self.params.clone(), self.memory.clone())).transpose()
-    }
-
-    fn store(&self) -> Result<Stored> {
-        let (params, design) = (self.params.values(), Design::clone(&self.design));
-        Stored::new(KIND, VERSION, &StoredSteering { params, design, memory: self.memory.clone() })
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 4096 * self.behaviours.len() + self.memory.belief.bytes()
     }
 }

@@ -13,14 +13,14 @@ use serde::{Deserialize, Serialize};
 use situation::{Learner, Situation};
 
 use super::{Manual, Standpoint};
-use crate::engine::params::{SWITCH, Values, params};
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Excerpt, Metric, Mind, Mode, Param, Params, Plot, Result, Role, Seat, Senses, Stored,
-    Stream, Window,
+    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Payload, Plot, Probes, Query, Result, Role, Seat,
+    Senses, Storage, Stored, Stream, Window, capabilities,
 };
+use crate::questions::{HelpWanted, MayWantHelp};
 
-pub const KIND: &str = "tutor";
-pub const VERSION: u32 = 1;
+pub const KIND: Kind = Kind::new("tutor", 1);
 
 /// A situation waits this many ticks for a choice.
 const PATIENCE: u32 = 50;
@@ -84,7 +84,7 @@ impl Teaching {
     fn tutor(&self, role: &Role) -> Result<Tutor> {
         let knowledge = Knowledge {
             teaching: self.clone(),
-            manual: Manual::new(role, "request")?,
+            manual: Manual::new(role, crate::bodies::worker::REQUEST)?,
             pedagogy: Pedagogy::new(self, role)?,
         };
         let state = State { strengths: vec![1.0; knowledge.pedagogy.rules.len()], ..State::default() };
@@ -98,8 +98,8 @@ impl Teaching {
     }
 }
 
-pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
-    let (params, teaching, state, agreed): (Values, Teaching, State, Vec<u32>) = payload.parse()?;
+pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+    let (params, teaching, state, agreed): (TutorParams, Teaching, State, Vec<u32>) = payload.parse()?;
     let fresh = teaching.tutor(role)?;
     let objects = fresh.knowledge.manual.objects();
     let fits = state.strengths.len() == fresh.state.strengths.len()
@@ -112,7 +112,7 @@ pub fn restore(role: &Role, payload: Excerpt<'_>) -> Result<Box<dyn Mind>> {
             .flatten()
             .all(|it| it < objects.affordances.len());
     Error::unless(fits, "what it has learned does not fit its rules")?;
-    Ok(Box::new(Tutor { params: TutorParams::from_values(&params)?, state, agreed: agreed.into(), ..fresh }))
+    Ok(Box::new(Tutor { params, state, agreed: agreed.into(), ..fresh }))
 }
 
 impl Tutor {
@@ -137,6 +137,8 @@ impl Tutor {
 }
 
 impl Mind for Tutor {
+    capabilities!(Metrics, Probes, Params(params), Storage);
+
     fn decide(&mut self, seat: &mut Seat) {
         self.watch(seat);
         let (pedagogy, state) = (&self.knowledge.pedagogy, &mut self.state);
@@ -179,13 +181,18 @@ impl Mind for Tutor {
         (self.state.before, self.state.idle, self.state.is_open) = (None, 0, false);
     }
 
-    fn question(&self, senses: &dyn Fn() -> Senses) -> Option<String> {
-        let mut copy = self.params.ask.then(|| self.clone())?;
-        copy.watch(&Seat { senses: senses(), ..Seat::new(Stream::new(0, 0)) }).then_some(())?;
-        Some(format!("{} Which help?", copy.diagnosis(&copy.state.situation?.0)))
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.state.strengths) + 256
     }
 
-    fn metrics(&self) -> &'static [Metric] {
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|MayWantHelp| Some(self.params.ask));
+        query.answer(|HelpWanted(senses)| self.question(senses));
+    }
+}
+
+impl Metrics for Tutor {
+    fn metrics(&self) -> &[Metric] {
         &METRICS
     }
 
@@ -196,7 +203,9 @@ impl Mind for Tutor {
             _ => None,
         }
     }
+}
 
+impl Probes for Tutor {
     fn probes(&self) -> Vec<String> {
         vec!["error".into()]
     }
@@ -206,24 +215,18 @@ impl Mind for Tutor {
             self.state.situation.filter(|(_, age)| *age == 0).and_then(|(situation, _)| situation.error);
         (name == "error").then(|| error.map_or(0.0, |(slip, ..)| f64::from(slip as u8 + 1)))
     }
+}
 
-    fn params(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
-    }
-
+impl Storage for Tutor {
     fn store(&self) -> Result<Stored> {
-        Stored::new(
-            KIND,
-            VERSION,
-            &(self.params.values(), &self.knowledge.teaching, &self.state, self.agreed.counts()),
-        )
+        KIND.store(&(&self.params, &self.knowledge.teaching, &self.state, self.agreed.counts()))
     }
+}
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.state.strengths) + 256
+impl Tutor {
+    fn question(&self, senses: &Senses) -> Option<String> {
+        let mut copy = self.clone();
+        copy.watch(&Seat { senses: senses.clone(), ..Seat::new(Stream::new(0, 0)) }).then_some(())?;
+        Some(format!("{} Which help?", copy.diagnosis(&copy.state.situation?.0)))
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::super::super::written::conditions;
 use super::situation::vocabulary;
-use crate::engine::objects::position;
-use crate::engine::{Choice, Error, Reading, Result, Role, Test};
+
+use crate::engine::{Choice, Error, Reading, Result, Role, Test, position};
 
 pub const LEVELS: [&str; 4] = ["approach", "attitude", "technique", "help"];
 const MOST_RULES: usize = 10_000;

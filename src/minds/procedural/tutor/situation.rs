@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::super::{Manual, Slip, Standpoint};
 use crate::engine::params::words;
-use crate::engine::procedure::Steps;
 use crate::engine::{Reading, Role, Sense, SenseKind, Tile};
+use crate::objects::procedure::Steps;
 
 /// The learner's level goes by this many requests.
 const RECENT: usize = 12;

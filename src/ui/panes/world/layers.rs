@@ -1,22 +1,27 @@
 //! Paints the map from the ground up.
 
+use std::borrow::Cow;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::super::super::theme::{ACCENT, BOLD, DIM, GOOD, PERSON, PLAIN, SELECTED, STRONG, glyph};
+use super::super::super::theme::{ACCENT, BOLD, DIM, GOOD, PERSON, PLAIN, SELECTED, STRONG, Theme, style};
 use super::super::super::widgets::{clip, pad, put};
 use super::super::Canvas;
 use super::MapState;
 use super::camera::Camera;
 use crate::debug::{Driving, Tense};
 use crate::engine::{
-    By, Choice, Future, Meaning, Point, RuleRow, Scene, Senses, Sprite, Tile, World, printable,
+    By, Choice, Future, Look, Palette, Point, RuleRow, Scene, Senses, Sprite, Texture, Tile, World, printable,
 };
 
-fn is_solid(meaning: Meaning) -> bool {
-    matches!(meaning, Meaning::Wall | Meaning::OtherWall | Meaning::Solid(_))
+/// For a block of tiles of which only some are solid.
+const PARTLY_SOLID: Look = Look::WALL.drawn("▒▒", Palette::Faint);
+
+fn is_solid(look: Look) -> bool {
+    look.texture == Texture::Solid
 }
 
 fn stamp(buf: &mut Buffer, place: Option<Rect>, text: &str, style: Style) {
@@ -28,42 +33,35 @@ fn stamp(buf: &mut Buffer, place: Option<Rect>, text: &str, style: Style) {
 
 /// What one column of a block of several tiles is drawn as: anything notable that a sample has, else a
 /// shade for its share of walls.
-fn summary(world: &dyn World, first: Tile, span: i32) -> Meaning {
+fn summary(world: &dyn World, first: Tile, span: i32) -> Look {
     let steps = |size: i32| (0..size).step_by((span as usize / 4).max(1));
     let samples = || {
         steps(span)
             .flat_map(|dy| steps(span / 2).map(move |dx| world.tile(Tile::new(first.x + dx, first.y + dy))))
     };
-    let notable =
-        samples().find(|m| matches!(m, Meaning::Food | Meaning::OtherFood | Meaning::Fence | Meaning::Post));
+    let notable = samples().find(|look| matches!(look.texture, Texture::Landmark | Texture::Barrier));
     notable.unwrap_or_else(|| {
-        match 6 * samples().filter(|&meaning| is_solid(meaning)).count() / samples().count() {
-            0..=1 => samples().find(|&meaning| !is_solid(meaning)).unwrap_or(Meaning::Void),
-            2..=3 => Meaning::OtherWall,
-            _ => Meaning::Wall,
+        match 6 * samples().filter(|&look| is_solid(look)).count() / samples().count() {
+            0..=1 => samples().find(|&look| !is_solid(look)).unwrap_or(Look::VOID),
+            2..=3 => PARTLY_SOLID,
+            _ => Look::WALL,
         }
     })
 }
 
-fn ground(buf: &mut Buffer, camera: Camera, world: &dyn World, first: Tile) {
+fn ground(buf: &mut Buffer, camera: Camera, theme: Theme, world: &dyn World, first: Tile) {
     let (span, Some(block)) = (camera.span(), camera.block(first)) else { return };
     if span == 1 {
-        let meaning = world.tile(first);
-        return tile(
-            buf,
-            camera,
-            first,
-            glyph(meaning),
-            is_solid(meaning) || matches!(meaning, Meaning::Fence | Meaning::Zone | Meaning::Crossing),
-        );
+        let look = world.tile(first);
+        return tile(buf, camera, first, theme.glyph(look), look.fills_its_tile());
     }
     for (half, column) in (0..).zip(block.columns()) {
-        let (text, style) = glyph(summary(world, Tile::new(first.x + half * span / 2, first.y), span));
+        let (text, style) = theme.glyph(summary(world, Tile::new(first.x + half * span / 2, first.y), span));
         // Plain ground keeps its gaps, so that it stays quiet.
         let shown = if half == 1 && text.ends_with(' ') && !text.starts_with(char::is_uppercase) {
             " "
         } else {
-            text
+            &text
         };
         stamp(buf, Some(column), shown, style);
     }
@@ -87,14 +85,14 @@ fn futures(buf: &mut Buffer, camera: Camera, futures: &[Future]) {
     }
 }
 
-fn tile(buf: &mut Buffer, camera: Camera, tile: Tile, (text, style): (&str, Style), solid: bool) {
+fn tile(buf: &mut Buffer, camera: Camera, tile: Tile, (text, style): (Cow<'_, str>, Style), solid: bool) {
     match camera.block(tile) {
         Some(block) if solid => {
             block
                 .rows()
                 .for_each(|row| stamp(buf, Some(row), &text.repeat(usize::from(block.height)), style));
         }
-        _ => stamp(buf, camera.spot(tile.into()), text, style),
+        _ => stamp(buf, camera.spot(tile.into()), &text, style),
     }
 }
 
@@ -106,32 +104,32 @@ pub fn draw(
     rule: Option<&RuleRow>,
 ) -> Option<usize> {
     let (view, camera, theme, buf) = (canvas.view, state.camera, canvas.theme, &mut *canvas.buf);
-    let (sim, world, focus) = (&view.sim, view.sim.world(), view.sim.focus());
+    let (sim, world, focus) = (&view.sim, view.sim.world(), view.focus);
     let action = |choice: Choice| sim.role(focus).action(choice);
     let sign = |choice: Choice| {
         action(choice).way().map_or_else(|| pad(&action(choice).name, 2), |way| theme.arrow(way).to_owned())
     };
 
-    camera.tiles().for_each(|at| ground(buf, camera, world, at));
+    camera.tiles().for_each(|at| ground(buf, camera, theme, world, at));
     let spot = |at: Point| if scene.overview { camera.cell(at) } else { camera.spot(at) };
     for mark in scene.marks.iter().filter(|_| camera.span() == 1) {
-        let (under, (text, style)) = (world.tile(mark.tile), glyph(mark.meaning));
-        match under {
-            Meaning::Floor | Meaning::Void | Meaning::Pellet => {
-                tile(buf, camera, mark.tile, (text, style), false)
+        let under = world.tile(mark.tile);
+        let (text, style) = theme.glyph(mark.look);
+        let tinted = |style| (theme.glyph(under).0, style);
+        match under.texture {
+            Texture::Backdrop | Texture::Floor => tile(buf, camera, mark.tile, (text, style), false),
+            Texture::Terrain | Texture::Paving => {
+                tile(buf, camera, mark.tile, tinted(style), under.fills_its_tile())
             }
-            Meaning::Raised(_) | Meaning::Crossing | Meaning::Grass => {
-                tile(buf, camera, mark.tile, (glyph(under).0, style), under == Meaning::Crossing)
-            }
-            _ if is_solid(under) => tile(buf, camera, mark.tile, (glyph(under).0, style.patch(DIM)), true),
-            _ => {}
+            Texture::Solid => tile(buf, camera, mark.tile, tinted(style.patch(DIM)), true),
+            Texture::Barrier | Texture::Landmark | Texture::Detail => {}
         }
     }
-    let on_floor = |at: &&Point| world.tile(at.tile()) == Meaning::Floor;
+    let on_floor = |at: &&Point| world.tile(at.tile()).texture == Texture::Floor;
     if scene.overview {
-        sim.trail().iter().rev().take(12).for_each(|&at| stamp(buf, spot(at), "·", ACCENT));
+        view.trail.iter().rev().take(12).for_each(|&at| stamp(buf, spot(at), "·", ACCENT));
     } else {
-        sim.trail().iter().filter(on_floor).for_each(|&at| stamp(buf, spot(at), "• ", PLAIN));
+        view.trail.iter().filter(on_floor).for_each(|&at| stamp(buf, spot(at), "• ", PLAIN));
     }
     futures(buf, camera, &view.shown.thought.why.futures);
     for &(at, letter) in &view.shown.thought.why.letters {
@@ -162,16 +160,16 @@ pub fn draw(
             height: 1,
             ..block
         });
-        place.into_iter().for_each(|place| {
-            put(buf, place, 0, Span::styled(printable(&label.text), glyph(label.meaning).1))
-        });
+        place
+            .into_iter()
+            .for_each(|place| put(buf, place, 0, Span::styled(printable(&label.text), style(label.palette))));
     }
     // The focus agent goes last, so that nothing hides it.
     let (own, others): (Vec<&Sprite>, Vec<_>) =
         scene.sprites.iter().partition(|sprite| sprite.agent == Some(focus));
     let colour = if view.driving == Driving::Person { PERSON } else { ACCENT };
     for sprite in others.into_iter().chain(own) {
-        let (text, usual) = glyph(sprite.meaning);
+        let (text, usual) = theme.glyph(sprite.look);
         let text: String = text.chars().take(1).chain([sprite.badge.unwrap_or(' ')]).collect();
         stamp(
             buf,
@@ -181,13 +179,11 @@ pub fn draw(
         );
     }
 
-    // Forecasts lie over the scenery, and under whatever moves.
-    for &(at, letter) in &view.shown.thought.why.foreseen {
-        for place in world.project(focus, at).into_iter().filter_map(spot) {
-            if matches!(buf[place.as_position()].symbol(), " " | "·" | "+") {
-                stamp(buf, Some(place), &letter.to_string(), PERSON);
-            }
-        }
+    // Annotations lie over the scenery, and under whatever moves.
+    for &(at, letter) in &view.shown.annotations {
+        let is_scenery = |place: &Rect| matches!(buf[place.as_position()].symbol(), " " | "·" | "+");
+        let place = spot(at).filter(is_scenery);
+        stamp(buf, place, &letter.to_string(), PERSON);
     }
     for spot in lit.iter().filter_map(|&at| camera.spot(at.into())) {
         stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "*", PERSON.patch(BOLD));

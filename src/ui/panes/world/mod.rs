@@ -2,6 +2,7 @@
 
 mod camera;
 mod layers;
+pub mod legend;
 
 use camera::Camera;
 use ratatui::layout::{Position, Rect};
@@ -38,11 +39,11 @@ impl MapState {
     }
 
     fn target(&self, view: &View) -> Tile {
-        self.cursor.or(self.picked).unwrap_or_else(|| view.sim.world().position(view.sim.focus()).tile())
+        self.cursor.or(self.picked).unwrap_or_else(|| view.sim.world().position(view.focus).tile())
     }
 
     fn pick(&mut self, tile: Tile, view: &View) {
-        let scene = view.sim.world().scene(view.sim.focus());
+        let scene = view.sim.world().scene(view.focus);
         let tile = Tile::new(tile.x.min(scene.width - 1).max(0), tile.y.min(scene.height - 1).max(0));
         *(if self.cursor.is_some() { &mut self.cursor } else { &mut self.picked }) = Some(tile);
     }
@@ -63,7 +64,7 @@ impl MapState {
 
     /// Picks the tile, or returns the agent that is on it.
     pub fn click(&mut self, view: &View, at: Position) -> Option<AgentId> {
-        let sprites = view.sim.world().scene(view.sim.focus()).sprites;
+        let sprites = view.sim.world().scene(view.focus).sprites;
         let here = sprites
             .iter()
             .filter(|sprite| self.camera.block(sprite.at.tile()).is_some_and(|block| block.contains(at)));
@@ -78,7 +79,7 @@ impl MapState {
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
     let (view, sim) = (canvas.view, &canvas.view.sim);
-    let scene = sim.world().scene(sim.focus());
+    let scene = sim.world().scene(view.focus);
     let (area, caption) =
         cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (120 / area.width).clamp(2, 3)));
     paragraph(canvas.buf, caption, scene.caption.as_deref().unwrap_or_default(), BOLD);
@@ -98,6 +99,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
         metrics.remove(blank.unwrap_or(usize::from(metrics.len() > 1)));
     }
     let notes = sim.world().notes().join(" ");
+    let notes = if notes.is_empty() { legend::in_one_line(view, canvas.theme) } else { notes };
     let rows = wrap(&notes, area.width).len().min(100) as u16;
     let (map, foot) = cut_bottom(map, if rows + figures.height <= spare { rows } else { 0 });
     paragraph(canvas.buf, foot, &notes, DIM);
@@ -126,7 +128,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
     let scale = state.scale.unwrap_or_else(|| Camera::fitting(&scene, map));
     state.camera = state.camera.aimed(&scene, map, scale, state.target(view));
     canvas.targets.push((state.camera.area, Target::Map));
-    let lit = layers::draw(canvas, state, &scene, rule);
+    let lit = layers::draw(canvas, state, &scene, rule.filter(|rule| !rule.is_only_words()));
     let futures = &view.shown.thought.why.futures;
     canvas.footer = match (state.cursor.or(state.picked), lit) {
         (_, Some(lit)) => format!("* the rule fits: {lit}"),
@@ -153,13 +155,13 @@ fn describe(view: &View, tile: Tile) -> String {
     let (sim, mut senses) = (&view.sim, Senses::default());
     let best = sim
         .world()
-        .sense_at(sim.focus(), tile, &mut senses)
-        .then(|| sim.prefers(sim.focus(), &senses))
+        .sense_at(view.focus, tile, &mut senses)
+        .then(|| sim.prefers(view.focus, &senses))
         .flatten();
-    let best = best.map(|choice| format!("best move {}", sim.role(sim.focus()).action(choice).name));
+    let best = best.map(|choice| format!("best move {}", sim.role(view.focus).action(choice).name));
     [tile.to_string()]
         .into_iter()
-        .chain(sim.world().describe(tile))
+        .chain(sim.world().as_drawing().and_then(|drawing| drawing.describe(tile)))
         .chain(best)
         .collect::<Vec<_>>()
         .join(", ")

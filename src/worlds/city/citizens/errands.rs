@@ -16,7 +16,7 @@ const ERRAND_DONE: f32 = 100.0;
 impl City {
     /// The places in an object's queue, from its head. Those for whom there is no room crowd at the last.
     fn spots(&self, object: usize) -> impl Iterator<Item = Tile> {
-        let object = &self.lore.objects.list[object];
+        let object = &self.knowledge.objects.list[object];
         let behind = move |&at: &Tile| {
             let has_room = |way: &_| {
                 self.ground.can_step(at, *way) && !self.ground.at(at.toward(*way)).surface.is_road()
@@ -35,7 +35,8 @@ impl City {
 
     /// Naming the errand that it is already on changes nothing.
     fn heed(&mut self, index: usize, choice: usize) {
-        let (citizen, affordances) = (&mut self.troupe.citizens[index], self.lore.objects.affordances.len());
+        let (citizen, affordances) =
+            (&mut self.troupe.citizens[index], self.knowledge.objects.affordances.len());
         match choice.checked_sub(FIRST_ERRAND) {
             Some(errand) if errand < affordances => {
                 let is_over = matches!(citizen.phase, Phase::Done | Phase::Failed);
@@ -56,9 +57,10 @@ impl City {
 
     /// Returns how the errand has ended, if it has.
     fn pursue(&mut self, index: usize, errand: usize) -> Option<Phase> {
-        let lore = std::sync::Arc::clone(&self.lore);
-        let affordance = &lore.objects.affordances[errand];
-        let (object, queue) = (&lore.objects.list[affordance.object], &self.troupe.queues[affordance.object]);
+        let knowledge = std::sync::Arc::clone(&self.knowledge);
+        let affordance = &knowledge.objects.affordances[errand];
+        let (object, queue) =
+            (&knowledge.objects.list[affordance.object], &self.troupe.queues[affordance.object]);
         let length = queue.len();
         let is_queued = matches!(self.troupe.citizens[index].phase, Phase::Queueing | Phase::Using);
         let ahead = queue.iter().take_while(|&&other| is_queued && other != index);

@@ -14,12 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::{Ground, Surface};
 use super::{City, CityParams};
-use crate::engine::objects::{Objects, Things};
-use crate::engine::params::words;
+use crate::bodies::citizen::{PACE, Phase, Report};
 use crate::engine::{Compass, Error, Metric, Plot, Point, Result, Stream, Tile};
+use crate::objects::{Objects, Things};
 
-/// In tiles a tick.
-const PACE: f32 = 0.28;
 /// The citizens whom the director knows by name.
 const CAST: usize = 9;
 
@@ -32,30 +30,6 @@ pub const METRICS: [Metric; 3] = [
     },
     Metric { name: "bumps", about: "times that a citizen has bumped into someone", plot: Plot::No },
 ];
-
-words! {
-    #[derive(Serialize, Deserialize)]
-    enum Phase {
-        Idle = "idle",
-        Walking = "walking",
-        Queueing = "queueing",
-        Using = "using",
-        Done = "done",
-        Failed = "failed",
-    }
-}
-
-words! {
-    /// How the director's last request stands.
-    #[derive(Serialize, Deserialize)]
-    enum Report {
-        Free = "free",
-        Asked = "asked",
-        Working = "working",
-        Done = "done",
-        Failed = "failed",
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Citizen {
@@ -118,7 +92,8 @@ impl Troupe {
         for object in &objects.list {
             let surface = ground.at(object.stand()).surface;
             let is_clear = !surface.is_road() && !matches!(surface, Surface::Wall | Surface::Building);
-            Error::unless(
+            Error::unless_for(
+                &object.name,
                 is_clear,
                 format_args!("no one can stand at {} to use `{}`", object.stand(), object.name),
             )?;
@@ -189,7 +164,7 @@ impl Troupe {
 impl City {
     /// What a citizen is at, and how any request stands.
     pub(super) fn news_of(&self, index: usize) -> String {
-        let (citizen, objects) = (&self.troupe.citizens[index], &self.lore.objects);
+        let (citizen, objects) = (&self.troupe.citizens[index], &self.knowledge.objects);
         let errand = citizen.errand.map_or(String::new(), |it| format!(": {}", objects.in_words(it)));
         let request = citizen
             .request

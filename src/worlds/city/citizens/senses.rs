@@ -3,19 +3,17 @@
 use std::sync::Arc;
 
 use super::super::City;
-use super::{CAST, Citizen, PACE, Phase, Report};
-use crate::engine::objects::Lore;
-use crate::engine::{
-    ActionSpec, Compass, Control, Reading, Role, Sense, SenseKind, Senses, SightingKind, Tile,
-};
+use super::{CAST, Citizen, PACE, Report};
+use crate::bodies::Seen;
+use crate::bodies::citizen::{Actor, Passage, Person, REPORTS, Status, WITHDRAW};
+use crate::engine::{ActionSpec, Compass, Control, Reading, Role, Sense, Senses, Tile};
+use crate::objects::PriorKnowledge;
 
 pub const CITIZEN: usize = 3;
 /// After `walk`, `stop` and the eight directions.
 pub const FIRST_ERRAND: usize = 10;
-pub const DIRECTIONS: [&str; 3] = ["wait", "follow-next", "withdraw"];
+pub const DIRECTIONS: [&str; 3] = ["wait", "follow-next", WITHDRAW];
 
-/// Where someone is from the citizen, and their last step.
-const PERSON: SightingKind = SightingKind { name: "person", attributes: &["x", "y", "step.x", "step.y"] };
 /// In tiles: how far it is aware of people, of traffic where it is about to cross, and of objects' states.
 const PEOPLE: i32 = 3;
 const TRAFFIC: i32 = 6;
@@ -23,29 +21,16 @@ const STATES: u32 = 5;
 /// In a crush it sees only the nearest people. Seeing all would cost memory by the square of the crowd.
 const MOST_PEOPLE: usize = 32;
 
-fn flag(name: impl Into<String>) -> Sense {
-    Sense::new(name, SenseKind::Flag)
-}
-
-fn optional(sense: Sense) -> Sense {
-    Sense { optional: true, ..sense }
-}
-
 fn symbol(index: Option<usize>) -> Reading {
     index.map_or(Reading::Absent, |index| Reading::Symbol(index as u16))
 }
 
-pub fn roles(lore: &Arc<Lore>) -> [Role; 2] {
-    let (objects, knows) = (&lore.objects, Some(Arc::clone(lore)));
-    let affordance = |name: &str| optional(Sense::among(name, objects.affordances.iter().map(|it| &it.name)));
-    let axes = |name: &str| ["x", "y"].map(|axis| Sense::number(format!("{name}.{axis}"), -PACE, PACE));
-    let general =
-        [Sense::number("caution", 0.0, 1.0), Sense::among("errand", Phase::ALL), affordance("request")];
-    let senses = (general.into_iter().chain(["asked", "red", "traffic"].map(flag)).map(Sense::high_level))
-        .chain(axes("way"))
-        .chain(Compass::ALL.map(|way| flag(format!("free.{}", way.name()))))
+pub fn roles(knowledge: &Arc<PriorKnowledge>) -> [Role; 2] {
+    let objects = &knowledge.objects;
+    let senses = (Status::senses(objects).into_iter())
+        .chain(Compass::ALL.into_iter().flat_map(Passage::senses))
         .chain(objects.thing_senses())
-        .chain(objects.state_senses().map(optional));
+        .chain(objects.state_senses().map(Sense::or_absent));
     let stop = ActionSpec { controls: vec![0.0; 2], ..ActionSpec::on_arrow("stop", Compass::South) };
     let toward = |way: Compass| ActionSpec {
         controls: vec![way.unit().x * PACE, way.unit().y * PACE],
@@ -54,27 +39,14 @@ pub fn roles(lore: &Arc<Lore>) -> [Role; 2] {
     let actions =
         ([ActionSpec::on_arrow("walk", Compass::North), stop].into_iter().chain(Compass::ALL.map(toward)))
             .chain(objects.actions().map(|action| ActionSpec { channel: 1, ..action }))
-            .chain(
-                ["accept", "report-done", "report-failed"]
-                    .map(|name| ActionSpec { channel: 2, ..ActionSpec::reflexive(name) }),
-            );
-    let controls = axes("step").map(|sense| Control { name: sense.name, low: -PACE, high: PACE }).into();
-    let citizen = Role {
-        controls,
-        sees: &[PERSON],
-        knows: knows.clone(),
-        ..Role::new("citizen", senses.collect(), actions.collect())
-    };
+            .chain(REPORTS.map(|name| ActionSpec { channel: 2, ..ActionSpec::reflexive(name) }));
+    let controls = ["step.x", "step.y"].map(|name| Control::new(name, -PACE, PACE)).into();
+    let citizen = Role::new("citizen", senses.collect(), actions.collect());
+    let citizen = citizen.with_controls(controls).seeing(&[Person::KIND]).locating();
 
-    let cast = (1..=CAST).flat_map(|number| {
-        [
-            optional(Sense::among(&format!("citizen-{number}.report"), Report::ALL)),
-            affordance(&format!("citizen-{number}.request")),
-            affordance(&format!("citizen-{number}.errand")),
-        ]
-    });
+    let cast = (1..=CAST).flat_map(|number| Actor::senses(&format!("citizen-{number}"), objects));
     let actions = DIRECTIONS.map(ActionSpec::new).into_iter().chain(objects.actions());
-    [citizen.locating(), Role { knows, ..Role::new("director", cast.collect(), actions.collect()) }]
+    [citizen, Role::new("director", cast.collect(), actions.collect())].map(|role| knowledge.given_to(role))
 }
 
 impl City {
@@ -92,27 +64,30 @@ impl City {
         [red, !is_green && lanes.any(|tile| self.vehicle_at(tile).is_some_and(|vehicle| vehicle.speed > 0))]
     }
 
-    pub(in super::super) fn sense_as_citizen(&self, index: usize, senses: &mut Senses) {
-        let (citizen, objects, ground) = (&self.troupe.citizens[index], &self.lore.objects, &*self.ground);
+    pub(in super::super) fn sense_as_citizen(&self, index: usize, citizen: &Citizen, senses: &mut Senses) {
+        let (objects, ground) = (&self.knowledge.objects, &*self.ground);
         let (here, way, number) =
             (citizen.at.tile(), citizen.way(), |holds: bool| Reading::Number(holds.into()));
         let request = citizen.request.filter(|_| matches!(citizen.report, Report::Asked | Report::Working));
-        senses.readings.extend([
-            Reading::Number(citizen.caution),
-            Reading::Symbol(citizen.phase as u16),
-            symbol(request),
-        ]);
-        senses
-            .readings
-            .extend([citizen.report == Report::Asked].into_iter().chain(self.kerb(citizen)).map(number));
-        senses.readings.extend([way.x, way.y].map(|along| Reading::Number(along.clamp(-PACE, PACE))));
+        let [is_red, has_traffic] = self.kerb(citizen);
+        let status = Status {
+            caution: citizen.caution,
+            phase: citizen.phase,
+            request,
+            is_asked: citizen.report == Report::Asked,
+            is_red,
+            has_traffic,
+            way_x: way.x.clamp(-PACE, PACE),
+            way_y: way.y.clamp(-PACE, PACE),
+        };
+        status.write(senses);
         let is_free = |way: Compass| {
             let is_road = |step| ground.at((citizen.at + step).tile()).surface.is_road();
             citizen.can_go(way.unit() * PACE, ground)
                 && (ground.at(here).surface.is_road()
                     || ![-22.5, 22.5].into_iter().any(|it| is_road(way.unit().turned(it) * PACE)))
         };
-        senses.readings.extend(Compass::ALL.map(is_free).map(number));
+        Compass::ALL.into_iter().for_each(|way| Passage { is_free: is_free(way) }.write(senses));
         senses.readings.extend((0..objects.things.len()).map(|thing| number(citizen.things.has(thing))));
         let is_near = |object: &usize| objects.list[*object].stand().steps_to(here) <= STATES;
         let seen =
@@ -120,12 +95,15 @@ impl City {
         senses.readings.extend(objects.stateful().map(seen));
         let sighting = |other: usize| {
             let (at, step) = self.motion(other);
-            PERSON.seen(other as u32, [at.x - citizen.at.x, at.y - citizen.at.y, step.x, step.y])
+            let offset = at - citizen.at;
+            Person { x: offset.x, y: offset.y, step_x: step.x, step_y: step.y }.seen(other as u32)
         };
-        if self.around(index, PEOPLE).nth(MOST_PEOPLE).is_none() {
-            senses.sightings.extend(self.around(index, PEOPLE).map(sighting));
+        if self.around(index, here, PEOPLE).nth(MOST_PEOPLE).is_none() {
+            senses.sightings.extend(self.around(index, here, PEOPLE).map(sighting));
         } else {
-            senses.sightings.extend(self.around_nearest_first(index, PEOPLE).take(MOST_PEOPLE).map(sighting));
+            senses
+                .sightings
+                .extend(self.around_nearest_first(index, here, PEOPLE).take(MOST_PEOPLE).map(sighting));
         }
     }
 
@@ -133,9 +111,8 @@ impl City {
     pub(in super::super) fn sense_as_director(&self, senses: &mut Senses) {
         for citizen in (0..CAST).map(|index| self.troupe.citizens.get(index)) {
             let errand = citizen.filter(|it| it.report == Report::Working).and_then(|it| it.errand);
-            senses.readings.extend(
-                [citizen.map(|it| it.report as usize), citizen.and_then(|it| it.request), errand].map(symbol),
-            );
+            let request = citizen.and_then(|it| it.request);
+            Actor { report: citizen.map(|it| it.report), request, errand }.write(senses);
         }
     }
 }

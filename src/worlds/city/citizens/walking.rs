@@ -93,30 +93,36 @@ impl City {
     fn others_at(
         &self,
         index: usize,
+        here: Tile,
         offsets: impl Iterator<Item = (i32, i32)>,
     ) -> impl Iterator<Item = usize> {
-        let here = self.troupe.citizens[index].at.tile();
         let tiles = offsets.map(move |(x, y)| Tile::new(here.x + x, here.y + y));
         tiles.flat_map(|tile| self.crowd.on(tile)).filter(move |&other| other != self.walkers.len() + index)
     }
 
     /// The others on foot within so many tiles of a citizen's, row by row.
-    pub(super) fn around(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
-        self.others_at(index, square(reach))
+    pub(super) fn around(&self, index: usize, here: Tile, reach: i32) -> impl Iterator<Item = usize> {
+        self.others_at(index, here, square(reach))
     }
 
     /// The same people, by rings of tiles from the citizen's own outwards.
-    pub(super) fn around_nearest_first(&self, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+    pub(super) fn around_nearest_first(
+        &self,
+        index: usize,
+        here: Tile,
+        reach: i32,
+    ) -> impl Iterator<Item = usize> {
         let ring = |radius: i32| square(radius).filter(move |(x, y)| x.abs().max(y.abs()) == radius);
-        self.others_at(index, (0..=reach).flat_map(ring))
+        self.others_at(index, here, (0..=reach).flat_map(ring))
     }
 
     pub(in super::super) fn count_bumps(&mut self) {
         for index in 0..self.troupe.citizens.len() {
             let Citizen { at, is_touching: was, .. } = self.troupe.citizens[index];
             let reach = if was { 1.5 * TOUCH } else { TOUCH };
-            let is =
-                self.around_nearest_first(index, 1).any(|other| (self.motion(other).0 - at).length() < reach);
+            let is = self
+                .around_nearest_first(index, at.tile(), 1)
+                .any(|other| (self.motion(other).0 - at).length() < reach);
             self.troupe.citizens[index].is_touching = is;
             self.troupe.bumps = self.troupe.bumps.saturating_add((is && !was).into());
         }

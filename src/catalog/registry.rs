@@ -1,0 +1,120 @@
+//! Everything that can be asked for by name: kinds of world and mind, and the files that use them.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::shelf::{Entry, Shelf};
+use super::{MindKind, WorldKind, builtin};
+use crate::engine::{Error, Result};
+use crate::store::Format;
+
+/// The worlds and minds that a program knows.
+///
+/// [`Registry::default`] holds the built-in ones. Add a kind for each of your own, which is the code, and a
+/// file that uses it, which gives it a name on the command line. Then call [`main`](Self::main) or
+/// [`load`](Self::load).
+///
+/// What is added later hides whatever had its name, so a new built-in never displaces one of yours.
+#[derive(Clone)]
+pub struct Registry(Arc<Contents>);
+
+#[derive(Clone, Default)]
+struct Contents {
+    worlds: Vec<WorldKind>,
+    minds: Vec<MindKind>,
+    files: Vec<File>,
+}
+
+#[derive(Clone)]
+pub(super) struct File {
+    pub shelf: Shelf,
+    pub name: Cow<'static, str>,
+    pub text: Cow<'static, str>,
+    pub is_built_in: bool,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        let mut registry = Self(Arc::new(Contents { files: builtin::files(), ..Contents::default() }));
+        builtin::worlds().into_iter().for_each(|kind| registry.add_world(kind));
+        builtin::minds().into_iter().for_each(|kind| registry.add_mind(kind));
+        registry
+    }
+}
+
+impl Registry {
+    /// Adds a kind of world, for world files and saves to name.
+    pub fn add_world(&mut self, kind: WorldKind) {
+        let worlds = &mut Arc::make_mut(&mut self.0).worlds;
+        worlds.retain(|old| old.kind.name != kind.kind.name);
+        worlds.push(kind);
+    }
+
+    /// Adds a kind of mind, for mind files and saves to name.
+    pub fn add_mind(&mut self, kind: MindKind) {
+        let minds = &mut Arc::make_mut(&mut self.0).minds;
+        minds.retain(|old| old.kind.name != kind.kind.name);
+        minds.push(kind);
+    }
+
+    /// Adds the text of a world file, a mind file, a cognitive map or an experiment. It is then listed, and
+    /// opens by this name, as a built-in one does.
+    pub fn add_file(&mut self, name: &str, text: &str) -> Result<()> {
+        let shelf = match Format::of(text).map_err(|error| error.in_file(name))? {
+            Some(Format::World) => Shelf::Worlds,
+            Some(Format::Mind) => Shelf::Minds,
+            Some(Format::Map) => Shelf::Maps,
+            Some(Format::Experiment) => Shelf::Experiments,
+            _ => return Err(Error::new("expected a world, a mind, a map or an experiment").in_file(name)),
+        };
+        let files = &mut Arc::make_mut(&mut self.0).files;
+        files.retain(|old| old.shelf != shelf || old.name != name);
+        files.push(File {
+            shelf,
+            name: name.to_owned().into(),
+            text: text.to_owned().into(),
+            is_built_in: false,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn world_kind(&self, name: &str) -> Result<&WorldKind> {
+        let kinds = &self.0.worlds;
+        let unknown = || Error::unknown("kind of world", name, kinds.iter().map(|it| it.kind.name));
+        kinds.iter().find(|it| it.kind.name == name).ok_or_else(unknown)
+    }
+
+    pub(crate) fn mind_kind(&self, name: &str) -> Result<&MindKind> {
+        let unknown = || Error::unknown("kind of mind", name, self.mind_kind_names());
+        self.0.minds.iter().find(|it| it.kind.name == name).ok_or_else(unknown)
+    }
+
+    pub(crate) fn mind_kind_names(&self) -> impl Iterator<Item = &str> {
+        self.0.minds.iter().map(|it| it.kind.name)
+    }
+
+    fn files(&self, shelf: Shelf) -> impl Iterator<Item = &File> {
+        self.0.files.iter().filter(move |file| file.shelf == shelf)
+    }
+
+    pub(crate) fn names(&self, shelf: Shelf) -> Vec<&str> {
+        self.files(shelf).map(|file| &*file.name).collect()
+    }
+
+    /// The text of the file of this name on any of the shelves. One that was added comes first.
+    pub(crate) fn text(&self, shelves: &[Shelf], name: &str) -> Option<Cow<'static, str>> {
+        let named = shelves.iter().flat_map(|&shelf| self.files(shelf)).filter(|file| file.name == name);
+        named.min_by_key(|file| file.is_built_in).map(|file| file.text.clone())
+    }
+
+    pub(crate) fn entries(&self, shelf: Shelf) -> Vec<Entry> {
+        self.files(shelf).map(Entry::of).collect()
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Registry").finish_non_exhaustive()
+    }
+}

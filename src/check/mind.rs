@@ -1,0 +1,100 @@
+//! The checks of a mind.
+
+use super::{Bench, check_distinct, check_metrics, check_params, inspect_run, ticks_for, twins};
+use crate::catalog::{Options, Registry};
+use crate::engine::{Depth, Error, Explain, Result};
+
+/// What is wrong with a mind, or nothing if it passes. `mind` is as for `--mind`, and lives in `world`, which
+/// should pass [`check_world`](crate::check_world).
+///
+/// It runs the mind for some hundreds of ticks. It checks the actions, the explanations, the probes, the metrics
+/// and the parameters; that a second run, a clone, an explained run and a restored save all go the same way; and
+/// that freezing keeps its preferences. A panic is caught and reported. Call it from a test:
+///
+/// ```
+/// assert_eq!(animat::check_mind(&animat::Registry::default(), "q-learning", "woods1"), []);
+/// ```
+pub fn check_mind(registry: &Registry, mind: &str, world: &str) -> Vec<Error> {
+    let mut options = Options { minds: vec![mind.to_owned()], ..Options::default() };
+    // For `ROLE=M`, it is the first agent of that role that has the mind.
+    if let Some((role, _)) = mind.split_once('=') {
+        let first = Bench { registry, world, options: Options::default() }.load().ok().and_then(|run| {
+            let agent = run.sim.bodies().get(run.sim.agents_in(role).ok()?.start)?;
+            Some(agent.name.clone())
+        });
+        options.agent = first;
+    }
+    Bench { registry, world, options }.run(actions, &[explanations, measures, params, freezing, twins::all])
+}
+
+fn actions(bench: &Bench<'_>) -> Result<()> {
+    inspect_run(&mut bench.load()?.sim, |sim| {
+        let Some(made) = sim.decision(sim.subject()) else { return Ok(()) };
+        let mut controls = made.role.controls.iter().zip(&made.action.controls);
+        match controls.find(|(control, value)| !(control.low..=control.high).contains(*value)) {
+            Some((control, value)) => Err(Error::new(format!(
+                "`{}` is {value}, outside its range; use `Action::steer`",
+                control.name
+            ))),
+            None => Ok(()),
+        }
+    })
+}
+
+fn explanations(bench: &Bench<'_>) -> Result<()> {
+    let mut sim = bench.load()?.sim;
+    let agent = sim.subject();
+    for _ in 0..ticks_for(&sim) / 4 {
+        if sim.world().is_finished() {
+            break;
+        }
+        sim.step_with(&[], Explain::Agent(agent, Depth::Mind))?;
+        let Some(why) = sim.decision(agent).and_then(|made| made.why) else { continue };
+        Error::unless(
+            !why.summary.is_empty(),
+            "it gives no explanation; set `summary` whenever `seat.why` is present",
+        )?;
+        let actions = sim.role(agent).actions.len();
+        Error::unless(
+            why.scores.iter().all(|(choice, score)| choice.index() < actions && !score.is_nan()),
+            "a score in its explanation is NaN, or is for a choice of another role",
+        )?;
+        check_distinct("panes", why.panes.iter().map(|pane| pane.title))?;
+    }
+    Ok(())
+}
+
+fn measures(bench: &Bench<'_>) -> Result<()> {
+    inspect_run(&mut bench.load()?.sim, |sim| {
+        let mind = sim.mind(sim.subject());
+        check_metrics(mind.metrics(), |name| mind.metric(name))?;
+        let probes = mind.probes();
+        probes.iter().for_each(|name| _ = sim.probe(sim.subject(), name));
+        check_distinct("probes", probes.iter().map(String::as_str))
+    })
+}
+
+fn params(bench: &Bench<'_>) -> Result<()> {
+    let mut sim = bench.load()?.sim;
+    let mind = sim.mind_mut(sim.subject());
+    check_params(&mind.params(), |name, value| mind.set(name, value))
+}
+
+/// Working memory may change while frozen, so the test is what the mind prefers once it has been interrupted.
+fn freezing(bench: &Bench<'_>) -> Result<()> {
+    let mut sim = bench.load()?.sim;
+    let agent = sim.subject();
+    let mut cases = Vec::new();
+    sim.freeze(true);
+    let mut before = sim.clone();
+    inspect_run(&mut sim, |sim| {
+        cases.push(sim.senses(agent));
+        Ok(())
+    })?;
+    before.interrupt(agent);
+    sim.interrupt(agent);
+    Error::unless(
+        cases.iter().all(|senses| before.prefers(agent, senses) == sim.prefers(agent, senses)),
+        "it learns while frozen; `learn` must change nothing but working memory in `Mode::Frozen`",
+    )
+}

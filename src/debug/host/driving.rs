@@ -1,0 +1,249 @@
+//! Takeovers, by a viewer's keyboard or by an outside program. Each is recorded as a demonstration.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::super::demos::Record;
+use super::super::driver::{Answer, Chatter, Driver, DriverSpec};
+use super::super::timeline::{Entry, Rewrite};
+use super::super::{Driving, Notice, Speed};
+use super::jobs::Job;
+use super::{Host, OWNER, ViewerId};
+use crate::engine::{AgentId, By, Choice, Error, Move, Result};
+use crate::store::trace::{decision_line, header_line};
+use crate::store::{REPLAY_EXTENSION, unique_stem};
+
+/// The demonstration that a driver is making.
+#[derive(Clone)]
+struct Recording {
+    file: Arc<Path>,
+    first_tick: u64,
+}
+
+pub struct Takeover {
+    pub speed: Speed,
+    /// Absent until the first move.
+    recording: Option<Recording>,
+    /// In real time it is made on every tick until another key replaces it.
+    pub latched: Option<Choice>,
+    last: Option<Choice>,
+}
+
+pub struct Outsider {
+    driver: Driver,
+    agent: AgentId,
+    recording: Option<Recording>,
+}
+
+/// Who makes a move.
+#[derive(Clone, Copy)]
+enum Hand {
+    Viewer(ViewerId),
+    Program,
+}
+
+impl Host {
+    pub(super) fn driving(&self, agent: AgentId) -> Driving {
+        if self.viewers.iter().any(|viewer| viewer.focus == agent && viewer.takeover.is_some()) {
+            Driving::Person
+        } else if self.outsider.as_ref().is_some_and(|outsider| outsider.agent == agent) {
+            Driving::Program
+        } else {
+            Driving::Mind
+        }
+    }
+
+    pub(super) fn takeovers(&self) -> impl Iterator<Item = &Takeover> {
+        self.viewers.iter().filter_map(|viewer| viewer.takeover.as_ref())
+    }
+
+    pub(super) fn is_anyone_driving(&self) -> bool {
+        self.takeovers().next().is_some()
+    }
+
+    pub(super) fn driver_says(&self) -> String {
+        self.outsider.as_ref().map(|outsider| outsider.driver.last_words()).unwrap_or_default()
+    }
+
+    /// Lets an outside program drive the subject of the run.
+    pub fn attach(&mut self, spec: &DriverSpec) -> Result<()> {
+        let sim = self.timeline.now();
+        let driver = Driver::start(spec, header_line(&self.brief.name, sim), Chatter::Kept)?;
+        self.outsider = Some(Outsider { driver, agent: sim.subject(), recording: None });
+        Ok(())
+    }
+
+    pub(super) fn take_over(&mut self, id: ViewerId) -> Result<()> {
+        let sim = self.timeline.now();
+        let agent = self.viewer(id).focus;
+        Error::unless(
+            self.driving(agent) != Driving::Person,
+            format_args!("someone else is driving {}", sim.name(agent)),
+        )?;
+        let speed = Speed::TicksASecond(sim.pace());
+        if sim.is_frozen() {
+            self.say(id, "The mind is frozen, so it will learn nothing from you.");
+        }
+        self.job = Job::Idle;
+        self.viewer_mut(id).takeover = Some(Takeover { speed, recording: None, latched: None, last: None });
+        Ok(())
+    }
+
+    pub(super) fn hand_back(&mut self, id: ViewerId) {
+        self.job = Job::Idle;
+        if let Some(file) = self.end_takeover(id) {
+            self.say(id, format!("Recorded as demos/{}", file.file_name().unwrap_or_default().display()));
+        }
+    }
+
+    /// Returns the demonstration's file, if any move was made.
+    pub(super) fn end_takeover(&mut self, id: ViewerId) -> Option<Arc<Path>> {
+        let Recording { file, first_tick } = self.viewer_mut(id).takeover.take()?.recording?;
+        self.save_replay(&file, first_tick);
+        Some(file)
+    }
+
+    pub(super) fn dismiss_outsider(&mut self) {
+        if let Some(Recording { file, first_tick }) =
+            self.outsider.take().and_then(|outsider| outsider.recording)
+        {
+            self.save_replay(&file, first_tick);
+        }
+    }
+
+    fn save_replay(&mut self, demonstration: &Path, first_tick: u64) {
+        let replay = self.timeline.replay_from(first_tick, self.brief.clone());
+        self.autosaver.save_beside(demonstration, replay);
+    }
+
+    /// Brings the demonstrations, and the replays of those that have ended, in step with a new history.
+    pub(super) fn follow(&mut self, rewrite: &Rewrite) {
+        for file in self.demos.rewrite(rewrite) {
+            let in_file = |entry: &&Arc<Entry>| entry.record().is_some_and(|record| record.file == file);
+            // A replay that is still being written would land on top of the new one.
+            self.autosaver.collect(true).ok();
+            match self.timeline.branch().log.iter().find(in_file).map(|first| first.tick) {
+                Some(first_tick) => self.save_replay(&file, first_tick),
+                None => drop(std::fs::remove_file(file.with_extension(REPLAY_EXTENSION))),
+            }
+        }
+    }
+
+    /// Real time starts with the first key of anyone who drives.
+    pub(super) fn awaits_first_key(&self) -> bool {
+        self.is_anyone_driving() && self.takeovers().all(|takeover| takeover.latched.is_none())
+    }
+
+    pub(super) fn latched_moves(&self) -> Vec<(ViewerId, Choice)> {
+        self.viewer_ids().filter_map(|id| Some((id, self.viewer(id).takeover.as_ref()?.latched?))).collect()
+    }
+
+    pub(super) fn steer(&mut self, id: ViewerId, choice: Choice) -> Result<()> {
+        let takeover = self.viewers[id.0].takeover.as_mut().ok_or_else(|| Error::new("take over first"))?;
+        match self.job {
+            // Terminals report no key release, and held keys pile up, so only the latest counts.
+            Job::Running { .. } => takeover.latched = Some(choice),
+            Job::Going { .. } => return Err(Error::new("still on the way; move once it is there")),
+            _ => {
+                self.job = Job::Idle;
+                self.drive_by_hand(&[(id, choice)])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn repeat(&mut self, id: ViewerId) -> Result<()> {
+        let viewer = self.viewer(id);
+        let choice = viewer.takeover.as_ref().and_then(|takeover| takeover.last);
+        let choice = choice.ok_or_else(|| Error::new("there is no move to repeat yet"))?;
+        self.job = Job::repeating(id, choice, self.timeline.now().senses(viewer.focus), self.armed());
+        Ok(())
+    }
+
+    /// Does one tick with the moves of those of these viewers who still drive, if any do.
+    pub(super) fn drive_by_hand(&mut self, choices: &[(ViewerId, Choice)]) -> Result<()> {
+        let mut moves = Vec::new();
+        for &(id, choice) in choices {
+            let viewer = self.viewer_mut(id);
+            let Some(takeover) = &mut viewer.takeover else { continue };
+            takeover.last = Some(choice);
+            let driven =
+                Move { agent: viewer.focus, action: choice.into(), by: By::Human, teaches: viewer.teaching };
+            moves.push((Hand::Viewer(id), driven));
+        }
+        if moves.is_empty() { Ok(()) } else { self.drive(moves) }
+    }
+
+    /// The file that a driver's move on this tick goes to.
+    fn demonstration(&mut self, hand: Hand) -> Option<Arc<Path>> {
+        let tick = self.timeline.now().tick();
+        let recording = match hand {
+            Hand::Viewer(id) => &mut self.viewers[id.0].takeover.as_mut()?.recording,
+            Hand::Program => &mut self.outsider.as_mut()?.recording,
+        };
+        let begin = || Recording { file: self.demos.begin(&unique_stem(&self.brief.name)), first_tick: tick };
+        let recording = recording.get_or_insert_with(begin);
+        recording.first_tick = recording.first_tick.min(tick);
+        Some(Arc::clone(&recording.file))
+    }
+
+    /// Does one tick with these moves, and records each in its driver's demonstration.
+    fn drive(&mut self, moves: Vec<(Hand, Move)>) -> Result<()> {
+        let sim = self.timeline.now();
+        Error::unless(!sim.world().is_finished(), "the world is finished")?;
+        let all_fit = moves.iter().all(|(_, driven)| driven.action.fits(sim.role(driven.agent)));
+        Error::unless(all_fit, "this body has no such action")?;
+        Error::unless(
+            !self.demos.is_full(),
+            "the demonstration cannot be written, so driving stops until it can",
+        )?;
+        let files: Vec<_> = moves.iter().map(|(hand, _)| self.demonstration(*hand)).collect();
+        let moves: Vec<Move> = moves.into_iter().map(|(_, driven)| driven).collect();
+        let branch = self.timeline.branch().number;
+        let mut records = Vec::new();
+        let rewrite = self.timeline.drive(&moves, |index, decision| {
+            let record = Record { file: files[index].clone()?, line: decision_line(decision) };
+            records.push(record.clone());
+            Some(record)
+        })?;
+        self.follow(&rewrite);
+        records.iter().for_each(|record| self.demos.append(&record.file, &record.line));
+        if branch != self.timeline.branch().number {
+            self.announce(&Notice::plain(self.branch_news(branch)));
+        }
+        Ok(())
+    }
+
+    /// Does one tick as the outside program says. False if it has not answered yet.
+    pub(super) fn step_by_outsider(&mut self, deadline: Instant) -> Result<bool> {
+        let Some(outsider) = &mut self.outsider else { return Ok(false) };
+        let agent = outsider.agent;
+        let tick = self.timeline.now().tick();
+        let patience = deadline.saturating_duration_since(Instant::now());
+        match outsider.driver.ask(self.timeline.now(), agent, patience) {
+            Ok(Answer::Move(action)) => {
+                let driven = Move { agent, action, by: By::Driver, teaches: self.viewer(OWNER).teaching };
+                self.drive(vec![(Hand::Program, driven)]).map(|()| true)
+            }
+            Ok(Answer::Pass) => self.timeline.run(tick + 1, deadline, |_| false).map(|()| true),
+            Ok(Answer::Waiting) => Ok(false),
+            Ok(Answer::Gone(None)) => {
+                self.dismiss_outsider();
+                self.announce(&Notice::plain(format!(
+                    "The driver ended at tick {tick}; the mind has taken over."
+                )));
+                Ok(false)
+            }
+            Ok(Answer::Gone(Some(failure))) | Err(failure) => {
+                let said = self.driver_says();
+                self.dismiss_outsider();
+                Err(if said.is_empty() {
+                    failure
+                } else {
+                    Error::new(format!("{failure}; it last said: {said}"))
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the panes show that no mind could say: values over the last ticks, and the truth behind beliefs.
+
+use std::time::Duration;
+
+use super::super::WatchView;
+use super::super::expression::Quantity;
+use super::Host;
+use super::jobs::Job;
+use crate::engine::{AgentId, Beliefs, Prose, Result, Shape, Simulation, Why};
+use crate::questions::AgentSeen;
+
+/// Watches look back over this many ticks, or as many as can be replayed in the time allowed.
+const WATCHED_TICKS: f64 = 240.0;
+const WATCH_TIME: Duration = Duration::from_millis(20);
+
+fn add_truth(beliefs: &mut Beliefs, sim: &Simulation) {
+    let subject = sim.world().ask(&AgentSeen(beliefs.subject));
+    beliefs.caption = format!("{} {}", subject.map_or("Something", |agent| sim.name(agent)), beliefs.caption);
+    beliefs
+        .rows
+        .iter_mut()
+        .for_each(|row| row.truth = subject.and_then(|agent| sim.probe(agent, &row.probe)));
+}
+
+impl Host {
+    /// Replays the recent past, so that a watch set just now has a history too. The tick before the
+    /// first is visited as well, with `false`, to show `changed` what to compare with.
+    fn look_back(&self, focus: AgentId, mut visit: impl FnMut(&Simulation, bool)) {
+        let (timeline, now) = (&self.timeline, self.timeline.now());
+        let affordable = WATCH_TIME.div_duration_f64(timeline.tick_cost()).clamp(2.0, WATCHED_TICKS);
+        let first = now.tick().saturating_sub(affordable as u64);
+        let mut sim = if matches!(self.job, Job::Going { .. }) {
+            now.clone()
+        } else {
+            timeline.state_near(first.saturating_sub(1))
+        };
+        sim.set_subject(focus);
+        visit(&sim, false);
+        while sim.tick() < now.tick() && timeline.branch().advance(&mut sim).is_ok() {
+            if sim.tick() >= first {
+                visit(&sim, sim.tick() > first);
+            }
+        }
+    }
+
+    /// Fills in the explanation's histories and truths, and returns the watches. `now` is the present, with
+    /// the viewer's focus as its subject.
+    pub(super) fn complete(&self, now: &Simulation, why: &mut Why) -> Vec<WatchView> {
+        let mut histories = Vec::new();
+        for section in &mut why.panes {
+            match &mut section.shape {
+                Shape::History(probes) => histories.extend(probes),
+                Shape::Beliefs(beliefs) => add_truth(beliefs, now),
+                Shape::Prose(Prose { slider: Some(slider), .. }) => {
+                    let param =
+                        now.mind(now.subject()).params().into_iter().find(|it| it.name == slider.param);
+                    slider.value = param.and_then(|param| param.value.parse().ok()).unwrap_or(slider.value);
+                }
+                _ => {}
+            }
+        }
+        let mut watches: Vec<_> =
+            self.brief.watches.iter().map(|text| (Quantity::parse(text, now), Vec::new())).collect();
+        if !(watches.is_empty() && histories.is_empty()) {
+            self.look_back(now.subject(), |sim, counts| {
+                for (quantity, values) in &mut watches {
+                    match quantity {
+                        Ok(quantity) if counts => values.push(quantity.read(sim)),
+                        Ok(quantity) => quantity.start_from(sim),
+                        Err(_) => {}
+                    }
+                }
+                histories
+                    .iter_mut()
+                    .filter(|_| counts)
+                    .for_each(|(probe, values)| values.push(sim.probe(sim.subject(), probe)));
+            });
+        }
+        let view = |(expression, (quantity, values)): (&String, (Result<Quantity>, _))| WatchView {
+            expression: expression.clone(),
+            symbols: quantity.as_ref().map(|quantity| quantity.symbols(now)).unwrap_or_default(),
+            values: quantity.map(|_| values).map_err(|error| error.to_string()),
+        };
+        self.brief.watches.iter().zip(watches).map(view).collect()
+    }
+}

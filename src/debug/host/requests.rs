@@ -1,0 +1,265 @@
+//! Everything that a person can ask of the debugger.
+
+use std::path::Path;
+
+use super::super::Speed;
+use super::super::expression::{Condition, Quantity};
+use super::super::questions::refuse_recorded;
+use super::super::timeline::{Edit, Input};
+use super::jobs::Job;
+use super::{Host, Pattern, Player, ViewerId, lessons};
+use crate::engine::{AgentId, Choice, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
+use crate::questions::Reloaded;
+use crate::store::{Breakpoint, read_text, refuse_streams};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    RunOrPause,
+    Pause,
+    Step,
+    StepBack,
+    Goto(u64),
+    NextHit,
+    PreviousHit,
+    Faster,
+    Slower,
+    Branch(u32),
+
+    /// Or hand back, if driving.
+    TakeOver,
+    Overrule,
+    Drive(Choice),
+    Repeat,
+    Return,
+    Teach(bool),
+    /// Back to a driver's move that fits a rule.
+    Moment(Option<Pattern>),
+    Replay(RuleId),
+    /// Or end it, if one is on.
+    BlindTest,
+    Guess(Player),
+
+    Focus(AgentId),
+    Freeze(bool),
+    /// `KEY=VALUE`
+    Set(String),
+    /// `M` or `ROLE=M`
+    Mind(String),
+    Reload,
+    Poke,
+    /// `AGENT ACTION`
+    Direct(String),
+    Paint(Tile, String),
+    Rule(RuleId, RuleEdit),
+    /// Goes back to just before the last edit, on a branch without it.
+    Undo,
+
+    Break(String),
+    /// Breakpoints and watches are given by their position in their list.
+    ToggleBreak(usize),
+    DeleteBreak(usize),
+    Watch(String),
+    DeleteWatch(usize),
+
+    WhyNot(String),
+    WhatIf(String),
+    Save(String),
+    Export(String),
+}
+
+fn listed(index: usize, count: usize, what: &str) -> Result<usize> {
+    if index < count { Ok(index) } else { Err(Error::new(format!("there is no {what} {}", index + 1))) }
+}
+
+impl Host {
+    pub fn handle(&mut self, id: ViewerId, request: Request) -> Result<()> {
+        let agent = self.viewer(id).focus;
+        let is_driving = self.viewer(id).takeover.is_some();
+        let is_blind = self.viewer(id).blind.is_some();
+        self.touch();
+        match request {
+            Request::Guess(player) => self.guess(id, player)?,
+            Request::BlindTest | Request::Pause if is_blind => self.end_blind_test(id),
+            Request::RunOrPause if is_blind => self.replay_clip(id)?,
+            _ if is_blind => return Err(Error::new("a blind test is on; `:blind` ends it")),
+            Request::BlindTest => self.begin_blind_test(id)?,
+
+            Request::RunOrPause if self.is_idle() => self.start_running(),
+            Request::RunOrPause | Request::Pause => self.job = Job::Idle,
+            Request::Step if is_driving && self.is_idle() && self.timeline.is_at_end() => {
+                refuse_recorded(self.timeline.now(), agent)?;
+                self.steer(id, self.next_decision(id).thought.choice)?;
+            }
+            Request::Step => self.go_to(self.destination().saturating_add(1))?,
+            Request::StepBack => self.step_back()?,
+            Request::Goto(tick) => self.go_to(tick)?,
+            Request::NextHit => self.search_forward()?,
+            Request::PreviousHit => self.search_backward()?,
+            Request::Faster => self.change_speed(Speed::faster),
+            Request::Slower => self.change_speed(Speed::slower),
+            Request::Branch(number) => {
+                let rewrite = self.timeline.switch(number)?;
+                self.follow(&rewrite);
+                self.go_to(self.timeline.branch().end)?;
+                self.say(id, format!("On branch {number}."));
+            }
+
+            Request::TakeOver if is_driving => self.hand_back(id),
+            Request::TakeOver => {
+                lessons::account(self.timeline.now(), agent)
+                    .into_iter()
+                    .for_each(|account| self.say(id, account));
+                self.take_over(id)?;
+            }
+            Request::Moment(pattern) => self.go_to_moment(id, pattern)?,
+            Request::Replay(demonstration) => self.replay(id, demonstration)?,
+            Request::Overrule => {
+                // While a person drives, the decision on screen is still to be made.
+                if !is_driving {
+                    let tick = self.destination().saturating_sub(1).max(self.timeline.origin());
+                    self.take_over(id)?;
+                    self.go_to(tick)?;
+                }
+            }
+            Request::Drive(choice) => self.steer(id, choice)?,
+            Request::Repeat => self.repeat(id)?,
+            Request::Return => {
+                self.edit(id, Input::Edit(Edit::Return(agent)), "Back where your demonstration began.")?
+            }
+            Request::Teach(teaching) => {
+                self.viewer_mut(id).teaching = teaching;
+                self.say(
+                    id,
+                    if teaching {
+                        "Your moves teach the mind."
+                    } else {
+                        "Your moves teach the mind nothing."
+                    },
+                );
+            }
+
+            Request::Focus(agent) => self.focus(id, self.timeline.now().known(agent)?)?,
+            Request::Freeze(frozen) => {
+                let said = if frozen { "Frozen: no learning, no exploring." } else { "Learning again." };
+                self.edit(id, Input::Edit(Edit::Freeze(frozen)), said)?;
+            }
+            Request::Set(text) => {
+                let Setting { key, value, .. } = Setting::parse(&text, Place::Unknown)?;
+                let said = format!("{key} is now {value}.");
+                self.edit(id, Input::Edit(Edit::Set { agent, key, value }), &said)?;
+            }
+            Request::Mind(wanted) => {
+                refuse_streams(Path::new(wanted.rsplit('=').next().unwrap_or_default()))?;
+                let groups = self.registry.minds_for(&self.brief, self.timeline.now(), agent, &wanted)?;
+                self.edit(id, Input::Minds(groups), &format!("The mind is now {wanted}."))?;
+            }
+            Request::Direct(text) => {
+                let (name, action) =
+                    text.split_once(' ').ok_or_else(|| Error::new("it is used as `:ask AGENT ACTION`"))?;
+                let edit =
+                    Edit::Ask { agent: self.timeline.now().agent(name)?, action: action.trim().into() };
+                self.edit(id,
+                    Input::Edit(edit),
+                    &format!("{name} is asked. `:agent {name}` follows it, and `:agent director` hears its reports."),
+                )?;
+            }
+            Request::Poke => self.edit(id, Input::Edit(Edit::Poke), "")?,
+            Request::Reload => self.reload(id)?,
+            Request::Paint(tile, brush) => self.edit(id, Input::Edit(Edit::Paint { tile, brush }), "")?,
+            Request::Rule(rule, edit) => {
+                let said = match (edit, rule) {
+                    (RuleEdit::TogglePin, _) => "",
+                    (_, RuleId::Demonstration(_)) => "It is dropped from the lesson. Its file stays.",
+                    _ => "The rule is deleted.",
+                };
+                self.edit(id, Input::Edit(Edit::Rule { agent, rule, edit }), said)?;
+            }
+
+            Request::Undo => {
+                let (branch, rewrite) = (self.timeline.branch().number, self.timeline.undo_edit()?);
+                self.follow(&rewrite);
+                self.go_to(self.timeline.branch().end)?;
+                self.say(id, format!("The edit is undone. {}", self.branch_news(branch)));
+            }
+
+            Request::Break(expression) => {
+                Condition::parse(&expression, self.timeline.now())?;
+                self.brief.breakpoints.push(Breakpoint { expression, enabled: true });
+                self.say(id, format!("Breakpoint {} is set.", self.brief.breakpoints.len()));
+                self.rearm();
+            }
+            Request::ToggleBreak(index) => {
+                let index = listed(index, self.brief.breakpoints.len(), "breakpoint")?;
+                self.brief.breakpoints[index].enabled ^= true;
+                self.rearm();
+            }
+            Request::DeleteBreak(index) => {
+                self.brief.breakpoints.remove(listed(index, self.brief.breakpoints.len(), "breakpoint")?);
+                self.rearm();
+            }
+            Request::Watch(expression) => {
+                Quantity::parse(&expression, self.timeline.now())?;
+                self.brief.watches.push(expression);
+            }
+            Request::DeleteWatch(index) => {
+                drop(self.brief.watches.remove(listed(index, self.brief.watches.len(), "watch")?))
+            }
+
+            Request::WhyNot(action) => self.ask(id, |subject| subject.why_not(&action))?,
+            Request::WhatIf(changes) => self.ask(id, |subject| subject.what_if(&changes))?,
+            Request::Save(name) => self.save(id, &name)?,
+            Request::Export(name) => self.export(id, &name)?,
+        }
+        Ok(())
+    }
+
+    /// The minds go on the timeline with the new text in them, so a replay needs no file.
+    fn reload(&mut self, id: ViewerId) -> Result<()> {
+        let read = |name: &str| refuse_streams(Path::new(name)).and_then(|()| read_text(Path::new(name)));
+        let (mut groups, mut any) = (self.timeline.now().groups().to_vec(), false);
+        for group in &mut groups {
+            if let Some(mind) = group.mind.ask(&Reloaded(read)).transpose()? {
+                (group.mind, any) = (mind, true);
+            }
+        }
+        Error::unless(
+            any,
+            "no mind here has rule files of its own; `animat show fuzzy --source` gives one to start from",
+        )?;
+        self.edit(id, Input::Minds(groups), "The rule files are read again.")
+    }
+
+    fn focus(&mut self, id: ViewerId, agent: AgentId) -> Result<()> {
+        let was_driving = self.viewer(id).takeover.is_some();
+        self.end_takeover(id);
+        self.viewer_mut(id).focus = agent;
+        self.track_viewers();
+        self.rearm();
+        if was_driving { self.take_over(id) } else { Ok(()) }
+    }
+
+    fn edit(&mut self, id: ViewerId, input: Input, said: &str) -> Result<()> {
+        if !matches!(self.job, Job::Running { .. }) {
+            self.job = Job::Idle;
+        }
+        let branch = self.timeline.branch().number;
+        let rewrite = self.timeline.edit(input)?;
+        self.follow(&rewrite);
+        self.rearm();
+        let text = format!("{said} {}", self.branch_news(branch));
+        if !text.trim().is_empty() {
+            self.say(id, text.trim());
+        }
+        Ok(())
+    }
+
+    /// Says so if the present branch is no longer `old`.
+    pub(super) fn branch_news(&self, old: u32) -> String {
+        let new = self.timeline.branch().number;
+        if new == old {
+            String::new()
+        } else {
+            format!("This starts branch {new}; `:branch {old}` returns to the old future.")
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Makes the view, and answers questions about the decision in it. None of this changes the run.
+
+use std::ops::RangeInclusive;
+
+use super::super::expression::Condition;
+use super::super::questions::{Subject, refuse_recorded};
+use super::super::timeline::{Edit, Input, Tracked};
+use super::super::{BranchView, Event, Reply, Shown, Tense, View};
+use super::jobs::Job;
+use super::{BlindTest, Host, ViewerId};
+use crate::engine::{AgentId, By, Depth, Explain, Mode, Point, Result, RuleId, Simulation, Thought, Why};
+use crate::questions::{Annotations, Whereabouts};
+
+impl Shown {
+    /// `sim` is the state in which the decision was made.
+    fn new(sim: &Simulation, agent: AgentId, thought: Thought, position: Point, tense: Tense) -> Self {
+        let world = sim.world();
+        let attended =
+            thought.why.attended.iter().filter_map(|&sense| world.ask(&Whereabouts { agent, sense }));
+        let annotations = world.ask(&Annotations { agent, extensions: thought.why.extensions.clone() });
+        Self {
+            attended: attended.collect(),
+            annotations: annotations.unwrap_or_default(),
+            thought,
+            position,
+            tense,
+        }
+    }
+
+    /// In a blind test, nothing but the clip may tell who plays.
+    fn conceal(&mut self) {
+        self.thought.why = Why::default();
+        self.tense = Tense::Next;
+        self.attended.clear();
+        self.annotations.clear();
+    }
+}
+
+impl Host {
+    pub fn view(&mut self, id: ViewerId) -> View {
+        let mut shown = self.last_decision(id).unwrap_or_else(|| self.next_decision(id));
+        let viewer = self.viewer(id);
+        let focus = viewer.focus;
+        let timeline = &self.timeline;
+        let now = timeline.now();
+        if viewer.blind.is_some() {
+            shown.conceal();
+        }
+        let on_screen = viewer.blind.as_ref().map_or(now, |test| &test.playing);
+        let mut sim = on_screen.sim.clone();
+        sim.set_subject(focus);
+        let watches = self.complete(&sim, &mut shown.thought.why);
+        let branches = timeline.branches().iter().map(|branch| {
+            let is_current = branch.number == timeline.branch().number;
+            let curves = if is_current && timeline.is_at_end() { now.curves() } else { &branch.curves };
+            BranchView {
+                number: branch.number,
+                fork: branch.fork,
+                end: branch.end,
+                is_current,
+                curves: curves.clone(),
+            }
+        });
+        let fault = |expression| Condition::parse(expression, now).err().map(|error| error.to_string());
+        View {
+            brief: self.brief.clone(),
+            sim,
+            focus,
+            trail: on_screen.track(focus).map(|track| track.trail.clone()).unwrap_or_default(),
+            blind: viewer.blind.as_ref().map(BlindTest::progress),
+            shown,
+            activity: self.activity(),
+            speed: self.speed(),
+            driving: self.driving(focus),
+            teaching: viewer.teaching,
+            span: timeline.origin()..=timeline.branch().end,
+            events: self.events(),
+            branches: branches.collect(),
+            history_bytes: timeline.bytes(),
+            breakpoint_faults: self
+                .brief
+                .breakpoints
+                .iter()
+                .map(|breakpoint| fault(&breakpoint.expression))
+                .collect(),
+            watches,
+            has_unwritten_moves: self.demos.is_behind(),
+            driver_says: self.driver_says(),
+        }
+    }
+
+    /// The state in which the decision on screen was made, unless that is the next one.
+    fn before(&mut self, id: ViewerId) -> Option<Tracked> {
+        // Halfway through a jump, the tick before may be a long replay away.
+        let jumping = matches!(self.job, Job::Going { from, target, .. } if from < target && from == self.timeline.now().tick());
+        // The last decision of a mind that has since been replaced, or taught anew, would only mislead.
+        let swapped = self.timeline.branch().entries_at(self.timeline.now().tick()).any(|input| {
+            matches!(input, Input::Minds(_) | Input::Edit(Edit::Rule { rule: RuleId::Demonstration(_), .. }))
+        });
+        if self.viewer(id).takeover.is_some() || jumping || swapped {
+            None
+        } else {
+            self.timeline.before().cloned()
+        }
+    }
+
+    /// Makes the last decision again, on a copy, with its explanation switched on.
+    fn last_decision(&mut self, id: ViewerId) -> Option<Shown> {
+        let mut sim = self.before(id)?;
+        let agent = self.viewer(id).focus;
+        self.timeline.branch().decide(&mut sim, Explain::Agent(agent, Depth::Mind)).ok()?;
+        let mut why = sim.take_why(agent)?;
+        for entry in self.timeline.branch().entries_at(sim.tick()) {
+            if let Input::Edit(Edit::Rule { agent: edited, rule, edit }) = *entry
+                && edited == agent
+            {
+                why.show_edit(rule, edit);
+            }
+        }
+        let made = sim.decision(agent)?;
+        let thought = Thought { senses: made.senses.clone(), choice: made.action.choice, why };
+        let tense = Tense::Last { by: made.by, mode: made.mode, outcome: made.outcome };
+        Some(Shown::new(self.timeline.before()?, agent, thought, made.position, tense))
+    }
+
+    fn next_mode(&self, id: ViewerId) -> Mode {
+        let viewer = self.viewer(id);
+        match self.timeline.now().mode(viewer.focus) {
+            Mode::Frozen => Mode::Frozen,
+            _ if viewer.takeover.is_some() && !viewer.teaching => Mode::Frozen,
+            _ if viewer.takeover.is_some() => Mode::Exploit,
+            mode => mode,
+        }
+    }
+
+    pub(super) fn next_decision(&self, id: ViewerId) -> Shown {
+        let sim = self.timeline.now();
+        let agent = self.viewer(id).focus;
+        let thought = sim.ponder(agent, sim.senses(agent), self.next_mode(id), Depth::Mind);
+        Shown::new(sim, agent, thought, sim.world().position(agent), Tense::Next)
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        id: ViewerId,
+        question: impl FnOnce(&Subject<'_>) -> Result<Reply>,
+    ) -> Result<()> {
+        let agent = self.viewer(id).focus;
+        refuse_recorded(self.timeline.now(), agent)?;
+        self.job = Job::Idle;
+        let before = self.before(id);
+        let made_again = |before: Tracked| {
+            let mut after = before.clone();
+            self.timeline.branch().decide(&mut after, Explain::Nobody).ok()?;
+            let made = after.decision(agent)?;
+            Some((before, made.mode, (made.by != By::Mind).then_some(made.action.choice)))
+        };
+        let to_be_made = || (self.timeline.now().clone(), self.next_mode(id), None);
+        let (sim, mode, overruled_by) = before.and_then(made_again).unwrap_or_else(to_be_made);
+        self.viewer_mut(id).reply = Some(question(&Subject { sim: &sim, agent, mode, overruled_by })?);
+        Ok(())
+    }
+
+    fn events(&self) -> Vec<(RangeInclusive<u64>, Event)> {
+        let (branch, mut events) = (self.timeline.branch(), Vec::<(RangeInclusive<u64>, Event)>::new());
+        // No screen can tell apart events that are closer than this.
+        let grain = (branch.end - self.timeline.origin()) / 1024 + 1;
+        for entry in &branch.log {
+            let event = if matches!(entry.input, Input::Move(..)) { Event::Takeover } else { Event::Edit };
+            match events.last_mut() {
+                Some((ticks, last)) if *last == event && entry.tick <= ticks.end() + grain => {
+                    *ticks = *ticks.start()..=entry.tick
+                }
+                _ => events.push((entry.tick..=entry.tick, event)),
+            }
+        }
+        events.extend(branch.hits.iter().map(|&tick| (tick..=tick, Event::Hit)));
+        events
+    }
+}

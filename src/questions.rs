@@ -1,0 +1,102 @@
+//! Questions that only some of the built-in worlds and minds can answer.
+//!
+//! A world or a mind answers those that it knows in its `respond`, and a caller uses `ask`. So a need of
+//! one folder costs a type here, and no method in the public traits.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::engine::{
+    AgentId, Choice, Extensions, Mind, Point, Question, Result, RuleId, Senses, SightingId, Test, Tile,
+};
+
+/// Gives each question the type of its answer.
+macro_rules! answers {
+    ($($question:ident => $answer:ty,)+) => {
+        $(impl Question for $question {
+            type Answer = $answer;
+        })+
+    };
+}
+
+// For worlds.
+
+/// How many of the first agents is a person likely to move between, if not all?
+pub struct LeadingAgents;
+
+/// What has the run found that no metric can say, for its summary?
+pub struct Finding;
+
+/// Where is the thing that one of an agent's senses tells of?
+pub struct Whereabouts {
+    pub agent: AgentId,
+    pub sense: usize,
+}
+
+/// Which agent does this sighting stand for?
+pub struct AgentSeen(pub SightingId);
+
+/// Which letters does the map show for what an agent's explanation holds in terms of its own body?
+pub struct Annotations {
+    pub agent: AgentId,
+    pub extensions: Extensions,
+}
+
+/// What are the address and the size of the part that clones share? History counts it once.
+pub struct SharedMemory;
+
+/// An edit: asks an agent to do something when it can, as a director would.
+pub struct Errand {
+    pub agent: AgentId,
+    pub action: String,
+}
+
+answers! {
+    LeadingAgents => usize,
+    Finding => String,
+    Whereabouts => Tile,
+    AgentSeen => AgentId,
+    Annotations => Vec<(Point, char)>,
+    SharedMemory => (usize, usize),
+    Errand => Result<()>,
+}
+
+// For minds.
+
+/// A rule that a perfect learner would hold.
+#[derive(Clone, Debug)]
+pub struct IdealRule {
+    pub tests: Vec<Test>,
+    pub choice: Choice,
+}
+
+/// How many of exactly these rules does it hold?
+pub struct RulesHeld(pub Arc<[IdealRule]>);
+
+/// On which ticks was this demonstration given, if it was given live?
+pub struct TicksOf(pub RuleId);
+
+/// Which places has it learned to steer by?
+pub struct Waypoints;
+
+/// May it want help before its next decision? This spares sensing for a mind that never does.
+pub struct MayWantHelp;
+
+/// What does it want to ask a person, before it decides on these senses?
+pub struct HelpWanted(pub Senses);
+
+/// What is the same mind with its rule files read again, by this function?
+pub struct Reloaded(pub fn(&str) -> Result<String>);
+
+/// Is it a recording, which can decide only on what really happens?
+pub struct IsRecorded;
+
+answers! {
+    RulesHeld => usize,
+    TicksOf => Range<u64>,
+    Waypoints => Vec<Point>,
+    MayWantHelp => bool,
+    HelpWanted => String,
+    Reloaded => Result<Box<dyn Mind>>,
+    IsRecorded => bool,
+}

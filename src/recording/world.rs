@@ -1,0 +1,133 @@
+//! A world of one agent that lives outside the simulation.
+
+use std::sync::Arc;
+
+use super::tape::{Place, Shared, Tape};
+use crate::engine::{Action, AgentId, Body, Error, Outcome, Result, Role, Seat, Senses, Stream, World};
+
+/// A world that can only be reset and stepped, in the manner of Gymnasium. Put it in a [`RecordedWorld`].
+pub trait OutsideWorld: Send {
+    /// Begins an episode, and returns its first senses.
+    ///
+    /// With a seed it starts from the very beginning, and the same actions must then give the same answers as
+    /// they did before. With none it goes on to its next episode.
+    fn reset(&mut self, seed: Option<u64>) -> Result<Senses>;
+
+    /// Carries out an action. Returns the senses that follow it, even if it ends the episode, and its outcome.
+    fn step(&mut self, action: &Action) -> Result<(Senses, Outcome)>;
+}
+
+#[derive(PartialEq)]
+enum Call {
+    Begin(u64),
+    Step(Action),
+    NextEpisode,
+}
+
+#[derive(PartialEq)]
+struct Answer {
+    senses: Senses,
+    outcome: Outcome,
+}
+
+type WorldTape = Tape<Box<dyn OutsideWorld>, Call, Arc<Answer>>;
+
+/// A [`World`] for an [`OutsideWorld`], with one agent that is named after its role.
+///
+/// Looking at the past replays the recording. Acting in the past resets the outside world to its seed and
+/// repeats the actions, checking each answer. If one differs the tick fails, and the history can still be looked
+/// at. The recording grows with every tick, and cannot be saved.
+#[derive(Clone)]
+pub struct RecordedWorld {
+    role: Arc<[Role; 1]>,
+    tape: Shared<WorldTape>,
+    place: Place,
+    now: Arc<Answer>,
+}
+
+impl Call {
+    fn make(&self, world: &mut dyn OutsideWorld, role: &Role) -> Result<Answer> {
+        let (senses, outcome) = match self {
+            Self::Begin(seed) => (world.reset(Some(*seed))?, Outcome::ONGOING),
+            Self::Step(action) => world.step(action)?,
+            Self::NextEpisode => (world.reset(None)?, Outcome::ONGOING),
+        };
+        role.check_senses(&senses)?;
+        Error::unless(outcome.reward.is_finite(), "the reward is no finite number")?;
+        Ok(Answer { senses, outcome })
+    }
+}
+
+impl RecordedWorld {
+    /// Resets the outside world, with a seed that is drawn from the stream.
+    pub fn new(role: Role, world: impl OutsideWorld + 'static, stream: &mut Stream) -> Result<Self> {
+        let mut recorded = Self {
+            role: Arc::new([role]),
+            tape: Shared::new(Tape::new(Box::new(world))),
+            place: Place::default(),
+            now: Arc::new(Answer { senses: Senses::default(), outcome: Outcome::ONGOING }),
+        };
+        // Many generators take no more than 32 bits.
+        recorded.call(Call::Begin(stream.below_u64(1 << 32)))?;
+        Ok(recorded)
+    }
+
+    fn call(&mut self, call: Call) -> Result<()> {
+        let mut tape = self.tape.lock();
+        if let Some((next, answer)) = tape.find(self.place, &call) {
+            self.place = next;
+            self.now = Arc::clone(answer);
+            return Ok(());
+        }
+        if tape.live_at.take() != Some(self.place) {
+            self.repeat_history(&mut tape)?;
+        }
+        self.now = Arc::new(call.make(tape.outside.as_mut(), &self.role[0])?);
+        self.place = tape.record(self.place, call, Arc::clone(&self.now));
+        Ok(())
+    }
+
+    /// Brings the outside world to this place.
+    fn repeat_history(&self, tape: &mut WorldTape) -> Result<()> {
+        let (world, history) = tape.history(self.place);
+        let mut steps = 0;
+        for (call, recorded) in history {
+            steps += usize::from(matches!(call, Call::Step(_)));
+            let is_same = call.make(world.as_mut(), &self.role[0])? == **recorded;
+            let cause = format_args!(
+                "from the same seed and actions, the outside world answered otherwise at tick {steps}, so its past can only be looked at"
+            );
+            Error::unless(is_same, cause)?;
+        }
+        Ok(())
+    }
+}
+
+impl World for RecordedWorld {
+    fn roles(&self) -> &[Role] {
+        self.role.as_ref()
+    }
+
+    fn bodies(&self) -> Vec<Body> {
+        vec![Body::new(&self.role[0].name, 0)]
+    }
+
+    fn sense(&self, _agent: AgentId, senses: &mut Senses) {
+        senses.clone_from(&self.now.senses);
+    }
+
+    fn position(&self, _agent: AgentId) -> crate::engine::Point {
+        self.now.senses.place.unwrap_or_default()
+    }
+
+    fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
+        let [seat] = seats else { return Err(Error::new("a recorded world has one agent")) };
+        self.call(Call::Step(seat.action.clone()))?;
+        seat.outcome = self.now.outcome;
+        Ok(())
+    }
+
+    fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {
+        self.call(Call::NextEpisode)
+    }
+}

@@ -1,0 +1,13 @@
+//! How its things appear on the map, in the order of the legend.
+
+use crate::engine::{Look, Palette};
+
+pub const FLOOR: Look = Look::FLOOR;
+pub const WALL: Look = Look::WALL;
+pub const WALKER: Look = Look::AGENT.named("walker");
+pub const GOAL: Look = Look::new("goal", "F ", Palette::Goal);
+pub const SEEN: Look = Look::SENSED.named("in sight");
+
+pub fn all() -> Vec<Look> {
+    vec![FLOOR, WALL, WALKER, GOAL, SEEN]
+}

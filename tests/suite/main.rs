@@ -1,0 +1,14 @@
+//! The tests that use the binary or the public API alone. They are one program, so that it is linked once and
+//! they share the cores.
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic as the tests do")]
+
+mod checkers;
+mod cli;
+mod example;
+mod frozen;
+mod layers;
+mod library;
+mod mutations;
+mod pty;
+mod signals;
+mod terminal;

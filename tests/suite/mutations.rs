@@ -1,0 +1,173 @@
+//! Every kind of file that a user can hand over, damaged in seeded ways: it is read or refused, with no panic,
+//! no hang and no huge allocation. `MUTANTS=500 cargo test mutations` makes it a long run.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use assert_cmd::Command;
+use fastrand::Rng;
+use tempfile::TempDir;
+
+const NUMBERS: [&str; 9] =
+    ["0", "1", "-1", "255", "999", "4294967295", "18446744073709551615", "1e38", "NaN"];
+const SCRAPS: [&str; 10] = ["", "\"", "(", "]", ",", "\n", "é", "\u{1b}", "\0", " then "];
+
+fn mutate(text: &str, random: &mut Rng) -> String {
+    let kind = |it: char| {
+        if it.is_ascii_digit() {
+            0
+        } else if it.is_alphabetic() {
+            1
+        } else {
+            it as u32
+        }
+    };
+    let letters: Vec<char> = text.chars().collect();
+    let mut tokens: Vec<String> = letters
+        .chunk_by(|&a, &b| kind(a) == kind(b) && (kind(a) < 2 || a == ' '))
+        .map(String::from_iter)
+        .collect();
+    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let mut among = |wanted: u32| {
+        let found: Vec<usize> =
+            (0..tokens.len()).filter(|&at| tokens[at].starts_with(|it| kind(it) == wanted)).collect();
+        random.choice(found).unwrap_or(0)
+    };
+    let (number, word, other) = (among(0), among(1), among(1));
+    let (token, line) = (random.usize(..tokens.len()), random.usize(..lines.len()));
+    match random.u8(..10) {
+        0..4 => tokens[number] = random.choice(NUMBERS).unwrap().into(),
+        4 | 5 => tokens[word] = tokens[other].clone(),
+        6 => tokens[token] = random.choice(SCRAPS).unwrap().into(),
+        7 => tokens.truncate(token),
+        8 => return [&lines[..line], &lines[line + 1..]].concat().concat(),
+        _ => {
+            lines.insert(line, lines[line]);
+            return lines.concat();
+        }
+    }
+    tokens.concat()
+}
+
+/// Puts each mutant of a text in `file`, and runs a command on it with 2 GiB of address space.
+fn survives(folder: &Path, text: &str, file: &str, line: &str) {
+    let call = |text: &str| {
+        fs::write(folder.join(file), text).unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("ulimit -v 2097152; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
+        let done = command.current_dir(folder).timeout(Duration::from_secs(60)).output().unwrap();
+        (done.status.code(), String::from_utf8_lossy(&done.stderr).into_owned())
+    };
+    let (status, errors) = call(text);
+    assert_eq!(status, Some(0), "{line}: {errors}");
+    let mut random = Rng::with_seed(text.len() as u64);
+    for _ in 0..std::env::var("MUTANTS").map_or(15, |count| count.parse().unwrap()) {
+        let mutant = mutate(text, &mut random);
+        let (status, errors) = call(&mutant);
+        let changed = mutant.lines().find(|line| !text.contains(line)).unwrap_or("a line lost or doubled");
+        let is_refusal =
+            matches!(status, Some(1 | 2)) && errors.contains("error: ") && !errors.contains("panicked");
+        assert!(status == Some(0) || is_refusal, "{line} gave {status:?} for {changed:.300}\n{errors}");
+    }
+}
+
+fn ours(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+#[test]
+fn world_files() {
+    let folder = TempDir::new().unwrap();
+    let kinds = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("worlds")).unwrap();
+    for kind in kinds.map(|kind| kind.unwrap().path()) {
+        let files = fs::read_dir(kind).unwrap().map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+        let longest = files
+            .filter(|text| text.contains("\"animat-world\""))
+            .max_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        longest.iter().for_each(|text| {
+            survives(folder.path(), text, "it", "run ./it --ticks 20 --trace t --trace-all --why")
+        });
+    }
+}
+
+#[test]
+fn mind_files() {
+    let folder = TempDir::new().unwrap();
+    for (mind, place) in [
+        ("zcsm", "woods100"),
+        ("fcm-dog", "pasture"),
+        ("fuzzy", "arena-trap"),
+        ("rules", "city-empty"),
+        ("state-machines", "cafe"),
+        ("story", "city --agent director"),
+        ("tutor", "bakery --agent tutor"),
+        ("helmsman", "sailing-dinghy"),
+    ] {
+        let line = format!("run {place} --mind ./it --ticks 40 --trace t --why");
+        survives(folder.path(), &ours(&format!("worlds/minds/{mind}.ron")), "it", &line);
+    }
+}
+
+#[test]
+fn other_tools_files() {
+    let folder = TempDir::new().unwrap();
+    let map = "type octile\nheight 3\nwidth 5\nmap\n.....\n.@@T.\n.....\n";
+    let modeler = r#"{"concepts":[{"id":"1","name":"rain","relationships":[{"id":"2","influence":"0.5"}]},{"id":"2","name":"crop","relationships":[]}]}"#;
+    fs::write(folder.path().join("a.map"), map).unwrap();
+    fs::write(folder.path().join("a.fll"), ours("examples/braking.fll")).unwrap();
+    for (text, file, line) in [
+        ("OOOOO\nO..FO\nO.Q.O\nOOOOO\n", "it", "run ./it --ticks 20"),
+        ("%%%%%%\n%P.oG%\n%.%%.%\n%....%\n%%%%%%\n", "it", "run ./it --ticks 20"),
+        (map, "it", "run ./it --ticks 20"),
+        ("version 1\n0\ta.map\t5\t3\t0\t0\t4\t2\t6\n", "a.map.scen", "run a.map.scen --ticks 20"),
+        (",rain,crop\nrain,0,0.5\ncrop,-0.25,0\n", "it", "fcm ./it"),
+        (modeler, "it", "fcm ./it"),
+        (&ours("worlds/maps/escape.ron"), "it", "fcm ./it"),
+        (&ours("examples/braking.fll"), "it", "fuzzy ./it gap=12 speed=30"),
+        ("gap speed\n12 30\n40 5\n", "it", "fuzzy a.fll --inputs it"),
+        (
+            "if on.sidewalk and light.front.closeness > 0.5 then stop\nelse walk\n",
+            "it",
+            "run city-empty --mind ./it --ticks 20",
+        ),
+    ] {
+        survives(folder.path(), text, file, line);
+    }
+}
+
+#[test]
+fn stored_files() {
+    let folder = TempDir::new().unwrap();
+    for save in [
+        "worlds/city",
+        "worlds/flight-deck",
+        "worlds/arena-trap",
+        "worlds/juggler-passing",
+        "minds/chameleon",
+        "minds/tutor",
+    ] {
+        survives(
+            folder.path(),
+            &ours(&format!("tests/frozen/1/{save}.ron")),
+            "it",
+            "run ./it --ticks 20 --trace t --trace-all --why",
+        );
+    }
+    let (trace, sweep) =
+        (ours("tests/frozen/1/trace.jsonl"), |file: &str| ours(&format!("tests/frozen/1/sweep/{file}")));
+    for line in [
+        "learn pacman it --all --mind chameleon --save s",
+        "learn pacman it --all --mind xcs --save s",
+        "compare it it",
+        "show ./it",
+    ] {
+        survives(folder.path(), &trace, "it", line);
+    }
+    for file in ["sweep.json", "run-000000.json"] {
+        ["sweep.json", "run-000000.json"]
+            .into_iter()
+            .for_each(|it| fs::write(folder.path().join(it), sweep(it)).unwrap());
+        survives(folder.path(), &sweep(file), file, "report . --svg f.svg");
+    }
+}
