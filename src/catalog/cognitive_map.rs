@@ -27,14 +27,17 @@ impl Source {
 
 /// The map as the mind of an agent that has just the body that it needs, and nothing round it.
 pub fn alone(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result<Run> {
-    let (map, seed) = (source.as_cognitive_map()?, seed.unwrap_or(0));
-    let ((senses, controls), about) = (map.body(), map.file.about.clone());
+    let map = source.as_cognitive_map()?;
+    let seed = seed.unwrap_or(0);
+    let (senses, controls) = map.body();
+    let about = map.file.about.clone();
     let senses = senses.into_iter().map(|(name, low, high)| (name, low, high, low.midpoint(high))).collect();
     let mut world = sandbox::new(sandbox::Setup { senses, controls })?;
     Setting::apply_all(settings, |name, value| world.set(name, value))?;
     let mind = Plan::of(&source.name, map).build(&world.roles()[0])?;
     let group = Group { name: "fcm".into(), agents: 0..1, first_member: 0, mind };
-    let (name, length) = (source.name.clone(), Length::Ticks(100));
+    let name = source.name.clone();
+    let length = Length::Ticks(100);
     Ok(Run {
         brief: Brief {
             name,

@@ -73,9 +73,11 @@ impl MindSource {
             Some(Format::Mind) => Self::from_file(source, 0).map_err(|error| source.blame(error)),
             Some(Format::Save) => {
                 let run = restore::restore_save(source)?;
-                let (sim, focus) = (&run.sim, run.sim.subject());
+                let sim = &run.sim;
+                let focus = run.sim.subject();
                 let Group { name, agents, first_member, mind } = sim.group(focus).clone();
-                let (role, member) = (sim.role(focus).clone(), first_member + focus.0 - agents.start);
+                let role = sim.role(focus).clone();
+                let member = first_member + focus.0 - agents.start;
                 let about = format!("trained in {} for {} ticks", run.brief.name, sim.tick());
                 Ok(Self {
                     name,
@@ -96,7 +98,8 @@ impl MindSource {
             }
             _ if source.is_cognitive_map() => {
                 let map = source.as_cognitive_map()?;
-                let (about, plan) = (map.file.about.clone(), Plan::of(&source.name, map));
+                let about = map.file.about.clone();
+                let plan = Plan::of(&source.name, map);
                 Ok(Self::bare(source, about, Arc::new(move |role| plan.build(role))))
             }
             _ => Err(source.is_not("a mind file, a cognitive map, a save, or rules that start with `if`")),
@@ -105,7 +108,8 @@ impl MindSource {
 
     /// A mind from a file that has no parameters in it.
     fn bare(source: &Source, about: String, maker: Maker) -> Self {
-        let (built_in, own) = (Vec::new(), Vec::new());
+        let built_in = Vec::new();
+        let own = Vec::new();
         let origin = Origin::Fresh { serves: Serves::Group, maker, built_in, tuned_as: None, own };
         Self { name: source.name.as_str().into(), about, origin }
     }
@@ -133,7 +137,8 @@ impl MindSource {
             let built_in = registry.names(Shelf::Minds).into_iter().filter(|_| setup.is_none());
             let unknown = Error::unknown("mind", file.kind, built_in.chain(registry.mind_kind_names()));
             let kind = registry.mind_kind(file.kind).map_err(|_| text.part(file.kind).blame(unknown))?;
-            let (serves, maker) = (kind.serves, kind.maker(setup, source)?);
+            let serves = kind.serves;
+            let maker = kind.maker(setup, source)?;
             match source.path {
                 None => Origin::Fresh {
                     serves,

@@ -37,8 +37,8 @@ pub fn restore_group<'a, 'r>(
     role_of: impl Fn(usize) -> Option<&'r Role>,
 ) -> Result<Group> {
     let blame = |error| file.part(saved.mind.kind).blame(error);
-    let (kind, agents) =
-        (registry.mind_kind(saved.mind.kind).map_err(blame)?, saved.agents.0..saved.agents.1);
+    let kind = registry.mind_kind(saved.mind.kind).map_err(blame)?;
+    let agents = saved.agents.0..saved.agents.1;
     let most = if kind.serves == kinds::Serves::One { 1 } else { MAX_AGENTS };
     let fits = (1..=most).contains(&agents.len()) && saved.first_member < MAX_AGENTS;
     let role = role_of(agents.start).filter(|&role| fits && role_of(agents.end - 1) == Some(role));

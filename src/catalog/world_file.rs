@@ -114,7 +114,8 @@ impl<'a> WorldFile<'a> {
         world: &dyn World,
         tuned: &BTreeMap<String, Values>,
     ) -> Result<Vec<Group>> {
-        let (bodies, minds) = (world.bodies(), self.minds.distinct(text)?);
+        let bodies = world.bodies();
+        let minds = self.minds.distinct(text)?;
         check_bodies(world.roles(), &bodies)?;
         if bodies.len() > MAX_AGENTS {
             return Err(Error::new(format!(

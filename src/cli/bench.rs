@@ -31,7 +31,8 @@ pub fn run(args: &Args) -> Result<()> {
         return output::print_json(&case.measure(case.sizes()[usize::from(size)], args.seconds)?);
     }
     let cases = if cases.is_empty() { CASES.iter().collect() } else { cases };
-    let (progress, mut measurements) = (Progress::new("bench"), Vec::new());
+    let progress = Progress::new("bench");
+    let mut measurements = Vec::new();
     for (case, size) in cases.iter().flat_map(|case| [(case, "0"), (case, "1")]) {
         progress.show(measurements.len() as f64 / (2 * cases.len()) as f64);
         measurements.push(in_own_process(case, size, args.seconds)?);

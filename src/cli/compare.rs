@@ -41,7 +41,8 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = args.traces.iter().find(|path| drawing.as_ref().is_some_and(|svg| svg.is_at(path))) {
         return Err(Error::new("that is one of the traces").in_file(path.display()));
     }
-    let (mut signatures, mut first_world) = (Vec::new(), None);
+    let mut signatures = Vec::new();
+    let mut first_world = None;
     for path in &args.traces {
         let (signature, world, warning) =
             signature(path, Selection { agent: args.agent.as_deref(), only_driven: args.driven })?;
@@ -118,7 +119,8 @@ fn map(points: &[[f64; 2]]) -> String {
     }
     let used =
         lines.iter().position(|line| !line.is_empty()).zip(lines.iter().rposition(|line| !line.is_empty()));
-    let (edge, (top, bottom)) = (format!("  +{}+\n", "-".repeat(MAP.0)), used.unwrap_or_default());
+    let edge = format!("  +{}+\n", "-".repeat(MAP.0));
+    let (top, bottom) = used.unwrap_or_default();
     let body: String = lines[top..=bottom].iter().map(|line| format!("  |{line:0$}|\n", MAP.0)).collect();
     format!("\nThe same as a map, on which ten columns are {}\n{edge}{body}{edge}", figure(10.0 / scale))
 }

@@ -126,7 +126,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     if args.csv || args.dot {
         return output::print(&if args.csv { csv_text(map.table())? } else { map.graphviz() });
     }
-    let (start, senses, clamps) = (args.start.clone(), args.sense.clone(), args.clamps(&map)?);
+    let start = args.start.clone();
+    let senses = args.sense.clone();
+    let clamps = args.clamps(&map)?;
     let plain =
         Conditions { start, senses, clamps: Vec::new(), hold_sources: args.hold_sources, steps: args.steps };
     let baseline = (!clamps.is_empty() || args.scenario.is_some()).then(|| map.course(&plain)).transpose()?;

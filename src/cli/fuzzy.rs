@@ -58,8 +58,8 @@ fn each_row(base: &RuleBase, path: &Path) -> Result<String> {
 
 pub fn description(base: &RuleBase) -> String {
     let rows = base.variables().enumerate().map(|(index, variable)| {
-        let (kind, (low, high)) =
-            (if index < base.inputs.len() { "input" } else { "output" }, variable.range);
+        let kind = if index < base.inputs.len() { "input" } else { "output" };
+        let (low, high) = variable.range;
         let terms: Vec<&str> = variable.terms.iter().map(|term| term.name.as_str()).collect();
         vec![kind.to_owned(), variable.name.clone(), format!("{low} to {high}"), terms.join(", ")]
     });
@@ -75,8 +75,10 @@ fn inputs(base: &RuleBase, given: &[String]) -> Result<Vec<f64>> {
     for text in given {
         let (name, value) =
             text.split_once('=').ok_or_else(|| Error::new(format!("`{text}` has no value")))?;
-        let (input, value) = (base.input(name.trim())?, rows::value(value.trim())?);
-        let ((low, high), earlier) = (base.inputs[input].range, values[input].replace(value));
+        let input = base.input(name.trim())?;
+        let value = rows::value(value.trim())?;
+        let (low, high) = base.inputs[input].range;
+        let earlier = values[input].replace(value);
         if value < low || value > high {
             output::say("warning", &Error::new(format!("`{text}` is outside its range, {low} to {high}")));
         }

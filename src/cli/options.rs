@@ -62,7 +62,8 @@ impl WorldArgs {
             // Short enough to type again, and exact in any JSON reader.
             Seed::Random => fastrand::u64(..1_000_000_000),
         });
-        let (agent, minds) = (self.agent.clone(), self.mind.clone());
+        let agent = self.agent.clone();
+        let minds = self.mind.clone();
         Ok(Options { agent, minds, settings: settings.collect::<Result<_>>()?, seed, frozen: self.frozen })
     }
 

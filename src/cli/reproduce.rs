@@ -32,8 +32,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let sources: Vec<Source> =
         names.iter().map(|name| registry.find(name, &[Shelf::Experiments])).collect::<Result<_>>()?;
     let experiments: Vec<Experiment<'_>> = sources.iter().map(Experiment::read).collect::<Result<_>>()?;
-    let (form, interrupt, mut all) =
-        (if args.full { Form::Full } else { Form::Short }, Interrupt::catch()?, Vec::new());
+    let form = if args.full { Form::Full } else { Form::Short };
+    let interrupt = Interrupt::catch()?;
+    let mut all = Vec::new();
     for (source, experiment) in sources.iter().zip(&experiments) {
         let progress = Progress::new(&source.name);
         let verdicts = experiment.run(form, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;

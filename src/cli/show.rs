@@ -75,7 +75,8 @@ fn values(params: &[(String, Param)]) -> Map<String, Value> {
 
 fn world(source: &Source) -> Result<Description> {
     let run = Run::load(source, &Options::default())?;
-    let (sim, brief) = (&run.sim, &run.brief);
+    let sim = &run.sim;
+    let brief = &run.brief;
     let blame = |text: &str, error| source.blame(Error::new(format!("in `{text}`: {error}")));
     for text in brief.breakpoints.iter().map(|breakpoint| &breakpoint.expression) {
         Condition::parse(text, sim).map_err(|error| blame(text, error))?;
@@ -157,7 +158,8 @@ fn trace(source: &Source) -> Result<Description> {
 
 fn experiment(source: &Source) -> Result<Description> {
     let experiment = Experiment::read(source)?;
-    let (about, claims): (_, Vec<&str>) = (experiment.about(), experiment.claims().collect());
+    let about = experiment.about();
+    let claims: Vec<&str> = experiment.claims().collect();
     let rows: Vec<_> = claims.iter().map(|&claim| vec![claim.to_owned()]).collect();
     Ok(Description {
         text: format!("{}\n{}", printable(&format!("{}: {about}", source.name)), table(&rows)),

@@ -58,8 +58,11 @@ pub fn text(Run { brief, sim, .. }: &Run, stopped: Option<Stopped>) -> String {
         Some(Stopped::Interrupted) => " (interrupted)",
         _ => "",
     };
-    let (agent, mind) = (sim.name(focus), &sim.group(focus).name);
-    let (seed, tick, episode) = (sim.seed(), sim.tick(), sim.episode(focus));
+    let agent = sim.name(focus);
+    let mind = &sim.group(focus).name;
+    let seed = sim.seed();
+    let tick = sim.tick();
+    let episode = sim.episode(focus);
     let title =
         format!("{}: {agent} ({mind}), seed {seed}, tick {tick}, episode {episode}{ending}", brief.name);
     let value = |name| sim.metric(name).map_or("-".to_owned(), figure);

@@ -57,13 +57,16 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             driver: args.world.driver(),
         },
     )?;
-    let (plan, interrupt, progress) = (&sweep.plan, Interrupt::catch()?, Progress::new(&sweep.plan.world));
+    let plan = &sweep.plan;
+    let interrupt = Interrupt::catch()?;
+    let progress = Progress::new(&sweep.plan.world);
     let folder = Folder(args.out.clone());
     folder.claim(plan, args.force.replace())?;
     let tally =
         sweep.run(&folder, args.shard, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;
     drop(progress);
-    let (out, seed) = (args.out.display().to_string(), plan.first_seed);
+    let out = args.out.display().to_string();
+    let seed = plan.first_seed;
     if tally.left > 0 {
         return Err(Error::new(format!(
             "interrupted with {} runs left; the same command, with seed {seed}, goes on from here",
@@ -71,7 +74,8 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         )));
     }
     if args.json {
-        let (ran, already_done) = (tally.ran, tally.already_done);
+        let ran = tally.ran;
+        let already_done = tally.already_done;
         return output::print_json(
             &serde_json::json!({"out": out, "runs": plan.runs(), "ran": ran, "already_done": already_done, "seed": seed}),
         );

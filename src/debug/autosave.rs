@@ -106,7 +106,8 @@ mod tests {
     #[test]
     fn pruning_spares_the_newest_the_running_and_the_foreign() {
         let folder = tempfile::tempdir().unwrap();
-        let (running, dead) = (std::process::id(), i32::MAX);
+        let running = std::process::id();
+        let dead = i32::MAX;
         let old = ["mine.ron".to_owned(), format!("live-pid{running}.ron"), format!("gone-pid{dead}.ron")];
         let names = old.iter().cloned().chain((0..KEPT).map(|n| format!("new{n}-pid{dead}.ron")));
         let names = names.chain((0..30).map(|n| format!("{UNTOUCHED}{n}-pid{dead}.ron")));

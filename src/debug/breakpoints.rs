@@ -87,7 +87,8 @@ impl BackwardSearch {
             if let Some((tick, hit)) = self.found {
                 return Ok(Searched::Found(tick, hit));
             }
-            (self.limit, self.stretch) = (*start, None);
+            self.limit = *start;
+            self.stretch = None;
         }
         Ok(Searched::Nothing)
     }

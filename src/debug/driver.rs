@@ -87,7 +87,8 @@ impl Driver {
             .process_group(0);
         let mut child =
             shell.spawn().map_err(|error| Error::new(format!("cannot start the driver: {error}")))?;
-        let ((questions, asked), (answered, replies)) = (mpsc::channel::<String>(), mpsc::channel());
+        let (questions, asked) = mpsc::channel::<String>();
+        let (answered, replies) = mpsc::channel();
         if let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) {
             thread::spawn(move || {
                 // A program that has stopped listening may still have answers waiting.
@@ -105,7 +106,8 @@ impl Driver {
         }
         let last_words = Arc::new(Mutex::new(String::new()));
         if let Some(stderr) = child.stderr.take() {
-            let (mut stderr, last_words) = (BufReader::new(stderr), Arc::clone(&last_words));
+            let mut stderr = BufReader::new(stderr);
+            let last_words = Arc::clone(&last_words);
             thread::spawn(move || {
                 for line in std::iter::from_fn(|| next_line(&mut stderr)).filter(|line| !line.is_empty()) {
                     last_words.lock().map(|mut last| *last = line).ok();

@@ -11,7 +11,8 @@ pub enum Style {
 
 /// An agent's rules, those that count for most first.
 pub fn rules(sim: &Simulation, agent: AgentId, style: Style) -> Result<String> {
-    let (role, group) = (sim.role(agent), sim.group(agent));
+    let role = sim.role(agent);
+    let group = sim.group(agent);
     let RuleTable { columns, weight, mut rows, .. } =
         group.mind.as_rules().ok_or_else(|| Error::new(format!("`{}` has no rules", group.name)))?.rules();
     Error::unless(

@@ -74,7 +74,8 @@ impl Subject<'_> {
 
     /// `changes` is `SENSE=VALUE`, or several of them.
     pub fn what_if(&self, changes: &str) -> Result<Reply> {
-        let (role, real) = (self.sim.role(self.agent), self.sim.senses(self.agent));
+        let role = self.sim.role(self.agent);
+        let real = self.sim.senses(self.agent);
         let mut altered = real.clone();
         let changes = changes.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         for change in changes.split([' ', ',']).filter(|change| !change.is_empty()) {
@@ -92,13 +93,14 @@ impl Subject<'_> {
 
     pub fn why_not(&self, name: &str) -> Result<Reply> {
         let role = self.sim.role(self.agent);
-        let (wanted, real) =
-            (role.choice_in_words(name)?, self.decide(self.sim.senses(self.agent), self.mode));
+        let wanted = role.choice_in_words(name)?;
+        let real = self.decide(self.sim.senses(self.agent), self.mode);
         let words = |choice| role.action(choice).in_words.as_str();
         let scored = |choice| {
             real.why.score(choice).map_or("had no score".into(), |score| format!("scored {}", figure(score)))
         };
-        let (it, winner) = (words(wanted), words(real.choice));
+        let it = words(wanted);
+        let winner = words(real.choice);
         let mut paragraphs: Vec<String> = self
             .overruled_by
             .iter()

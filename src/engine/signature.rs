@@ -68,7 +68,8 @@ impl Signature {
     /// The next position does not follow from the last.
     pub fn break_off(&mut self) {
         self.recent.clear();
-        (self.way, self.standing) = (None, 0);
+        self.way = None;
+        self.standing = 0;
     }
 
     pub fn steps(&self) -> u64 {

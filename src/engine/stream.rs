@@ -60,7 +60,8 @@ impl Stream {
         if probability >= 1.0 {
             return unsettled;
         }
-        let (mut kept, mut digits) = (0, (probability * 4_294_967_296.0) as u32);
+        let mut kept = 0;
+        let mut digits = (probability * 4_294_967_296.0) as u32;
         while unsettled != 0 && digits != 0 {
             let zeros = !self.0.next_u64();
             if digits >> 31 == 1 {
@@ -118,7 +119,8 @@ mod tests {
 
     #[test]
     fn roulette_follows_the_weights() {
-        let (mut stream, mut hits) = (Stream::new(2, 0), [0u32; 3]);
+        let mut stream = Stream::new(2, 0);
+        let mut hits = [0u32; 3];
         for _ in 0..8000 {
             hits[stream.roulette([1.0, 0.0, 3.0].into_iter().enumerate()).unwrap()] += 1;
         }

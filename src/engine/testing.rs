@@ -167,7 +167,8 @@ pub fn turn(
     let mut seat = seat(flags, mode);
     mind.decide(&mut seat);
     if let Some(choice) = imposed {
-        (seat.action, seat.by) = (Choice::new(choice).into(), By::Human);
+        seat.action = Choice::new(choice).into();
+        seat.by = By::Human;
     }
     seat.outcome = outcome;
     mind.learn(&mut seat);

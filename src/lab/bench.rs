@@ -167,7 +167,8 @@ impl Case {
     /// The peak memory is this process's, so each case should have a process to itself.
     pub fn measure(&self, size: u64, duration: Duration) -> Result<Measurement> {
         let mut work = (self.prepare)(size)?;
-        let (began, mut steps) = (Instant::now(), 0);
+        let began = Instant::now();
+        let mut steps = 0;
         while steps == 0 || began.elapsed() < duration {
             steps += work()?;
         }
@@ -217,8 +218,11 @@ fn bustling(agents: u64) -> Result<Work> {
 /// All that `animat learn` does once it has read a trace, from a mentor who slips on one tick in 25.
 fn imitating(world: &str, mentor: &str, pupil: &str, examples: u64) -> Result<Work> {
     let with = |mind: &str| load(world, &Options { minds: vec![mind.into()], ..Options::default() });
-    let (mut teacher, pupil, mut random) = (with(mentor)?.sim, with(pupil)?.sim, fastrand::Rng::with_seed(0));
-    let (agent, mut lesson) = (teacher.subject(), Vec::new());
+    let mut teacher = with(mentor)?.sim;
+    let pupil = with(pupil)?.sim;
+    let mut random = fastrand::Rng::with_seed(0);
+    let agent = teacher.subject();
+    let mut lesson = Vec::new();
     for _ in 0..examples {
         teacher.step()?;
         let Some(made) = teacher.decision(agent) else { continue };
@@ -284,7 +288,8 @@ fn saving(population: u64) -> Result<Work> {
 }
 
 fn importing(tiles: u64) -> Result<Work> {
-    let (side, mut random) = (tiles.isqrt(), fastrand::Rng::with_seed(0));
+    let side = tiles.isqrt();
+    let mut random = fastrand::Rng::with_seed(0);
     let mut row =
         |_| (0..side).map(|_| if random.u8(..4) == 0 { 'O' } else { '.' }).chain(['\n']).collect::<String>();
     let text = (0..side).map(&mut row).collect::<String>().replacen('.', "F", 1);

@@ -22,7 +22,8 @@ pub struct Selection<'a> {
 /// The signature of one agent in a trace, its world, and what there is to say of the file.
 pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, String, Option<Error>)> {
     let in_file = |error: Error| error.in_file(path.display());
-    let (mut agent, mut agents) = (selection.agent.map(String::from), BTreeSet::new());
+    let mut agent = selection.agent.map(String::from);
+    let mut agents = BTreeSet::new();
     let trace = trace::read(&read_text(path)?, |line| {
         let is_wanted = *agent.get_or_insert_with(|| line.agent.clone()) == line.agent
             && !(selection.only_driven && line.by == By::Mind);
@@ -34,7 +35,8 @@ pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, St
     if let Some(agent) = selection.agent.filter(|agent| !agents.contains(*agent)) {
         return Err(in_file(Error::unknown("agent", agent, &agents)));
     }
-    let (mut signature, mut expected) = (Signature::default(), None);
+    let mut signature = Signature::default();
+    let mut expected = None;
     for (tick, (at, done)) in trace.decisions {
         if expected != Some(tick) {
             signature.break_off();
@@ -83,14 +85,17 @@ pub fn fit_into(points: &[[f64; 2]], size: [f64; 2]) -> (Vec<[f64; 2]>, f64) {
 }
 
 pub fn svg(names: &[String], points: &[[f64; 2]]) -> Result<String> {
-    let (mut text, (points, scale)) = (String::new(), fit_into(points, [620.0, 300.0]));
+    let mut text = String::new();
+    let (points, scale) = fit_into(points, [620.0, 300.0]);
     let root = SVGBackend::with_string(&mut text, (720, 440 + 22 * names.len() as u32)).into_drawing_area();
     let draw = || {
         root.fill(&WHITE)?;
         root.draw(&Rectangle::new([(20, 20), (700, 380)], BLACK.mix(0.3)))?;
         for (index, (name, [x, y])) in names.iter().zip(&points).enumerate() {
-            let (number, colour) = (index + 1, COLOURS[index % COLOURS.len()].filled());
-            let (at, key) = ((50 + *x as i32, 50 + *y as i32), (30, 440 + 22 * index as i32));
+            let number = index + 1;
+            let colour = COLOURS[index % COLOURS.len()].filled();
+            let at = (50 + *x as i32, 50 + *y as i32);
+            let key = (30, 440 + 22 * index as i32);
             for ((x, y), label) in [(at, number.to_string()), (key, format!("{number}  {}", printable(name)))]
             {
                 root.draw(&Circle::new((x, y), 5, colour))?;
@@ -123,7 +128,8 @@ mod tests {
             &square[..2],
             &square[..1],
         ] {
-            let (wanted, found) = (apart(points), apart(&lay_out(&apart(points))));
+            let wanted = apart(points);
+            let found = apart(&lay_out(&apart(points)));
             assert!(
                 wanted.concat().iter().zip(found.concat()).all(|(a, b)| (a - b).abs() < 1e-6),
                 "{found:?}"

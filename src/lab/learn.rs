@@ -22,7 +22,8 @@ pub struct Learned {
 }
 
 pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons, pulse: Pulse<'_>) -> Result<Learned> {
-    let (pupil, in_file) = (sim.subject(), |error: Error| error.in_file(path.display()));
+    let pupil = sim.subject();
+    let in_file = |error: Error| error.in_file(path.display());
     let role = sim.role(pupil);
     let trace = trace::read(&read_text(path)?, |line| {
         if line.role != role.name || (lessons == Lessons::Driven && line.by == By::Mind) {

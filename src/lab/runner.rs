@@ -80,7 +80,8 @@ impl Runner {
         pulse: &mut impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
         let focus = sim.subject();
-        let (first_tick, first_episode) = (sim.tick(), sim.episode(focus));
+        let first_tick = sim.tick();
+        let first_episode = sim.episode(focus);
         let [most_ticks, most_episodes] =
             [self.limits.ticks, self.limits.episodes].map(|most| most.unwrap_or(u64::MAX));
         let explain = match self.tracing {
@@ -88,9 +89,11 @@ impl Runner {
             Some(Tracing { explained: true, .. }) => Explain::Agent(focus, Depth::Decision),
             _ => Explain::Nobody,
         };
-        let (stride, mut to_pulse) = ((1024 / sim.bodies().len()).max(1), 0);
+        let stride = (1024 / sim.bodies().len()).max(1);
+        let mut to_pulse = 0;
         loop {
-            let (ticks, episodes) = (sim.tick() - first_tick, sim.episode(focus) - first_episode);
+            let ticks = sim.tick() - first_tick;
+            let episodes = sim.episode(focus) - first_episode;
             if ticks >= most_ticks {
                 return Ok(Stopped::Ticks);
             } else if episodes >= most_episodes {

@@ -64,7 +64,8 @@ pub fn test(sense: &Sense, low: u8, high: u8) -> Test {
         return Test::of(sense, |reading| (low..=high).contains(&of(sense, reading)));
     }
     let edge = |code: u8, half: f32| number(sense, f32::from(code) + half);
-    let (below, above) = (f32::NEG_INFINITY, f32::INFINITY);
+    let below = f32::NEG_INFINITY;
+    let above = f32::INFINITY;
     match (low, high) {
         (_, ABSENT) => Test::Among(vec![Reading::Absent]),
         (ABSENT, HIGHEST..) => Test::Any,

@@ -175,7 +175,9 @@ impl Objects {
         for (object, Offer { name, needs, gives, ticks, goal }) in offers() {
             let facts =
                 |facts: &[String]| facts.iter().map(|fact| objects.fact(fact)).collect::<Result<Vec<_>>>();
-            let (needs, gives, ticks) = (facts(needs)?, facts(gives)?, (*ticks).max(1));
+            let needs = facts(needs)?;
+            let gives = facts(gives)?;
+            let ticks = (*ticks).max(1);
             let (name, verb) = (format!("{}.{name}", list[object].name), name.clone());
             objects.affordances.push(Affordance { name, verb, object, needs, gives, ticks, is_goal: *goal });
         }
@@ -271,7 +273,9 @@ mod tests {
 
     #[test]
     fn what_one_affordance_gives_meets_the_need_of_another() {
-        let (objects, mut states, mut things) = (read(TAP).unwrap(), [0], Things::default());
+        let objects = read(TAP).unwrap();
+        let mut states = [0];
+        let mut things = Things::default();
         let unmet = |states: &[u8], things| {
             objects.affordances[1].unmet(states, things).map(|it| objects.fact_in_words(it))
         };

@@ -122,7 +122,8 @@ impl Node {
                 if let Fact::Is { object, .. } = *fact
                     && nodes.iter().any(|node| !node.steps.has(step) && node.asks_about(object))
                 {
-                    let (name, object) = (&affordance.name, &objects.list[object].name);
+                    let name = &affordance.name;
+                    let object = &objects.list[object].name;
                     return Err(Error::new(format!(
                         "`{name}` changes `{object}` in parallel with an `If` that asks about it; put one first"
                     )));
@@ -168,7 +169,8 @@ impl Procedure {
     fn node(&mut self, activity: &Activity, objects: &Objects) -> Result<Node> {
         match activity {
             Activity::Do(part, name) => {
-                let (part, step) = (position("part", part, &self.parts)?, objects.affordance(name)?);
+                let part = position("part", part, &self.parts)?;
+                let step = objects.affordance(name)?;
                 let is_new = self.doer[step].replace(part).is_none();
                 Error::unless_for(
                     name,
@@ -220,8 +222,8 @@ impl Procedure {
     /// Tries every order from every start, and refuses a step that can come due with a need unmet.
     pub fn check(&self, objects: &Objects, starts: impl Iterator<Item = Vec<u8>>) -> Result<()> {
         let start = |states| (Steps::default(), states, vec![Things::default(); self.parts.len()]);
-        let (mut open, mut seen): (Vec<_>, _) =
-            (starts.take(MOST_STAGES + 1).map(start).collect(), HashSet::new());
+        let mut open: Vec<_> = starts.take(MOST_STAGES + 1).map(start).collect();
+        let mut seen = HashSet::new();
         while let Some((done, states, things)) = open.pop() {
             let due = self.due(done, &states);
             Error::unless(!(due.is_empty() && done.is_empty()), "the procedure can have no step to take")?;
@@ -230,7 +232,8 @@ impl Procedure {
             {
                 let affordance = &objects.affordances[step];
                 if let Some(need) = affordance.unmet(&states, things[part]) {
-                    let (name, need) = (&affordance.name, objects.fact_in_words(need));
+                    let name = &affordance.name;
+                    let need = objects.fact_in_words(need);
                     return Err(Error::new(format!(
                         "the procedure cannot finish: `{name}` needs {need}, and can come due when that is not so"
                     )));

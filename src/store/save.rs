@@ -99,8 +99,10 @@ impl Part<'_> {
 
 impl SavedMind<'_> {
     pub fn write(group: &Group) -> Result<String> {
-        let (name, agents) = (ron(&group.name)?, &group.agents);
-        let (member, mind) = (group.first_member, Part::write(&group.mind.store()?));
+        let name = ron(&group.name)?;
+        let agents = &group.agents;
+        let member = group.first_member;
+        let mind = Part::write(&group.mind.store()?);
         Ok(format!(
             "(name: {name}, agents: ({}, {}), first_member: {member}, mind: {mind})",
             agents.start, agents.end
@@ -128,8 +130,10 @@ impl Save<'_> {
             sim.group(sim.subject()).name,
             sim.tick()
         ));
-        let (format, version) = (Format::Save.name(), Format::Save.version());
-        let (brief, sim) = (ron(brief)?, SavedSimulation::write(sim)?);
+        let format = Format::Save.name();
+        let version = Format::Save.version();
+        let brief = ron(brief)?;
+        let sim = SavedSimulation::write(sim)?;
         Ok(format!(
             "// {title}\n(\nformat: \"{format}\",\nversion: {version},\nbrief: {brief},\nsimulation: {sim},\n)\n"
         ))

@@ -91,11 +91,14 @@ impl App {
     /// Takes in news from the workbench. Returns how to exit, if it is time to.
     pub fn receive(&mut self, update: Update) -> Option<Result<Parting>> {
         if update.is_new_world {
-            (self.panes, self.popup, self.roams) = (Panes::default(), None, false);
+            self.panes = Panes::default();
+            self.popup = None;
+            self.roams = false;
             self.tour.into_iter().for_each(|stop| self.panes.show(STOPS[stop].pane.clone()));
         }
         if self.view.is_some() && update.view.is_none() && update.exit.is_none() {
-            (self.start, self.tour) = (StartPage::new(&self.home, &self.registry), None);
+            self.start = StartPage::new(&self.home, &self.registry);
+            self.tour = None;
         }
         if update.exit.is_none() {
             self.view = update.view;

@@ -35,7 +35,9 @@ impl CommandLine {
     }
 
     pub fn open(&mut self, text: &str) {
-        (self.input, self.recalled, self.cycling) = (Some(text.into()), None, None);
+        self.input = Some(text.into());
+        self.recalled = None;
+        self.cycling = None;
     }
 
     pub fn undo_escape(&mut self) {
@@ -131,7 +133,8 @@ impl CommandLine {
             vec![Span::styled(format!(" {}", found.usage), DIM).into()]
         } else if found.is_menu {
             let widest = found.words.iter().map(|word| word.width() + 1).max().unwrap_or(1);
-            let (across, rows) = ((usize::from(area.width) / widest).max(1), usize::from(area.height).max(1));
+            let across = (usize::from(area.width) / widest).max(1);
+            let rows = usize::from(area.height).max(1);
             let padded = |index| {
                 spans(index)
                     .into_iter()

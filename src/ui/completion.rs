@@ -74,7 +74,8 @@ fn paths(word: &str) -> Vec<String> {
 }
 
 fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> Vec<String> {
-    let (agent, role) = (sim.subject(), sim.role(sim.subject()));
+    let agent = sim.subject();
+    let role = sim.role(sim.subject());
     match (argument, word.split_once('=')) {
         (Argument::Request, _) => match before.split_whitespace().nth(1) {
             None => sim

@@ -113,7 +113,9 @@ impl Keymap {
     /// Each command that the file names gets those keys instead of its own.
     pub fn patched(text: &str) -> Result<Self> {
         Format::Keys.require(text)?;
-        let (file, mut defaults, mut own) = (Excerpt::new(text), Self::default().0, Vec::new());
+        let file = Excerpt::new(text);
+        let mut defaults = Self::default().0;
+        let mut own = Vec::new();
         for (name, keys) in file.parse::<KeyFile<'_>>()?.keys.distinct(file)? {
             let blame = |error| file.part(name).blame(error);
             let command = commands::named(name).map_err(blame)?;

@@ -51,13 +51,15 @@ impl Popup {
         let text_width = width.saturating_sub(4);
         let (title, lines) = match (&self.topic, view) {
             (Topic::Reply(Reply::Compared { title, real, imagined }), Some(view)) => {
-                let (role, half) = (view.sim.role(view.focus), text_width.saturating_sub(2) / 2);
+                let role = view.sim.role(view.focus);
+                let half = text_width.saturating_sub(2) / 2;
                 let sentence = [real, imagined]
                     .map(|thought| wrap(&thought.why.summary, half).len())
                     .into_iter()
                     .max()
                     .unwrap_or(0);
-                let (sentence, scores) = (sentence.min(12) as u16, role.actions.len().min(16) as u16);
+                let sentence = sentence.min(12) as u16;
+                let scores = role.actions.len().min(16) as u16;
                 let inner = frame(buf, area, (width, sentence + scores + 5), title, keymap, false);
                 let (left, right) = cut_left(inner, half);
                 let scale = bars::scale(

@@ -146,7 +146,8 @@ impl StartPage {
                 Some(index),
             ));
         }
-        let (height, count) = (usize::from(body.height), rows.len());
+        let height = usize::from(body.height);
+        let count = rows.len();
         let selected = rows.iter().position(|(_, index)| *index == Some(self.list.selected)).unwrap_or(0);
         let first = (selected + 3).saturating_sub(height).min(count.saturating_sub(height)).min(selected);
         self.list.scrolled_window(self.entries.len(), body.height);

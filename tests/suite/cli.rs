@@ -109,7 +109,8 @@ fn the_python_example_takes_all_the_food_that_it_sees() {
     if std::process::Command::new("python3").arg("--version").output().is_err() {
         return eprintln!("skipped: python3 is not installed");
     }
-    let (here, script) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/driver.py"));
+    let here = Folder::new();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/driver.py");
     let driver = format!("python3 '{script}'");
     assert_eq!(here.call("run woods1 --ticks 300 --trace t.jsonl --driver", &[&driver]).0, 0);
     let decisions = here.decisions("t.jsonl");

@@ -48,8 +48,8 @@ fn words(text: &str) -> BTreeMap<&str, usize> {
 
 #[test]
 fn each_save_says_what_it_said_loses_nothing_and_runs_on() {
-    let (folder, summaries) =
-        (TempDir::new().unwrap(), fs::read_to_string(frozen("summaries.json")).unwrap());
+    let folder = TempDir::new().unwrap();
+    let summaries = fs::read_to_string(frozen("summaries.json")).unwrap();
     let again = folder.path().join("again.ron");
     for (save, then) in serde_json::from_str::<BTreeMap<String, Value>>(&summaries).unwrap() {
         let now = json(&["run", &save, "--ticks", "0", "--save", again.to_str().unwrap()]);

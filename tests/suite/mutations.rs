@@ -34,8 +34,11 @@ fn mutate(text: &str, random: &mut Rng) -> String {
             (0..tokens.len()).filter(|&at| tokens[at].starts_with(|it| kind(it) == wanted)).collect();
         random.choice(found).unwrap_or(0)
     };
-    let (number, word, other) = (among(0), among(1), among(1));
-    let (token, line) = (random.usize(..tokens.len()), random.usize(..lines.len()));
+    let number = among(0);
+    let word = among(1);
+    let other = among(1);
+    let token = random.usize(..tokens.len());
+    let line = random.usize(..lines.len());
     match random.u8(..10) {
         0..4 => tokens[number] = random.choice(NUMBERS).unwrap().into(),
         4 | 5 => tokens[word] = tokens[other].clone(),
@@ -154,8 +157,8 @@ fn stored_files() {
             "run ./it --ticks 20 --trace t --trace-all --why",
         );
     }
-    let (trace, sweep) =
-        (ours("tests/frozen/1/trace.jsonl"), |file: &str| ours(&format!("tests/frozen/1/sweep/{file}")));
+    let trace = ours("tests/frozen/1/trace.jsonl");
+    let sweep = |file: &str| ours(&format!("tests/frozen/1/sweep/{file}"));
     for line in [
         "learn pacman it --all --mind chameleon --save s",
         "learn pacman it --all --mind xcs --save s",

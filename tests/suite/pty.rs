@@ -39,8 +39,10 @@ impl Terminal {
             ("HOME", "."),
         ];
         usual.iter().chain(env).for_each(|(name, value)| command.env(name, value));
-        let (child, (sender, output)) = (pty.slave.spawn_command(command).unwrap(), mpsc::channel());
-        let (mut reader, mut chunk) = (pty.master.try_clone_reader().unwrap(), [0; 4096]);
+        let child = pty.slave.spawn_command(command).unwrap();
+        let (sender, output) = mpsc::channel();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        let mut chunk = [0; 4096];
         std::thread::spawn(move || {
             while let Ok(count @ 1..) = reader.read(&mut chunk) {
                 sender.send(chunk[..count].to_vec()).ok();

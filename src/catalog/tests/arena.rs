@@ -65,7 +65,8 @@ fn noise_misreads_about_its_share_of_the_tiles() {
     let rows = [".".repeat(21)].map(|row| vec![row; 21]).concat();
     let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
     let settings = ["world.start=10:10", "world.goal=20:10", "world.noise=0.2", "world.step_limit=1"];
-    let (mut sim, mut seen) = (on_map(&rows, &settings).unwrap(), crate::engine::Senses::default());
+    let mut sim = on_map(&rows, &settings).unwrap();
+    let mut seen = crate::engine::Senses::default();
     for _ in 0..200 {
         sim.step().unwrap();
         let mut senses = crate::engine::Senses::default();

@@ -97,7 +97,9 @@ impl Parser<'_> {
     }
 
     fn comparison(&mut self) -> Result<Node> {
-        let (sim, agent, left) = (self.sim, self.agent, self.word()?);
+        let sim = self.sim;
+        let agent = self.agent;
+        let left = self.word()?;
         let Some(Token::Compare(comparison)) =
             self.tokens.next_if(|token| matches!(token, Token::Compare(_)))
         else {

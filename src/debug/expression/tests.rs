@@ -6,7 +6,8 @@ use crate::engine::{Mode, Reading};
 /// The ticks on which the expression holds, and those on which `wanted` does, given the decision before.
 fn both_ways(text: &str, wanted: impl Fn(&Decision<'_>, Option<&Decision<'_>>) -> bool) {
     let mut sim = load("maze4", &Options::default()).unwrap().sim;
-    let (mut condition, mut hits) = (Condition::parse(text, &sim).unwrap(), 0);
+    let mut condition = Condition::parse(text, &sim).unwrap();
+    let mut hits = 0;
     for _ in 0..400 {
         let before = sim.clone();
         sim.step().unwrap();

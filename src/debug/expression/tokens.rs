@@ -33,7 +33,8 @@ impl std::fmt::Display for Token {
 }
 
 pub fn split(text: &str) -> Result<Vec<Token>> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         if let Some((sign, token)) = SIGNS.iter().find(|(sign, _)| rest.starts_with(sign)) {
             tokens.push(token.clone());

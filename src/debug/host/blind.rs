@@ -34,8 +34,10 @@ pub struct BlindTest {
 
 /// Wilson's (1927) 95% interval for a share.
 fn interval(right: usize, all: usize) -> (f64, f64) {
-    let (share, spread) = (right as f64 / all as f64, 1.96f64.powi(2) / all as f64);
-    let (middle, half) = (share + spread / 2.0, (spread * (share * (1.0 - share) + spread / 4.0)).sqrt());
+    let share = right as f64 / all as f64;
+    let spread = 1.96f64.powi(2) / all as f64;
+    let middle = share + spread / 2.0;
+    let half = (spread * (share * (1.0 - share) + spread / 4.0)).sqrt();
     (((middle - half) / (1.0 + spread)).max(0.0), (middle + half) / (1.0 + spread))
 }
 
@@ -56,7 +58,8 @@ impl BlindTest {
 
     fn report(&self) -> Reply {
         let pairs = || self.clips.iter().map(|(_, player)| *player).zip(self.guesses.iter().copied());
-        let (all, right) = (self.guesses.len(), pairs().filter(|(player, guess)| player == guess).count());
+        let all = self.guesses.len();
+        let right = pairs().filter(|(player, guess)| player == guess).count();
         let (low, high) = interval(right, all);
         let score = format!(
             "You were right on {right} of {all} clips: {:.0}%, with a 95% interval of {:.0}% to {:.0}%.",

@@ -36,7 +36,8 @@ impl Host {
                 return Err(source.blame(Error::new("a replay is watched as it was, with no options")));
             }
             let replay = read_replay(registry, &replay.ok_or_else(missing)?)?;
-            let (brief, tick) = (replay.brief.clone(), replay.tick);
+            let brief = replay.brief.clone();
+            let tick = replay.tick;
             let mut host = Self::new(registry, brief, replay.into_timeline(None, budget)?, home);
             host.greeting = Some(Notice::plain("This is a replay: run or step to watch it again."));
             return host.go_to(tick).map(|()| host);

@@ -26,7 +26,8 @@ impl Host {
     /// Replays the recent past, so that a watch set just now has a history too. The tick before the
     /// first is visited as well, with `false`, to show `changed` what to compare with.
     fn look_back(&self, focus: AgentId, mut visit: impl FnMut(&Simulation, bool)) {
-        let (timeline, now) = (&self.timeline, self.timeline.now());
+        let timeline = &self.timeline;
+        let now = self.timeline.now();
         let affordable = WATCH_TIME.div_duration_f64(timeline.tick_cost()).clamp(2.0, WATCHED_TICKS);
         let first = now.tick().saturating_sub(affordable as u64);
         let mut sim = if matches!(self.job, Job::Going { .. }) {

@@ -144,7 +144,8 @@ impl Host {
         armed: &mut Armed,
         manner: Manner,
     ) -> Result<Option<Hit>> {
-        let (mut hit, mut asks) = (None, false);
+        let mut hit = None;
+        let mut asks = false;
         let listens = manner == Manner::Watched && self.may_be_asked();
         while hit.is_none()
             && !asks
@@ -212,7 +213,8 @@ impl Host {
             Job::Repeating { viewer, choice, senses, left, armed } => {
                 self.drive_by_hand(&[(*viewer, *choice)])?;
                 *left -= 1;
-                let (sim, agent) = (self.timeline.now(), self.viewer(*viewer).focus);
+                let sim = self.timeline.now();
+                let agent = self.viewer(*viewer).focus;
                 let is_move = sim.role(agent).action(*choice).way().is_some();
                 let bumped = |at| is_move && at == sim.world().position(agent);
                 let ended =
@@ -239,7 +241,8 @@ impl Host {
         until: u64,
         deadline: Instant,
     ) -> Result<Option<Hit>> {
-        let (now, first) = (Instant::now(), self.timeline.now().tick());
+        let now = Instant::now();
+        let first = self.timeline.now().tick();
         let period = match self.speed() {
             Speed::TicksASecond(rate) => Duration::from_secs(1) / rate,
             Speed::Unthrottled => Duration::ZERO,

@@ -16,7 +16,8 @@ pub struct Pattern {
 
 /// What an agent has done by itself since a driver let go, if anything.
 pub fn account(sim: &Tracked, agent: AgentId) -> Option<String> {
-    let (stint, role) = (sim.track(agent)?.stint.as_ref()?, sim.role(agent));
+    let stint = sim.track(agent)?.stint.as_ref()?;
+    let role = sim.role(agent);
     let total = stint.choices.iter().sum::<u64>();
     let mut choices: Vec<_> = role.choices().zip(&stint.choices).filter(|(_, count)| **count > 0).collect();
     choices.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
@@ -71,7 +72,8 @@ impl Host {
     }
 
     pub(super) fn replay(&mut self, id: ViewerId, demonstration: RuleId) -> Result<()> {
-        let (sim, branch) = (self.timeline.now(), self.timeline.branch());
+        let sim = self.timeline.now();
+        let branch = self.timeline.branch();
         let was_driven = |tick| branch.entries_at(tick).any(|input| matches!(input, Input::Move(..)));
         let ticks = sim
             .mind(self.viewer(id).focus)

@@ -176,7 +176,8 @@ impl Host {
             }
 
             Request::Undo => {
-                let (branch, rewrite) = (self.timeline.branch().number, self.timeline.undo_edit()?);
+                let branch = self.timeline.branch().number;
+                let rewrite = self.timeline.undo_edit()?;
                 self.follow(&rewrite);
                 self.go_to(self.timeline.branch().end)?;
                 self.say(id, format!("The edit is undone. {}", self.branch_news(branch)));
@@ -216,10 +217,12 @@ impl Host {
     /// The minds go on the timeline with the new text in them, so a replay needs no file.
     fn reload(&mut self, id: ViewerId) -> Result<()> {
         let read = |name: &str| refuse_streams(Path::new(name)).and_then(|()| read_text(Path::new(name)));
-        let (mut groups, mut any) = (self.timeline.now().groups().to_vec(), false);
+        let mut groups = self.timeline.now().groups().to_vec();
+        let mut any = false;
         for group in &mut groups {
             if let Some(mind) = group.mind.ask(&Reloaded(read)).transpose()? {
-                (group.mind, any) = (mind, true);
+                group.mind = mind;
+                any = true;
             }
         }
         Error::unless(

@@ -162,7 +162,8 @@ impl Host {
     }
 
     fn events(&self) -> Vec<(RangeInclusive<u64>, Event)> {
-        let (branch, mut events) = (self.timeline.branch(), Vec::<(RangeInclusive<u64>, Event)>::new());
+        let branch = self.timeline.branch();
+        let mut events = Vec::<(RangeInclusive<u64>, Event)>::new();
         // No screen can tell apart events that are closer than this.
         let grain = (branch.end - self.timeline.origin()) / 1024 + 1;
         for entry in &branch.log {

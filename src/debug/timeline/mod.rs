@@ -151,7 +151,8 @@ impl Timeline {
     /// Moves to the best place from which to [`run`](Self::run) to `target`.
     pub fn approach(&mut self, target: u64) {
         // Arriving from the tick before leaves that tick's state at hand, to explain its decision.
-        let (aim, branch) = (target.saturating_sub(1), self.branch());
+        let aim = target.saturating_sub(1);
+        let branch = self.branch();
         let from = branch.checkpoints[branch.checkpoint_for(aim)].tick();
         if !(from..=target).contains(&self.now.tick()) {
             self.leave();
@@ -174,8 +175,11 @@ impl Timeline {
         deadline: Instant,
         mut halts: impl FnMut(&Simulation) -> bool,
     ) -> Result<()> {
-        let (began, first) = (Instant::now(), self.now.tick());
-        let (mut clock, mut stride, mut halted) = (began, 1, false);
+        let began = Instant::now();
+        let first = self.now.tick();
+        let mut clock = began;
+        let mut stride = 1;
+        let mut halted = false;
         while !halted && self.now.tick() < stop && !self.now.world().is_finished() {
             let is_last = clock + self.tick_cost >= deadline;
             for _ in 0..if is_last { 1 } else { stride.min(stop - self.now.tick()) } {
@@ -223,7 +227,8 @@ impl Timeline {
     }
 
     fn take_checkpoint(&mut self) {
-        let (began, branch) = (Instant::now(), &mut self.branches[self.current]);
+        let began = Instant::now();
+        let branch = &mut self.branches[self.current];
         let index = branch.checkpoint_for(self.now.tick());
         if branch.checkpoints[index].tick() < self.now.tick() {
             branch.checkpoints.insert(index + 1, Arc::new(self.now.clone()));
@@ -248,7 +253,8 @@ impl Timeline {
         let (branch, undone) = self.branch().forked(number, tick, kept);
         self.log_bytes += branch.log.len() * size_of::<Arc<Entry>>();
         self.branches.push(branch);
-        (self.current, self.before) = (self.branches.len() - 1, None);
+        self.current = self.branches.len() - 1;
+        self.before = None;
         self.keep_to_budget();
         Rewrite { undone, redone: Vec::new() }
     }
@@ -323,7 +329,9 @@ impl Timeline {
             undone: old.range(shared..).cloned().collect(),
             redone: new.range(shared..).cloned().collect(),
         };
-        (self.current, self.before, self.replay_cost) = (index, None, Duration::ZERO);
+        self.current = index;
+        self.before = None;
+        self.replay_cost = Duration::ZERO;
         self.now = self.state_near(self.branch().end.saturating_sub(1));
         Ok(rewrite)
     }

@@ -73,7 +73,8 @@ struct StoredBranch {
 impl Timeline {
     /// Every branch, to come back to the present with.
     pub fn replay(&self, brief: Brief) -> Replay {
-        let (tick, mut branches) = (self.now.tick(), self.branches.clone());
+        let tick = self.now.tick();
+        let mut branches = self.branches.clone();
         let branch = &mut branches[self.current];
         if self.is_at_end() {
             branch.curves = self.now.curves().clone();
@@ -112,7 +113,8 @@ impl Timeline {
             _ => Arc::clone(entry),
         };
         let log = branch.log.iter().filter(|entry| entry.tick >= checkpoint.tick()).map(unrecorded).collect();
-        let (tick, frozen) = (tick.max(checkpoint.tick()), checkpoint.is_frozen());
+        let tick = tick.max(checkpoint.tick());
+        let frozen = checkpoint.is_frozen();
         let (hits, curves) = Default::default();
         let only = Branch {
             number: 1,
@@ -216,7 +218,8 @@ impl Replay {
     }
 
     pub fn write(&self) -> Result<String> {
-        let (mut entries, mut checkpoints) = (Numbering::new(), Numbering::new());
+        let mut entries = Numbering::new();
+        let mut checkpoints = Numbering::new();
         let branches = self.branches.iter().map(|branch| StoredBranch {
             number: branch.number,
             fork: branch.fork,
@@ -227,7 +230,9 @@ impl Replay {
             curves: branch.curves.clone(),
         });
         let Self { current, tick, frozen, .. } = *self;
-        let (program, brief, state_hash) = (PROGRAM.to_owned(), self.brief.clone(), self.state_hash.clone());
+        let program = PROGRAM.to_owned();
+        let brief = self.brief.clone();
+        let state_hash = self.state_hash.clone();
         let outline = ron(&Outline {
             program,
             brief,
@@ -241,7 +246,8 @@ impl Replay {
             |sim: &Tracked| Ok(format!("({}, {}),\n", sim.is_frozen(), SavedSimulation::write(sim)?));
         let checkpoints: String = checkpoints.items.into_iter().map(checkpoint).collect::<Result<_>>()?;
         let entries: String = entries.items.into_iter().map(write_entry).collect::<Result<_>>()?;
-        let (format, version) = (Format::Replay.name(), Format::Replay.version());
+        let format = Format::Replay.name();
+        let version = Format::Replay.version();
         Ok(format!(
             "(\nformat: \"{format}\",\nversion: {version},\noutline: {outline},\nentries: [\n{entries}],\ncheckpoints: [\n{checkpoints}],\n)\n"
         ))
@@ -271,7 +277,8 @@ impl Replay {
             .map(|entry| read_entry(registry, file, entry, origin))
             .collect::<Result<_>>()?;
         let branch = |StoredBranch { number, fork, log, checkpoints: positions, end, hits, curves }| {
-            let (log, checkpoints) = (pick(&log, &entries)?, pick(&positions, &checkpoints)?);
+            let log = pick(&log, &entries)?;
+            let checkpoints = pick(&positions, &checkpoints)?;
             let sound = positions.first() == Some(&0)
                 && checkpoints.is_sorted_by(|a, b| a.tick() < b.tick())
                 && checkpoints.iter().all(|sim| sim.tick() <= end)

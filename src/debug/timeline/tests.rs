@@ -20,7 +20,8 @@ fn human(choice: usize) -> Move {
 
 /// The state that a list of inputs leads to, found with no checkpoints and no timeline.
 fn from_scratch(start: &Simulation, inputs: &[(u64, Input)], tick: u64) -> String {
-    let (mut sim, mut inputs) = (Tracked::new(start.clone()), inputs.iter().peekable());
+    let mut sim = Tracked::new(start.clone());
+    let mut inputs = inputs.iter().peekable();
     loop {
         let mut moves = Vec::new();
         while let Some((_, input)) = inputs.next_if(|(at, _)| *at == sim.tick()) {
@@ -55,11 +56,13 @@ fn random_input(run: &Run, stream: &mut Stream) -> Input {
 
 #[test]
 fn any_wandering_through_time_matches_a_run_from_scratch_and_survives_a_replay_file() {
-    let (run, mut stream) = (load("maze4", &Options::default()).unwrap(), Simulation::world_stream(5));
+    let run = load("maze4", &Options::default()).unwrap();
+    let mut stream = Simulation::world_stream(5);
     let mut timeline = Timeline::new(run.sim.clone(), 1 << 30);
     let mut logs: Vec<Vec<(u64, Input)>> = vec![Vec::new()];
     for round in 0..400 {
-        let (tick, number) = (timeline.now().tick(), timeline.branch().number as usize);
+        let tick = timeline.now().tick();
+        let number = timeline.branch().number as usize;
         if stream.chance(0.3) {
             force_checkpoint(&mut timeline);
         }
@@ -95,7 +98,8 @@ fn any_wandering_through_time_matches_a_run_from_scratch_and_survives_a_replay_f
                 .into_timeline(Some(timeline.now().sim.clone()), 1 << 30)
                 .unwrap();
         }
-        let (log, tick) = (&logs[timeline.branch().number as usize - 1], timeline.now().tick());
+        let log = &logs[timeline.branch().number as usize - 1];
+        let tick = timeline.now().tick();
         assert_eq!(timeline.now().state_hash().unwrap(), from_scratch(&run.sim, log, tick), "round {round}");
         if let Some(before) = timeline.before() {
             assert_eq!(before.state_hash().unwrap(), from_scratch(&run.sim, log, tick - 1), "round {round}");
@@ -106,7 +110,8 @@ fn any_wandering_through_time_matches_a_run_from_scratch_and_survives_a_replay_f
 
 #[test]
 fn checkpoints_thin_out_with_age_inside_the_budget() {
-    let (start, budget) = (load("maze4", &Options::default()).unwrap().sim, 8 << 20);
+    let start = load("maze4", &Options::default()).unwrap().sim;
+    let budget = 8 << 20;
     let mut timeline = Timeline::new(start.clone(), budget);
     for tick in (1..=300).map(|n| n * 100) {
         force_checkpoint(&mut timeline);
@@ -123,7 +128,8 @@ fn checkpoints_thin_out_with_age_inside_the_budget() {
 #[test]
 fn an_endless_driver_costs_the_oldest_history_and_not_the_budget() {
     let options = Options { minds: vec!["random".into()], ..Options::default() };
-    let (mut timeline, budget) = (Timeline::new(load("maze4", &options).unwrap().sim, 1 << 20), 1 << 20);
+    let mut timeline = Timeline::new(load("maze4", &options).unwrap().sim, 1 << 20);
+    let budget = 1 << 20;
     for tick in 0..50_000 {
         if tick % 500 == 0 {
             force_checkpoint(&mut timeline);
@@ -135,7 +141,8 @@ fn an_endless_driver_costs_the_oldest_history_and_not_the_budget() {
         "from {}",
         timeline.origin()
     );
-    let (hash, origin) = (timeline.now().state_hash(), timeline.origin());
+    let hash = timeline.now().state_hash();
+    let origin = timeline.origin();
     [origin, 50_000].into_iter().for_each(|tick| go(&mut timeline, tick));
     assert_eq!(timeline.now().state_hash(), hash);
 }

@@ -247,7 +247,8 @@ impl Simulation {
     /// The agent's decision on the last tick, if it made one.
     #[inline]
     pub fn decision(&self, id: AgentId) -> Option<Decision<'_>> {
-        let (agent, seat) = (&self.agents[id.0], &self.seats[id.0]);
+        let agent = &self.agents[id.0];
+        let seat = &self.seats[id.0];
         seat.due.then(|| Decision {
             tick: self.tick - 1,
             episode: agent.episode - u64::from(seat.outcome.done),

@@ -34,7 +34,8 @@ fn a_refused_setting_changes_nothing() {
 
 #[test]
 fn a_driven_agent_does_not_explore_until_the_next_episode_has_ended() {
-    let (mut sim, leader) = (Line::simulation(0, Drifter::boxed), AgentId(0));
+    let mut sim = Line::simulation(0, Drifter::boxed);
+    let leader = AgentId(0);
     let left = Move { agent: leader, action: Choice::new(0).into(), by: By::Human, teaches: true };
     sim.step_with(&[left], Explain::Nobody).unwrap();
     let decision = sim.decision(leader).unwrap();

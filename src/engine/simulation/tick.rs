@@ -100,7 +100,9 @@ impl Simulation {
         for group in &self.groups {
             let role = &self.world.roles()[self.bodies[group.agents.start].role];
             for index in group.agents.clone() {
-                let (id, agent, seat) = (AgentId(index), &mut self.agents[index], &mut self.seats[index]);
+                let id = AgentId(index);
+                let agent = &mut self.agents[index];
+                let seat = &mut self.seats[index];
                 seat.due = self.world.is_due(id);
                 seat.outcome = Outcome::ONGOING;
                 seat.ended_on = None;
@@ -111,7 +113,8 @@ impl Simulation {
                 self.world.sense(id, &mut seat.senses);
                 role.check_count(&seat.senses)?;
                 seat.mode = agent.mode(group.mind.as_ref(), self.frozen);
-                (seat.by, seat.tick) = (By::Mind, Some(self.tick));
+                seat.by = By::Mind;
+                seat.tick = Some(self.tick);
                 agent.decided_at = self.world.position(id);
                 seat.senses.place = role.locates.then_some(agent.decided_at);
                 (seat.why, seat.depth) = match explain {
@@ -125,7 +128,8 @@ impl Simulation {
     }
 
     fn overrule(&mut self, driven: &Move) {
-        let (agent, seat) = (&mut self.agents[driven.agent.0], &mut self.seats[driven.agent.0]);
+        let agent = &mut self.agents[driven.agent.0];
+        let seat = &mut self.seats[driven.agent.0];
         if !seat.due {
             return;
         }

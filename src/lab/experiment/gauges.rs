@@ -8,7 +8,8 @@ use crate::engine::{Error, Result, Simulation};
 use crate::store::Length;
 
 pub fn test(sim: &Simulation, rounds: u32, each: Length, beat: Beat<'_>) -> Result<Results> {
-    let (mut copy, mut values) = (frozen_copy(sim), BTreeMap::<String, Vec<f64>>::new());
+    let mut copy = frozen_copy(sim);
+    let mut values = BTreeMap::<String, Vec<f64>>::new();
     for _ in 0..rounds {
         run_for(&mut copy, each, beat)?;
         copy.sample()
@@ -23,7 +24,8 @@ pub fn test(sim: &Simulation, rounds: u32, each: Length, beat: Beat<'_>) -> Resu
 }
 
 pub fn passes(sim: &Simulation, until: &str, rounds: u32, each: Length, beat: Beat<'_>) -> Result<bool> {
-    let (mut copy, mut condition) = (frozen_copy(sim), Condition::parse(until, sim)?);
+    let mut copy = frozen_copy(sim);
+    let mut condition = Condition::parse(until, sim)?;
     for _ in 0..rounds {
         run_for(&mut copy, each, beat)?;
         if condition.check(&copy).is_none() {
@@ -40,8 +42,9 @@ pub fn measure(
     ticks: u64,
     beat: Beat<'_>,
 ) -> Result<Option<f64>> {
-    let (mut quantity, mut when, mut values) =
-        (Quantity::parse(quantity, sim)?, Condition::parse(when, sim)?, Vec::new());
+    let mut quantity = Quantity::parse(quantity, sim)?;
+    let mut when = Condition::parse(when, sim)?;
+    let mut values = Vec::new();
     for _ in 0..ticks {
         run_for(sim, Length::Ticks(1), beat)?;
         values.extend(quantity.read(sim).zip(when.check(sim)).map(|(value, _)| value));
@@ -94,7 +97,9 @@ pub fn detect(
     ticks: u64,
     beat: Beat<'_>,
 ) -> Result<Results> {
-    let (source, detector, mut pairs) = (sim.agent(agents[0])?, sim.agent(agents[1])?, Vec::new());
+    let source = sim.agent(agents[0])?;
+    let detector = sim.agent(agents[1])?;
+    let mut pairs = Vec::new();
     let read = |sim: &Simulation, agent| {
         sim.probe(agent, probe).ok_or_else(|| Error::unknown("probe", probe, sim.mind(agent).probes()))
     };

@@ -50,7 +50,8 @@ struct Score {
 
 impl Score {
     fn add(&mut self, weights: &[f64], made: Choice) {
-        let (total, choices) = (weights.iter().sum::<f64>(), weights.len() as f64);
+        let total = weights.iter().sum::<f64>();
+        let choices = weights.len() as f64;
         let chance = if total > 0.0 { weights[made.index()] / total } else { 1.0 / choices };
         let top = weights.iter().copied().fold(0.0, f64::max);
         let tied = weights.iter().filter(|&&weight| weight == top).count() as f64;
@@ -105,9 +106,11 @@ impl Likeness {
         lesson: &[Recorded],
         beat: Beat<'_>,
     ) -> Result<Results> {
-        let (held_out, agent) = (teacher.record(unseen, 1, beat)?, unseen.sim.subject());
-        let (mut pupil, mut foresight, role) =
-            (frozen_copy(&unseen.sim), Score::default(), unseen.sim.role(agent));
+        let held_out = teacher.record(unseen, 1, beat)?;
+        let agent = unseen.sim.subject();
+        let mut pupil = frozen_copy(&unseen.sim);
+        let mut foresight = Score::default();
+        let role = unseen.sim.role(agent);
         for Recorded { senses, action, outcome, .. } in &held_out {
             let why = pupil.rehearse(agent, senses.clone(), action.clone(), *outcome)?.unwrap_or_default();
             let weights: Vec<f64> =
@@ -146,8 +149,9 @@ impl Likeness {
             };
             moves.iter().zip(before).map(|(it, before)| ((sensed(it), before), it.action.choice)).collect()
         };
-        let (none, mut counts, mut score) =
-            (vec![0.0; role.actions.len()], BTreeMap::new(), Score::default());
+        let none = vec![0.0; role.actions.len()];
+        let mut counts = BTreeMap::new();
+        let mut score = Score::default();
         for (case, choice) in cases(lesson) {
             counts.entry(case).or_insert_with(|| none.clone())[choice.index()] += 1.0;
         }
@@ -180,7 +184,8 @@ impl Following {
             of.iter().filter(|&&at| near.iter().any(|&it| (it - at).length() <= reach)).count() as f64
                 / of.len() as f64
         };
-        let (sim, mut converged) = (&mut run.sim, None);
+        let sim = &mut run.sim;
+        let mut converged = None;
         for tick in (0..games[0].len()).step_by(TURN) {
             games[1..]
                 .iter()

@@ -95,7 +95,8 @@ impl Hands {
 impl Mentoring {
     /// The pupil's world, with the mentor's mind in it.
     fn classroom(&self, run: &Run) -> Result<Simulation> {
-        let (mut sim, agent) = (run.sim.clone(), run.sim.subject());
+        let mut sim = run.sim.clone();
+        let agent = run.sim.subject();
         sim.install(if self.mind.contains('\n') {
             let source = run.registry.source("mentor", self.mind.clone().into())?;
             MindSource::from_source(&source)?.groups(
@@ -141,9 +142,11 @@ impl Mentoring {
 
     /// Plays a game by itself, in the pupil's world. Games of different numbers go differently.
     pub fn record(&self, run: &Run, game: u64, beat: Beat<'_>) -> Result<Vec<Recorded>> {
-        let (mut mentor, mut moves) = (self.classroom(run)?, Vec::new());
+        let mut mentor = self.classroom(run)?;
+        let mut moves = Vec::new();
         mentor.reseed(mentor.seed().wrapping_sub(game << 40));
-        let (mut hands, mut stage) = (Hands::of(&mentor), mentor.clone());
+        let mut hands = Hands::of(&mentor);
+        let mut stage = mentor.clone();
         stage.install(run.registry.minds_for(&run.brief, &stage, stage.subject(), "random")?);
         self.train(&mut mentor, beat)?;
         self.drive(&mut mentor, &mut stage, self.drives, &mut hands, &mut |stage| {
@@ -166,7 +169,8 @@ impl Mentoring {
         hands: &mut Hands,
         after_each_tick: &mut dyn FnMut(&Simulation) -> ControlFlow<()>,
     ) -> Result<()> {
-        let (agent, first) = (pupil.subject(), (pupil.tick(), pupil.episode(pupil.subject())));
+        let agent = pupil.subject();
+        let first = (pupil.tick(), pupil.episode(pupil.subject()));
         let goes_on = |pupil: &Simulation| match length {
             Length::Ticks(ticks) => pupil.tick() - first.0 < ticks,
             Length::Episodes(episodes) => pupil.episode(agent) - first.1 < episodes,
@@ -225,7 +229,8 @@ pub fn fidelity(
         let Some(made) = pupil.decision(agent) else { continue };
         let wanted = mentor.consult(mentor.subject(), made.senses.clone()).0.choice;
         let (agreed, all) = &mut cases[wanted.index()];
-        (*agreed, *all) = (*agreed + u32::from(made.action.choice == wanted), *all + 1);
+        *agreed = *agreed + u32::from(made.action.choice == wanted);
+        *all = *all + 1;
     }
     cases.retain(|(_, all)| *all >= FEWEST_CASES);
     let shares = cases.iter().map(|&(agreed, all)| f64::from(agreed) / f64::from(all));

@@ -74,7 +74,8 @@ impl<'a> Experiment<'a> {
     }
 
     fn check(&self) -> Result<()> {
-        let (text, file) = (Excerpt::new(&self.source.text), &self.file);
+        let text = Excerpt::new(&self.source.text);
+        let file = &self.file;
         let counts = [file.seeds]
             .into_iter()
             .chain(file.full_seeds)

@@ -102,7 +102,8 @@ enum Step {
 
 impl Trial<'_> {
     fn afresh(&self, file: &Source, world: &str, old: &Simulation) -> Result<Run> {
-        let (mut run, agent) = (self.load(file, world, old.seed().wrapping_add(1 << 32))?, old.subject());
+        let mut run = self.load(file, world, old.seed().wrapping_add(1 << 32))?;
+        let agent = old.subject();
         let is_alike = run.sim.subject() == agent && run.sim.role(agent).admits(old.role(agent)).is_ok();
         Error::unless(is_alike, format_args!("the focus agent of `{world}` has another body"))?;
         run.sim.transplant(agent, old);
@@ -162,7 +163,9 @@ impl Trial<'_> {
 
     /// Without a `Test`, the results are the metrics as the last step leaves them.
     pub fn run(&self, file: &Source, seed: u64, beat: Beat<'_>) -> Result<Results> {
-        let (mut run, mut results, mut teacher) = (self.load(file, &self.world, seed)?, Results::new(), None);
+        let mut run = self.load(file, &self.world, seed)?;
+        let mut results = Results::new();
+        let mut teacher = None;
         let mut studied = None;
         for step in &self.steps {
             match *step {

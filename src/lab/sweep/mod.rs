@@ -73,7 +73,8 @@ pub struct Tally {
 impl Sweep {
     /// Loads each combination once, so that a mistake in any is reported before anything runs.
     pub fn new(registry: &Registry, design: Design) -> Result<Self> {
-        let (source, options) = (registry.find(&design.world, &[Shelf::Worlds])?, &design.options);
+        let source = registry.find(&design.world, &[Shelf::Worlds])?;
+        let options = &design.options;
         let plan = Plan {
             program: env!("CARGO_PKG_VERSION").into(),
             world: source.name.clone(),
@@ -101,7 +102,8 @@ impl Sweep {
         if let Some(axis) = plan.vary.iter().find(|axis| is_fixed(&axis.key)) {
             return Err(Error::new(format!("`{}` is both varied and fixed", axis.key)).in_flag("--vary"));
         }
-        let (mut sweep, mut digest) = (Self { plan, design, source }, Digest::default());
+        let mut sweep = Self { plan, design, source };
+        let mut digest = Digest::default();
         for combination in 0..sweep.plan.combinations() {
             let (run, runner) = sweep.prepare(combination * sweep.plan.seeds)?;
             let [ticks, episodes] =
@@ -114,8 +116,8 @@ impl Sweep {
 
     fn prepare(&self, number: u64) -> Result<(Run, Runner)> {
         let (combination, seed) = self.plan.run(number);
-        let (mut options, mut other_world) =
-            (Options { seed: Some(seed), ..self.design.options.clone() }, None);
+        let mut options = Options { seed: Some(seed), ..self.design.options.clone() };
+        let mut other_world = None;
         for (Axis { key, .. }, value) in self.plan.vary.iter().zip(self.plan.values(combination)) {
             match key.as_str() {
                 "world" => {
@@ -136,8 +138,8 @@ impl Sweep {
         }
         let run = Run::load(other_world.as_ref().unwrap_or(&self.source), &options)?;
         let until = self.plan.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
-        let (limits, until) =
-            (self.plan.limits.or(run.brief.length), until.map_err(|error| error.in_flag("--until"))?);
+        let limits = self.plan.limits.or(run.brief.length);
+        let until = until.map_err(|error| error.in_flag("--until"))?;
         Ok((run, Runner { limits, until, ..Runner::default() }))
     }
 
@@ -149,7 +151,8 @@ impl Sweep {
         jobs: Option<usize>,
         pulse: Pulse<'_>,
     ) -> Result<Tally> {
-        let (mut tally, mut wanted) = (Tally::default(), Vec::new());
+        let mut tally = Tally::default();
+        let mut wanted = Vec::new();
         for run in
             (0..self.plan.runs()).filter(|run| shard.is_none_or(|shard| run % shard.count + 1 == shard.index))
         {
@@ -158,7 +161,8 @@ impl Sweep {
                 Found::Nothing | Found::Damaged(_) => wanted.push(run),
             }
         }
-        let (parts, ran) = (AtomicU64::new(0), AtomicU64::new(0));
+        let parts = AtomicU64::new(0);
+        let ran = AtomicU64::new(0);
         let advance = |more: u64| {
             pulse((parts.fetch_add(more, Ordering::Relaxed) + more) as f64 / PARTS / wanted.len() as f64)
         };

@@ -32,8 +32,8 @@ impl Foresight {
     /// Those who will come too near if it keeps to a step.
     pub fn encounters(self, step: Point, people: &[Sighting]) -> impl Iterator<Item = Encounter> {
         let encounter = move |person: Person| {
-            let (at, closing) =
-                (Point::new(person.x, person.y), Point::new(person.step_x, person.step_y) - step);
+            let at = Point::new(person.x, person.y);
+            let closing = Point::new(person.step_x, person.step_y) - step;
             let ticks = (-at.dot(closing) / closing.dot(closing).max(1e-9)).min(self.ticks).max(1.0);
             Encounter { gap: (at + closing * ticks).length(), ticks }
         };
@@ -85,7 +85,8 @@ mod tests {
     #[test]
     fn it_swerves_for_someone_who_is_coming_and_not_for_someone_who_is_leaving() {
         let person = |step_x: f32| [Person { x: 2.0, y: 0.0, step_x, step_y: 0.0 }.seen(0)];
-        let (foresight, wanted) = (Foresight { ticks: 8.0, room: 0.7 }, Point::new(0.25, 0.0));
+        let foresight = Foresight { ticks: 8.0, room: 0.7 };
+        let wanted = Point::new(0.25, 0.0);
         let met: Vec<_> = foresight.encounters(wanted, &person(-0.25)).map(|it| (it.gap, it.ticks)).collect();
         assert_eq!(met, [(0.0, 4.0)]);
         let (step, _) = foresight.choose(wanted, 0.25, [true; 8], &person(-0.25), &mut Stream::new(0, 0));

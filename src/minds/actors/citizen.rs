@@ -74,7 +74,8 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
 }
 
 pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
-    let ((params, state), fresh): ((CitizenParams, State), _) = (payload.parse()?, Citizen::new(role)?);
+    let (params, state): (CitizenParams, State) = payload.parse()?;
+    let fresh = Citizen::new(role)?;
     let objects = &fresh.wiring.knowledge.objects;
     let fits =
         state.errands.iter().chain(&state.goal).chain(&state.task).all(|&it| it < objects.affordances.len());
@@ -114,7 +115,8 @@ impl Citizen {
 
     /// Returns what it has, and whether it has seen something that it did not expect.
     fn take_stock(&mut self, seat: &Seat) -> (Things, bool) {
-        let (State { beliefs, trust, .. }, mut is_surprised) = (&mut self.state, false);
+        let State { beliefs, trust, .. } = &mut self.state;
+        let mut is_surprised = false;
         for &(object, sense) in &self.wiring.states {
             trust[object] = trust[object].saturating_sub(1);
             if let [Some(state)] = read(seat, [sense]) {
@@ -132,16 +134,19 @@ impl Citizen {
     /// Brings its goals and errands up to date, and returns what it has to tell the director.
     fn deliberate(&mut self, seat: &mut Seat) -> Option<Choice> {
         let (things, is_surprised) = self.take_stock(seat);
-        let (wiring, state) = (&*self.wiring, &mut self.state);
+        let wiring = &*self.wiring;
+        let state = &mut self.state;
         let Status { phase, request, is_asked, .. } = wiring.status.read(&seat.senses);
         let [accept, done, failed] = wiring.reports;
         let is_over = matches!(phase, Phase::Done | Phase::Failed);
         let finished = state.errands.first().copied().filter(|_| phase == Phase::Done);
-        let (aim, mut report) = (state.task.or(state.goal), is_asked.then_some(accept));
+        let aim = state.task.or(state.goal);
+        let mut report = is_asked.then_some(accept);
         state.task = request.filter(|&it| it < wiring.errands.len());
         state.goal = state.goal.filter(|&goal| Some(goal) != finished);
         if state.task.is_some() && state.task == finished {
-            (state.task, report) = (None, Some(done));
+            state.task = None;
+            report = Some(done);
         }
         let objects = &wiring.knowledge.objects;
         let mut goals = (0..objects.affordances.len())
@@ -172,7 +177,9 @@ impl Citizen {
     }
 
     fn explain_plan(&self, why: &mut Why, depth: Depth, report: Option<Choice>) -> String {
-        let (wiring, state, objects) = (&*self.wiring, &self.state, &self.wiring.knowledge.objects);
+        let wiring = &*self.wiring;
+        let state = &self.state;
+        let objects = &self.wiring.knowledge.objects;
         let words: Vec<String> = state.errands.iter().map(|&errand| objects.in_words(errand)).collect();
         let whose = if state.task.is_some() && state.task == state.errands.last().copied() {
             ", as the director asked"
@@ -240,7 +247,8 @@ impl Mind for Citizen {
 
     fn decide(&mut self, seat: &mut Seat) {
         let report = self.deliberate(seat);
-        let (wiring, role) = (&*self.wiring, &self.wiring.role);
+        let wiring = &*self.wiring;
+        let role = &self.wiring.role;
         let status = wiring.status.read(&seat.senses);
         let stopper = [
             (status.has_traffic, "a vehicle is coming"),
@@ -253,10 +261,8 @@ impl Mind for Citizen {
         } else {
             Point::new(status.way_x, status.way_y)
         };
-        let (foresight, pace) = (
-            Foresight { ticks: self.params.foresight_ticks, room: self.params.room },
-            role.controls.first().map_or(1.0, |it| it.high),
-        );
+        let foresight = Foresight { ticks: self.params.foresight_ticks, room: self.params.room };
+        let pace = role.controls.first().map_or(1.0, |it| it.high);
         let (step, cost) = foresight.choose(
             wanted,
             pace,

@@ -93,8 +93,9 @@ impl Story {
     }
 
     fn director(&self, role: &Role) -> Result<Director> {
-        let (withdraw, knowledge, names) =
-            (role.choice(WITHDRAW)?, PriorKnowledge::of(role)?, || self.0.iter().map(|scene| &scene.name));
+        let withdraw = role.choice(WITHDRAW)?;
+        let knowledge = PriorKnowledge::of(role)?;
+        let names = || self.0.iter().map(|scene| &scene.name);
         check_names("a scene", names(), 10_000)?;
         let actor = |name: &str| Ok((name.to_owned(), Actor::bind(role, name, &knowledge.objects)?));
         let cast: Vec<_> = role
@@ -116,7 +117,8 @@ impl Story {
             })
         };
         let cues: Vec<Cue> = self.0.iter().map(cue).collect::<Result<_>>()?;
-        let (scene, endings) = ((!cues.is_empty()).then_some(0), vec![None; cues.len()]);
+        let scene = (!cues.is_empty()).then_some(0);
+        let endings = vec![None; cues.len()];
         let state = State { scene, ticks: 0, has_asked: false, is_fallback: false, endings, counts: [0; 3] };
         Ok(Director {
             script: Arc::new(Script {
@@ -142,7 +144,8 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 impl Director {
     /// An actor who is not in this city fails at once.
     fn ending(&self, scene: usize, seat: &Seat) -> Option<Ending> {
-        let (script, cue) = (&*self.script, &self.script.cues[scene]);
+        let script = &*self.script;
+        let cue = &self.script.cues[scene];
         let Actor { report, request, .. } = script.cast[cue.actor].1.read(&seat.senses);
         match report {
             None => Some(Ending::Failed),
@@ -154,16 +157,19 @@ impl Director {
     }
 
     fn end(&mut self, scene: usize, ending: Ending) {
-        let (state, is_done) = (&mut self.state, ending == Ending::Done);
+        let state = &mut self.state;
+        let is_done = ending == Ending::Done;
         let counted = [is_done, ending == Ending::Failed, is_done && state.is_fallback];
         state
             .counts
             .iter_mut()
             .zip(counted)
             .for_each(|(count, more)| *count = count.saturating_add(more.into()));
-        (state.endings[scene], state.scene) =
-            (Some(ending), self.script.cues[scene].next[usize::from(!is_done)]);
-        (state.ticks, state.has_asked, state.is_fallback) = (0, false, !is_done);
+        state.endings[scene] = Some(ending);
+        state.scene = self.script.cues[scene].next[usize::from(!is_done)];
+        state.ticks = 0;
+        state.has_asked = false;
+        state.is_fallback = !is_done;
     }
 
     fn request(&self, scene: usize) -> String {
@@ -172,7 +178,8 @@ impl Director {
     }
 
     fn progress(&self, actor: usize, seat: &Seat) -> Option<String> {
-        let (script, (name, senses)) = (&*self.script, &self.script.cast[actor]);
+        let script = &*self.script;
+        let (name, senses) = &self.script.cast[actor];
         let heard = senses.read(&seat.senses);
         let [request, errand] = [heard.request, heard.errand]
             .map(|it| it.filter(|&it| it < script.knowledge.objects.affordances.len()));
@@ -187,7 +194,8 @@ impl Director {
     }
 
     fn explain(&self, why: &mut Why, seat: &Seat, ended: Option<(usize, Ending)>) {
-        let (script, state) = (&*self.script, &self.state);
+        let script = &*self.script;
+        let state = &self.state;
         let said =
             |ending| ["done", "impossible", "too late", "replaced by another request"][ending as usize];
         let name = |scene: usize| &script.story.0[scene].name;
@@ -206,7 +214,8 @@ impl Director {
                 format!("Waits: {}", self.progress(script.cues[scene].actor, seat).unwrap_or_default())
             }
         };
-        (why.scores, why.basis) = (vec![(seat.action.choice, 1.0)], Basis::Plan);
+        why.scores = vec![(seat.action.choice, 1.0)];
+        why.basis = Basis::Plan;
         why.stage("story", why.summary.clone());
         if seat.depth == Depth::Mind {
             let row = |(scene, ending): (usize, &Option<Ending>)| {
@@ -238,12 +247,15 @@ impl Mind for Director {
         seat.action.choose(Choice::default());
         let mut ended = None;
         if let Some(scene) = self.state.scene {
-            let (script, state) = (Arc::clone(&self.script), &mut self.state);
+            let script = Arc::clone(&self.script);
+            let state = &mut self.state;
             state.ticks = state.ticks.saturating_add(1);
             if state.has_asked {
                 ended = self.ending(scene, seat).map(|ending| (scene, ending));
             } else if state.ticks > script.story.0[scene].pause {
-                (state.has_asked, state.ticks, seat.action.choice) = (true, 0, script.cues[scene].choice);
+                state.has_asked = true;
+                state.ticks = 0;
+                seat.action.choice = script.cues[scene].choice;
             }
             if let Some((_, ending)) = ended {
                 self.end(scene, ending);
@@ -263,7 +275,8 @@ impl Mind for Director {
         if let Some(scene) =
             self.state.scene.filter(|_| seat.by != By::Mind && self.state.has_asked && self.state.ticks == 0)
         {
-            (self.state.has_asked, self.state.ticks) = (false, self.script.story.0[scene].pause);
+            self.state.has_asked = false;
+            self.state.ticks = self.script.story.0[scene].pause;
         }
     }
 }

@@ -12,7 +12,8 @@ const MOST_TRIED: usize = 5000;
 
 /// The goal, the affordances that give something that it needs, those that give what they need, and so on.
 fn bearing_on(objects: &Objects, goal: usize) -> Vec<usize> {
-    let (mut found, mut next) = (vec![goal], 0);
+    let mut found = vec![goal];
+    let mut next = 0;
     while let Some(&needy) = found.get(next) {
         for (errand, affordance) in objects.affordances.iter().enumerate() {
             let helps = affordance.gives.iter().any(|fact| objects.affordances[needy].needs.contains(fact));
@@ -26,7 +27,8 @@ fn bearing_on(objects: &Objects, goal: usize) -> Vec<usize> {
 /// The affordances, ending with the goal, that it reckons to take the least time, by Dijkstra's search.
 pub fn plan(objects: &Objects, goal: usize, from: Tile, states: &[u8], things: Things) -> Option<Vec<usize>> {
     let mut open = BinaryHeap::from([Reverse((0u32, Vec::new(), from, states.to_vec(), things))]);
-    let (mut tried, useful) = (BTreeSet::new(), bearing_on(objects, goal));
+    let mut tried = BTreeSet::new();
+    let useful = bearing_on(objects, goal);
     while let Some(Reverse((ticks, errands, at, states, things))) = open.pop() {
         if errands.last() == Some(&goal) {
             return Some(errands);
@@ -38,8 +40,9 @@ pub fn plan(objects: &Objects, goal: usize, from: Tile, states: &[u8], things: T
             .map(|&it| (it, &objects.affordances[it]))
             .filter(|it| it.1.unmet(&states, things).is_none())
         {
-            let (stand, mut next, mut held) =
-                (objects.list[affordance.object].stand(), states.clone(), things);
+            let stand = objects.list[affordance.object].stand();
+            let mut next = states.clone();
+            let mut held = things;
             affordance.give(&mut next, &mut held);
             if errand == goal || (&next, held) != (&states, things) {
                 let ticks = ticks

@@ -55,7 +55,9 @@ fn with(role: &Role, params: AutopilotParams) -> Result<Box<dyn Mind>> {
 impl Autopilot {
     /// What draws it down a way and what warns it off, unless that way is a wall.
     fn weigh(&self, Survey { room, ghost, pellet, pill, prey }: Survey) -> Option<(f32, f32)> {
-        let (room, ghost, wariness) = (room?, ghost.unwrap_or(f32::MAX), self.params.wariness);
+        let room = room?;
+        let ghost = ghost.unwrap_or(f32::MAX);
+        let wariness = self.params.wariness;
         let draw = |worth: f32, steps: Option<f32>| steps.map_or(0.0, |steps| worth / steps.max(1.0));
         let is_chased = ghost < wariness;
         let food = draw(PELLET, pellet)
@@ -75,7 +77,8 @@ impl Mind for Autopilot {
         weighed.iter_mut().zip(self.ways.iter()).for_each(|(slot, (choice, survey))| {
             *slot = Some(*choice).zip(self.weigh(survey.read(&seat.senses)))
         });
-        let (open, slips) = (weighed.iter().flatten(), seat.stream.chance(self.params.slips));
+        let open = weighed.iter().flatten();
+        let slips = seat.stream.chance(self.params.slips);
         let score = |(_, (lure, risk)): &(Choice, (f32, f32))| lure - risk;
         let top = open.clone().map(score).fold(f32::MIN, f32::max);
         let mut among = open.clone().filter(|way| slips || score(way) == top);
@@ -83,8 +86,8 @@ impl Mind for Autopilot {
         let (choice, (lure, risk)) = among.nth(seat.stream.below(count)).copied().unwrap_or_default();
         seat.action.choose(choice);
         let Some(why) = &mut seat.why else { return };
-        let (way, [lure, risk]) =
-            (&self.role.action(choice).in_words, [lure, risk].map(|amount| figure(amount.into())));
+        let way = &self.role.action(choice).in_words;
+        let [lure, risk] = [lure, risk].map(|amount| figure(amount.into()));
         (why.basis, why.summary) = if slips {
             (Basis::Chance, format!("Slips, and goes {way} at random."))
         } else {

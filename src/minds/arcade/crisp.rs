@@ -62,10 +62,10 @@ impl Mind for Crisp {
         let back = (chase.heading + 2) % 4;
         let is_cornered = (0..4).all(|way| way == back || !is_open(way));
         let allowed = [0, 1, 2, 3].map(|way| is_open(way) && (way != back || is_cornered));
-        let (mut allowed, miss) =
-            ((0..4).filter(|&way| allowed[way]), |way: usize| (target - WAYS[way].unit()).length());
-        let (scores, count) =
-            (allowed.clone().map(|way| (self.ways[way].0, (-miss(way)).into())), allowed.clone().count());
+        let mut allowed = (0..4).filter(|&way| allowed[way]);
+        let miss = |way: usize| (target - WAYS[way].unit()).length();
+        let scores = allowed.clone().map(|way| (self.ways[way].0, (-miss(way)).into()));
+        let count = allowed.clone().count();
         let way = if chase.is_scared {
             allowed.nth(seat.stream.below(count))
         } else {
@@ -75,10 +75,11 @@ impl Mind for Crisp {
         let Some(why) = &mut seat.why else { return };
         let way = &self.role.action(seat.action.choice).in_words;
         if chase.is_scared {
-            (why.basis, why.summary) = (Basis::Chance, format!("Turns {way} at random, being scared."));
+            why.basis = Basis::Chance;
+            why.summary = format!("Turns {way} at random, being scared.");
         } else {
-            (why.scores, why.summary) =
-                (scores.collect(), format!("Turns {way}, the way on that leads nearest to {aim}."));
+            why.scores = scores.collect();
+            why.summary = format!("Turns {way}, the way on that leads nearest to {aim}.");
         }
         why.stage("choice", why.summary.clone());
     }

@@ -91,7 +91,8 @@ impl LeHy {
     fn new(role: &Role, params: LeHyParams) -> Self {
         let stimuli = Stimuli::new(role, params.bins, (0..role.senses.len()).map(Origin::Sense));
         // Each count starts near Laplace's 1. Were they all equal, the decisions would never come apart.
-        let (decisions, mut stream) = (params.decisions as usize, Stream::new(0, 0));
+        let decisions = params.decisions as usize;
+        let mut stream = Stream::new(0, 0);
         let mut ones = |rows| (0..rows).map(|_| Spread::of(decisions, |_| 0.5 + stream.unit())).collect();
         let counts = Counts {
             follows: ones(decisions),
@@ -116,7 +117,8 @@ impl LeHy {
     }
 
     fn think(&mut self) {
-        let (it, State { counts, bins, belief, .. }) = (&mut self.thinking, &self.state);
+        let it = &mut self.thinking;
+        let State { counts, bins, belief, .. } = &self.state;
         it.values.clear();
         self.stimuli.read(bins, &it.codes, &[], &mut it.values);
         it.before = *belief;
@@ -144,7 +146,9 @@ impl LeHy {
     }
 
     fn count(&mut self, choice: Choice) {
-        let (it, belief, counts) = (&self.thinking, self.state.belief, Arc::make_mut(&mut self.state.counts));
+        let it = &self.thinking;
+        let belief = self.state.belief;
+        let counts = Arc::make_mut(&mut self.state.counts);
         let from = |(next, share): (&Spread, f32)| next.normalised() * share;
         let ways: Vec<Spread> = counts.follows.iter().zip(it.before.0).map(from).collect();
         let arriving = belief.over(Spread::total(&ways));
@@ -171,7 +175,9 @@ impl LeHy {
     }
 
     fn explain(&self, why: &mut Why, depth: Depth, decision: usize, choice: Choice) {
-        let (it, role, decisions) = (&self.thinking, &*self.role, self.params.decisions as usize);
+        let it = &self.thinking;
+        let role = &*self.role;
+        let decisions = self.params.decisions as usize;
         let given: Vec<f32> = it.fused.iter().map(|fused| fused.0[decision]).collect();
         let name = &role.action(choice).in_words;
         story::score(why, role, &it.chances);

@@ -109,13 +109,16 @@ impl Bins {
             }
             let seen = (1..=HIGHEST).map(|code| (code, (counts[usize::from(code)] as f32).sqrt()));
             let seen: Vec<(u8, f32)> = seen.filter(|(_, mass)| *mass > 0.0).collect();
-            let (mut left, mut held, mut cuts) = (seen.iter().map(|it| it.1).sum::<f32>(), 0.0, vec![1]);
+            let mut left = seen.iter().map(|it| it.1).sum::<f32>();
+            let mut held = 0.0;
+            let mut cuts = vec![1];
             for (index, &(code, mass)) in seen.iter().enumerate() {
                 let open = bins as usize + 1 - cuts.len();
                 let is_full = held + mass / 2.0 > left / open as f32 || seen.len() - index < open;
                 if held > 0.0 && open > 1 && is_full {
                     cuts.push(code);
-                    (left, held) = (left - held, 0.0);
+                    left = left - held;
+                    held = 0.0;
                 }
                 held += mass;
             }

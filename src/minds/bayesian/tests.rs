@@ -10,7 +10,9 @@ fn role() -> Role {
 
 /// Shows or tests a mind on a cue that is to be copied so many ticks late. Returns how often it was right.
 fn copying(mind: &mut dyn Mind, late: usize, by: By, tick: Option<u64>) -> f32 {
-    let (mut seat, mut cues, mut right) = (Seat::new(Stream::new(1, 1)), vec![0; late], 0.0);
+    let mut seat = Seat::new(Stream::new(1, 1));
+    let mut cues = vec![0; late];
+    let mut right = 0.0;
     for _ in 0..1000 {
         let [cue, noise] = [0; 2].map(|_| seat.stream.below(2));
         cues.push(cue);
@@ -18,7 +20,8 @@ fn copying(mind: &mut dyn Mind, late: usize, by: By, tick: Option<u64>) -> f32 {
         mind.decide(&mut seat);
         let wanted = Choice::new(cues[cues.len() - 1 - late]);
         right += f32::from(seat.action.choice == wanted) / 1000.0;
-        (seat.by, seat.tick) = (by, tick);
+        seat.by = by;
+        seat.tick = tick;
         seat.action.choice = if by == By::Mind { seat.action.choice } else { wanted };
         mind.learn(&mut seat);
     }
@@ -60,8 +63,8 @@ fn bins_share_out_the_readings_and_keep_absence_apart() {
     let role = Role::new("it", vec![Sense::number("far", 0.0, 250.0)], vec![ActionSpec::new("wait")]);
     let mut life = Life::default();
     (1..=40).for_each(|code| life.push(&[code], Choice::default(), None));
-    let (bins, stimuli) =
-        (Bins::fitted(&role, 4, [&life].into_iter()), Stimuli::new(&role, 4, [Origin::Sense(0)]));
+    let bins = Bins::fitted(&role, 4, [&life].into_iter());
+    let stimuli = Stimuli::new(&role, 4, [Origin::Sense(0)]);
     let mut values = Vec::new();
     [0, 1, 10, 11, 30, 31, 251].into_iter().for_each(|code| stimuli.read(&bins, &[code], &[], &mut values));
     assert_eq!(values, [0, 1, 1, 2, 3, 4, 4]);

@@ -35,7 +35,8 @@ impl Interval {
         if number < 0.0 {
             return Self::ABSENT;
         }
-        let (count, index) = (bins as f32, (number * bins as f32).floor().min(bins as f32 - 1.0));
+        let count = bins as f32;
+        let index = (number * bins as f32).floor().min(bins as f32 - 1.0);
         let high = if index + 1.0 == count { 1.0 } else { ((index + 1.0) / count).next_down() };
         Self { low: (index / count).min(number), high: high.max(number) }
     }
@@ -75,7 +76,8 @@ impl Condition {
     /// Like `clone_from`, which the derived `Clone` does not turn into a reuse of the buffer.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        (self.care, self.value) = (other.care, other.value);
+        self.care = other.care;
+        self.value = other.value;
         self.intervals.clone_from(&other.intervals);
     }
 
@@ -154,9 +156,12 @@ impl Condition {
 
     /// Exchanges the given bits, and the intervals that `swaps` picks.
     pub fn exchange(&mut self, other: &mut Self, bits: u128, mut swaps: impl FnMut(usize) -> bool) {
-        let (care, value) = ((self.care ^ other.care) & bits, (self.value ^ other.value) & bits);
-        (self.care, other.care) = (self.care ^ care, other.care ^ care);
-        (self.value, other.value) = (self.value ^ value, other.value ^ value);
+        let care = (self.care ^ other.care) & bits;
+        let value = (self.value ^ other.value) & bits;
+        self.care = self.care ^ care;
+        other.care = other.care ^ care;
+        self.value = self.value ^ value;
+        other.value = other.value ^ value;
         for (index, (mine, theirs)) in self.intervals.iter_mut().zip(&mut other.intervals).enumerate() {
             if swaps(index) {
                 std::mem::swap(mine, theirs);

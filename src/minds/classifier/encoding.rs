@@ -74,7 +74,8 @@ impl Field {
 
 impl Encoding {
     pub fn new(role: &Role, memory: u32) -> Self {
-        let (mut start, mut numbers) = (0, 0);
+        let mut start = 0;
+        let mut numbers = 0;
         let field = |sense: &Sense| {
             let codes = codes(sense);
             let code_width = codes.iter().map(|code| 16 - code.leading_zeros()).max().unwrap_or(0).max(1);
@@ -148,7 +149,8 @@ impl Encoding {
     /// The condition with a space between senses. Runs of one-bit senses stay together.
     pub fn show(&self, condition: &Condition) -> String {
         let bits = condition.ternary(self.width);
-        let (mut shown, mut joins) = (String::new(), false);
+        let mut shown = String::new();
+        let mut joins = false;
         for field in &self.fields {
             let single = matches!(field, Field::Bits { width: 1, .. });
             if !(shown.is_empty() || single && joins) {

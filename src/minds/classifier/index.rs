@@ -33,19 +33,23 @@ impl MatchIndex {
     }
 
     pub fn insert(&mut self, slot: usize, condition: &Condition) {
-        let (block, word, shift) = (slot / BLOCK, slot % BLOCK / 64, slot % 64);
+        let block = slot / BLOCK;
+        let word = slot % BLOCK / 64;
+        let shift = slot % 64;
         if block >= self.live.len() {
             self.live.resize(block + 1, Bitset::default());
             self.accepts.resize((block + 1) * self.pairs, Default::default());
         }
         self.live[block][word] |= 1 << shift;
-        let (mut care, mut wanted) = (condition.care, condition.value);
+        let mut care = condition.care;
+        let mut wanted = condition.value;
         for sets in &mut self.accepts[block * self.pairs..][..self.pairs] {
             for (value, set) in (0..).zip(sets) {
                 let accepts = (value ^ wanted as u8) & care as u8 & 3 == 0;
                 set[word] = set[word] & !(1 << shift) | u64::from(accepts) << shift;
             }
-            (care, wanted) = (care >> 2, wanted >> 2);
+            care = care >> 2;
+            wanted = wanted >> 2;
         }
     }
 
@@ -56,9 +60,11 @@ impl MatchIndex {
     /// Appends the matching slots, in rising order.
     #[inline]
     pub fn find(&self, bits: u128, found: &mut Vec<u32>) {
-        let (mut values, mut rest) = ([0u8; 64], bits);
+        let mut values = [0u8; 64];
+        let mut rest = bits;
         for value in &mut values[..self.pairs] {
-            (*value, rest) = (rest as u8 & 3, rest >> 2);
+            *value = rest as u8 & 3;
+            rest = rest >> 2;
         }
         let mut base = 0;
         for (live, pairs) in self.live.iter().zip(self.accepts.chunks_exact(self.pairs)) {

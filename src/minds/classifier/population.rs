@@ -250,7 +250,8 @@ impl Population {
         self.conditions[at].copy_from(condition);
         self.index.insert(at, condition);
         self.update(slot, |empty| *empty = rule);
-        let (rules, conditions) = (&self.rules, &self.conditions);
+        let rules = &self.rules;
+        let conditions = &self.conditions;
         let digest = |&slot: &u32| conditions[slot as usize].digest(rules[slot as usize].action.into());
         self.twins.insert_unique(digest(&slot), slot, digest);
     }

@@ -32,7 +32,8 @@ proptest! {
         bits in "[01]{69}",
         limit in 1u32..400,
     ) {
-        let (mut population, mut stream) = (Population::new(69, BY_FITNESS), Simulation::world_stream(0));
+let mut population = Population::new(69, BY_FITNESS);
+let mut stream = Simulation::world_stream(0);
         for condition in &conditions {
             population.add(&Condition::parse(condition).unwrap(), rule());
             population.trim(limit, &mut stream);
@@ -56,7 +57,8 @@ proptest! {
     #[test]
     fn covering_niche_mutation_and_specify_keep_matching(bits in "[01]{70}", number in 0.0f32..=1.0, absent: bool, seed: u64) {
         let input = Input { numbers: vec![number, if absent { -1.0 } else { 1.0 }], ..input(&bits) };
-        let (mut condition, mut stream) = (Condition::default(), Simulation::world_stream(seed));
+let mut condition = Condition::default();
+let mut stream = Simulation::world_stream(seed);
         condition.cover(&input, 70, Generality { wildcards: 0.5, spread: 0.3, bins: seed as u32 % 4 }, &mut stream);
         for _ in 0..4 {
             prop_assert!(matches(&condition.ternary(70), &bits) && condition.holds_numbers(&input.numbers));
@@ -85,7 +87,8 @@ fn deletion_follows_the_published_votes() {
         population
             .add(&Condition::parse(condition).unwrap(), Rule { niche_size, fitness, experience, ..rule() });
     }
-    let (mut stream, mut deleted) = (Simulation::world_stream(1), [0u32; 3]);
+    let mut stream = Simulation::world_stream(1);
+    let mut deleted = [0u32; 3];
     for _ in 0..10_000 {
         let mut trimmed = population.clone();
         trimmed.trim(2, &mut stream);

@@ -71,7 +71,8 @@ fn best(role: &Role, why: &Why, choice: Choice, claim: &str, advice: Option<Advi
     };
     let lesson = match advice {
         Some(Advice { choice: Some(shown), value, bearing, .. }) => {
-            let (shown, value) = (name(role, shown), figure(value.into()));
+            let shown = name(role, shown);
+            let value = figure(value.into());
             match bearing {
                 Bearing::Scored => format!(" The scores include a lesson: {shown}, worth {value}."),
                 Bearing::Outgrown(found) => {

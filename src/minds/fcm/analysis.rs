@@ -112,7 +112,8 @@ impl Map {
         let wrong_length =
             format!("expected {} values, one for each concept, found {}", self.len(), start.len());
         Error::unless(start.len() == self.len(), wrong_length).map_err(|error| error.in_flag("--start"))?;
-        let (steps, most) = (conditions.steps.unwrap_or(MOST_STEPS), MOST_NUMBERS / self.len().max(50));
+        let steps = conditions.steps.unwrap_or(MOST_STEPS);
+        let most = MOST_NUMBERS / self.len().max(50);
         Error::unless(steps <= most, format_args!("the limit for this map is {most}"))
             .map_err(|error| error.in_flag("--steps"))?;
         let held = |(causes, &value): (&std::ops::Range<usize>, &f32)| {

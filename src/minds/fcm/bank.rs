@@ -76,8 +76,8 @@ impl Bank {
 
     /// A bank for one member alone, as member 0.
     pub fn only(&self, map: &Map, member: usize) -> Self {
-        let (weights, activations) =
-            (self.weights(map, member).into(), self.activations(map, member).to_vec());
+        let weights = self.weights(map, member).into();
+        let activations = self.activations(map, member).to_vec();
         Self { clamps: self.clamps.clone(), weights, earlier: activations.clone(), activations }
     }
 
@@ -91,7 +91,8 @@ impl Bank {
     }
 
     fn step_in<const L: usize>(&mut self, map: &Map, wiring: &Wiring, seats: &mut [&mut Seat]) {
-        let (mut lanes, width) = (Lanes::<L>::new(map), map.len());
+        let mut lanes = Lanes::<L>::new(map);
+        let width = map.len();
         for batch in seats.chunks_mut(L) {
             lanes.restart(map);
             for (lane, seat) in batch.iter().enumerate() {

@@ -37,7 +37,9 @@ impl<M> Parts<M> {
             format_args!("a list may have at most {MOST_PARTS} entries"),
         )?;
         let mut all = |maps: &[M]| maps.iter().map(&mut convert).collect::<Result<Vec<N>>>();
-        let (maps, prototypes, assumes) = (all(&self.maps)?, all(&self.prototypes)?, all(&self.assumes)?);
+        let maps = all(&self.maps)?;
+        let prototypes = all(&self.prototypes)?;
+        let assumes = all(&self.assumes)?;
         Ok(Parts {
             maps,
             prototypes,
@@ -169,7 +171,9 @@ impl Design {
                 Some((other.clone(), wire_to(&other, prototypes, &[])?, wire_to(&other, assumes, &[])?))
             }
         };
-        let (plan, role, strategies) = (plan.clone(), role.clone(), strategies.clone());
+        let plan = plan.clone();
+        let role = role.clone();
+        let strategies = strategies.clone();
         Ok(Self { plan, role, maps, strategies, watches, prototypes: observed, imagined })
     }
 }

@@ -44,7 +44,8 @@ fn each<const L: usize>(value: impl Fn(usize) -> f32) -> [f32; L] {
 impl Map {
     #[inline(always)]
     pub fn squash<const L: usize>(&self, inputs: [f32; L]) -> [f32; L] {
-        let (steepness, centre) = (self.file.steepness, self.file.centre);
+        let steepness = self.file.steepness;
+        let centre = self.file.centre;
         let sides = |margin: f32| {
             each(|l| f32::from(inputs[l] - centre > margin) - f32::from(inputs[l] - centre < -margin))
         };

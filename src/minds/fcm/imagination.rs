@@ -22,7 +22,8 @@ struct Part<'a> {
 fn cast<'a>(design: &'a Design, params: &FcmParams, observer: &Observer, scratch: &Scratch) -> Vec<Part<'a>> {
     let Some((_, prototypes, assumed)) = &design.imagined else { return Vec::new() };
     let part = |(prototype, wired): (Option<usize>, &'a Wired)| {
-        let (map, mut bank) = (&*wired.map, Bank::new(&wired.map));
+        let map = &*wired.map;
+        let mut bank = Bank::new(&wired.map);
         bank.grow(map, scratch.others.len());
         let usual = map.weights_at(params.prior);
         let runs = scratch.others.iter().enumerate().map(|(member, &id)| {
@@ -48,10 +49,14 @@ pub fn imagine(
     let Some((scratch, (other, ..))) = scratch.zip(design.imagined.as_ref()) else { return Vec::new() };
     let parts = cast(design, params, observer, &scratch);
     let future = |(strategy, name): (usize, &String)| {
-        let (mut scratch, mut parts, mut stream) = (scratch.clone(), parts.clone(), stream.clone());
+        let mut scratch = scratch.clone();
+        let mut parts = parts.clone();
+        let mut stream = stream.clone();
         let mut own: Vec<Bank> =
             own.iter().zip(&design.maps).map(|(bank, wired)| bank.only(&wired.map, seat.member)).collect();
-        let (mut seats, mut score, mut path) = (scratch.seats(&stream), 0.0, Vec::new());
+        let mut seats = scratch.seats(&stream);
+        let mut score = 0.0;
+        let mut path = Vec::new();
         seats[0].action.controls = vec![0.0; design.role.controls.len()];
         seats[scratch.first_other..]
             .iter_mut()

@@ -152,7 +152,9 @@ impl Map {
 
     /// The iterations that carry a sense to every concept and round every cycle (Buche's N).
     fn spread(&self) -> u32 {
-        let (mut longest_path, mut longest_cycle, mut steps) = (1, 0, 0);
+        let mut longest_path = 1;
+        let mut longest_cycle = 0;
+        let mut steps = 0;
         for last in 0..self.len() {
             // Each entry is a concept on the path, and the causes of it that are still to be tried.
             let mut path = vec![(last, self.causes[last].clone())];

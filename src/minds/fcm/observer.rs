@@ -92,8 +92,10 @@ fn mean_gap(wired: &Wired, forecast: &[f32], case: &Case) -> f32 {
 
 /// The error of a prototype on each case. Its activations start afresh, since they cannot be seen.
 fn errors<'a>(wired: &Wired, cases: &[Case], weights: impl Fn(&Case) -> &'a [f32]) -> Vec<f32> {
-    let (map, wiring) = (&*wired.map, &wired.wirings[0]);
-    let (mut lanes, mut errors) = (Lanes::<WIDE>::new(map), Vec::with_capacity(cases.len()));
+    let map = &*wired.map;
+    let wiring = &wired.wirings[0];
+    let mut lanes = Lanes::<WIDE>::new(map);
+    let mut errors = Vec::with_capacity(cases.len());
     for batch in cases.chunks(WIDE) {
         for (lane, case) in batch.iter().enumerate() {
             fill_lane(&mut lanes.weights, lane, weights(case));
@@ -143,7 +145,8 @@ impl Observer {
             self.beliefs.extend(strangers);
             self.beliefs.sort_by_key(|belief| belief.id);
         }
-        let (mut cases, mut in_sight) = (Vec::with_capacity(in_sight.len()), in_sight.into_iter().peekable());
+        let mut cases = Vec::with_capacity(in_sight.len());
+        let mut in_sight = in_sight.into_iter().peekable();
         for (index, belief) in self.beliefs.iter_mut().enumerate() {
             let now = in_sight.next_if(|seen| seen.id == belief.id).map(|seen| seen.values);
             let pair = std::mem::replace(&mut belief.seen, now).zip(now);
@@ -153,14 +156,15 @@ impl Observer {
     }
 
     pub fn observe(&mut self, design: &Design, params: &FcmParams, seat: &mut Seat) {
-        let (mut cases, learns) =
-            (self.look(design, params, seat), seat.mode != Mode::Frozen && params.learner != Learner::Off);
+        let mut cases = self.look(design, params, seat);
+        let learns = seat.mode != Mode::Frozen && params.learner != Learner::Off;
         self.surprised = 0;
         let Some(usual) = design.prototypes.first().filter(|_| !cases.is_empty()) else { return };
         let average = usual.map.weights_at(0.5);
         let unlearned: f32 = errors(usual, &cases, |_| &average).iter().sum();
         let as_before: f32 = cases.iter().map(|case| mean_gap(usual, &case.before, case)).sum();
-        let (mut own, mut surprises) = (0.0, Vec::new());
+        let mut own = 0.0;
+        let mut surprises = Vec::new();
         cases.sort_by_key(|case| self.beliefs[case.belief].prototype);
         let alike: Vec<_> = cases
             .chunk_by(|a, b| self.beliefs[a.belief].prototype == self.beliefs[b.belief].prototype)
@@ -221,7 +225,9 @@ impl Observer {
                     std::mem::replace(belief, fresh);
                 shelved.insert(prototype, weights);
                 shelved.remove(&best).into_iter().for_each(|weights| belief.weights = weights);
-                (belief.seen, belief.surprise, belief.shelved) = (seen, surprise, shelved);
+                belief.seen = seen;
+                belief.surprise = surprise;
+                belief.shelved = shelved;
             }
         }
     }

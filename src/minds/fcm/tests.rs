@@ -21,8 +21,8 @@ fn course(text: &str, start: &[f32], steps: Option<usize>) -> analysis::Course {
 
 /// The escape map in plain double precision, for five iterations.
 fn escape_speed(distance: f64, stress: f64, fearfulness: f64) -> f64 {
-    let (squash, far) =
-        (|x: f64| 1.0 / (1.0 + libm::exp(-5.0 * (x - 0.5))), ((distance - 2.0) / 8.0).clamp(0.0, 1.0));
+    let squash = |x: f64| 1.0 / (1.0 + libm::exp(-5.0 * (x - 0.5)));
+    let far = ((distance - 2.0) / 8.0).clamp(0.0, 1.0);
     let step = |[close, away, fear, _]: [f64; 4], _| {
         [1.0 - far + fearfulness * fear, far - fearfulness * fear, close - away + stress * fear, fear]
             .map(squash)
@@ -52,12 +52,14 @@ fn at_distance(member: usize, distance: f32) -> Seat {
 
 /// Shows an observer one prey, whose speed is a function of its distance, for some ticks.
 fn show(observer: &mut dyn Mind, ticks: u32, speed: impl Fn(f64) -> f64) -> String {
-    let (mut seat, mut last) = (at_distance(0, 0.0), 0.0);
+    let mut seat = at_distance(0, 0.0);
+    let mut last = 0.0;
     for tick in 0..ticks {
         let distance = seat.stream.unit() * 12.0;
         seat.senses.sightings =
             vec![PREY.seen(7, &[distance, std::mem::replace(&mut last, speed(distance.into())) as f32])];
-        (seat.why, seat.depth) = ((tick + 1 == ticks).then(Box::default), engine::Depth::Mind);
+        seat.why = (tick + 1 == ticks).then(Box::default);
+        seat.depth = engine::Depth::Mind;
         observer.decide(&mut seat);
     }
     format!("{:?}", seat.why.unwrap().panes.last().unwrap().shape)
@@ -184,7 +186,8 @@ fn a_hebbian_lesson_is_as_worked_by_hand() {
             .for_each(|(k, v)| mind.set(k, v).unwrap());
         let mut seat = at_distance(0, 5.0);
         mind.decide(&mut seat);
-        (seat.by, seat.action.controls) = (engine::By::Driver, vec![0.5]);
+        seat.by = engine::By::Driver;
+        seat.action.controls = vec![0.5];
         mind.learn(&mut seat);
         assert!((mind.probe(0, "weight.ease>amble").unwrap() - wanted).abs() < 1e-6);
     }
@@ -231,7 +234,8 @@ proptest! {
         for (distance, speed) in speeds {
             let mut seat = at_distance(0, distance);
             mind.decide(&mut seat);
-            (seat.by, seat.action.controls) = (engine::By::Human, vec![speed]);
+seat.by = engine::By::Human;
+seat.action.controls = vec![speed];
             mind.learn(&mut seat);
         }
         for link in Map::read(ESCAPE).unwrap().file.links {

@@ -121,7 +121,8 @@ impl Wiring {
             let pulls = self.pulls(map, read, activation);
             let heading =
                 pulls.fold(Point::new(controls[x], controls[y]), |sum, (_, pull)| sum + pull).unit();
-            (controls[x], controls[y]) = (heading.x, heading.y);
+            controls[x] = heading.x;
+            controls[y] = heading.y;
         }
     }
 }

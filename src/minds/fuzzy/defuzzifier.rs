@@ -17,14 +17,16 @@ words! {
 
 /// Four running sums, in a fixed order, so that the result is the same at any width of vector.
 fn centroid(places: &[f64], set: &[f64]) -> f64 {
-    let (mut moments, mut areas) = ([0.0; 4], [0.0; 4]);
+    let mut moments = [0.0; 4];
+    let mut areas = [0.0; 4];
     let mut add = |places: &[f64], set: &[f64]| {
         for (lane, (x, y)) in places.iter().zip(set).enumerate() {
             moments[lane] += x * y;
             areas[lane] += y;
         }
     };
-    let ((places, last_places), (set, last)) = (places.as_chunks::<4>(), set.as_chunks::<4>());
+    let (places, last_places) = places.as_chunks::<4>();
+    let (set, last) = set.as_chunks::<4>();
     places.iter().zip(set).for_each(|(places, set)| add(places, set));
     add(last_places, last);
     moments.iter().sum::<f64>() / areas.iter().sum::<f64>()
@@ -48,10 +50,14 @@ fn bisector(places: &[f64], set: &[f64], range: (f64, f64)) -> f64 {
 
 /// The ends of the first stretch on which the set is at its highest.
 fn first_plateau(places: &[f64], set: &[f64]) -> (f64, f64) {
-    let (mut top, mut ends, mut is_on_it) = (f64::NEG_INFINITY, (f64::NAN, f64::NAN), false);
+    let mut top = f64::NEG_INFINITY;
+    let mut ends = (f64::NAN, f64::NAN);
+    let mut is_on_it = false;
     for (&x, &y) in places.iter().zip(set) {
         if is_below(top, y) {
-            (top, ends, is_on_it) = (y, (x, x), true);
+            top = y;
+            ends = (x, x);
+            is_on_it = true;
         }
         is_on_it &= !is_below(y, top);
         ends.1 = if is_on_it { x } else { ends.1 };

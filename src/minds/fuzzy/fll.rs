@@ -69,13 +69,15 @@ fn count(text: Excerpt<'_>, most: usize) -> Result<usize> {
 }
 
 fn sections(text: &str) -> Result<Vec<Section<'_>>> {
-    let (whole, mut sections) = (Excerpt::new(text), Vec::<Section<'_>>::new());
+    let whole = Excerpt::new(text);
+    let mut sections = Vec::<Section<'_>>::new();
     let lines = text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default().trim());
     for line in lines.filter(|line| !line.is_empty()) {
         let (key, value) = line
             .split_once(':')
             .ok_or_else(|| whole.part(line).blame(Error::expected("a line", "`key: value`", line)))?;
-        let (key, value) = (key.trim(), whole.part(value.trim()));
+        let key = key.trim();
+        let value = whole.part(value.trim());
         let keys = SECTIONS
             .iter()
             .filter(|(kind, _)| sections.last().is_some_and(|section| section.kind == *kind))
@@ -130,7 +132,8 @@ fn term(text: Excerpt<'_>, inputs: usize) -> Result<Term> {
         return Err(shape
             .blame(Error::new(format!("`{}` is a Function term, and those are not supported", name.text))));
     }
-    let (known, numbers) = (word("shape", Form::ALL, shape)?, parts.map(number).collect::<Result<_>>()?);
+    let known = word("shape", Form::ALL, shape)?;
+    let numbers = parts.map(number).collect::<Result<_>>()?;
     Term::new(name.text, known, numbers, inputs).map_err(|error| shape.blame(error))
 }
 
@@ -146,7 +149,8 @@ fn activation(text: Excerpt<'_>) -> Result<Activation> {
         ("Last", &[most, least]) => Activation::Last(rules(most)?, number(least)?),
         ("Threshold", &[test, level]) => {
             let test = word("comparison", ["<", "<=", "==", "!=", ">=", ">"], test)?;
-            let (differs, level) = (test == "!=", number(level)?);
+            let differs = test == "!=";
+            let level = number(level)?;
             Activation::Threshold {
                 level,
                 below: differs || test.contains('<'),
@@ -217,9 +221,11 @@ impl<'a> Section<'a> {
 
     /// `room` counts down the samples that may still be taken.
     fn output(&self, inputs: usize, room: &mut usize) -> Result<Output> {
-        let (variable, aggregation, (defuzzifier, resolution)) =
-            (self.variable(inputs)?, self.norm("aggregation", SNorm::ALL)?, self.defuzzifier()?);
-        let ((low, high), fault) = (variable.range, |cause: String| Err(self.name.blame(Error::new(cause))));
+        let variable = self.variable(inputs)?;
+        let aggregation = self.norm("aggregation", SNorm::ALL)?;
+        let (defuzzifier, resolution) = self.defuzzifier()?;
+        let (low, high) = variable.range;
+        let fault = |cause: String| Err(self.name.blame(Error::new(cause)));
         if let Some(odd) = variable.terms.iter().find(|term| term.is_crisp() != defuzzifier.is_weighted()) {
             let wanted = if odd.is_crisp() {
                 "fuzzy sets"
@@ -258,7 +264,8 @@ impl<'a> Section<'a> {
     }
 
     fn block(&self, base: &RuleBase) -> Result<Option<Block>> {
-        let (and, or) = (self.norm("conjunction", TNorm::ALL)?, self.norm("disjunction", SNorm::ALL)?);
+        let and = self.norm("conjunction", TNorm::ALL)?;
+        let or = self.norm("disjunction", SNorm::ALL)?;
         let implication = self.norm("implication", TNorm::ALL)?;
         let activation = self.get("activation").map_or(Ok(Activation::General), activation)?;
         let rules = self
@@ -271,7 +278,8 @@ impl<'a> Section<'a> {
 
 impl RuleBase {
     pub fn read(text: &str) -> Result<Self> {
-        let (sections, mut room) = (sections(text)?, MOST_SAMPLES);
+        let sections = sections(text)?;
+        let mut room = MOST_SAMPLES;
         let all = |kind: &'static str| sections.iter().filter(move |section| section.kind == kind);
         distinct(all("InputVariable").chain(all("OutputVariable")).map(|section| section.name))?;
         let rules = all("RuleBlock").flat_map(|section| section.all("rule")).count();

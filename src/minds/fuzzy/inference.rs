@@ -43,8 +43,10 @@ impl Activation {
 
 impl Inference {
     pub fn new(base: Arc<RuleBase>) -> Self {
-        let (values, outputs) = (vec![f64::NAN; base.variables().count()], base.outputs.len());
-        let (previous, supports) = (vec![None; outputs], vec![Vec::new(); outputs]);
+        let values = vec![f64::NAN; base.variables().count()];
+        let outputs = base.outputs.len();
+        let previous = vec![None; outputs];
+        let supports = vec![Vec::new(); outputs];
         Self { base, values, previous, supports, fired: Vec::new(), stack: Vec::new(), set: Vec::new() }
     }
 
@@ -135,7 +137,9 @@ impl Inference {
     }
 
     fn activate(&mut self, block: &Block, first_rule: usize) {
-        let (activation, first, count) = (block.activation, self.fired.len(), block.rules.len());
+        let activation = block.activation;
+        let first = self.fired.len();
+        let count = block.rules.len();
         let compares =
             matches!(activation, Activation::Highest(_) | Activation::Lowest(_) | Activation::Proportional);
         for turn in 0..count {

@@ -88,7 +88,8 @@ impl SNorm {
             }
         }
         // The usual pairs each get a loop of their own, with no branch in it.
-        let (least, product) = (TNorm::Minimum, TNorm::AlgebraicProduct);
+        let least = TNorm::Minimum;
+        let product = TNorm::AlgebraicProduct;
         match (self, implication) {
             (Self::Maximum, TNorm::Minimum) => each(Self::Maximum, least, degree, term, set),
             (Self::Maximum, TNorm::AlgebraicProduct) => each(Self::Maximum, product, degree, term, set),
@@ -103,7 +104,8 @@ impl SNorm {
 
 impl Hedge {
     fn of(self, degree: f64) -> f64 {
-        let (is_low, rest) = (!is_below(0.5, degree), 1.0 - degree);
+        let is_low = !is_below(0.5, degree);
+        let rest = 1.0 - degree;
         match self {
             Self::Not => rest,
             Self::Very => degree * degree,

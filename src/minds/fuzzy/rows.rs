@@ -57,7 +57,8 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
         }
     };
     let columns = base.inputs.iter().map(|input| column(&input.name)).collect::<Result<Vec<usize>>>()?;
-    let (mut values, mut row) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut row = Vec::new();
     for line in lines.filter(|line| !is_remark(line)) {
         row.clear();
         row.extend(split(line));

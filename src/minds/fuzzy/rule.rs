@@ -85,7 +85,8 @@ impl<'a> Reader<'a> {
     }
 
     fn proposition(&mut self) -> Result<Proposition> {
-        let (variables, name) = (self.base.variables(), self.peek());
+        let variables = self.base.variables();
+        let name = self.peek();
         if name.text.is_empty() || ["then", ")"].contains(&name.text) {
             return Err(self.unexpected("a variable"));
         }
@@ -121,7 +122,8 @@ impl<'a> Reader<'a> {
             self.either(depth + 1)?;
             return self.takes(")").map(drop).ok_or_else(|| self.unexpected("`and`, `or` or `)`"));
         }
-        let (place, proposition) = (self.peek(), self.proposition()?);
+        let place = self.peek();
+        let proposition = self.proposition()?;
         let tested = self
             .base
             .inputs
@@ -153,7 +155,8 @@ impl<'a> Reader<'a> {
     }
 
     fn conclusion(&mut self) -> Result<Conclusion> {
-        let (place, Proposition { variable, hedges, term }) = (self.peek(), self.proposition()?);
+        let place = self.peek();
+        let Proposition { variable, hedges, term } = self.proposition()?;
         let wrong = || place.blame(Error::new("a rule must conclude a term of an output"));
         let (output, term) = variable.checked_sub(self.base.inputs.len()).zip(term).ok_or_else(wrong)?;
         if !self.base.outputs[output].defuzzifier.is_weighted() && self.operators.implication.is_none() {

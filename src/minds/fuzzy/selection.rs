@@ -33,7 +33,8 @@ impl Standing {
 
     pub fn of(weights: impl Iterator<Item = f64>, optimism: f32) -> Self {
         let ends = weights.map(|weight| (weight, weight)).reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
-        let ((best, worst), optimism) = (ends.unwrap_or_default(), f64::from(optimism));
+        let (best, worst) = ends.unwrap_or_default();
+        let optimism = f64::from(optimism);
         Self { best, worst, score: optimism * best + (1.0 - optimism) * worst }
     }
 

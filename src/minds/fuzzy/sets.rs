@@ -15,7 +15,8 @@ fn curve(variable: &Variable, term: usize) -> Vec<(f64, f64)> {
 
 /// Each input with its terms, and each output that is a fuzzy set with the union of its clipped terms.
 pub fn sets(inference: &Inference) -> impl Iterator<Item = FuzzySet> {
-    let (base, values) = (inference.base(), inference.values());
+    let base = inference.base();
+    let values = inference.values();
     let inputs = base.inputs.iter().zip(values).map(|(input, &value)| {
         let terms = input.terms.iter().enumerate();
         let curves = terms.map(|(index, term)| {

@@ -136,7 +136,10 @@ impl Term {
     #[inline]
     pub fn membership(&self, x: f64) -> f64 {
         let number = |index: usize| self.numbers.get(index).copied().unwrap_or(f64::NAN);
-        let (a, b, c, d) = (number(0), number(1), number(2), number(3));
+        let a = number(0);
+        let b = number(1);
+        let c = number(2);
+        let d = number(3);
         let holds = |test: bool| f64::from(u8::from(test));
         self.height
             * match self.shape {

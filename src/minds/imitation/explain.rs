@@ -37,7 +37,8 @@ impl Pupil {
     }
 
     fn row(&self, mentor: Mentor, told: Told) -> RuleRow {
-        let (choice, evidence) = (self.words(told.choice), told.evidence());
+        let choice = self.words(told.choice);
+        let evidence = told.evidence();
         let whose = if self.has_two_mentors() { format!("({mentor}) ") } else { String::new() };
         let sentence = match told.conditions[..] {
             [] if self.models[mentor as usize].rules() > 1 => {
@@ -80,7 +81,8 @@ impl Pupil {
     }
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
-        let (it, chosen) = (&self.thinking, self.words(self.thinking.choice));
+        let it = &self.thinking;
+        let chosen = self.words(self.thinking.choice);
         let opinion = &it.opinions[it.mentor];
         let foremost = opinion.rules.iter().find(|rule| Some(rule.1) == opinion.choice()).map(|rule| rule.0);
         let told = self.models[it.mentor].told(&self.role, |id| Some(id) == foremost).pop();
@@ -189,7 +191,8 @@ impl Pupil {
         // A thing of which it heeds nothing, on any side, is named once.
         let senses = || self.role.senses.iter().enumerate();
         let thing = |index: usize| self.role.senses[index].slot.map(|slot| slot.thing);
-        let (mut things, mut others) = (Vec::new(), Vec::new());
+        let mut things = Vec::new();
+        let mut others = Vec::new();
         for (index, sense) in senses().filter(|(index, _)| !heeded.contains(index)) {
             match thing(index).filter(|&it| heeded.iter().all(|&other| thing(other) != Some(it))) {
                 Some(thing) => things.push(format!("{thing}s")),

@@ -100,7 +100,8 @@ impl Pupil {
             if self.thinking.ground == Ground::Untaught { Showing::Not } else { Showing::Alone };
         self.progress.earn(EARNED_ALONE);
         self.catch_up(0);
-        let (thinking, params) = (&self.thinking, &self.params);
+        let thinking = &self.thinking;
+        let params = &self.params;
         let Model::Spaces(spaces) = &mut self.models[thinking.mentor] else { return };
         let acting = thinking.opinions[thinking.mentor].rules.iter().filter(|rule| rule.1 == thinking.choice);
         let mut acting: Vec<(u64, f32)> = acting.map(|&(id, _, strength)| (id, strength)).collect();
@@ -115,7 +116,8 @@ impl Pupil {
     }
 
     fn watch(&mut self, seat: &Seat) {
-        let (mentor, choice) = (self.params.mentor, seat.action.choice);
+        let mentor = self.params.mentor;
+        let choice = seat.action.choice;
         let is_foreseen = self.thinking.opinions[mentor as usize].choice() == Some(choice);
         let is_taught = self.models[mentor as usize].rules() > 0;
         if matches!(self.progress.showing, Showing::Not | Showing::Alone)
@@ -137,7 +139,8 @@ impl Pupil {
             .add(Example { codes: &self.thinking.codes, choice, corrects }, self.params.memory as usize);
         self.familiar.note(&self.role, &self.thinking.codes);
         self.foreseen.push(is_foreseen.into());
-        (self.progress.shown[choice.index()], self.progress.brigade) = (true, Brigade::default());
+        self.progress.shown[choice.index()] = true;
+        self.progress.brigade = Brigade::default();
         if let Model::Spaces(spaces) = &mut self.models[mentor as usize] {
             return spaces.record(&self.layout, &self.thinking.seen, choice, self.params.most_rules as usize);
         }
@@ -178,7 +181,9 @@ impl Pupil {
     }
 
     fn refit(&mut self, mentor: Mentor) {
-        let (role, senses, most) = (&*self.role, self.role.senses.len(), self.params.most_rules as usize);
+        let role = &*self.role;
+        let senses = self.role.senses.len();
+        let most = self.params.most_rules as usize;
         let mut lags = Vec::new();
         self.models[mentor as usize] = match self.params.method {
             Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
@@ -191,7 +196,8 @@ impl Pupil {
                 Model::Sparse(list)
             }
             Method::Spaces => {
-                let (mut spaces, mut seen) = (super::spaces::Spaces::default(), Default::default());
+                let mut spaces = super::spaces::Spaces::default();
+                let mut seen = Default::default();
                 for shown in self.lesson.by(mentor) {
                     for example in shown.examples(senses) {
                         self.layout.observe(example.codes, &mut seen);
@@ -204,7 +210,8 @@ impl Pupil {
         };
         let own = self.lesson.demonstrations.iter_mut().filter(|shown| shown.mentor == mentor);
         own.enumerate().for_each(|(index, shown)| shown.lag = lags.get(index).copied().unwrap_or(0));
-        (self.progress.unread[mentor as usize], self.progress.surprised) = (0, false);
+        self.progress.unread[mentor as usize] = 0;
+        self.progress.surprised = false;
     }
 
     /// Learns these mentors' lessons afresh, as they now stand.

@@ -226,9 +226,11 @@ impl Mind for Pupil {
             self.weigh_in_reward(&mut it);
             let other = any();
             if seat.mode != Mode::Frozen && seat.stream.chance(CURIOSITY * self.params.independence) {
-                (it.ground, it.choice) = (Ground::Curiosity, other);
+                it.ground = Ground::Curiosity;
+                it.choice = other;
             } else if best(&it.scores) != it.choice {
-                (it.ground, it.choice) = (Ground::Reward, best(&it.scores));
+                it.ground = Ground::Reward;
+                it.choice = best(&it.scores);
             }
         }
         seat.action.choose(it.choice);

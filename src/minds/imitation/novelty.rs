@@ -31,7 +31,8 @@ impl Familiar {
 
     pub fn in_words(&self, role: &Role, sense: usize, codes: &[u8]) -> String {
         let is_ever_there = self.0[sense] != [1, 0, 0, 0];
-        let (code, sense) = (codes[sense], &role.senses[sense]);
+        let code = codes[sense];
+        let sense = &role.senses[sense];
         if is_ever_there { sense.plainly(code::reading(sense, code)) } else { sense.presence(true) }
     }
 }

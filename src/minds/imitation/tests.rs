@@ -41,7 +41,8 @@ fn both(senses: &str) -> bool {
 
 #[test]
 fn two_senses_in_thirty_are_found_through_slips() {
-    let (mut mind, mut stream) = (pupil(30, "sparse-rules"), Simulation::world_stream(1));
+    let mut mind = pupil(30, "sparse-rules");
+    let mut stream = Simulation::world_stream(1);
     teach(mind.as_mut(), 30, 2000, |senses| both(senses) != stream.chance(0.05));
     let mut rule: Vec<_> = sentences(mind.as_ref()).concat().split([' ']).map(String::from).collect();
     rule.retain(|word| word.starts_with('b'));
@@ -51,8 +52,9 @@ fn two_senses_in_thirty_are_found_through_slips() {
 
 #[test]
 fn a_late_mentor_is_imitated_on_time() {
-    let (mut mind, mut stream, mut seen) =
-        (pupil(6, "sparse-rules"), Simulation::world_stream(1), vec!["000000".to_owned(); 3]);
+    let mut mind = pupil(6, "sparse-rules");
+    let mut stream = Simulation::world_stream(1);
+    let mut seen = vec!["000000".to_owned(); 3];
     for tick in 0..1500 {
         seen.push(if stream.chance(0.15) { bits(6, &mut stream) } else { seen[tick + 2].clone() });
         show(mind.as_mut(), &seen[tick + 3], both(&seen[tick]));
@@ -104,10 +106,8 @@ fn id3_splits_first_on_the_sense_that_tells_most() {
 
 #[test]
 fn a_short_lesson_is_followed_move_for_move() {
-    let (mut mind, moves) = (
-        pupil(4, "sparse-rules"),
-        [("0000", true), ("0001", false), ("0110", false), ("1110", true), ("1011", false)],
-    );
+    let mut mind = pupil(4, "sparse-rules");
+    let moves = [("0000", true), ("0001", false), ("0110", false), ("1110", true), ("1011", false)];
     moves.iter().for_each(|&(senses, choice)| show(mind.as_mut(), senses, choice));
     mind.review();
     assert_eq!(moves.map(|(senses, _)| says(mind.as_mut(), senses)), moves.map(|(_, choice)| choice));
@@ -115,7 +115,8 @@ fn a_short_lesson_is_followed_move_for_move() {
 
 #[test]
 fn one_correction_outweighs_an_old_habit_until_it_is_dropped() {
-    let (mut mind, moment) = (pupil(8, "sparse-rules"), "01101001");
+    let mut mind = pupil(8, "sparse-rules");
+    let moment = "01101001";
     teach(mind.as_mut(), 8, 3000, both);
     assert_eq!(turn(mind.as_mut(), "00000000", Mode::Exploit, None, Outcome::ONGOING).0, 0);
     show(mind.as_mut(), moment, true);

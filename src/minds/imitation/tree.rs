@@ -32,7 +32,9 @@ fn disorder(counts: &[f32]) -> f64 {
 }
 
 fn most_telling(role: &Role, examples: &[Example<'_>], counts: &[f32]) -> Option<usize> {
-    let (mut least, mut best, mut table) = (disorder(counts) - 1e-6, None, Vec::new());
+    let mut least = disorder(counts) - 1e-6;
+    let mut best = None;
+    let mut table = Vec::new();
     for (index, sense) in role.senses.iter().enumerate() {
         if least <= 0.0 {
             break;
@@ -45,7 +47,8 @@ fn most_telling(role: &Role, examples: &[Example<'_>], counts: &[f32]) -> Option
         }
         let left: f64 = table.chunks(counts.len()).map(disorder).sum();
         if left < least {
-            (least, best) = (left - 1e-6, Some(index));
+            least = left - 1e-6;
+            best = Some(index);
         }
     }
     best
@@ -103,7 +106,8 @@ impl Tree {
             node.branches.iter().for_each(|&(value, child)| parents[child] = Some((index, value)));
         }
         let test = |(parent, value): (usize, u8)| {
-            let (index, sense) = (self.0[parent].sense, &role.senses[self.0[parent].sense]);
+            let index = self.0[parent].sense;
+            let sense = &role.senses[self.0[parent].sense];
             let mut codes = (0..=code::HIGHEST).filter(|&it| code::bin(sense, it, BINS) == value);
             let low = codes.next().unwrap_or(value);
             (index, code::test(sense, low, codes.next_back().unwrap_or(low)))
@@ -112,7 +116,8 @@ impl Tree {
             let mut tests: Vec<_> =
                 std::iter::successors(parents[index], |(up, _)| parents[*up]).map(test).collect();
             tests.reverse();
-            let (choice, examples) = (best(&node.counts), node.counts.iter().sum::<f32>());
+            let choice = best(&node.counts);
+            let examples = node.counts.iter().sum::<f32>();
             Told {
                 id: index as u64,
                 choice,

@@ -26,8 +26,8 @@ impl Juggler {
 
     fn forecasts(&self, hands: &[Hand; 2]) -> Shape {
         let rows = self.state.tracks.iter().enumerate().filter_map(|(index, track)| {
-            let (landing, hand) =
-                (track.landing?, hands.iter().position(|hand| hand.target.is_some_and(|it| it.0 == index)));
+            let landing = track.landing?;
+            let hand = hands.iter().position(|hand| hand.target.is_some_and(|it| it.0 == index));
             let moved = track.guess.map_or(0.0, |(_, guess)| (guess - landing.at).length());
             let label = hand.map_or("", |side| ["left", "right"][side]).to_owned();
             Some(TableRow {

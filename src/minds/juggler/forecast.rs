@@ -92,7 +92,8 @@ impl Learner {
     /// A surprise makes it forget the older half of its examples.
     pub fn observe(&mut self, task: Task, velocity: Triple, outcome: Triple) {
         let misses = self.forecast(task, velocity).into_iter().zip(outcome).map(|(a, b)| (a - b) * (a - b));
-        let (error, held) = (misses.sum::<f32>().sqrt(), self.examples.len());
+        let error = misses.sum::<f32>().sqrt();
+        let held = self.examples.len();
         self.examples.drain(
             ..if error > SURPRISE * self.error && held > 8 {
                 held / 2

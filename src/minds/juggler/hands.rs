@@ -61,7 +61,8 @@ impl Juggler {
         let wanted = partner
             .filter(|_| side == 1)
             .map_or(Point::new(-sign(side) * HOME, 0.0), |far| Point::new(HOME, far));
-        let (mut aim, mut seconds) = (Point::default(), 1.0);
+        let mut aim = Point::default();
+        let mut seconds = 1.0;
         for _ in 0..4 {
             let [x, y, flight] = self.forecast(Task::T1, [sign(side) * THROW.0 + aim.x, aim.y, THROW.1]);
             seconds = flight.max(0.3);
@@ -79,8 +80,8 @@ impl Juggler {
             let is_needed = |within: f32| {
                 hand.target.is_some_and(|(_, it)| it.seconds < within + (it.at - hand.at).length() / PACE)
             };
-            let (is_urgent, is_due) =
-                (is_needed(0.15), is_needed(LEAD) || self.state.held[side] >= LONGEST_HOLD);
+            let is_urgent = is_needed(0.15);
+            let is_due = is_needed(LEAD) || self.state.held[side] >= LONGEST_HOLD;
             let rest = Point::new(sign(side) * if hand.holds { RELEASE } else { HOME }, 0.0);
             let goal = hand
                 .target

@@ -49,7 +49,8 @@ fn blame<const I: usize, const O: usize>(
         row.iter_mut().zip(errors).for_each(|(cell, error)| *cell += error * input);
     }
     // The sums advance side by side, so that no addition waits for the one before.
-    let (mut sums, weights) = ([0.0; I], &weights[..I * O]);
+    let mut sums = [0.0; I];
+    let weights = &weights[..I * O];
     for (output, error) in errors.iter().enumerate() {
         sums.iter_mut().zip(weights.chunks_exact(O)).for_each(|(sum, row)| *sum += row[output] * error);
     }
@@ -77,7 +78,8 @@ impl Network {
 
     /// Of half the sum of the squared errors.
     fn gradient(&self, batch: impl Iterator<Item = (Triple, Triple)>) -> [f32; WEIGHTS] {
-        let (mut gradient, last) = ([0.0; WEIGHTS], SIZES[0] + SIZES[1]);
+        let mut gradient = [0.0; WEIGHTS];
+        let last = SIZES[0] + SIZES[1];
         for (inputs, wanted) in batch {
             let (first, second, outputs) = self.activate(&inputs);
             let errors: Triple = std::array::from_fn(|it| outputs[it] - wanted[it]);
@@ -93,7 +95,8 @@ impl Network {
         for ((weight, (mean, square)), gradient) in
             self.weights.iter_mut().zip(&mut self.moments).zip(gradient)
         {
-            (*mean, *square) = (0.9 * *mean + 0.1 * gradient, 0.999 * *square + 0.001 * gradient * gradient);
+            *mean = 0.9 * *mean + 0.1 * gradient;
+            *square = 0.999 * *square + 0.001 * gradient * gradient;
             *weight -= rate * *mean / (square.sqrt() + 1e-6);
         }
     }
@@ -112,7 +115,8 @@ mod tests {
 
     #[test]
     fn backpropagation_agrees_with_finite_differences() {
-        let (network, example) = (Network::new(&mut Stream::new(1, 0)), ([0.9, -1.3, 0.4], [0.5, -1.0, 0.2]));
+        let network = Network::new(&mut Stream::new(1, 0));
+        let example = ([0.9, -1.3, 0.4], [0.5, -1.0, 0.2]);
         let loss = |weight: usize, nudge: f32| {
             let mut nudged = network.clone();
             nudged.weights[weight] += nudge;

@@ -43,7 +43,8 @@ impl Juggler {
     }
 
     fn first_sight(&self, id: SightingId, ball: BallSeen) -> Track {
-        let (now, is_shown) = (motion(ball), ball.is_shown);
+        let now = motion(ball);
+        let is_shown = ball.is_shown;
         let task = (now.at[2] == 0.0).then(|| if now.at[1].abs() < OWN_SIDE { Task::T1 } else { Task::T3 });
         let forecast = task.filter(|_| !is_shown).map(|task| self.forecast(task, now.velocity));
         let landing =
@@ -67,7 +68,8 @@ impl Juggler {
     fn follow(&mut self, track: &mut Track, now: Motion) {
         let change: Triple =
             std::array::from_fn(|axis| (now.velocity[axis] - track.now.velocity[axis]) / TICK);
-        (track.ticks, track.now) = (track.ticks.saturating_add(1), now);
+        track.ticks = track.ticks.saturating_add(1);
+        track.now = now;
         if track.ticks.is_multiple_of(STRIDE) {
             let from = std::mem::replace(&mut track.stride, now);
             // The coach's throws would give far more strides than it needs, so it takes a pair in four.
@@ -95,8 +97,8 @@ impl Juggler {
         track.landing = track.landing.map(|it| Landing { seconds: it.seconds - TICK, ..it });
         let is_near = track.landing.is_none_or(|it| it.seconds < ATTENTION) || now.velocity[2] < 0.0;
         if !track.is_shown && is_near {
-            (track.landing, track.is_refined) =
-                (refine(now, |it| self.forecast(Task::T2, it), drop).or(track.landing), true);
+            track.landing = refine(now, |it| self.forecast(Task::T2, it), drop).or(track.landing);
+            track.is_refined = true;
         }
     }
 

@@ -13,7 +13,8 @@ impl Machines {
 
     /// Why a machine did not get the state that it wanted most, if it did not.
     fn setback(&self, machine: usize) -> Option<String> {
-        let (built, wanted) = (&*self.built, self.offers[machine][0].state);
+        let built = &*self.built;
+        let wanted = self.offers[machine][0].state;
         let others = || (0..built.machines.len()).filter(move |&other| other != machine);
         let wants = &built.machines[machine].states[wanted];
         let room: Claim = std::array::from_fn(|it| {
@@ -54,7 +55,8 @@ impl Machines {
     }
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth, action: &Action) {
-        let (built, role) = (&*self.built, &self.built.role);
+        let built = &*self.built;
+        let role = &self.built.role;
         let choices = || [action.choice].into_iter().chain(action.also.iter().copied());
         let doing: Vec<&str> = choices().map(|choice| &*role.action(choice).in_words).collect();
         let setbacks = built
@@ -98,7 +100,8 @@ impl Machines {
 
     fn live_states(&self) -> Shape {
         let row = |(index, machine): (usize, &super::Flat)| {
-            let (now, plan) = (&machine.states[self.state.states[index]], &self.built.plan.machines[index]);
+            let now = &machine.states[self.state.states[index]];
+            let plan = &self.built.plan.machines[index];
             let live = |name: &str| now.name.split(' ').next() == Some(name);
             let states = plan
                 .states

@@ -146,7 +146,8 @@ impl Machine {
         resources: &[String],
         role: &Role,
     ) -> Result<Vec<(Nest, Move)>> {
-        let (state, mut moves) = (&self.states[nest.0], Vec::new());
+        let state = &self.states[nest.0];
+        let mut moves = Vec::new();
         for name in &state.holds {
             let held = &mut flat.holds[position("resource", name, resources)?];
             *held = held.saturating_add(1);
@@ -172,7 +173,8 @@ impl Machine {
 
     pub fn flatten(&self, resources: &[String], capacity: &Claim, role: &Role) -> Result<Flat> {
         self.check(resources, role)?;
-        let (mut nests, mut states) = (vec![Nest::default()], Vec::new());
+        let mut nests = vec![Nest::default()];
+        let mut states = Vec::new();
         let mut numbers = HashMap::<Nest, usize>::from([(Nest::default(), 0)]);
         while let Some(nest) = nests.get(states.len()).cloned() {
             let mut flat = FlatState { name: self.name_of(&nest), ..FlatState::default() };
@@ -211,7 +213,8 @@ impl Flat {
     /// Whether, with so much room, it can come from a state to one that it wants by transitions that wait for
     /// no condition.
     pub fn can_reach(&self, from: usize, room: &Claim, is_wanted: impl Fn(usize) -> bool) -> bool {
-        let (mut open, mut seen) = (vec![from], vec![false; self.states.len()]);
+        let mut open = vec![from];
+        let mut seen = vec![false; self.states.len()];
         while let Some(state) = open.pop() {
             if is_wanted(state) {
                 return true;

@@ -83,8 +83,8 @@ impl Plan {
     fn machines(&self, role: &Role) -> Result<Machines> {
         check_names("a resource", self.resources.keys(), MOST_RESOURCES)?;
         check_names("a machine", self.machines.iter().map(|machine| &machine.name), MOST_MACHINES)?;
-        let (resources, mut capacity): (Vec<String>, _) =
-            (self.resources.keys().cloned().collect(), Claim::default());
+        let resources: Vec<String> = self.resources.keys().cloned().collect();
+        let mut capacity = Claim::default();
         for (slot, (name, &units)) in capacity.iter_mut().zip(&self.resources) {
             Error::unless_for(
                 name,
@@ -146,9 +146,10 @@ impl Machines {
         };
         self.priorities = machines.iter().map(|machine| machine.priority(senses)).collect();
         let offers = |((machine, &state), priority): ((&Flat, &usize), &f32)| {
-            let (now, passes) = (&machine.states[state], |(sense, test): &(usize, crate::engine::Test)| {
+            let now = &machine.states[state];
+            let passes = |(sense, test): &(usize, crate::engine::Test)| {
                 senses.readings.get(*sense).is_some_and(|&reading| test.passes(reading))
-            });
+            };
             let is_busy = now.does.iter().any(is_under_way);
             let open = now
                 .moves
@@ -178,7 +179,8 @@ impl Machines {
 
     /// A machine that is kept waiting lends its priority to the moves by which those in its way would give way.
     fn press(&mut self) {
-        let (Built { machines, capacity, .. }, states) = (&*self.built, &self.state.states);
+        let Built { machines, capacity, .. } = &*self.built;
+        let states = &self.state.states;
         let holds =
             |machine: usize, resource: usize| machines[machine].states[states[machine]].holds[resource];
         let mut pressures = vec![0.0f32; machines.len()];
@@ -201,7 +203,8 @@ impl Machines {
 
     /// The machine at work keeps the body until it is at rest with nothing to start.
     fn take_turns(&mut self) {
-        let (count, State { states, at_work, .. }) = (self.offers.len(), &mut self.state);
+        let count = self.offers.len();
+        let State { states, at_work, .. } = &mut self.state;
         let has_work = |&machine: &usize| states[machine] != 0 || self.offers[machine].len() > 1;
         *at_work = (0..count).map(|step| (*at_work % count + step) % count).find(has_work).unwrap_or(0);
         for (machine, offers) in self.offers.iter_mut().enumerate().filter(|(machine, _)| machine != at_work)
@@ -212,8 +215,8 @@ impl Machines {
 
     /// A machine keeps the units that it had, so that a cup does not jump from hand to hand.
     fn note_holders(&mut self) {
-        let (Built { machines, capacity, .. }, State { states, holders, .. }) =
-            (&*self.built, &mut self.state);
+        let Built { machines, capacity, .. } = &*self.built;
+        let State { states, holders, .. } = &mut self.state;
         let mut now =
             holders.back().cloned().unwrap_or_else(|| vec![None; capacity.iter().sum::<u16>().into()]);
         let mut rest = &mut now[..];

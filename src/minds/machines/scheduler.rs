@@ -68,7 +68,8 @@ impl Scheduler<'_> {
     }
 
     fn extend(&self, search: &mut Search<'_>, room: &Claim, total: f32) {
-        let (machine, offers) = (search.picked.len(), search.offers);
+        let machine = search.picked.len();
+        let offers = search.offers;
         let most = offers[machine..].iter().fold(total, |sum, offers| sum + offers[0].score);
         search.steps += 1;
         if search.steps > MOST_STEPS || search.best.as_ref().is_some_and(|(best, _)| most <= *best) {

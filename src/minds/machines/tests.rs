@@ -42,7 +42,8 @@ fn is_feasible(machines: &[Flat], states: [usize; 3]) -> bool {
 
 /// Whether they can all come to rest by moving one at a time, in any interleaving.
 fn can_all_rest(machines: &[Flat], from: [usize; 3]) -> bool {
-    let (mut open, mut seen) = (vec![from], BTreeSet::new());
+    let mut open = vec![from];
+    let mut seen = BTreeSet::new();
     while let Some(states) = open.pop() {
         if is_feasible(machines, states) && seen.insert(states) {
             let moved = |own: usize| {
@@ -73,7 +74,8 @@ proptest! {
     #[test]
     fn the_scheduler_finds_what_brute_force_does_and_never_deadlocks(seed: u64) {
         let mut stream = Stream::new(seed, 0);
-        let (built, mut states) = (rings(&mut stream).built, [0; 3]);
+let built = rings(&mut stream).built;
+let mut states = [0; 3];
         let scheduler = Scheduler { machines: &built.machines, capacity: built.capacity, checks_safety: true };
         for _ in 0..30 {
             let offers = states.map(|state| {

@@ -70,7 +70,8 @@ fn any<T: Copy>(items: &[T], stream: &mut Stream) -> Option<T> {
 impl Crew {
     /// Every request that would be an error of one kind just now.
     fn ways_to_err(&self, slip: Slip, at: &Standpoint, due: &[usize]) -> Vec<usize> {
-        let (procedure, affordances) = (&self.manual.procedure, &self.manual.objects().affordances);
+        let procedure = &self.manual.procedure;
+        let affordances = &self.manual.objects().affordances;
         let on_course = procedure.on_course(at.done, &at.states);
         let left = || procedure.order.iter().copied().filter(|&step| !at.done.has(step));
         let own = || left().filter(|&step| procedure.doer[step] == Some(at.part));
@@ -98,7 +99,8 @@ impl Crew {
         due: &[usize],
         stream: &mut Stream,
     ) -> Option<usize> {
-        let (params, state) = (&self.params, &mut self.state);
+        let params = &self.params;
+        let state = &mut self.state;
         if at.is_busy || state.resting > 0 {
             state.resting = if at.is_busy { params.pause } else { state.resting - 1 };
             return None;

@@ -59,10 +59,8 @@ struct Standpoint {
 impl Manual {
     fn new(role: &Role, cue: &str) -> Result<Self> {
         let knowledge = PriorKnowledge::of(role)?;
-        let (objects, procedure) = (
-            &knowledge.objects,
-            knowledge.procedure.clone().ok_or_else(|| Error::new("it knows no procedure"))?,
-        );
+        let objects = &knowledge.objects;
+        let procedure = knowledge.procedure.clone().ok_or_else(|| Error::new("it knows no procedure"))?;
         Ok(Self {
             duty: Duty::bind(role, cue, objects, &procedure)?,
             states: objects.stateful().zip(bind(role, objects.state_senses())?).collect(),
@@ -107,7 +105,8 @@ impl Manual {
     /// The steps that are due, and then the others to come.
     fn pane(&self, at: &Standpoint) -> Section {
         let procedure = &self.procedure;
-        let (due, on_course) = (procedure.due(at.done, &at.states), procedure.on_course(at.done, &at.states));
+        let due = procedure.due(at.done, &at.states);
+        let on_course = procedure.on_course(at.done, &at.states);
         let left = procedure.order.iter().filter(|&&step| on_course.has(step) && !at.done.has(step));
         let row = |&step: &usize| {
             let part = procedure.doer[step].unwrap_or(0);

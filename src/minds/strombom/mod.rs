@@ -56,11 +56,13 @@ impl Strombom {
         let out = Sheep::among(sightings).filter(|sheep| !sheep.is_penned);
         let sheep: Vec<Point> = out.map(|sheep| Point::new(sheep.x, sheep.y)).collect();
         let gate = Gate::among(sightings).next().map(|gate| Point::new(gate.x, gate.y))?;
-        let (count, spacing) = (sheep.len() as f32, self.params.spacing);
+        let count = sheep.len() as f32;
+        let spacing = self.params.spacing;
         let centre = sheep.iter().fold(Point::default(), |sum, &at| sum + at) * (1.0 / count);
         let furthest =
             *sheep.iter().max_by(|a, b| (**a - centre).length().total_cmp(&(**b - centre).length()))?;
-        let (spread, allowed) = ((furthest - centre).length(), spacing * libm::powf(count, 2.0 / 3.0));
+        let spread = (furthest - centre).length();
+        let allowed = spacing * libm::powf(count, 2.0 / 3.0);
         let aim = if spread <= allowed {
             centre + (centre - gate).unit() * (spacing * count.sqrt())
         } else {

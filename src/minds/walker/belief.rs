@@ -22,7 +22,8 @@ impl Mass {
     }
 
     fn with(self, other: Self) -> Self {
-        let (own_doubt, other_doubt) = (1.0 - self.empty - self.full, 1.0 - other.empty - other.full);
+        let own_doubt = 1.0 - self.empty - self.full;
+        let other_doubt = 1.0 - other.empty - other.full;
         let agreement = 1.0 - self.empty * other.full - self.full * other.empty;
         let joined = |own: f32, other: f32| (own * other + own * other_doubt + own_doubt * other) / agreement;
         Self { empty: joined(self.empty, other.empty), full: joined(self.full, other.full) }
@@ -65,7 +66,8 @@ impl Belief {
     pub fn absorb(&mut self, tiles: &[SeenTile]) -> bool {
         let mut has_changed = false;
         for seen in tiles {
-            let (mass, full) = (self.0.entry(seen.tile).or_default(), if seen.blocked { TRUST } else { 0.0 });
+            let mass = self.0.entry(seen.tile).or_default();
+            let full = if seen.blocked { TRUST } else { 0.0 };
             let was_wall = mass.is_wall();
             *mass = Mass { empty: KEPT * mass.empty, full: KEPT * mass.full }
                 .with(Mass { empty: TRUST - full, full });
@@ -129,7 +131,8 @@ mod tests {
 
     #[test]
     fn one_misreading_does_not_undo_many_sightings_but_a_few_do() {
-        let (mut belief, tile) = (Belief::default(), Tile::new(1, 1));
+        let mut belief = Belief::default();
+        let tile = Tile::new(1, 1);
         let mut see = |blocked| belief.absorb(&[SeenTile { tile, blocked }]);
         assert!((0..1000).all(|_| !see(false)) && !see(true));
         assert!((0..3).any(|_| see(true)));

@@ -64,7 +64,9 @@ impl Guide {
         let distance = (goal - at).length();
         self.stalled = self.stalled.saturating_add(1);
         if self.nearest.is_none_or(|nearest| distance < nearest - GAIN) {
-            (self.nearest, self.stalled, self.turned) = (Some(distance), 0, 0.0);
+            self.nearest = Some(distance);
+            self.stalled = 0;
+            self.turned = 0.0;
         } else if self.turned.abs() > FULL_ROUND {
             *self = Self::default();
         }

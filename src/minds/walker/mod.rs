@@ -46,7 +46,8 @@ impl Legs {
     pub fn pose(&self, seat: &Seat) -> Pose {
         let Bearings { x, y, facing_x, facing_y, goal_angle, goal_distance } =
             self.bearings.read(&seat.senses);
-        let (at, facing) = (Point::new(x, y), Point::new(facing_x, facing_y).unit());
+        let at = Point::new(x, y);
+        let facing = Point::new(facing_x, facing_y).unit();
         let pose = Pose { at, facing, goal: at + facing.turned(goal_angle) * goal_distance };
         // A trace can hold any numbers.
         let is_sound = is_near_a_map(at) && is_near_a_map(pose.goal);
@@ -84,7 +85,8 @@ impl Legs {
         if seat.depth == Depth::Mind {
             why.letters.extend(belief.walls().map(|wall| (wall.centre(), '#')));
         }
-        let (verb, way) = (if speed > 0.0 { "Walks" } else { "Turns to look" }, Compass::of(way).in_words());
+        let verb = if speed > 0.0 { "Walks" } else { "Turns to look" };
+        let way = Compass::of(way).in_words();
         Some(format!("{verb} {way}"))
     }
 }

@@ -39,13 +39,14 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 /// Dijkstra's algorithm, over the points that can see each other. It is empty if they make no way.
 fn plan(belief: &Belief, pose: Pose, stream: &mut Stream) -> Vec<Point> {
     let (low, high) = belief.bounds(pose.at.tile(), pose.goal.tile());
-    let (corner, size) = (Point::from(low), Point::from(high) - low.into());
+    let corner = Point::from(low);
+    let size = Point::from(high) - low.into();
     let drawn = (0..SAMPLES).map(|_| corner + Point::new(size.x * stream.unit(), size.y * stream.unit()));
     let drawn = drawn.map(|point| point.tile()).filter(|&tile| !belief.is_wall(tile));
     let points: Vec<Point> =
         [pose.at, pose.goal].into_iter().chain(drawn.map(|tile| tile.centre())).collect();
-    let (mut best, mut open) =
-        (vec![(f32::INFINITY, 0); points.len()], (0..points.len()).collect::<Vec<_>>());
+    let mut best = vec![(f32::INFINITY, 0); points.len()];
+    let mut open = (0..points.len()).collect::<Vec<_>>();
     best[0].0 = 0.0;
     while let Some(from) = open.iter().copied().min_by(|&a, &b| best[a].0.total_cmp(&best[b].0))
         && from != 1
@@ -66,7 +67,8 @@ impl Mind for Roadmap {
     capabilities!(Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
-        let (pose, Memory { belief, way }) = (self.legs.pose(seat), &mut self.memory);
+        let pose = self.legs.pose(seat);
+        let Memory { belief, way } = &mut self.memory;
         belief.absorb(&seat.senses.tiles);
         way.pop_if(|next| (*next - pose.at).length() <= 0.5);
         let is_barred = way.windows(2).any(|leg| !belief.is_clear(leg[0], leg[1], 0.0));

@@ -63,7 +63,8 @@ impl Plan {
 }
 
 pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
-    let (whole, name) = (Excerpt::new(&text.rules), text.path.as_deref().unwrap_or("its list of rules"));
+    let whole = Excerpt::new(&text.rules);
+    let name = text.path.as_deref().unwrap_or("its list of rules");
     let mut rules: Vec<Rule> = Vec::new();
     for line in parse::lines(&text.rules).map(|line| whole.part(line)) {
         let rule = match rules.last() {
@@ -114,7 +115,8 @@ impl Mind for Written {
 
     fn decide(&mut self, seat: &mut Seat) {
         let first = self.first_fit(&seat.senses);
-        let (rule, senses) = (&self.rules[first], &seat.senses);
+        let rule = &self.rules[first];
+        let senses = &seat.senses;
         seat.action.choose(rule.choice);
         let Some(why) = &mut seat.why else { return };
         let reasons =

@@ -59,7 +59,8 @@ fn condition(words: &[&str], role: &Role, line: Excerpt<'_>) -> Result<(usize, T
         [name, sign, value] => {
             let index = sense(name)?;
             let reading = role.senses[index].read(value).map_err(|error| blame(value, error))?;
-            let (between, far) = (|low, high| Test::Between { low, high }, f32::INFINITY);
+            let between = |low, high| Test::Between { low, high };
+            let far = f32::INFINITY;
             let test = match (sign, reading) {
                 ("==" | "=", _) => Test::Among(vec![reading]),
                 ("!=", _) => Test::Not(Box::new(Test::Among(vec![reading, Reading::Absent]))),

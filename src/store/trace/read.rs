@@ -160,8 +160,10 @@ mod tests {
 
     #[test]
     fn what_is_written_reads_back_less_retractions_and_a_cut_line() {
-        let (mut sim, follower) = (LineWorld::simulation(1, Drifter::boxed), AgentId(1));
-        let (mut text, mut made) = (header_line("line", &sim), Vec::new());
+        let mut sim = LineWorld::simulation(1, Drifter::boxed);
+        let follower = AgentId(1);
+        let mut text = header_line("line", &sim);
+        let mut made = Vec::new();
         for _ in 0..6 {
             sim.step().unwrap();
             let decision = sim.decision(follower).unwrap();

@@ -127,7 +127,8 @@ pub fn header_line(world: &str, sim: &Simulation) -> String {
         )
     };
     let roles: Map<String, Value> = sim.world().roles().iter().map(role).collect();
-    let (format, version) = (Format::Trace.name(), Format::Trace.version());
+    let format = Format::Trace.name();
+    let version = Format::Trace.version();
     line(&json!({"format": format, "version": version, "world": world, "seed": sim.seed(), "roles": roles}))
 }
 
@@ -199,7 +200,8 @@ pub fn question_line(sim: &Simulation, agent: AgentId) -> String {
         last_reward: Number,
         last_done: bool,
     }
-    let (role, senses) = (sim.role(agent), sim.senses(agent));
+    let role = sim.role(agent);
+    let senses = sim.senses(agent);
     let last = sim.decision(agent).map(|decision| decision.outcome).unwrap_or_default();
     line(&Question {
         tick: sim.tick(),

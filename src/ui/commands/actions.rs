@@ -89,13 +89,14 @@ pub fn take_named(app: &mut App, name: &str) -> Result<()> {
 
 pub fn next_agent(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
-    let (next, agents) =
-        (view.focus.0 + 1, view.sim.world().ask(&LeadingAgents).unwrap_or(view.sim.bodies().len()));
+    let next = view.focus.0 + 1;
+    let agents = view.sim.world().ask(&LeadingAgents).unwrap_or(view.sim.bodies().len());
     app.ask(Request::Focus(AgentId(if next < agents { next } else { 0 })))
 }
 
 pub fn next_stage(app: &mut App, _: &str) -> Result<()> {
-    let (view, panes) = (app.view()?, &mut app.panes);
+    let view = app.view()?;
+    let panes = &mut app.panes;
     let next = if panes.focus == Pane::Stages { panes.stages.current + 1 } else { 0 };
     panes.stages.current = next % view.shown.thought.why.stages.len().max(1);
     show(app, Pane::Stages)

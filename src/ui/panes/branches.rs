@@ -12,7 +12,8 @@ use crate::debug::BranchView;
 use crate::engine::figure;
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState, metric: usize) {
-    let (view, metrics) = (canvas.view, curves::plotted(canvas.view));
+    let view = canvas.view;
+    let metrics = curves::plotted(canvas.view);
     let metric = metrics.get(metric % metrics.len().max(1)).copied();
     let points =
         |branch: &BranchView| metric.map(|metric| branch.curves.points(metric.name)).unwrap_or_default();

@@ -9,8 +9,10 @@ use super::super::widgets::{clip, cut_bottom, paragraph};
 use super::Canvas;
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
-    let (breakpoints, faults) = (&canvas.view.brief.breakpoints, &canvas.view.breakpoint_faults);
-    let (next, last) = (canvas.keymap.how("next-hit"), canvas.keymap.how("previous-hit"));
+    let breakpoints = &canvas.view.brief.breakpoints;
+    let faults = &canvas.view.breakpoint_faults;
+    let next = canvas.keymap.how("next-hit");
+    let last = canvas.keymap.how("previous-hit");
     if breakpoints.is_empty() {
         let text = format!(
             "No breakpoints. Try `:break reward > 0`, and then {next} and {last} go to where it next and last holds."

@@ -21,11 +21,13 @@ pub fn level(view: &View, metric: Metric) -> Option<(&'static str, f64)> {
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
-    let (sim, metrics) = (&canvas.view.sim, plotted(canvas.view));
+    let sim = &canvas.view.sim;
+    let metrics = plotted(canvas.view);
     let Some(&metric) = metrics.get(chosen % metrics.len().max(1)) else {
         return canvas.empty(area, "Neither this world nor this mind has a metric to plot.");
     };
-    let (now, mut points) = (sim.metric(metric.name), sim.curves().points(metric.name));
+    let now = sim.metric(metric.name);
+    let mut points = sim.curves().points(metric.name);
     points.extend(now.map(|value| (sim.tick() as f64, value)));
     let heading = format!("{} {}", metric.name, now.map_or("-".into(), figure));
     let about = clip(&format!("  {}", metric.about), usize::from(area.width).saturating_sub(heading.len()));

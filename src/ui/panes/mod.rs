@@ -177,7 +177,8 @@ impl Panes {
             self.focus = Pane::Stages;
         }
         if view.blind.is_some() {
-            (self.focus, self.map) = (Pane::World, world::MapState::default());
+            self.focus = Pane::World;
+            self.map = world::MapState::default();
         }
         if self.focus == Pane::World && !view.has_map() {
             self.focus = Pane::all(view).swap_remove(0);

@@ -59,7 +59,9 @@ fn compact(number: f64) -> String {
 
 impl TableState {
     pub fn sort_by_next(&mut self, step: isize) {
-        (self.sort, self.reversed, self.selection) = (self.sort + step, false, Selection::Top);
+        self.sort = self.sort + step;
+        self.reversed = false;
+        self.selection = Selection::Top;
     }
 
     pub fn next_filter(&mut self) {
@@ -68,7 +70,8 @@ impl TableState {
     }
 
     pub fn pick(&mut self, row: usize) {
-        (self.list.selected, self.selection) = (row, Selection::Position);
+        self.list.selected = row;
+        self.selection = Selection::Position;
     }
 
     pub fn navigate(&mut self, nav: Nav, table: &RuleTable) {
@@ -142,7 +145,8 @@ impl TableState {
         area: Rect,
         table: &'a RuleTable,
     ) -> (Option<&'a RuleRow>, usize) {
-        let (rows, sort) = (self.rows(table), self.sort(table));
+        let rows = self.rows(table);
+        let sort = self.sort(table);
         let widest = |text: fn(&RuleRow) -> &str, least| {
             table.rows.iter().map(|row| text(row).len()).fold(least, usize::max)
         };

@@ -44,7 +44,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable, state: &mut 
     if is_tall {
         put(canvas.buf, detail, 0, Span::styled("─".repeat(detail.width.into()), DIM));
     }
-    let (role, mut words) = (canvas.view.sim.role(canvas.view.focus), cut_bottom(detail, 3).1);
+    let role = canvas.view.sim.role(canvas.view.focus);
+    let mut words = cut_bottom(detail, 3).1;
     if picture::suits(role) && !rule.is_only_words() {
         draw_picture(canvas, words, role, rule);
         words = cut_left(words, 9).1;

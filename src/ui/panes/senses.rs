@@ -26,7 +26,8 @@ pub fn height(view: &View, width: u16) -> u16 {
 }
 
 fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
-    let (role, thought) = (view.sim.role(view.focus), &view.shown.thought);
+    let role = view.sim.role(view.focus);
+    let thought = &view.shown.thought;
     let reading = |index: usize| thought.senses.readings.get(index).copied().unwrap_or(Reading::Absent);
     let mut lines = if picture::suits(role) {
         let cell = usize::from(width / 3).clamp(2, 12);

@@ -13,7 +13,8 @@ use crate::debug::{Activity, Blind, Driving, Tense, View};
 use crate::engine::Mode;
 
 pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) {
-    let (sim, focus) = (&view.sim, view.focus);
+    let sim = &view.sim;
+    let focus = view.focus;
     let mind = clip(&sim.group(focus).name, 14);
     let driver = match view.driving {
         Driving::Person => "YOU DRIVE".to_owned(),

@@ -27,7 +27,8 @@ pub fn tick_at(span: &RangeInclusive<u64>, bar: Rect, column: u16) -> u64 {
 }
 
 pub fn draw(buf: &mut Buffer, area: Rect, view: &View, targets: &mut Vec<(Rect, Target)>) {
-    let (first, tick) = (*view.span.start(), view.sim.tick());
+    let first = *view.span.start();
+    let tick = view.sim.tick();
     let mut last = *view.span.end();
     let mut after: Vec<Span<'_>> = Vec::new();
     if let Activity::Going(target, _) = view.activity {

@@ -42,7 +42,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
     let name_width = watches.iter().map(|watch| watch.expression.len() + 3).max().unwrap_or(0).min(width / 2);
     let (rows, rest) = cut_top(area, (watches.len().min(100) as u16).min((area.height / 2).max(1)));
     canvas.list(rows, list, watches.len(), |index| {
-        let (watch, room) = (&watches[index], width.saturating_sub(name_width + 9));
+        let watch = &watches[index];
+        let room = width.saturating_sub(name_width + 9);
         let label = pad(&format!("{} {}", index + 1, watch.expression), name_width) + &pad(&latest(watch), 8);
         vec![
             Span::raw(label),

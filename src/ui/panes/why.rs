@@ -54,7 +54,8 @@ pub fn score_rows(role: &Role, thought: &Thought, label: impl Fn(Choice) -> Stri
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
-    let (view, thought) = (canvas.view, &canvas.view.shown.thought);
+    let view = canvas.view;
+    let thought = &canvas.view.shown.thought;
     let role = view.sim.role(view.focus);
     let label = |choice: Choice| {
         let action = role.action(choice);

@@ -17,14 +17,19 @@ pub enum Message {
 pub fn spawn(mut workbench: Workbench, wake: Sender<Wake>) -> Sender<Message> {
     let (messages, inbox) = mpsc::channel();
     thread::spawn(move || {
-        let (mut obeyed, mut answered, mut is_welcome, mut has_changed) = (1, 0, true, false);
+        let mut obeyed = 1;
+        let mut answered = 0;
+        let mut is_welcome = true;
+        let mut has_changed = false;
         loop {
             let worked = workbench.work();
             has_changed |= worked;
             let has_news = answered < obeyed || workbench.has_notice() || (worked && workbench.is_idle());
             if has_news || (has_changed && is_welcome) {
                 wake.send(Wake::Update(Box::new(workbench.update()), obeyed)).ok();
-                (answered, is_welcome, has_changed) = (obeyed, false, false);
+                answered = obeyed;
+                is_welcome = false;
+                has_changed = false;
             }
             let message = match workbench.next_due() {
                 Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),

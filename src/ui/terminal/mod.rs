@@ -179,7 +179,8 @@ impl Loop {
     fn draw(&mut self) {
         let bytes = self.painter.paint(|frame| self.app.draw(frame));
         self.pacing.spend(bytes.len());
-        (self.stale, self.is_writing) = (None, !bytes.is_empty());
+        self.stale = None;
+        self.is_writing = !bytes.is_empty();
         if self.is_writing {
             self.tty.write_frame(bytes);
         }

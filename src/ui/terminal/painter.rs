@@ -37,7 +37,8 @@ impl Painter {
         let mut frame = Buffer::empty(self.shown.area);
         draw(&mut frame);
         let mut out = String::from(if std::mem::take(&mut self.is_fresh) { "\x1b[0m\x1b[2J" } else { "" });
-        let (mut cursor, mut current) = (None, String::new());
+        let mut cursor = None;
+        let mut current = String::new();
         for (x, y, cell) in self.shown.diff(&frame) {
             match cursor {
                 Some(at) if at == (x, y) => Ok(()),

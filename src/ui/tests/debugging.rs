@@ -8,7 +8,8 @@ use crate::store::{Home, read_text};
 #[test]
 fn breakpoints_stop_just_after_the_decision_both_ways() {
     let mut sim = load("maze5", &Options::default()).unwrap().sim;
-    let (mut hits, mut last) = (Vec::new(), None);
+    let mut hits = Vec::new();
+    let mut last = None;
     while sim.tick() < 30_000 {
         sim.step().unwrap();
         let made = sim.decision(sim.subject()).unwrap();
@@ -37,7 +38,8 @@ fn looking_and_asking_change_nothing() {
 
 #[test]
 fn the_change_that_whynot_names_does_flip_the_choice() {
-    let (mut desk, mut flips) = (Desk::open("maze4"), 0);
+    let mut desk = Desk::open("maze4");
+    let mut flips = 0;
     desk.command("goto 60000").keys("F .");
     for action in ["n", "ne", "e", "se", "s", "sw", "w", "nw"] {
         let mut answer = |question: String| {

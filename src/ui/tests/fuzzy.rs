@@ -20,7 +20,8 @@ fn the_screen_of_a_walker_shows_its_fan_its_believed_walls_and_the_wishes() {
 #[test]
 fn an_edited_rule_file_takes_effect_on_reload_and_is_replayed_without_the_file() {
     let mut desk = Desk::open("pacman");
-    let (mind, rules) = (desk.folder.path().join("mine.ron"), desk.folder.path().join("mine.fll"));
+    let mind = desk.folder.path().join("mine.ron");
+    let rules = desk.folder.path().join("mine.fll");
     let text = Shelf::RuleBases.text("ghost").unwrap();
     std::fs::write(&mind, Shelf::Minds.text("fuzzy").unwrap().replace("\"ghost\"]", "\"mine.fll\"]"))
         .unwrap();

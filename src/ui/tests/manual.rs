@@ -133,7 +133,8 @@ fn the_tutorial_goes_as_it_says() {
     let mut desk = Desk::open("maze4");
     desk.command("goto 2000").command("break not explore and sense.n == rock and action == n").keys("> tab");
     check("docs/tutorial.md", "bump", &capture(&mut desk));
-    let (bump, at) = (desk.tick(), desk.view().shown.position.tile());
+    let bump = desk.tick();
+    let at = desk.view().shown.position.tile();
     assert_eq!((bump, at.to_string().as_str()), (2741, "2:1"));
     desk.shows("Chooses north").keys("down").shows("the rule fits").keys("i i").shows("[2 match set]");
     desk.command("whynot se")

@@ -34,7 +34,8 @@ fn svg(desk: &mut Desk) -> String {
     for row in buf.area.rows() {
         let cells: Vec<(u16, &Cell)> = row.positions().map(|at| (at.x * CELL.0, &buf[at])).collect();
         for run in cells.chunk_by(|a, b| a.1.style() == b.1.style()) {
-            let ((x, first), y) = (run[0], row.y * CELL.1);
+            let (x, first) = run[0];
+            let y = row.y * CELL.1;
             let is_reversed = first.modifier.contains(Modifier::REVERSED);
             if is_reversed {
                 write!(
@@ -51,10 +52,8 @@ fn svg(desk: &mut Desk) -> String {
                 .filter(|it| it.1.symbol() != " ")
                 .map(|(x, cell)| (x.to_string(), cell.symbol()))
                 .unzip();
-            let (fill, glyphs) = (
-                if is_reversed { PAPER } else { ink(first) },
-                glyphs.replace('&', "&amp;").replace('<', "&lt;"),
-            );
+            let fill = if is_reversed { PAPER } else { ink(first) };
+            let glyphs = glyphs.replace('&', "&amp;").replace('<', "&lt;");
             if !glyphs.is_empty() {
                 write!(text, "<text x='{}' y='{}' fill='{fill}'>{glyphs}</text>", places.join(" "), y + 14)
                     .unwrap();

@@ -15,7 +15,8 @@ fn the_main_screens() {
     assert_snapshot!("driving", desk.keys("esc shift-tab o F t up").screen());
     desk.size = (120, 40);
     assert_snapshot!("large", desk.keys("t i i i i i i").screen());
-    (desk.size, desk.app.theme) = ((80, 24), Theme { unicode: false, colour: false });
+    desk.size = (80, 24);
+    desk.app.theme = Theme { unicode: false, colour: false };
     assert_snapshot!("ascii_curves", desk.keys("o tab").screen());
 }
 

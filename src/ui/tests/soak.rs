@@ -12,9 +12,10 @@ fn any<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
 
 /// A line for the `:` prompt, made of the names that this world has.
 fn command(sim: &Simulation, stream: &mut Stream) -> String {
-    let (role, number) =
-        (sim.role(sim.subject()), any(&["0", "1", "2", "0.5", "7", "-1", "true", "x"], stream));
-    let (sense, action) = (any(&role.senses, stream), &any(&role.actions, stream).name);
+    let role = sim.role(sim.subject());
+    let number = any(&["0", "1", "2", "0.5", "7", "-1", "true", "x"], stream);
+    let sense = any(&role.senses, stream);
+    let action = &any(&role.actions, stream).name;
     let value = sense.symbols().get(stream.below(4)).map_or(*number, |symbol| &symbol.name);
     let keys: Vec<String> =
         sim.keyed_params(sim.subject()).into_iter().map(|(key, _)| key).chain(["x".into()]).collect();
@@ -50,10 +51,8 @@ fn soak(worlds: Vec<&str>) {
     let endless = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick", "again", "tour"];
     let keys =
         commands::all().filter(|command| !endless.contains(&command.name)).flat_map(|command| command.keys);
-    let (keys, mut stream): (Vec<&str>, _) = (
-        keys.copied().chain(["1", "2", "9"]).collect(),
-        Simulation::world_stream(worlds[0].bytes().map(u64::from).sum()),
-    );
+    let keys: Vec<&str> = keys.copied().chain(["1", "2", "9"]).collect();
+    let mut stream = Simulation::world_stream(worlds[0].bytes().map(u64::from).sum());
     for world in worlds {
         let mut desk = Desk::open(world);
         desk.app.theme = Theme { unicode: false, colour: false };

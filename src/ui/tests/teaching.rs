@@ -90,7 +90,8 @@ fn undone_moves_are_retracted_and_come_back_with_their_branch() {
 fn a_demonstration_can_be_watched_again() {
     let mut desk = Desk::open("maze4");
     desk.command("goto 500").keys("t left right up t");
-    let (hash, file) = (desk.hash(), desk.demo_files()[0].clone());
+    let hash = desk.hash();
+    let file = desk.demo_files()[0].clone();
     desk.keys("w end").shows("Demonstrations").command(&format!("open {}", file.display()));
     assert_eq!(desk.tick(), 500);
     assert_eq!(desk.keys(". . .").hash(), hash);

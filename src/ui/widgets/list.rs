@@ -28,7 +28,8 @@ impl ListState {
     }
 
     pub fn set_length(&mut self, length: usize) {
-        (self.length, self.selected) = (length, self.selected.min(length.saturating_sub(1)));
+        self.length = length;
+        self.selected = self.selected.min(length.saturating_sub(1));
     }
 
     pub fn select(&mut self, nav: Nav) {
@@ -48,7 +49,8 @@ impl ListState {
     }
 
     pub fn scrolled_window(&mut self, length: usize, rows: u16) -> Range<usize> {
-        (self.length, self.page) = (length, rows.into());
+        self.length = length;
+        self.page = rows.into();
         self.offset = self.offset.min(length.saturating_sub(self.page));
         self.offset..length.min(self.offset + self.page)
     }

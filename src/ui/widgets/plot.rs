@@ -102,7 +102,8 @@ impl Plot<'_> {
             .map(|(name, _)| format!("╌ {name}"))
             .into_iter()
             .chain(is_log.then(|| "log scale".to_owned()));
-        let (notes, end) = (notes.collect::<Vec<_>>().join(", "), format!("{right:.0} {}", self.unit));
+        let notes = notes.collect::<Vec<_>>().join(", ");
+        let end = format!("{right:.0} {}", self.unit);
         if usize::from(foot.width) >= notes.chars().count() + 2 * end.len() + 2 {
             put(buf, foot, 0, Line::styled(notes, DIM).centered());
         }
@@ -117,7 +118,8 @@ impl Plot<'_> {
 
 /// A plot for ordinary output, where there is no colour.
 pub fn plot_as_text(curves: &[Curve], level: Option<(&str, f64)>, unit: &str, theme: Theme) -> String {
-    let (theme, area) = (Theme { colour: false, ..theme }, Rect::new(0, 0, 78, 17));
+    let theme = Theme { colour: false, ..theme };
+    let area = Rect::new(0, 0, 78, 17);
     let mut buf = Buffer::empty(area);
     Plot { curves, level, unit }.draw(&mut buf, area, theme);
     theme.finish(&mut buf);

@@ -149,7 +149,8 @@ impl Arena {
     }
 
     fn clearance(&self) -> f32 {
-        let (at, here) = (self.walk.at, self.walk.at.tile());
+        let at = self.walk.at;
+        let here = self.walk.at.tile();
         let around =
             (-WIDE..=WIDE).flat_map(|y| (-WIDE..=WIDE).map(move |x| Tile::new(here.x + x, here.y + y)));
         let gap = |wall: Tile| {
@@ -173,7 +174,8 @@ impl Arena {
 
     /// The walker always turns. A step that would enter a wall is a collision, and is not taken.
     fn stride(&mut self, speed: f32, heading: Point) {
-        let (walk, terrain) = (&mut self.walk, &self.terrain);
+        let walk = &mut self.walk;
+        let terrain = &self.terrain;
         if heading.length() > 0.0 {
             self.record.turning += f64::from(walk.facing.angle_to(heading).abs());
             walk.facing = heading;
@@ -181,7 +183,8 @@ impl Arena {
         let end = walk.at + walk.facing * speed;
         let is_clear = route::reach(walk.at, walk.facing, speed, |tile| terrain.is_free(tile)) >= speed;
         if is_clear && terrain.is_free(end.tile()) {
-            (walk.at, walk.length) = (end, walk.length + f64::from(speed));
+            walk.at = end;
+            walk.length = walk.length + f64::from(speed);
         } else {
             self.record.collisions += 1;
         }
@@ -288,7 +291,8 @@ impl Metrics for Arena {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let (it, ratio) = (self.record, |part: f64, whole: f64| (whole > 0.0).then(|| part / whole));
+        let it = self.record;
+        let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
         match name {
             "reached" => ratio(it.arrivals as f64, it.episodes as f64),
             "collisions" => Some(it.collisions as f64),

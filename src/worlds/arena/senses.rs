@@ -34,7 +34,8 @@ impl Arena {
     }
 
     pub(super) fn look(&self, senses: &mut Senses) {
-        let (walk, mut ranges) = (&self.walk, [SIGHT; RAYS]);
+        let walk = &self.walk;
+        let mut ranges = [SIGHT; RAYS];
         for (index, range) in ranges.iter_mut().enumerate() {
             let way = walk.facing.turned(180.0 * index as f32 / (RAYS - 1) as f32 - 90.0);
             for (tile, away) in route::ray(walk.at, way).take_while(|&(_, away)| away < SIGHT) {

@@ -58,7 +58,8 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
 
 pub fn store(arena: &Arena) -> Result<Stored> {
     let problems = arena.problems.iter().map(|[start, goal]| (start.x, start.y, goal.x, goal.y)).collect();
-    let (params, map) = (arena.params.clone(), arena.terrain.rows());
+    let params = arena.params.clone();
+    let map = arena.terrain.rows();
     KIND.store(&StoredArena { params, map, problems, walk: arena.walk, record: arena.record })
 }
 

@@ -33,7 +33,8 @@ pub fn is_scenario(text: &str) -> bool {
 }
 
 pub fn read_map(text: &str) -> Result<Terrain> {
-    let (whole, mut lines) = (Excerpt::new(text), lines(text).skip(1));
+    let whole = Excerpt::new(text);
+    let mut lines = lines(text).skip(1);
     let (mut width, mut height) = (None, None);
     for line in lines.by_ref().take_while(|&line| line != "map") {
         match line.split_once(char::is_whitespace).map(|(key, size)| (key, size.trim().parse::<usize>())) {
@@ -51,7 +52,8 @@ pub fn read_scenario(
     text: &str,
     find: impl Fn(&str) -> Result<Terrain>,
 ) -> Result<(Terrain, Vec<[Tile; 2]>)> {
-    let (mut found, mut problems) = (None, Vec::new());
+    let mut found = None;
+    let mut problems = Vec::new();
     for line in lines(text).skip(1) {
         let blame = |error: Error| Excerpt::new(text).part(line).blame(error);
         let cells: Vec<&str> = line.split(if line.contains('\t') { '\t' } else { ' ' }).collect();
@@ -100,7 +102,9 @@ impl Terrain {
         let with = |wanted: &str| -> Vec<Tile> {
             letters.tiles().filter(|&tile| wanted.as_bytes().contains(&letters[tile])).collect()
         };
-        let (free, starts, goals) = (with(FREE), with("s"), with("g"));
+        let free = with(FREE);
+        let starts = with("s");
+        let goals = with("g");
         Error::unless(!free.is_empty(), "the map has no free tile").map(|()| Self {
             letters,
             free,

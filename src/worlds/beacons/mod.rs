@@ -48,7 +48,8 @@ struct Beacons {
 
 impl Episode {
     fn new(params: &BeaconParams, stream: &mut Stream) -> Self {
-        let (is_ahead, has_both) = (stream.chance(0.5), stream.chance(params.both));
+        let is_ahead = stream.chance(0.5);
+        let has_both = stream.chance(params.both);
         let mut lit = [Some(is_ahead), has_both.then_some(!is_ahead)];
         lit.rotate_left(stream.below(2));
         Self { at: REACH, lit, steps: 0 }

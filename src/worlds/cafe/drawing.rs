@@ -13,7 +13,8 @@ impl Cafe {
         let objects = &self.table.objects;
         match taker {
             Taker::Gesture(gesture) => {
-                let (spent, ticks) = (self.sitting.gestures[gesture].1, objects.affordances[gesture].ticks);
+                let spent = self.sitting.gestures[gesture].1;
+                let ticks = objects.affordances[gesture].ticks;
                 let done = usize::from(spent.min(ticks)) * 4 / usize::from(ticks);
                 (
                     format!("{}{} {}", "▓".repeat(done), "·".repeat(4 - done), objects.in_words(gesture)),
@@ -35,7 +36,8 @@ impl Cafe {
     }
 
     pub(super) fn draw(&self) -> Scene {
-        let (table, mut labels) = (&*self.table, Vec::new());
+        let table = &*self.table;
+        let mut labels = Vec::new();
         let mut write = |x: i32, y: i32, text: String, palette| {
             labels.push(Label { tile: Tile::new(x, y), text, palette })
         };
@@ -63,7 +65,8 @@ impl Cafe {
                     "•".repeat(self.sitting.cravings[it].servings.into())
                 )
             });
-            let (at, state) = (object.tile(), table.objects.state(index, self.sitting.states[index]));
+            let at = object.tile();
+            let state = table.objects.state(index, self.sitting.states[index]);
             write(at.x, top + 1 + at.y, format!("{} {state}{left}", object.name), Palette::Plain);
             bottom = bottom.max(top + 1 + at.y);
         }

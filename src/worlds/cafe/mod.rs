@@ -145,16 +145,17 @@ impl Cafe {
         gestures[gesture].0 = Stage::Doing;
         let mut limbs = self.table.setup.limbs.values().enumerate();
         if is_unmet || limbs.any(|(limb, &count)| self.users(limb).count() > count.into()) {
-            (self.sitting.gestures[gesture].0, self.record.clashes) =
-                (Stage::Failed, self.record.clashes.saturating_add(1));
+            self.sitting.gestures[gesture].0 = Stage::Failed;
+            self.record.clashes = self.record.clashes.saturating_add(1);
         }
     }
 
     /// Returns the urge that was sated.
     fn go_on(&mut self, gesture: usize) -> f32 {
-        let (Sitting { states, things, gestures, cravings, .. }, table) = (&mut self.sitting, &*self.table);
-        let (affordance, spent) =
-            (&table.objects.affordances[gesture], gestures[gesture].1.saturating_add(1));
+        let Sitting { states, things, gestures, cravings, .. } = &mut self.sitting;
+        let table = &*self.table;
+        let affordance = &table.objects.affordances[gesture];
+        let spent = gestures[gesture].1.saturating_add(1);
         // A gesture is seen to be under way for at least one tick.
         if spent <= affordance.ticks {
             gestures[gesture].1 = spent;
@@ -216,7 +217,8 @@ impl World for Cafe {
                 outcome.reward += self.go_on(gesture);
             }
         }
-        let (sitting, record) = (&mut self.sitting, &mut self.record);
+        let sitting = &mut self.sitting;
+        let record = &mut self.record;
         sitting.ticks = sitting.ticks.saturating_add(1);
         for craving in &mut sitting.cravings {
             craving.level =
@@ -225,10 +227,12 @@ impl World for Cafe {
         let is_used_up = sitting.cravings.iter().all(|craving| craving.servings == 0);
         let is_holding = |(taker, _): &(Taker, _)| matches!(taker, Taker::While(it) if it.holds(&sitting.states, sitting.things));
         if is_used_up && !self.table.takers.iter().any(is_holding) {
-            (record.last, record.sittings) = (Some(sitting.ticks), record.sittings.saturating_add(1));
+            record.last = Some(sitting.ticks);
+            record.sittings = record.sittings.saturating_add(1);
             *outcome = Outcome::ending(outcome.reward + 1.0);
         } else if sitting.ticks >= self.params.step_limit {
-            (record.unfinished, *outcome) = (record.unfinished.saturating_add(1), Outcome::CUT_SHORT);
+            record.unfinished = record.unfinished.saturating_add(1);
+            *outcome = Outcome::CUT_SHORT;
         }
 
         Ok(())

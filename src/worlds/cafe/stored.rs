@@ -28,7 +28,8 @@ pub struct Setup {
 
 impl Table {
     fn new(setup: Setup) -> Result<Self> {
-        let (objects, mut takers) = (Objects::new(setup.objects.clone())?, Vec::new());
+        let objects = Objects::new(setup.objects.clone())?;
+        let mut takers = Vec::new();
         check_names("a limb", setup.limbs.keys(), 16)?;
         let appetites = setup.appetites.iter().flat_map(|it| [&it.urge, &it.supply]);
         check_names("an urge or a supply", objects.list.iter().map(|it| &it.name).chain(appetites), 128)?;
@@ -69,7 +70,8 @@ impl Table {
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
     let table = Table::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
-    let (params, sitting) = (spec.params::<CafeParams>()?, table.lay(stream));
+    let params = spec.params::<CafeParams>()?;
+    let sitting = table.lay(stream);
     Ok(Box::new(Cafe { params, table: Arc::new(table), sitting, record: Record::default() }))
 }
 

@@ -34,7 +34,8 @@ struct Site {
 }
 
 pub fn flatten(plan: &Plan) -> Result<Ground, Fault> {
-    let (width, depth) = (plan.size.0.into(), plan.size.1.into());
+    let width = plan.size.0.into();
+    let depth = plan.size.1.into();
     let cells = Grid::filled(width, depth, Edges::Bounded, Cell::new(Surface::Lawn, KERB));
     let cells = cells.map_err(|error| Fault(None, error))?;
     let ground = Ground { cells, crossings: Vec::new(), doors: Vec::new() };
@@ -79,12 +80,14 @@ impl Site {
 
     fn lay_street(&mut self, part: &Part) -> Result<()> {
         let &Part::Street { from, to, kerb } = part else { return Ok(()) };
-        let (first, end) = (tile(from.min(to)), tile(from.max(to)));
+        let first = tile(from.min(to));
+        let end = tile(from.max(to));
         Error::unless(
             (first.x == end.x || first.y == end.y) && first.steps_to(end) >= SHORTEST_STREET,
             format_args!("a street runs straight across or down, for at least {SHORTEST_STREET} tiles"),
         )?;
-        let (last, margin) = (end.toward(Compass::SouthEast), i32::from(SIDEWALK));
+        let last = end.toward(Compass::SouthEast);
+        let margin = i32::from(SIDEWALK);
         for at in self.area(first, last)? {
             // Traffic keeps to the right.
             let way = match (first.y == end.y, at.y == first.y, at.x == first.x) {
@@ -146,7 +149,8 @@ impl Site {
         )?;
         for tile in [at, at.toward(lane.left())] {
             let cell = &mut self.ground.cells[tile];
-            (cell.surface, cell.group) = (Surface::Crossing, self.ground.crossings.len() as u32);
+            cell.surface = Surface::Crossing;
+            cell.group = self.ground.crossings.len() as u32;
         }
         let lead = (37 * clock.x + 53 * clock.y).unsigned_abs();
         self.ground.crossings.push(Crossing { across: lane.left(), inward, lead });
@@ -167,7 +171,9 @@ impl Site {
             Part::Steps { at, size, up, heights } => (at, size, Surface::Steps, (up, heights)),
             Part::Ramp { at, size, up, heights } => (at, size, Surface::Ramp, (up, heights)),
         };
-        let (first, (foot, head)) = (tile(at), (height(foot)?, height(head)?));
+        let first = tile(at);
+        let foot = height(foot)?;
+        let head = height(head)?;
         let last = Tile::new(first.x + i32::from(size.0) - 1, first.y + i32::from(size.1) - 1);
         for at in self.area(first, last)? {
             Error::unless(
@@ -188,7 +194,8 @@ impl Site {
     }
 
     fn number_paving(&mut self) {
-        let (cells, mut group) = (&mut self.ground.cells, 0);
+        let cells = &mut self.ground.cells;
+        let mut group = 0;
         for first in cells.tiles() {
             let is_new = |cell: &Cell| cell.surface.is_paved() && cell.group == 0;
             group += u32::from(is_new(&cells[first]));
@@ -211,7 +218,8 @@ impl Site {
             let cause = format!("a door stands on paving, and {door} is {}", ground.at(door).surface);
             return Err((Some(door), Error::new(cause)));
         }
-        let (mut reached, mut frontier) = (ground.cells.map(|_| false), vec![first]);
+        let mut reached = ground.cells.map(|_| false);
+        let mut frontier = vec![first];
         while let Some(at) = frontier.pop() {
             if !std::mem::replace(&mut reached[at], true) {
                 let ways = Compass::STRAIGHT.into_iter().filter(|&way| ground.can_step(at, way));

@@ -16,7 +16,9 @@ enum Phase {
 
 impl City {
     fn phase(&self, crossing: Crossing) -> Phase {
-        let (drive, walk, clear) = (self.params.drive_ticks, self.params.walk_ticks, self.params.clear_ticks);
+        let drive = self.params.drive_ticks;
+        let walk = self.params.walk_ticks;
+        let clear = self.params.clear_ticks;
         let phases = [
             (Phase::UpAndDown, drive),
             (Phase::Between, clear / 2),

@@ -161,7 +161,8 @@ impl City {
 
     /// A city with objects has citizens' and a director's roles too.
     fn peopled(mut self, knowledge: PriorKnowledge, troupe: Troupe) -> Self {
-        (self.knowledge, self.troupe) = (Arc::new(knowledge), troupe);
+        self.knowledge = Arc::new(knowledge);
+        self.troupe = troupe;
         let more = (!self.knowledge.objects.list.is_empty()).then(|| citizens::roles(&self.knowledge));
         self.roles = roles::roles().into_iter().chain(more.into_iter().flatten()).collect();
         self.count_heads();
@@ -257,7 +258,8 @@ impl World for City {
             }
         }
         for agent in 0..seats.len() {
-            let (who, at) = (self.who(AgentId(agent)), self.position(AgentId(agent)));
+            let who = self.who(AgentId(agent));
+            let at = self.position(AgentId(agent));
             let Some(vehicle) =
                 matches!(who, Who::Walker(_) | Who::Citizen(_)).then(|| self.collision(at)).flatten()
             else {

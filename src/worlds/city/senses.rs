@@ -33,7 +33,8 @@ fn flag(holds: bool) -> Reading {
 impl City {
     /// The crossing that a walker is on, or is two steps or less from entering.
     fn crossing_at_hand(&self, track: &Track) -> Option<(Tile, Crossing)> {
-        let (way, is_leaving) = (track.heading(), self.ground.at(track.from).surface.is_road());
+        let way = track.heading();
+        let is_leaving = self.ground.at(track.from).surface.is_road();
         let ahead = (1..=2).filter(|_| !is_leaving).map(|steps| track.from.moved(way, steps));
         let mut tiles = [track.on()].into_iter().chain(ahead);
         tiles.find_map(|tile| Some((tile, self.ground.crossing(tile).filter(|it| it.across.is_along(way))?)))
@@ -49,7 +50,9 @@ impl City {
     /// The slot in front holds only the light of the crossing at hand. Others that face the walker are
     /// to its left or right.
     pub(super) fn look(&self, track: &Track) -> Slots {
-        let (eye, way, mut slots) = (Eye::of(track, &self.ground), track.heading(), Slots::default());
+        let eye = Eye::of(track, &self.ground);
+        let way = track.heading();
+        let mut slots = Slots::default();
         let mut note = |thing: Thing, side: Side, (at, facing, flags)| {
             slots[thing as usize][side as usize].get_or_insert(Seen { at, facing, flags, count: 0 }).count +=
                 1;
@@ -58,10 +61,12 @@ impl City {
         at_hand.into_iter().for_each(|(tile, it)| note(Thing::Light, Side::Front, self.light(tile, it, way)));
         let at_hand = at_hand.map(|(tile, _)| self.ground.at(tile).group);
         // Crossings and stretches of paving count once on each side. No view holds as many as this.
-        let (mut counted, mut groups) = ([(Thing::Light, Side::Front, 0); 32], 0);
+        let mut counted = [(Thing::Light, Side::Front, 0); 32];
+        let mut groups = 0;
         let mut latest = [None; 3];
         for line in self.cone.iter() {
-            let (tile, side) = (eye.end(line), line.side);
+            let tile = eye.end(line);
+            let side = line.side;
             let cell = self.ground.at(tile);
             if cell.surface.is_road()
                 && let Some(Vehicle { track, speed, .. }) = self.vehicle_at(tile)
@@ -91,7 +96,8 @@ impl City {
             }
             if groups < counted.len() && eye.sees(line, sight::SURFACE) {
                 let is_first = !counted[..groups].iter().any(|it| (it.0, it.2) == (thing, cell.group));
-                (counted[groups], groups) = ((thing, side, cell.group), groups + 1);
+                counted[groups] = (thing, side, cell.group);
+                groups = groups + 1;
                 note(thing, side, (tile.centre(), None, [false; 2]));
                 let faces =
                     |it: &Crossing| is_first && it.across.is_along(way) && at_hand != Some(cell.group);

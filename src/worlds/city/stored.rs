@@ -126,7 +126,8 @@ pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Res
     };
     let walkers = (0..=params.pedestrians).map(walker).collect();
     let vehicles = park(&ground, params.vehicles as usize, stream)?;
-    let (clock, blame) = (stream.below_u64(1000), |error| setup.blame_named(error));
+    let clock = stream.below_u64(1000);
+    let blame = |error| setup.blame_named(error);
     let objects = Objects::new(objects).map_err(blame)?;
     let troupe = Troupe::new(&params, &objects, &ground, stream).map_err(blame)?;
     Ok(City {

@@ -87,7 +87,8 @@ fn a_crossing_is_judged_by_the_light_that_was_in_front() {
         city.walkers[0].goal = Tile::new(10, 9);
         city.place(AgentId(0), Tile::new(10, 4).centre()).unwrap();
         (0..wait).for_each(|_| _ = tick(&mut city, &[1]));
-        let (mut was_red, mut reward) = (false, 0.0);
+        let mut was_red = false;
+        let mut reward = 0.0;
         while city.record.crossings == 0 {
             if sensed(&city, "on.sidewalk") == Reading::Number(1.0) {
                 was_red = sensed(&city, "light.front.red").ordinal().unwrap() == 1.0;
@@ -102,7 +103,8 @@ fn a_crossing_is_judged_by_the_light_that_was_in_front() {
 #[test]
 fn whoever_enters_on_green_is_over_before_the_traffic_has_green() {
     let mut city = street("").unwrap();
-    let (crossing, mut since_green) = (city.ground.crossings[0], 1000);
+    let crossing = city.ground.crossings[0];
+    let mut since_green = 1000;
     for _ in 0..200 {
         since_green = if city.is_red_for_walkers(crossing) { since_green + 1 } else { 0 };
         assert!(city.is_red_for_vehicles(crossing) || since_green > 2 * TILE / walkers::WALK);

@@ -57,7 +57,9 @@ impl Track {
         let went = most.min(TILE - self.gone);
         self.gone += went;
         if self.gone == TILE {
-            (self.from, self.gone, self.came) = (self.next(), 0, way);
+            self.from = self.next();
+            self.gone = 0;
+            self.came = way;
             self.steps.pop_front();
         }
         went

@@ -43,7 +43,9 @@ impl Vehicle {
         while self.track.steps.len() < LOOKS + THROUGH {
             let end = self.track.ahead().last().map_or(self.track.from, |(tile, _)| tile);
             let Some(way) = ground.at(end).flows.lane() else { return };
-            let (left, right, next) = (way.left(), way.right(), ground.at(end.toward(way)).flows);
+            let left = way.left();
+            let right = way.right();
+            let next = ground.at(end.toward(way)).flows;
             if !next.is_junction() {
                 self.track.steps.push_back(if next.has(way) { way } else { left });
                 continue;
@@ -52,7 +54,8 @@ impl Vehicle {
                 let exit = steps.iter().fold(end, |at, &way| at.toward(way));
                 ground.at(exit).flows.lane() == steps.last().copied()
             };
-            let (straight, to_the_left) = ([way; 3], [way, way, left, left]);
+            let straight = [way; 3];
+            let to_the_left = [way, way, left, left];
             let turns = [if is_open(&&straight[..]) { &straight[..] } else { &to_the_left }, &[way, right]];
             let mut open = turns.into_iter().filter(is_open);
             let Some(steps) = open.nth(stream.below(open.clone().count())) else { return };
@@ -96,7 +99,8 @@ impl City {
         vehicle.plan(&self.ground, stream);
         vehicle.speed =
             if goes { (vehicle.speed + PULL).min(TOP_SPEED) } else { vehicle.speed.saturating_sub(PULL) };
-        let (held, mut left) = (vehicle.claims(), vehicle.speed);
+        let held = vehicle.claims();
+        let mut left = vehicle.speed;
         while left > 0 {
             let is_taken = self.claims.get(&vehicle.track.next()).is_some_and(|&other| other != index);
             let went = if is_taken { 0 } else { vehicle.track.advance(left.min(TILE)) };

@@ -64,14 +64,16 @@ impl Walker {
 
     /// Picks a door nearby, over a street if it can.
     pub fn take_errand(&mut self, ground: &Ground, stream: &mut Stream) {
-        let (here, doors) = (self.track.on(), &ground.doors);
+        let here = self.track.on();
+        let doors = &ground.doors;
         let column = |x: i32| doors.partition_point(|door| door.x < x);
         let reach = *ERRAND.end() as i32;
         let mut near = doors[column(here.x - reach)..column(here.x + reach + 1)].iter().filter(|&&door| {
             ERRAND.contains(&here.steps_to(door)) && ground.at(door).group != ground.at(here).group
         });
         let picked = near.nth(stream.below(near.clone().count()));
-        (self.goal, self.spent) = (*picked.unwrap_or_else(|| &doors[stream.below(doors.len())]), 0);
+        self.goal = *picked.unwrap_or_else(|| &doors[stream.below(doors.len())]);
+        self.spent = 0;
         self.plan(ground);
     }
 
@@ -85,7 +87,8 @@ impl Walker {
     }
 
     pub fn put(&mut self, at: Tile, ground: &Ground) {
-        (self.track, self.venture) = (Track::at(at), None);
+        self.track = Track::at(at);
+        self.venture = None;
         self.plan(ground);
     }
 
@@ -109,7 +112,9 @@ impl Walker {
                     track.came = way;
                     track.steps.extend(ground.can_step(track.from, way).then_some(way));
                 } else if way == track.heading().opposite() {
-                    (track.from, track.gone, track.steps[0]) = (track.next(), TILE - track.gone, way);
+                    track.from = track.next();
+                    track.gone = TILE - track.gone;
+                    track.steps[0] = way;
                 }
                 self.pace
             }
@@ -122,13 +127,18 @@ impl Walker {
 impl City {
     /// Moves a walker, by the lights as they stood when it decided. Only the avatar's deeds are counted.
     pub(super) fn walk(&mut self, index: usize, gait: Gait) -> Outcome {
-        let (before, mut uncounted) = (self.walkers[index].track.on(), Record::default());
+        let before = self.walkers[index].track.on();
+        let mut uncounted = Record::default();
         self.walkers[index].go(gait, &self.ground);
         let now = self.walkers[index].track.on();
         let is_red = self.ground.crossing(now).map(|crossing| self.is_red_for_walkers(crossing));
-        let (walker, ground, mut outcome) = (&mut self.walkers[index], &*self.ground, Outcome::ONGOING);
+        let walker = &mut self.walkers[index];
+        let ground = &*self.ground;
+        let mut outcome = Outcome::ONGOING;
         let record = if index == 0 { &mut self.record } else { &mut uncounted };
-        let (was, is, way) = (ground.at(before).surface, ground.at(now).surface, walker.track.heading());
+        let was = ground.at(before).surface;
+        let is = ground.at(now).surface;
+        let way = walker.track.heading();
         record.crossed_on_red += u64::from(was != Surface::Crossing && is_red == Some(true));
         match (was.is_road(), is.is_road()) {
             (false, true) => walker.venture = Some(Venture { way, is_proper: is_red == Some(false) }),
@@ -144,7 +154,8 @@ impl City {
         walker.spent += 1;
         let has_arrived = walker.track.from == walker.goal && walker.track.gone == 0;
         if has_arrived || walker.spent >= PATIENCE {
-            (outcome.done, outcome.truncated) = (true, !has_arrived);
+            outcome.done = true;
+            outcome.truncated = !has_arrived;
             record.errands += u64::from(has_arrived);
         }
         outcome

@@ -38,12 +38,13 @@ impl Juggling {
     }
 
     fn caption(&self) -> String {
-        let (params, act) = (&self.params, &self.act);
+        let params = &self.params;
+        let act = &self.act;
         if act.flying.iter().any(|ball| ball.flight == Flight::Shown) {
             return format!("A coach shows throws to learn from: {} of {}.", act.shown, params.shown);
         }
-        let (noun, wind) =
-            (if params.clubs { "clubs" } else { "balls" }, Point::new(params.wind, params.tailwind).length());
+        let noun = if params.clubs { "clubs" } else { "balls" };
+        let wind = Point::new(params.wind, params.tailwind).length();
         format!(
             "{} {noun}, gravity {}, wind {wind:.1}. {} caught, {} dropped.",
             params.balls, params.gravity, act.catches, act.dropped
@@ -51,7 +52,8 @@ impl Juggling {
     }
 
     pub(super) fn draw(&self) -> Scene {
-        let (mut sprites, thing) = (Vec::new(), |at, look| Sprite::new(at, look));
+        let mut sprites = Vec::new();
+        let thing = |at, look| Sprite::new(at, look);
         let body = [
             (0.0, 0.4, looks::HEAD),
             (0.0, 0.2, looks::BACK),

@@ -46,7 +46,8 @@ impl Ball {
         let before = *self;
         self.at = self.at + (self.across + wind * (0.5 * TICK)) * TICK;
         self.height += (self.rise - 0.5 * gravity * TICK) * TICK;
-        (self.across, self.rise) = (self.across + wind * TICK, self.rise - gravity * TICK);
+        self.across = self.across + wind * TICK;
+        self.rise = self.rise - gravity * TICK;
         if wobbles {
             self.across = self.across + Point::new(stream.bell(), stream.bell()) * WOBBLE;
             self.rise += stream.bell() * WOBBLE;
@@ -86,7 +87,8 @@ impl Juggling {
     pub(super) fn throw(&mut self, juggler: usize, side: usize, aim: Point, stream: &mut Stream) {
         let hand = &mut self.act.hands[juggler][side];
         if hand.holding.take_if(|ticks| *ticks >= DWELL).is_some() {
-            let (at, plain) = (hand.at, Point::new(if side == 0 { THROW.1 } else { -THROW.1 }, 0.0));
+            let at = hand.at;
+            let plain = Point::new(if side == 0 { THROW.1 } else { -THROW.1 }, 0.0);
             let across = plain + aim + Point::new(stream.bell(), stream.bell()) * SPREAD;
             self.launch(juggler, Flight::InPlay, at, across, THROW.0 + SPREAD * stream.bell());
         }
@@ -94,8 +96,10 @@ impl Juggling {
 
     /// Someone who knows the conditions throws from in front, to land near a point.
     fn throw_in(&mut self, juggler: usize, flight: Flight, to: Point, stream: &mut Stream) {
-        let (from, rise) = (Point::new(0.5 * stream.bell(), APART), THROW.0 + 0.2 * stream.bell());
-        let ((wind, gravity), to) = (self.pull(), to + Point::new(stream.bell(), stream.bell()) * SPREAD);
+        let from = Point::new(0.5 * stream.bell(), APART);
+        let rise = THROW.0 + 0.2 * stream.bell();
+        let (wind, gravity) = self.pull();
+        let to = to + Point::new(stream.bell(), stream.bell()) * SPREAD;
         let seconds = 2.0 * rise / gravity;
         self.launch(
             juggler,
@@ -108,18 +112,17 @@ impl Juggling {
 
     /// Half of the coach's throws are like a juggler's own, and half like those that come in.
     fn show(&mut self, stream: &mut Stream) {
-        let (juggler, mut between) =
-            (stream.below(self.act.hands.len()), |low: f32, high: f32| low + (high - low) * stream.unit());
-        let (across, rise, to) = (
-            Point::new(between(-1.5, 1.5), between(-1.0, 2.6)),
-            between(4.0, 4.8),
-            Point::new(between(-0.9, 0.9), between(-0.5, 0.5)),
-        );
+        let juggler = stream.below(self.act.hands.len());
+        let mut between = |low: f32, high: f32| low + (high - low) * stream.unit();
+        let across = Point::new(between(-1.5, 1.5), between(-1.0, 2.6));
+        let rise = between(4.0, 4.8);
+        let to = Point::new(between(-0.9, 0.9), between(-0.5, 0.5));
         match self.act.shown % 2 {
             0 => self.launch(juggler, Flight::Shown, Point::default(), across, rise),
             _ => self.throw_in(juggler, Flight::Shown, to, stream),
         }
-        (self.act.shown, self.act.pause) = (self.act.shown + 1, 3 * FEED);
+        self.act.shown = self.act.shown + 1;
+        self.act.pause = 3 * FEED;
     }
 
     pub(super) fn supply(&mut self, stream: &mut Stream) {
@@ -129,8 +132,8 @@ impl Juggling {
         let held = self.act.hands.iter().flatten().filter(|hand| hand.holding.is_some()).count();
         let in_play = held + self.act.flying.iter().filter(|ball| ball.flight == Flight::InPlay).count();
         if self.act.pause == 0 && in_play < self.params.balls as usize {
-            let (juggler, to) =
-                (stream.below(self.act.hands.len()), Point::new([-0.3, 0.3][stream.below(2)], 0.0));
+            let juggler = stream.below(self.act.hands.len());
+            let to = Point::new([-0.3, 0.3][stream.below(2)], 0.0);
             self.throw_in(juggler, Flight::InPlay, to, stream);
             self.act.pause = FEED;
         }

@@ -132,8 +132,10 @@ impl Juggling {
 
     /// Returns what each juggler has earned: 1 for a catch, and -1 for any drop.
     fn fly(&mut self, stream: &mut Stream) -> [f32; 2] {
-        let (mut rewards, pull) = ([0.0; 2], self.pull());
-        let (Act { hands, flying, catches, dropped, .. }, drops) = (&mut self.act, &mut self.drops);
+        let mut rewards = [0.0; 2];
+        let pull = self.pull();
+        let Act { hands, flying, catches, dropped, .. } = &mut self.act;
+        let drops = &mut self.drops;
         flying.retain_mut(|ball| {
             let landing =
                 ball.advance(pull, self.params.clubs, stream).filter(|_| ball.flight != Flight::Shown);
@@ -147,13 +149,15 @@ impl Juggling {
                 })
             });
             if let Some((juggler, hand)) = catcher {
-                (hand.holding, rewards[juggler], *catches) =
-                    (Some(0), rewards[juggler] + 1.0, catches.saturating_add(1));
+                hand.holding = Some(0);
+                rewards[juggler] = rewards[juggler] + 1.0;
+                *catches = catches.saturating_add(1);
                 drops.push(0);
                 return false;
             }
             if ball.is_down() && ball.flight != Flight::Shown {
-                (rewards, *dropped) = (rewards.map(|reward| reward - 1.0), dropped.saturating_add(1));
+                rewards = rewards.map(|reward| reward - 1.0);
+                *dropped = dropped.saturating_add(1);
                 drops.push(1);
             }
             !ball.is_down()
@@ -247,7 +251,8 @@ impl Editing for Juggling {
     }
 
     fn poke(&mut self) {
-        (self.params.balls, self.act.pause) = ((self.params.balls + 1).min(MOST_BALLS), 0);
+        self.params.balls = (self.params.balls + 1).min(MOST_BALLS);
+        self.act.pause = 0;
     }
 }
 

@@ -134,7 +134,8 @@ impl World for Maze {
     }
 
     fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
-        let (seat, cells) = (&mut seats[0], &self.layout.cells);
+        let seat = &mut seats[0];
+        let cells = &self.layout.cells;
         let ahead =
             Compass::ALL.get(seat.action.choice.index()).and_then(|way| cells.beside(self.episode.at, *way));
         self.episode.steps = self.episode.steps.saturating_add(1);
@@ -165,7 +166,9 @@ impl World for Maze {
 
     fn notes(&self) -> Vec<String> {
         let Layout { cells, starts, longest, cut_off, confusable, views, .. } = self.layout.as_ref();
-        let (width, height, count) = (cells.width(), cells.height(), starts.len());
+        let width = cells.width();
+        let height = cells.height();
+        let count = starts.len();
         let mut notes =
             vec![format!("{width} x {height} tiles; {count} starts, up to {longest} steps from food.")];
         notes.push(match confusable {
@@ -196,7 +199,8 @@ impl Drawing for Maze {
     }
 
     fn scene(&self, focus: AgentId) -> Scene {
-        let (cells, at) = (&self.layout.cells, self.episode.at);
+        let cells = &self.layout.cells;
+        let at = self.episode.at;
         let seen = Compass::ALL.into_iter().filter_map(|way| cells.beside(at, way));
         Scene {
             width: cells.width(),

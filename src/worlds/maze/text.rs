@@ -10,7 +10,8 @@ const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 /// Reads a maze file: rows of tiles, with blank lines, `#` comments and a `W H` line allowed.
 pub fn read_file(text: &str) -> Result<Layout> {
     let whole = Excerpt::new(text);
-    let (mut rows, mut stated) = (Vec::new(), None);
+    let mut rows = Vec::new();
+    let mut stated = None;
     for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
         if line.starts_with('#') {
             refuse_hash_walls(whole.part(line))?;

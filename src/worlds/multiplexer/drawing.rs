@@ -25,7 +25,8 @@ pub fn scene(world: &Multiplexer) -> Scene {
 }
 
 fn add_problem(scene: &mut Scene, (title, palette): (String, Palette), problem: Problem, size: Size) {
-    let (top, address) = (scene.height, problem.address(size));
+    let top = scene.height;
+    let address = problem.address(size);
     let mut write = |x: i32, y: u32, text: String, palette| {
         scene.labels.push(Label { tile: Tile::new(x, top + y as i32), text, palette });
     };
@@ -35,7 +36,9 @@ fn add_problem(scene: &mut Scene, (title, palette): (String, Palette), problem: 
     let bits: String = (0..size.0).map(|index| format!("{} ", digit(index))).collect();
     write(MARGIN, 1, format!("{bits}= {address}"), Palette::Accent);
     for index in 0..size.data_bits() {
-        let (x, y, bit) = (MARGIN + (index % ROW) as i32, 2 + index / ROW, digit(size.0 + index));
+        let x = MARGIN + (index % ROW) as i32;
+        let y = 2 + index / ROW;
+        let bit = digit(size.0 + index);
         if index % ROW == 0 {
             write(0, y, format!("data {index}"), Palette::Faint);
         }

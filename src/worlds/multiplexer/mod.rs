@@ -62,7 +62,9 @@ impl Size {
     fn ideal_rules(self) -> Vec<IdealRule> {
         let is = |bit: u32| Test::Among(vec![Reading::Number(bit as f32)]);
         let rule = |number: u32| {
-            let (address, data, answer) = (number >> 2, number >> 1 & 1, number & 1);
+            let address = number >> 2;
+            let data = number >> 1 & 1;
+            let answer = number & 1;
             let test = |at: u32| match at.checked_sub(self.0) {
                 None => is(address >> (self.0 - 1 - at) & 1),
                 Some(at) if at == address => is(data),
@@ -150,7 +152,8 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
 
 impl Multiplexer {
     fn new(size: Size, problem: Problem) -> Self {
-        let (role, ideal) = (Arc::new([size.role()]), size.ideal_rules().into());
+        let role = Arc::new([size.role()]);
+        let ideal = size.ideal_rules().into();
         Self { size, role, ideal, problem, last: None, recent: Window::default() }
     }
 }
@@ -180,7 +183,8 @@ impl World for Multiplexer {
     }
 
     fn step(&mut self, seats: &mut [Seat], _stream: &mut Stream) -> Result<()> {
-        let (seat, problem) = (&mut seats[0], self.problem);
+        let seat = &mut seats[0];
+        let problem = self.problem;
         let said = seat.action.choice.index() == 1;
         let right = said == problem.answer(self.size);
         seat.outcome = Outcome::ending(if right { REWARD } else { 0.0 });

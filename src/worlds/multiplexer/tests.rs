@@ -24,7 +24,8 @@ fn the_address_is_read_high_bit_first_and_only_exploiting_is_scored() {
 #[test]
 fn each_problem_and_answer_has_one_ideal_rule_and_each_such_rule_one_payoff() {
     let size = Size(3);
-    let (ideal, mut payoffs) = (size.ideal_rules(), std::collections::BTreeSet::new());
+    let ideal = size.ideal_rules();
+    let mut payoffs = std::collections::BTreeSet::new();
     let mut world = Multiplexer::new(size, Problem(0));
     for (bits, said) in (0..1 << 11).flat_map(|bits| [(bits, 0), (bits, 1)]) {
         let mut senses = Senses::default();

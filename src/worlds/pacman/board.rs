@@ -92,8 +92,8 @@ impl Board {
         };
         let exits = (0..walls.len()).map(|tile| WAYS.map(|way| beside(tile, way))).collect();
         let rows = letters.chunks(width).map(String::from_iter).collect();
-        let (mut board, mut steps) =
-            (Self { rows, width, walls, exits, food: Vec::new(), pacman, ghosts }, Vec::new());
+        let mut board = Self { rows, width, walls, exits, food: Vec::new(), pacman, ghosts };
+        let mut steps = Vec::new();
         board.measure([pacman], &mut steps);
         let food = |(letter, steps): (&char, &u32)| match letter {
             '.' if *steps != UNREACHED => Food::Pellet,

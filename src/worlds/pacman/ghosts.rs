@@ -40,7 +40,8 @@ impl Pacman {
 
     /// The middle pellet of the fullest of nine overlapping sections, each half the board wide and high.
     pub(super) fn richest(&self) -> Option<usize> {
-        let (board, food) = (self.board(), &self.game.food);
+        let board = self.board();
+        let food = &self.game.food;
         let half = |quarter: usize, size: usize| quarter * size / 4..((quarter + 2) * size).div_ceil(4);
         let section = |number: usize| {
             let tiles = half(number / 3, board.height())
@@ -54,7 +55,9 @@ impl Pacman {
 
     /// A shortest way from a ghost to its target, if its behaviour has one.
     pub(super) fn route(&self, index: usize) -> Vec<usize> {
-        let (board, ghost, mut steps) = (self.board(), &self.game.ghosts[index], Vec::new());
+        let board = self.board();
+        let ghost = &self.game.ghosts[index];
+        let mut steps = Vec::new();
         let target = match ghost.behaviour {
             Some(Behaviour::Hunt) if ghost.scared == 0 => Some(self.game.pacman),
             Some(Behaviour::Defend) => self.richest(),
@@ -74,7 +77,8 @@ impl Pacman {
         to_richest: &mut Vec<u32>,
         stream: &mut Stream,
     ) -> Option<usize> {
-        let (board, ghost) = (self.board(), &self.game.ghosts[index]);
+        let board = self.board();
+        let ghost = &self.game.ghosts[index];
         if behaviour == Behaviour::Defend && to_richest.is_empty() {
             board.measure(self.richest(), to_richest);
         }

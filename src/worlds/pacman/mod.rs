@@ -104,7 +104,8 @@ impl Pacman {
     fn new(params: PacmanParams, boards: Vec<Board>) -> Self {
         // A stranger is taken for a middling player.
         let game = Game { lives: params.lives, usual_life: 300.0, pellet_rate: 0.4, ..Game::default() };
-        let (roles, record) = (Arc::new(senses::roles()), Record::default());
+        let roles = Arc::new(senses::roles());
+        let record = Record::default();
         let mut world = Self { params, roles, boards: boards.into(), game, record, from_pacman: Vec::new() };
         world.begin_level(0);
         world.take_stock();
@@ -147,11 +148,13 @@ impl Pacman {
 
     /// Where the way that he wants is barred he keeps going, so that a turn can be asked for early.
     fn move_pacman(&mut self, wanted: usize) -> u32 {
-        let (exits, game) = (self.board().exits[self.game.pacman], &mut self.game);
+        let exits = self.board().exits[self.game.pacman];
+        let game = &mut self.game;
         if let Some((way, next)) =
             [wanted, game.heading].into_iter().find_map(|way| Some((way, (*exits.get(way)?)?)))
         {
-            (game.heading, game.pacman) = (way, next);
+            game.heading = way;
+            game.pacman = next;
         }
         let food = std::mem::replace(&mut game.food[game.pacman], Food::None);
         game.since_pellet = if food == Food::None { game.since_pellet.saturating_add(1) } else { 0 };
@@ -168,7 +171,8 @@ impl Pacman {
     fn move_ghosts(&mut self, seats: &[Seat], stream: &mut Stream) {
         let mut to_richest = Vec::new();
         for (index, seat) in seats.iter().enumerate() {
-            let (choice, ghost) = (seat.action.choice.index(), &self.game.ghosts[index]);
+            let choice = seat.action.choice.index();
+            let ghost = &self.game.ghosts[index];
             let behaviour =
                 choice.checked_sub(WAYS.len()).and_then(|index| Behaviour::ALL.get(index)).copied();
             let rest = if ghost.scared > 0 {
@@ -185,23 +189,30 @@ impl Pacman {
             let step = way.and_then(|way| Some((way, (*self.board().exits[ghost.at].get(way)?)?)));
             let ghost = &mut self.game.ghosts[index];
             (ghost.heading, ghost.at) = step.unwrap_or((ghost.heading, ghost.at));
-            (ghost.behaviour, ghost.waits) = (behaviour, ghost.waits.saturating_sub(1));
+            ghost.behaviour = behaviour;
+            ghost.waits = ghost.waits.saturating_sub(1);
             self.record.hunts += u64::from(behaviour == Some(Behaviour::Hunt));
         }
     }
 
     /// Eats the scared ghosts on Pacman's tile. Returns the points, and whether another has caught him.
     fn meet(&mut self, seats: &mut [Seat]) -> (u32, bool) {
-        let (mut points, mut caught, at) = (0, false, self.game.pacman);
+        let mut points = 0;
+        let mut caught = false;
+        let at = self.game.pacman;
         for (index, seat) in seats.iter_mut().enumerate() {
-            let (home, ghost) = (self.board().ghosts[index], &mut self.game.ghosts[index]);
+            let home = self.board().ghosts[index];
+            let ghost = &mut self.game.ghosts[index];
             if ghost.at == at && ghost.scared > 0 {
-                (ghost.at, ghost.scared, ghost.waits, seat.outcome.reward) =
-                    (home, 0, 2 * WAIT, -(PREY as f32));
+                ghost.at = home;
+                ghost.scared = 0;
+                ghost.waits = 2 * WAIT;
+                seat.outcome.reward = -(PREY as f32);
                 points += PREY << self.game.eaten_on_this_pill.min(3);
                 self.game.eaten_on_this_pill = self.game.eaten_on_this_pill.saturating_add(1);
             } else if ghost.at == at && ghost.waits == 0 {
-                (caught, seat.outcome.reward) = (true, -LIFE_LOST);
+                caught = true;
+                seat.outcome.reward = -LIFE_LOST;
             }
         }
         (points, caught)
@@ -210,9 +221,11 @@ impl Pacman {
     fn lose_a_life(&mut self) {
         let game = &mut self.game;
         game.usual_life += 0.3 * (std::mem::take(&mut game.this_life) as f32 - game.usual_life);
-        (game.lives, self.record.deaths) = (game.lives.saturating_sub(1), self.record.deaths + 1);
+        game.lives = game.lives.saturating_sub(1);
+        self.record.deaths = self.record.deaths + 1;
         if game.lives == 0 {
-            (game.lives, game.score) = (self.params.lives, 0);
+            game.lives = self.params.lives;
+            game.score = 0;
             self.begin_level(0);
         } else {
             self.line_up();
@@ -255,10 +268,10 @@ impl World for Pacman {
         self.move_ghosts(ghosts, stream);
         let second = if first.1 { (0, true) } else { self.meet(ghosts) };
         let points = eaten + first.0 + second.0;
-        (self.game.score, self.game.this_life) =
-            (self.game.score.saturating_add(points), self.game.this_life.saturating_add(1));
-        (self.record.ticks, self.record.best_score) =
-            (self.record.ticks + 1, self.record.best_score.max(self.game.score));
+        self.game.score = self.game.score.saturating_add(points);
+        self.game.this_life = self.game.this_life.saturating_add(1);
+        self.record.ticks = self.record.ticks + 1;
+        self.record.best_score = self.record.best_score.max(self.game.score);
         own.outcome.reward = points as f32;
         if second.1 {
             own.outcome = Outcome::ending(points as f32 + LIFE_LOST);
@@ -303,7 +316,8 @@ impl Drawing for Pacman {
     }
 
     fn scene(&self, focus: AgentId) -> Scene {
-        let (board, game) = (self.board(), &self.game);
+        let board = self.board();
+        let game = &self.game;
         let sprite = |agent: usize, look, badge| Sprite {
             badge,
             ..Sprite::of(AgentId(agent), self.position(AgentId(agent)), look)
@@ -353,7 +367,8 @@ impl Metrics for Pacman {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let (Record { ticks, deaths, hunts, best_score }, game) = (self.record, &self.game);
+        let Record { ticks, deaths, hunts, best_score } = self.record;
+        let game = &self.game;
         let ratio = |part: u64, whole: f64| (whole > 0.0).then(|| part as f64 / whole);
         match name {
             "score" => Some(game.score.into()),

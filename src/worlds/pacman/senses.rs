@@ -60,8 +60,8 @@ impl Pacman {
 
     /// The steps from each tile to the nearest ghost. One that is about to recover counts as one that has.
     fn danger(&self) -> Vec<u32> {
-        let (hunters, mut danger) =
-            (self.game.ghosts.iter().filter(|ghost| ghost.scared <= RECOVERING), Vec::new());
+        let hunters = self.game.ghosts.iter().filter(|ghost| ghost.scared <= RECOVERING);
+        let mut danger = Vec::new();
         self.board().measure(hunters.map(|ghost| ghost.at), &mut danger);
         danger
     }
@@ -69,8 +69,12 @@ impl Pacman {
     /// Down a way he judges only the tiles that he would reach before any ghost could: how many they are,
     /// and the nearest pellet, pill and scared ghost among them, each as its steps and its tile.
     fn survey(&self, first: usize, danger: &[u32]) -> (u32, [Option<(u32, usize)>; 3]) {
-        let (board, game, mut room, mut nearest) = (self.board(), &self.game, 0, [None; 3]);
-        let (mut seen, mut frontier) = (vec![false; danger.len()], VecDeque::with_capacity(64));
+        let board = self.board();
+        let game = &self.game;
+        let mut room = 0;
+        let mut nearest = [None; 3];
+        let mut seen = vec![false; danger.len()];
+        let mut frontier = VecDeque::with_capacity(64);
         seen[game.pacman] = true;
         frontier.push_back((first, 1));
         while let Some((tile, away)) = frontier.pop_front() {
@@ -91,7 +95,9 @@ impl Pacman {
     }
 
     pub(super) fn sense_as_pacman(&self, senses: &mut Senses) {
-        let (game, danger, mut nearest_pellet) = (&self.game, self.danger(), UNREACHED);
+        let game = &self.game;
+        let danger = self.danger();
+        let mut nearest_pellet = UNREACHED;
         self.sense_ways(game.pacman, senses);
         for exit in self.board().exits[game.pacman] {
             let Some(first) = exit else {
@@ -115,7 +121,8 @@ impl Pacman {
 
     /// The tile of what one of Pacman's senses tells of. For a way's room or opening, it is the first step.
     pub(super) fn source_of(&self, sense: &str) -> Option<usize> {
-        let (board, game) = (self.board(), &self.game);
+        let board = self.board();
+        let game = &self.game;
         let (way, thing) = sense.split_once('.').unwrap_or(("", sense));
         let exits = WAYS.into_iter().zip(board.exits[game.pacman]);
         let mut firsts =
@@ -138,7 +145,9 @@ impl Pacman {
     }
 
     pub(super) fn sense_as_ghost(&self, index: usize, senses: &mut Senses) {
-        let (board, game, ghost) = (self.board(), &self.game, &self.game.ghosts[index]);
+        let board = self.board();
+        let game = &self.game;
+        let ghost = &self.game.ghosts[index];
         let other = self.nearest_ghost(index).map_or(UNREACHED, |(_, blocks)| blocks);
         senses.readings.extend([
             steps(self.from_pacman[ghost.at]),

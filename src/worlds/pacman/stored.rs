@@ -151,8 +151,8 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
             behaviour,
         })
     };
-    let (pacman, ghosts) =
-        (free(stored.pacman)?, stored.ghosts.iter().map(ghost).collect::<Result<Vec<_>>>()?);
+    let pacman = free(stored.pacman)?;
+    let ghosts = stored.ghosts.iter().map(ghost).collect::<Result<Vec<_>>>()?;
     let food = stored
         .food
         .chars()

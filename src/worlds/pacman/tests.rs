@@ -70,7 +70,8 @@ fn each_behaviour_leads_its_own_way() {
 
 #[test]
 fn he_judges_only_the_tiles_that_he_would_reach_first() {
-    let (world, mut senses) = (game(&["%%%%%%%%%%%", "%o P .  .G%", "%%%%%%%%%%%"]), Senses::default());
+    let world = game(&["%%%%%%%%%%%", "%o P .  .G%", "%%%%%%%%%%%"]);
+    let mut senses = Senses::default();
     world.sense(AgentId(0), &mut senses);
     let sensed = |name| senses.readings[world.roles[0].sense(name).unwrap()];
     assert_eq!(

@@ -78,7 +78,8 @@ impl Crowd {
     /// The mean of the other points that [`around`](Self::around) gives, without visiting them.
     #[inline]
     pub fn centre_of_others(&self, member: Point) -> Option<Point> {
-        let (mut count, mut sum) = (-1.0, [-f64::from(member.x), -f64::from(member.y)]);
+        let mut count = -1.0;
+        let mut sum = [-f64::from(member.x), -f64::from(member.y)];
         for row in self.rows(member) {
             count += row.len() as f64;
             let (end, start) = (self.totals[row.end], self.totals[row.start]);

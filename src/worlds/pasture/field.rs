@@ -96,7 +96,9 @@ impl Field {
 
     #[inline]
     pub fn ground(&self, tile: Tile) -> Ground {
-        let (x, y, row) = (tile.x - EDGE, tile.y - EDGE, tile.y - self.pen_top());
+        let x = tile.x - EDGE;
+        let y = tile.y - EDGE;
+        let row = tile.y - self.pen_top();
         let within = |along: i32, size: i32, margin: i32| (-margin..size + margin).contains(&along);
         if within(x, self.width, 0) && within(y, self.height, 0) {
             if self.is_rock(tile) { Ground::Rock } else { Ground::Grass }
@@ -139,8 +141,8 @@ impl Field {
     /// The push that a sheep feels from the fences of the field. There is none in the gateway.
     #[inline]
     pub fn shyness(&self, at: Point) -> Point {
-        let ([west, east, north, south], push) =
-            (self.margins(at), |margin: f32| (1.0 - margin / SHY).clamp(0.0, 1.0));
+        let [west, east, north, south] = self.margins(at);
+        let push = |margin: f32| (1.0 - margin / SHY).clamp(0.0, 1.0);
         let faces_gate = self.is_open && (at.y - self.gate().y).abs() < self.pen as f32 / 2.0 + 1.0;
         Point::new(push(west) - if faces_gate { 0.0 } else { push(east) }, push(north) - push(south))
     }

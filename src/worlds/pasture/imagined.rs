@@ -30,7 +30,8 @@ pub fn build(senses: &Senses, stream: &mut Stream) -> Option<Scratch> {
     let others = offsets.map(|offset| dog + offset);
     let animals = [dog].into_iter().chain(others).map(|at| Animal::new(at, 1.0, stream)).collect();
     let mut world = Pasture::new(PastureParams::default(), field, Grass::default(), animals);
-    (world.is_imagined, world.told_to_stay) = (true, senses.readings.first() == Some(&Reading::Number(1.0)));
+    world.is_imagined = true;
+    world.told_to_stay = senses.readings.first() == Some(&Reading::Number(1.0));
     let others = sheep.iter().map(|(id, _)| *id).collect();
     (!sheep.is_empty()).then(|| Scratch { world: Box::new(world), first_other: FIRST_SHEEP, others })
 }

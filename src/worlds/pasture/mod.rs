@@ -103,7 +103,8 @@ impl Animal {
             ways.find(|&way| admits(self.at + way * speed))
         };
         let (heading, speed) = way.map_or((wanted, 0.0), |way| (way, speed));
-        (self.at, self.speed) = (self.at + heading * speed, speed);
+        self.at = self.at + heading * speed;
+        self.speed = speed;
         self.ahead = (heading + heading.across() * (WANDER * (2.0 * stream.unit() - 1.0))).unit();
     }
 }
@@ -215,7 +216,8 @@ impl World for Pasture {
                 && sheep.energy < 1.0 - BITE_ENERGY
                 && self.grass.bite(sheep.at.tile());
             let gain = f32::from(eats) * BITE_ENERGY - RESTING_COST - MOVING_COST * sheep.speed;
-            (sheep.energy, seat.outcome.reward) = ((sheep.energy + gain).clamp(0.0, 1.0), 1000.0 * gain);
+            sheep.energy = (sheep.energy + gain).clamp(0.0, 1.0);
+            seat.outcome.reward = 1000.0 * gain;
         }
         self.grass.grow();
         let before = self.distance;
@@ -321,7 +323,8 @@ impl Editing for Pasture {
 
     fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
         Error::unless(self.admits(agent.0, at), format_args!("{} is no longer free", at.tile()))?;
-        (self.animals[agent.0].at, self.animals[agent.0].speed) = (at, 0.0);
+        self.animals[agent.0].at = at;
+        self.animals[agent.0].speed = 0.0;
         self.take_stock();
         Ok(())
     }

@@ -41,12 +41,14 @@ impl Pasture {
     /// The way from a sheep to the nearer of the dog and the shepherd.
     #[inline]
     fn to_enemy(&self, sheep: Point) -> Point {
-        let (dog, shepherd) = (self.dog().at - sheep, self.shepherd().at - sheep);
+        let dog = self.dog().at - sheep;
+        let shepherd = self.shepherd().at - sheep;
         if dog.dot(dog) <= shepherd.dot(shepherd) { dog } else { shepherd }
     }
 
     pub(super) fn sense_as_sheep(&self, sheep: &Animal, senses: &mut Senses) {
-        let (at, tile) = (sheep.at, sheep.at.tile());
+        let at = sheep.at;
+        let tile = sheep.at.tile();
         bearing(senses, self.to_enemy(at), FURTHEST);
         numbers(senses, [sheep.energy]);
         match self.flocks.centre_of_others(at) {
@@ -72,12 +74,14 @@ impl Pasture {
     }
 
     pub(super) fn sense_as_dog(&self, senses: &mut Senses) {
-        let (at, field) = (self.dog().at, &self.field);
+        let at = self.dog().at;
+        let field = &self.field;
         let from_dog = |sheep: &Point| (*sheep - at).length();
         let all = || self.sheep().iter().map(|sheep| sheep.at);
         let out = || all().filter(|&sheep| !field.is_penned(sheep));
         numbers(senses, [self.told_to_stay, self.penned < self.sheep().len()].map(f32::from));
-        let (from_pen, nearness) = (|sheep: &Point| field.to_pen(*sheep), |sheep: &Point| -from_dog(sheep));
+        let from_pen = |sheep: &Point| field.to_pen(*sheep);
+        let nearness = |sheep: &Point| -from_dog(sheep);
         let near = most(out().filter(|sheep| from_dog(sheep) < NEAR_SIGHT), from_pen)
             .or_else(|| most(out(), nearness));
         for stray in [near, most(out(), from_pen)] {
@@ -96,14 +100,17 @@ impl Pasture {
     /// `alignment` is 1 when the dog is right behind the stray, and `around` leads round it to there.
     fn sense_stray(&self, stray: Option<Point>, senses: &mut Senses) {
         let Some(stray) = stray else { return senses.readings.extend([Reading::Absent; 6]) };
-        let (toward, onward) = (stray - self.dog().at, (self.field.gate() - stray).unit());
+        let toward = stray - self.dog().at;
+        let onward = (self.field.gate() - stray).unit();
         bearing(senses, toward, FURTHEST);
         numbers(senses, [toward.unit().dot(onward).clamp(-1.0, 1.0)]);
         direction(senses, toward.across() * if toward.across().dot(onward) > 0.0 { -1.0 } else { 1.0 });
     }
 
     fn look_around(&self, senses: &mut Senses) {
-        let (at, field, seen) = (self.dog().at, &self.field, &mut senses.sightings);
+        let at = self.dog().at;
+        let field = &self.field;
+        let seen = &mut senses.sightings;
         seen.extend((1..).zip(self.sheep()).map(|(id, sheep)| {
             let Point { x, y } = sheep.at - at;
             let enemy_distance = self.to_enemy(sheep.at).length().min(FURTHEST);

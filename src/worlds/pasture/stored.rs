@@ -26,8 +26,8 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     let params = spec.params::<PastureParams>()?;
     let mut field = Field::for_flock(params.sheep, params.room)?;
     field.is_open = params.open;
-    let (corner, size) =
-        (Point::from(Tile::new(EDGE, EDGE)), Point::from(Tile::new(field.width, field.height)));
+    let corner = Point::from(Tile::new(EDGE, EDGE));
+    let size = Point::from(Tile::new(field.width, field.height));
     let at = |x: f32, y: f32| corner + Point::new(x * size.x, y * size.y);
     let rocks =
         (0..(size.x * size.y * params.rocks) as usize).map(|_| at(stream.unit(), stream.unit()).tile());
@@ -39,7 +39,8 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     let mut animals: Vec<Animal> =
         [field.guard_point(), shepherd].map(|at| Animal::new(at, 1.0, stream)).into();
     // The groups stand down the west side, the first and the last in its corners.
-    let (groups, lone_row) = (params.groups as usize, 0.25 + 0.5 * stream.unit());
+    let groups = params.groups as usize;
+    let lone_row = 0.25 + 0.5 * stream.unit();
     let spread = 2.0 * (params.sheep as f32 / groups.max(1) as f32).sqrt() + 2.0;
     while animals.len() < FIRST_SHEEP + params.sheep as usize {
         let (x, y) = (stream.unit(), stream.unit());
@@ -80,7 +81,8 @@ pub fn store(pasture: &Pasture) -> Result<Stored> {
 
 pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredPasture { params, size, told_to_stay, rocks, animals, eaten } = payload.parse()?;
-    let (params, mut field) = (params, Field::new(size.0, size.1, size.2)?);
+    let params = params;
+    let mut field = Field::new(size.0, size.1, size.2)?;
     field.is_open = params.open;
     field.set_rocks(rocks.iter().map(|&(x, y)| Tile::new(x, y)));
     Error::unless(field.rocks().len() == rocks.len(), "each rock must have a tile of the field to itself")?;
@@ -89,7 +91,8 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
         "the animals do not match the size of the flock",
     )?;
     let animal = |(agent, [x, y, on_x, on_y, speed, energy]): (usize, [f32; 6])| {
-        let (at, ahead) = (Point::new(x, y), Point::new(on_x, on_y));
+        let at = Point::new(x, y);
+        let ahead = Point::new(on_x, on_y);
         let stands = if agent < FIRST_SHEEP { field.admits_herder(at) } else { field.admits_sheep(at) };
         let sound = stands
             && ahead.length() < 1.001

@@ -8,7 +8,8 @@ use crate::engine::{Choice, Mode, Reading, Simulation};
 
 /// A field of 20 x 12, whose gate is at 24.5:9.
 fn pasture(places: &[(f32, f32)]) -> Pasture {
-    let (field, mut stream) = (Field::new(20, 12, 6).unwrap(), Simulation::world_stream(0));
+    let field = Field::new(20, 12, 6).unwrap();
+    let mut stream = Simulation::world_stream(0);
     let animals = places.iter().map(|&(x, y)| Animal::new(Point::new(x, y), 0.5, &mut stream)).collect();
     Pasture::new(PastureParams::default(), field.clone(), Grass::new(&field), animals)
 }
@@ -24,7 +25,8 @@ fn step(pasture: &mut Pasture, actions: &[&str]) -> Vec<f32> {
 }
 
 fn sensed(pasture: &Pasture, agent: usize, name: &str) -> Reading {
-    let (mut senses, role) = (Senses::default(), &pasture.roles[agent.min(2)]);
+    let mut senses = Senses::default();
+    let role = &pasture.roles[agent.min(2)];
     pasture.sense(AgentId(agent), &mut senses);
     assert_eq!(senses.readings.len(), role.senses.len());
     senses.readings[role.sense(name).unwrap()]
@@ -59,7 +61,8 @@ fn a_sheep_enters_by_the_gate_and_the_herders_are_paid_for_it() {
 
 #[test]
 fn grass_is_eaten_bare_and_grows_again() {
-    let (mut pasture, tile) = (pasture(&[(1.0, 1.0), (1.0, 1.0), (9.5, 9.5)]), Tile::new(9, 9));
+    let mut pasture = pasture(&[(1.0, 1.0), (1.0, 1.0), (9.5, 9.5)]);
+    let tile = Tile::new(9, 9);
     // Thirty bites of 40 ticks' growth strip a tile.
     (0..30).for_each(|_| drop(step(&mut pasture, &["stop"; 3])));
     assert_eq!(pasture.tile(tile), Look::VOID);
@@ -74,7 +77,8 @@ proptest! {
 
     #[test]
     fn the_index_finds_what_brute_force_does(points in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0), 1..80)) {
-        let (points, mut crowd): (Vec<_>, _) = (points.iter().map(|&(x, y)| Point::new(x, y)).collect(), Crowd::default());
+let points: Vec<_> = points.iter().map(|&(x, y)| Point::new(x, y)).collect();
+let mut crowd = Crowd::default();
         crowd.rebuild(4.0, points.iter().copied());
         for &member in &points {
             let found: Vec<Point> = crowd.around(member).collect();

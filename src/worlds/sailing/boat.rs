@@ -89,13 +89,15 @@ impl Design {
 
 impl Weather {
     pub fn begin_gust(&mut self, peak: f32, lasts: u32) {
-        (self.peak, self.lasts, self.since_surprise) = (peak, lasts, 0);
+        self.peak = peak;
+        self.lasts = lasts;
+        self.since_surprise = 0;
     }
 
     /// Gusts and lulls come about every 25 seconds, and big waves every 40.
     pub fn advance(&mut self, stream: &mut Stream) {
-        (self.since_surprise, self.lasts) =
-            (self.since_surprise.saturating_add(1), self.lasts.saturating_sub(1));
+        self.since_surprise = self.since_surprise.saturating_add(1);
+        self.lasts = self.lasts.saturating_sub(1);
         if self.lasts == 0 {
             self.peak = 0.0;
             if stream.chance(0.005) {
@@ -106,7 +108,8 @@ impl Weather {
             }
         }
         if stream.chance(0.0025) {
-            (self.swell, self.since_surprise) = (1.0, 0);
+            self.swell = 1.0;
+            self.since_surprise = 0;
         }
         self.swell = if self.swell > 1e-3 { 0.95 * self.swell } else { 0.0 };
         self.gust += 0.12 * (self.peak - self.gust);
@@ -132,7 +135,8 @@ impl Boat {
     /// The sails lose their drive as it points up, and spill wind as it heels. Heel turns it toward the wind,
     /// and lifts the rudder out of the water.
     pub fn advance(&mut self, design: Design, wind: f32, waves: f32, weather: &Weather, rudder: f32) {
-        let (it, upright) = (design.handling(), libm::cosf(self.heel.to_radians()));
+        let it = design.handling();
+        let upright = libm::cosf(self.heel.to_radians());
         let wave = waves * libm::sinf(weather.phase * std::f32::consts::TAU) * (1.0 + 4.0 * weather.swell);
         let breeze = (wind + weather.gust).max(0.0) / BREEZE;
         let power = breeze * breeze * ((COURSE + self.trim(weather) - 25.0) / 35.0).clamp(0.0, 1.2);

@@ -23,16 +23,16 @@ impl Sailing {
     }
 
     pub(super) fn draw(&self) -> Scene {
-        let (boat, mut sprites, up) = (&self.boat, Vec::new(), Point::new(0.0, -1.0));
+        let boat = &self.boat;
+        let mut sprites = Vec::new();
+        let up = Point::new(0.0, -1.0);
         let mut line = |from: Point, way: Point, length: f32, look| {
             let points = (0..=(4.0 * length) as u8).map(|quarter| from + way * (0.25 * f32::from(quarter)));
             sprites.extend(points.map(|at| Sprite::new(at, look)));
         };
-        let (bow, mast, wind) = (
-            up.turned(-EXAGGERATION * boat.compass),
-            up.turned(boat.heel),
-            self.params.wind + self.weather.gust,
-        );
+        let bow = up.turned(-EXAGGERATION * boat.compass);
+        let mast = up.turned(boat.heel);
+        let wind = self.params.wind + self.weather.gust;
         line(Point::new(CENTRE.x, 0.5), up * -1.0, 9.0, looks::COURSE);
         [1.5, 3.5].into_iter().for_each(|y| {
             line(Point::new(0.25, y), Point::new(1.0, 0.0), (wind - 3.0).max(0.0) / 2.5, looks::WIND)

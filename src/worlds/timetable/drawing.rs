@@ -18,7 +18,8 @@ impl Timetable {
     }
 
     fn week(&self, party: usize) -> String {
-        let (problem, talks) = (&*self.problem, &self.talks);
+        let problem = &*self.problem;
+        let talks = &self.talks;
         let mut slots: Vec<char> = (0..problem.slots)
             .map(|slot| if problem.away[party] >> slot & 1 == 1 { '▒' } else { '·' })
             .collect();
@@ -57,7 +58,8 @@ impl Timetable {
     fn news_of(&self, party: usize) -> String {
         let message = |&(message, lesson): &(Message, usize)| {
             let Lesson { teacher, class, .. } = self.problem.lessons[lesson];
-            let (by, to) = (self.mark(teacher), self.mark(class));
+            let by = self.mark(teacher);
+            let to = self.mark(class);
             [teacher, class].contains(&party).then(|| match message {
                 Message::Request => format!("{to} asks {by} for a lesson"),
                 Message::Offer => format!("{by} offers {to} a slot"),
@@ -72,10 +74,12 @@ impl Timetable {
     }
 
     pub(super) fn draw(&self, focus: AgentId) -> Scene {
-        let (problem, mut scene) = (&*self.problem, Scene::default());
+        let problem = &*self.problem;
+        let mut scene = Scene::default();
         let week = (i32::from(problem.slots) + i32::from(problem.demands.days)) / 2;
         for (party, state) in self.talks.parties.iter().enumerate() {
-            let (y, filled) = (party as i32, (state.stress * 6.0).ceil() as usize);
+            let y = party as i32;
+            let filled = (state.stress * 6.0).ceil() as usize;
             let role = if party < problem.demands.teachers.len() { "T" } else { "C" };
             let stress = format!(
                 "{}{}{}",

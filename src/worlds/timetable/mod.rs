@@ -127,14 +127,16 @@ impl Timetable {
 
     /// The pay is 1,000 times the fewest ticks that any attempt could take, over those that this one took.
     fn conclude(&mut self, verdict: Verdict, is_scored: bool) -> Outcome {
-        let (record, problem) = (&mut self.record, &*self.problem);
+        let record = &mut self.record;
+        let problem = &*self.problem;
         if is_scored {
             self.ticks.push(self.talks.ticks);
         }
-        (self.verdict, record.resting) = (Some(verdict), self.params.rest_ticks);
+        self.verdict = Some(verdict);
+        record.resting = self.params.rest_ticks;
         if verdict == Verdict::GivenUp {
-            (record.given_up, record.contests) =
-                (record.given_up.saturating_add(1), self.talks.contests.clone());
+            record.given_up = record.given_up.saturating_add(1);
+            record.contests = self.talks.contests.clone();
             return Outcome::ending(0.0);
         }
         record.solved = record.solved.saturating_add(1);

@@ -92,8 +92,8 @@ impl Negotiation {
         self.bookings.iter().enumerate().for_each(|(lesson, it)| {
             it.iter().for_each(|it| by_slot[usize::from(it.slot)].push((lesson, it.room)))
         });
-        let (rooms, there) =
-            (problem.demands.rooms[wanted.kind].1, |slot: &u8| problem.away[wanted.teacher] >> slot & 1 == 0);
+        let rooms = problem.demands.rooms[wanted.kind].1;
+        let there = |slot: &u8| problem.away[wanted.teacher] >> slot & 1 == 0;
         let option = |slot: u8| {
             let booked = || {
                 by_slot[usize::from(slot)]
@@ -134,10 +134,8 @@ impl Negotiation {
             };
             self.contests[cause] = self.contests[cause].saturating_add(1);
         }
-        let (fewest, insists) = (
-            options.iter().map(|it| it.blocks.len()).min(),
-            [wanted.teacher, wanted.class].iter().any(|&it| self.parties[it].insists()),
-        );
+        let fewest = options.iter().map(|it| it.blocks.len()).min();
+        let insists = [wanted.teacher, wanted.class].iter().any(|&it| self.parties[it].insists());
         options.retain(|it| Some(it.blocks.len()) == fewest);
         let best = options.get(stream.below(options.len()));
         for constraint in best.iter().flat_map(|it| it.causes).flatten() {
@@ -153,8 +151,9 @@ impl Negotiation {
 
     pub fn advance(&mut self, problem: &Problem, stream: &mut Stream) {
         for party in &mut self.parties {
-            (party.earlier, party.stress, party.crises) =
-                (party.stress, KEPT * party.stress, KEPT * party.crises);
+            party.earlier = party.stress;
+            party.stress = KEPT * party.stress;
+            party.crises = KEPT * party.crises;
         }
         let mut waiting = vec![false; self.parties.len()];
         for (message, lesson) in std::mem::take(&mut self.post) {

@@ -68,7 +68,9 @@ pub struct Problem {
 impl Demands {
     /// A timetable is drawn up at random and then forgotten, so there is a solution.
     pub fn generate(classes: usize, load: f32, stream: &mut Stream) -> Self {
-        let (days, periods, teachers) = (5, 4, classes + 1);
+        let days = 5;
+        let periods = 4;
+        let teachers = classes + 1;
         let rooms = vec![
             ("room".to_owned(), classes as u8 - classes.div_ceil(4) as u8),
             ("lab".to_owned(), classes.div_ceil(4) as u8),
@@ -84,14 +86,12 @@ impl Demands {
             rooms,
         };
         for slot in (1..=days).flat_map(|day| (1..=periods).map(move |period| (day, period))) {
-            let (mut idle, mut places): (Vec<usize>, Vec<usize>) =
-                ((0..teachers).collect(), (0..classes).collect());
+            let mut idle: Vec<usize> = (0..teachers).collect();
+            let mut places: Vec<usize> = (0..classes).collect();
             for class in &demands.classes {
                 if stream.chance(load) {
-                    let (teacher, place) = (
-                        idle.swap_remove(stream.below(idle.len())),
-                        places.swap_remove(stream.below(places.len())),
-                    );
+                    let teacher = idle.swap_remove(stream.below(idle.len()));
+                    let place = places.swap_remove(stream.below(places.len()));
                     let kind = &demands.rooms[usize::from(place >= demands.rooms[0].1.into())].0;
                     demands.lessons.push(Course {
                         class: class.clone(),
@@ -112,9 +112,8 @@ impl Demands {
 impl Problem {
     pub fn new(demands: Demands) -> Result<Self> {
         let Demands { days, periods, rooms, teachers, classes, .. } = &demands;
-        let (slots, parties) = (usize::from(*days) * usize::from(*periods), || {
-            teachers.iter().map(|it| &it.name).chain(classes)
-        });
+        let slots = usize::from(*days) * usize::from(*periods);
+        let parties = || teachers.iter().map(|it| &it.name).chain(classes);
         Error::unless(
             (1..=MOST_SLOTS).contains(&slots),
             format_args!("a week has from 1 to {MOST_SLOTS} slots, not {slots}"),

@@ -16,7 +16,8 @@ impl Workplace {
     }
 
     fn caption(&self) -> String {
-        let (objects, learner) = (self.site.objects(), &self.run.workers[0]);
+        let objects = self.site.objects();
+        let learner = &self.run.workers[0];
         let object = |step: usize| &objects.list[objects.affordances[step].object].name;
         let help = match (self.help(), self.hint()) {
             (Some(Help::Encourage), _) => Some("Well done. Carry on.".to_owned()),
@@ -43,7 +44,8 @@ impl Workplace {
     }
 
     pub(super) fn draw(&self) -> Scene {
-        let (objects, hides) = (self.site.objects(), self.help() == Some(Help::Hide));
+        let objects = self.site.objects();
+        let hides = self.help() == Some(Help::Hide);
         let wanted = self.hint().map(|step| objects.affordances[step].object);
         let mut scene = Scene {
             width: self.site.map.width(),

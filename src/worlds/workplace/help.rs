@@ -30,7 +30,8 @@ impl Workplace {
 
     /// The learner's step in hand, or else one that is due, or else the next to come.
     pub(super) fn correct_step(&self) -> Option<usize> {
-        let (procedure, run) = (&self.site.procedure, &self.run);
+        let procedure = &self.site.procedure;
+        let run = &self.run;
         let to_come = || {
             procedure.of_part(0, procedure.on_course(run.done, &run.states)).find(|&step| !run.done.has(step))
         };
@@ -66,7 +67,8 @@ impl Workplace {
     }
 
     pub(super) fn explanation(&self, step: usize) -> String {
-        let (objects, procedure) = (self.site.objects(), &self.site.procedure);
+        let objects = self.site.objects();
+        let procedure = &self.site.procedure;
         let due = procedure.due(self.run.done, &self.run.states);
         let others =
             (1..procedure.parts.len()).find_map(|part| Some((part, procedure.of_part(part, due).next()?)));

@@ -131,7 +131,8 @@ impl Workplace {
 
     /// Someone with a step in hand finishes it first. Returns the reward.
     fn heed(&mut self, part: usize, choice: usize) -> f32 {
-        let (at, is_learner) = (self.run.workers[part].at, part == 0);
+        let at = self.run.workers[part].at;
+        let is_learner = part == 0;
         let asked = match senses::Deed::of(choice) {
             _ if self.run.workers[part].task.is_some() => None,
             senses::Deed::Wait => None,
@@ -148,7 +149,8 @@ impl Workplace {
         let is_due = self.due(part).any(|step| step == asked);
         self.run.workers[part].task = is_due.then_some((asked, 0));
         if is_learner && (is_due || self.help() != Some(Help::Restrict)) {
-            (self.record.request, self.run.refused) = (Some(asked), (!is_due).then_some(asked));
+            self.record.request = Some(asked);
+            self.run.refused = (!is_due).then_some(asked);
             self.record.errors = self.record.errors.saturating_add((!is_due).into());
         }
         if is_due { 0.0 } else { REFUSED }
@@ -156,7 +158,8 @@ impl Workplace {
 
     /// Walks to the object, and then works at it. Returns the reward.
     fn work(&mut self, part: usize) -> f32 {
-        let (Run { states, done, workers, help, .. }, site) = (&mut self.run, &*self.site);
+        let Run { states, done, workers, help, .. } = &mut self.run;
+        let site = &*self.site;
         let Worker { at, things, task } = &mut workers[part];
         let Some((step, spent)) = task else { return 0.0 };
         let affordance = &site.objects().affordances[*step];
@@ -168,7 +171,9 @@ impl Workplace {
             return 0.0;
         }
         affordance.give(states, things);
-        (*done, *task, *help) = (done.with(*step), None, help.filter(|_| part > 0));
+        *done = done.with(*step);
+        *task = None;
+        *help = help.filter(|_| part > 0);
         STEP_DONE
     }
 }
@@ -216,10 +221,8 @@ impl World for Workplace {
         if is_over || self.run.ticks >= self.params.step_limit {
             seats.iter_mut().for_each(|seat| (seat.outcome.done, seat.outcome.truncated) = (true, !is_over));
             let record = &mut self.record;
-            (record.runs, record.last) = (
-                record.runs.saturating_add(is_over.into()),
-                is_over.then_some(self.run.ticks).or(record.last),
-            );
+            record.runs = record.runs.saturating_add(is_over.into());
+            record.last = is_over.then_some(self.run.ticks).or(record.last);
         }
         Ok(())
     }

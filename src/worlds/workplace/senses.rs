@@ -60,8 +60,9 @@ pub fn roles(knowledge: &Arc<PriorKnowledge>, procedure: &Procedure) -> Vec<Role
 impl Workplace {
     /// The tutor senses what the learner does, but for the learner's last request in place of any hint.
     pub(super) fn perceive(&self, agent: AgentId, senses: &mut Senses) {
-        let (part, objects, flag) =
-            (Self::part(agent), self.site.objects(), |holds: bool| Reading::Number(holds.into()));
+        let part = Self::part(agent);
+        let objects = self.site.objects();
+        let flag = |holds: bool| Reading::Number(holds.into());
         let worker = &self.run.workers[part];
         let cue =
             if agent == TUTOR { self.record.request } else { (part == 0).then(|| self.hint()).flatten() };

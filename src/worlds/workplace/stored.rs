@@ -58,8 +58,8 @@ fn map(rows: &[String]) -> Result<Grid<Look>> {
 
 impl Site {
     fn new(setup: Setup) -> Result<Self> {
-        let (objects, parts) =
-            (Objects::new(setup.objects.clone())?, setup.parts.iter().map(|part| &part.name));
+        let objects = Objects::new(setup.objects.clone())?;
+        let parts = setup.parts.iter().map(|part| &part.name);
         let reserved = ["learner", "tutor", "crew"].map(String::from);
         check_names("a part", reserved.iter().chain(parts.clone()), 64)?;
         let procedure = Procedure::new(parts.cloned().collect(), &setup.procedure, &objects)?;
@@ -111,7 +111,8 @@ impl Site {
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
     let site = Site::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
-    let (params, run) = (spec.params::<WorkplaceParams>()?, site.begin(stream));
+    let params = spec.params::<WorkplaceParams>()?;
+    let run = site.begin(stream);
     Ok(Box::new(Workplace { params, site: Arc::new(site), run, record: Record::default() }))
 }
 

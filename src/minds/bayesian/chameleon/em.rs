@@ -46,10 +46,12 @@ impl Fit {
     fn forward(&mut self, layout: &Layout, life: &Life, reaction: usize) -> Vec<Forward> {
         let mut belief = Spread::even(layout.decisions);
         let tick = |(values, choice): (&[u8], crate::engine::Choice)| {
-            let ((high, low), (reflex, external)) = (layout.split(values), layout.columns[choice.index()]);
+            let (high, low) = layout.split(values);
+            let (reflex, external) = layout.columns[choice.index()];
             let ones = (Spread::all(1.0), Spread::all(1.0));
             let (pull, salience) = external.map_or(ones, |it| self.tables.pulling(layout, low, it));
-            let (before, acting) = (belief, pull.over(salience));
+            let before = belief;
+            let acting = pull.over(salience);
             let joint = self.tables.deciding(layout, before, high, reflex) * acting;
             let chance = joint.sum().max(1e-30);
             self.log_likelihood += f64::from(libm::logf(chance));
@@ -62,16 +64,19 @@ impl Fit {
     /// The expectation step, for one life.
     pub fn count(&mut self, layout: &Layout, life: &Life, reaction: usize) {
         let forward = self.forward(layout, life, reaction);
-        let (Self { tables, counts, .. }, decisions) = (self, layout.decisions);
-        let (mut later, mut leaving) = (Spread::all(1.0), vec![Spread::default(); decisions]);
+        let Self { tables, counts, .. } = self;
+        let decisions = layout.decisions;
+        let mut later = Spread::all(1.0);
+        let mut leaving = vec![Spread::default(); decisions];
         for ((values, choice), tick) in life.shifted(reaction).rev().zip(forward.iter().rev()) {
-            let ((high, low), (reflex, external)) = (layout.split(values), layout.columns[choice.index()]);
+            let (high, low) = layout.split(values);
+            let (reflex, external) = layout.columns[choice.index()];
             let mut posterior = Spread::default();
             leaving.fill(Spread::default());
             for (row, share) in tables.attention(layout, high) {
                 let cell = row * layout.reflexes() + reflex;
-                let (arriving, mut attended) =
-                    (later * tick.weight * tables.reflex[cell] * share, Spread::default());
+                let arriving = later * tick.weight * tables.reflex[cell] * share;
+                let mut attended = Spread::default();
                 let next = tables.next[row * decisions..].iter().zip(&mut counts.next[row * decisions..]);
                 for ((leaving, before), (&next, count)) in leaving.iter_mut().zip(tick.before.0).zip(next) {
                     let way = next * arriving;
@@ -85,7 +90,8 @@ impl Fit {
             }
             later = Spread::of(decisions, |before| leaving[before].sum());
             let Some(external) = external else { continue };
-            let (chosen, offered) = (posterior.over(tick.pull), posterior.over(tick.salience));
+            let chosen = posterior.over(tick.pull);
+            let offered = posterior.over(tick.salience);
             for row in layout.low.rows(low) {
                 counts.pull[row * layout.external.len() + external] += chosen;
                 counts.salience[row] += offered;
@@ -95,7 +101,8 @@ impl Fit {
 
     /// The maximisation step, after which it counts afresh. What was never on offer stays as it is.
     pub fn maximise(&mut self, layout: &Layout) {
-        let (Self { tables, counts, .. }, all) = (&mut *self, Spread::of(layout.decisions, |_| 1.0));
+        let Self { tables, counts, .. } = &mut *self;
+        let all = Spread::of(layout.decisions, |_| 1.0);
         let floored = |chances: Spread, least: f32| chances.zip(all * least, f32::max);
         for (next, count) in tables.next.iter_mut().zip(&counts.next).filter(|(_, count)| count.sum() > 1e-20)
         {
@@ -118,13 +125,15 @@ impl Fit {
                 * count.zip(offered, |count, offered| if offered > 1e-20 { count / offered } else { 1.0 });
         }
         rescale(tables, layout);
-        (self.counts, self.log_likelihood) = (Tables::zeros(layout), 0.0);
+        self.counts = Tables::zeros(layout);
+        self.log_likelihood = 0.0;
     }
 
     /// A last maximisation, in which each parameter is drawn toward the average case.
     pub fn smoothed(&self, layout: &Layout) -> Tables {
-        let (mut tables, counts, all) =
-            (self.tables.clone(), &self.counts, Spread::of(layout.decisions, |_| 1.0));
+        let mut tables = self.tables.clone();
+        let counts = &self.counts;
+        let all = Spread::of(layout.decisions, |_| 1.0);
         for before in 0..layout.decisions {
             let cells = || (before..counts.next.len()).step_by(layout.decisions);
             let usual = (Spread::total(cells().map(|cell| &counts.next[cell])) + all * 0.01).normalised();
@@ -162,7 +171,8 @@ fn chances(counts: &[Spread], width: usize, all: Spread) -> Vec<Spread> {
         amounts.into_iter().map(|amount| amount / total).collect::<Vec<f32>>()
     };
     let column = |column: usize| Spread::total(counts[column..].iter().step_by(width)).sum() + 0.01;
-    let (overall, mut chances) = (shares((0..width).map(column).collect()), counts.to_vec());
+    let overall = shares((0..width).map(column).collect());
+    let mut chances = counts.to_vec();
     for row in chances.chunks_mut(width) {
         let pooled =
             shares(row.iter().zip(&overall).map(|(it, share)| it.sum() + CHANCE_PRIOR * share).collect());

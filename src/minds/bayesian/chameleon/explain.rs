@@ -13,8 +13,8 @@ impl Chameleon {
         match &self.state.model {
             Some(model) => self.explain_draws(model, why, depth),
             None => {
-                let (choices, name) =
-                    (self.role.actions.len(), &self.role.action(self.thinking.choice).in_words);
+                let choices = self.role.actions.len();
+                let name = &self.role.action(self.thinking.choice).in_words;
                 story::score(why, &self.role, &vec![1.0 / choices as f32; choices]);
                 why.summary = format!(
                     "Draws {name} blindly, since it has learned nothing yet. Take over, and show it."
@@ -44,7 +44,10 @@ impl Chameleon {
     }
 
     fn explain_draws(&self, model: &Model, why: &mut Why, depth: Depth) {
-        let (it, role, layout, tables) = (&self.thinking, &*self.role, &self.layouts.whole, &model.focused);
+        let it = &self.thinking;
+        let role = &*self.role;
+        let layout = &self.layouts.whole;
+        let tables = &model.focused;
         let (high, low) = layout.split(&it.values);
         let words = |stimuli: &Stimuli, values: &[u8], at: usize| {
             stimuli.list[at].in_words(role, &model.bins, values[at])
@@ -76,8 +79,10 @@ impl Chameleon {
                 .for_each(|(choice, chance)| given[choice.index()] = chance),
         }
 
-        let (name, decision) = (&role.action(it.choice).in_words, it.decision + 1);
-        let (situation, chance) = (words(&layout.high, high, it.high), percent(given[it.choice.index()]));
+        let name = &role.action(it.choice).in_words;
+        let decision = it.decision + 1;
+        let situation = words(&layout.high, high, it.high);
+        let chance = percent(given[it.choice.index()]);
         let cause = it.low.map_or(situation.clone(), |at| words(&layout.low, low, at));
         let when =
             if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };

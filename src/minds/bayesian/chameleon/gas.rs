@@ -104,7 +104,8 @@ impl Gas {
         };
         let gap = at - self.nodes[first].at;
         let Node { at: nearest, error } = &mut self.nodes[first];
-        (*nearest, *error) = (*nearest + gap * PULL, *error + gap.length());
+        *nearest = *nearest + gap * PULL;
+        *error = *error + gap.length();
         self.edges.retain(|edge| !edge.joins(first, second));
         self.edges.push(Edge { ends: [first, second], age: 0 });
         for edge in &mut self.edges {
@@ -141,7 +142,9 @@ impl Gas {
         let other = self.worst(self.edges.iter().filter_map(|edge| edge.across(node)));
         let Some(other) = other.filter(|_| self.nodes.len() < MOST_NODES) else { return };
         [node, other].into_iter().for_each(|end| self.nodes[end].error /= 2.0);
-        let (a, b, new) = (self.nodes[node], self.nodes[other], self.nodes.len());
+        let a = self.nodes[node];
+        let b = self.nodes[other];
+        let new = self.nodes.len();
         self.nodes.push(Node { at: (a.at + b.at) * 0.5, error: a.error + b.error });
         self.edges.retain(|edge| !edge.joins(node, other));
         self.edges.extend([node, other].map(|end| Edge { ends: [end, new], age: 0 }));

@@ -44,7 +44,9 @@ impl Lesson {
             self.lives.push_back(Arc::default());
         }
         self.lives.back_mut().into_iter().for_each(|life| Arc::make_mut(life).push(codes, choice, place));
-        (self.is_open, self.shown, self.new) = (true, self.shown + 1, self.new.saturating_add(1));
+        self.is_open = true;
+        self.shown = self.shown + 1;
+        self.new = self.new.saturating_add(1);
     }
 
     pub fn fits(&self, role: &Role) -> bool {
@@ -63,7 +65,8 @@ impl Chameleon {
     }
 
     pub(super) fn regrow(&mut self) {
-        let (growth, gas) = (self.growth(), &mut self.state.gas);
+        let growth = self.growth();
+        let gas = &mut self.state.gas;
         *gas = Default::default();
         self.state.lesson.lives.iter().flat_map(|life| &life.places).for_each(|&at| gas.take(at, growth));
     }
@@ -76,7 +79,8 @@ impl Chameleon {
     /// The bins are fitted anew until it has forgotten something, since after that the running model has
     /// knowledge to keep that is in the terms of the old ones.
     pub(super) fn begin_round(&mut self) {
-        let (state, layout) = (&mut self.state, &self.layouts.whole);
+        let state = &mut self.state;
+        let layout = &self.layouts.whole;
         let lives = || state.lesson.lives.iter().rev().map(|life| &**life);
         let bins = match &state.model {
             Some(model) if state.lesson.shown > state.lesson.kept() as u64 => model.bins.clone(),

@@ -182,8 +182,10 @@ impl Chameleon {
     }
 
     fn draw(&mut self, model: &Model, stream: &mut Stream) {
-        let (layout, tables, it, state) =
-            (&self.layouts.whole, &model.focused, &mut self.thinking, &self.state);
+        let layout = &self.layouts.whole;
+        let tables = &model.focused;
+        let it = &mut self.thinking;
+        let state = &self.state;
         it.age = model.findings.reaction().min(state.sensed.len() - 1);
         let Sensed { codes, place } = &state.sensed[it.age];
         it.values.clear();
@@ -213,7 +215,8 @@ impl Chameleon {
 
     /// The chance of each choice, over all that it might have attended to and decided.
     fn chances(&self, model: &Model) -> Vec<f32> {
-        let (it, layout) = (&self.thinking, &self.layouts.whole);
+        let it = &self.thinking;
+        let layout = &self.layouts.whole;
         self.role
             .choices()
             .map(|choice| model.focused.joint(layout, it.before, &it.values, choice).sum())
@@ -223,7 +226,8 @@ impl Chameleon {
     /// Infers the decision behind a driver's move.
     fn follow(&mut self, choice: Choice) {
         let Some(model) = &self.state.model else { return };
-        let (it, chances) = (&self.thinking, self.chances(model));
+        let it = &self.thinking;
+        let chances = self.chances(model);
         let belief = model.focused.joint(&self.layouts.whole, it.before, &it.values, choice).normalised();
         self.state.story.shown(belief, &chances, choice);
         self.state.belief = Some(belief);
@@ -249,7 +253,8 @@ impl Mind for Chameleon {
     }
 
     fn learn(&mut self, seat: &mut Seat) {
-        let (is_driven, learns) = (seat.by != By::Mind, seat.mode != Mode::Frozen);
+        let is_driven = seat.by != By::Mind;
+        let learns = seat.mode != Mode::Frozen;
         if is_driven {
             self.follow(seat.action.choice);
         }
@@ -258,7 +263,8 @@ impl Mind for Chameleon {
             self.begin_round();
             self.work(usize::MAX);
         }
-        let (growth, state) = (self.growth(), &mut self.state);
+        let growth = self.growth();
+        let state = &mut self.state;
         if let Some(Sensed { codes, place }) = state.sensed.front().filter(|_| is_driven && learns) {
             state.lesson.add(codes, seat.action.choice, *place, self.params.memory as usize);
             state.lesson.is_recorded = seat.tick.is_none();
@@ -280,7 +286,8 @@ impl Mind for Chameleon {
 
     fn interrupt(&mut self, _member: usize) {
         self.state.sensed.clear();
-        (self.state.belief, self.state.lesson.is_open) = (None, false);
+        self.state.belief = None;
+        self.state.lesson.is_open = false;
     }
 
     fn review(&mut self) {
@@ -309,7 +316,8 @@ impl Metrics for Chameleon {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let (state, findings) = (&self.state, || self.state.model.as_ref().map(|model| &model.findings));
+        let state = &self.state;
+        let findings = || self.state.model.as_ref().map(|model| &model.findings);
         match name {
             "foresight" => state.story.foresight(),
             "examples" => Some(state.lesson.shown as f64),
@@ -348,7 +356,8 @@ impl Params for Chameleon {
             }
             "decisions" | "bins" => {
                 self.layouts = Arc::new(Layouts::new(&self.role, self.params.decisions, self.params.bins));
-                (self.state.model, self.state.belief) = (None, None);
+                self.state.model = None;
+                self.state.belief = None;
             }
             "quickest" | "slowest" | "tolerance" => {}
             _ => self.regrow(),

@@ -130,8 +130,8 @@ impl Round {
     }
 
     pub fn fits(&self, role: &Role, layouts: &Layouts) -> bool {
-        let (whole, layout) =
-            (&layouts.whole, if self.is_timing() { &layouts.plain } else { &layouts.whole });
+        let whole = &layouts.whole;
+        let layout = if self.is_timing() { &layouts.plain } else { &layouts.whole };
         let admits =
             |(values, _): (&[u8], _)| whole.high.admits(values) && whole.low.admits(whole.split(values).1);
         let is_sound =

@@ -98,7 +98,8 @@ impl Tables {
 
     /// Decisions start out likely to last, each with a leaning of its own among the choices.
     pub fn random(layout: &Layout, stream: &mut Stream) -> Self {
-        let (mut tables, decisions) = (Self::zeros(layout), layout.decisions);
+        let mut tables = Self::zeros(layout);
+        let decisions = layout.decisions;
         let mut noise = || Spread::of(decisions, |_| 0.5 + stream.unit());
         tables.heed.fill(1.0);
         for (row, next) in tables.next.iter_mut().enumerate() {
@@ -187,8 +188,8 @@ impl Tables {
         row: usize,
         decision: usize,
     ) -> impl Iterator<Item = f32> + Clone {
-        let (width, salience) =
-            (layout.external.len(), self.salience[row].0[decision].max(f32::MIN_POSITIVE));
+        let width = layout.external.len();
+        let salience = self.salience[row].0[decision].max(f32::MIN_POSITIVE);
         self.pull[row * width..][..width].iter().map(move |it| it.0[decision] / salience)
     }
 
@@ -211,7 +212,8 @@ impl Tables {
 
     /// The chance of each decision together with a choice.
     pub fn joint(&self, layout: &Layout, before: Spread, values: &[u8], choice: Choice) -> Spread {
-        let ((high, low), (reflex, external)) = (layout.split(values), layout.columns[choice.index()]);
+        let (high, low) = layout.split(values);
+        let (reflex, external) = layout.columns[choice.index()];
         let deciding = self.deciding(layout, before, high, reflex);
         external
             .map(|it| self.pulling(layout, low, it))

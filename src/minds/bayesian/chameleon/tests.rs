@@ -42,7 +42,8 @@ fn uneven(layout: &Layout, stream: &mut Stream) -> Tables {
 /// The chance of one tick's decision and choice, straight from the chapter's equations.
 fn chance(tables: &Tables, [before, decision]: [usize; 2], values: &[u8], choice: Choice) -> f64 {
     let rows = |first: usize| [usize::from(values[first]), 3 + usize::from(values[first + 1])];
-    let (reflex, external) = ((choice.index() > 0) as usize, choice.index().saturating_sub(1));
+    let reflex = (choice.index() > 0) as usize;
+    let external = choice.index().saturating_sub(1);
     let heed = rows(0).map(|row| tables.heed[row]);
     let high = rows(0).map(|row| {
         tables.heed[row] / (heed[0] + heed[1])
@@ -60,10 +61,13 @@ proptest! {
 
     #[test]
     fn forward_and_backward_agree_with_a_sum_over_every_path(seed: u64, length in 1..7usize, reaction in 0..3usize) {
-        let (layout, mut stream) = (layout(2), Stream::new(seed, 0));
-        let (life, mut fit) = (life(length, &mut stream), Fit::new(&layout, uneven(&layout, &mut stream)));
+let layout = layout(2);
+let mut stream = Stream::new(seed, 0);
+let life = life(length, &mut stream);
+let mut fit = Fit::new(&layout, uneven(&layout, &mut stream));
         fit.count(&layout, &life, reaction);
-        let (mut total, mut moves) = (0.0, [[0.0; 2]; 2]);
+let mut total = 0.0;
+let mut moves = [[0.0; 2]; 2];
         for path in 0..2usize << length {
             let step = |tick: usize| [path >> tick & 1, path >> (tick + 1) & 1];
             let sensed = |tick: usize| life.row(tick.saturating_sub(reaction));
@@ -81,9 +85,11 @@ proptest! {
 
     #[test]
     fn em_never_lowers_the_likelihood(seed: u64, length in 1..60usize, decisions in 1..5u32) {
-        let (layout, mut stream) = (layout(decisions), Stream::new(seed, 0));
+let layout = layout(decisions);
+let mut stream = Stream::new(seed, 0);
         let lives = [life(length, &mut stream), life(9, &mut stream)];
-        let (mut fit, mut course) = (Fit::new(&layout, uneven(&layout, &mut stream)), Vec::new());
+let mut fit = Fit::new(&layout, uneven(&layout, &mut stream));
+let mut course = Vec::new();
         for _ in 0..15 {
             lives.iter().for_each(|life| fit.count(&layout, life, 0));
             course.push(fit.log_likelihood);
@@ -97,8 +103,10 @@ proptest! {
 
 #[test]
 fn a_very_long_life_does_not_underflow() {
-    let (layout, mut stream) = (layout(3), Stream::new(1, 0));
-    let (life, mut fit) = (life(50_000, &mut stream), Fit::new(&layout, uneven(&layout, &mut stream)));
+    let layout = layout(3);
+    let mut stream = Stream::new(1, 0);
+    let life = life(50_000, &mut stream);
+    let mut fit = Fit::new(&layout, uneven(&layout, &mut stream));
     fit.count(&layout, &life, 0);
     let decisions: f32 = fit.counts.reflex.iter().map(|it| it.sum()).sum();
     assert!((-2.0..-0.5).contains(&(fit.log_likelihood / 50_000.0)), "{}", fit.log_likelihood);
@@ -109,13 +117,15 @@ fn a_very_long_life_does_not_underflow() {
 fn the_stable_gas_settles_on_a_ring_where_the_plain_one_goes_on_growing() {
     let ring = |tick: usize| Point::new(8.0, 0.0).turned(7.0 * tick as f32);
     let grown = |kind| {
-        let (mut gas, growth) = (Gas::default(), Growth { kind, tolerance: 20.0, drain: 0.05 });
+        let mut gas = Gas::default();
+        let growth = Growth { kind, tolerance: 20.0, drain: 0.05 };
         [0..5000, 5000..10_000].map(|ticks| {
             ticks.for_each(|tick| gas.take(ring(tick), growth));
             assert!((0..360).all(|tick| gas.waypoints().any(|at| (at - ring(tick)).length() < 2.5)));
             gas.waypoints().len()
         })
     };
-    let (stable, plain) = (grown(Kind::Stable), grown(Kind::Plain));
+    let stable = grown(Kind::Stable);
+    let plain = grown(Kind::Plain);
     assert!(stable[0] > 10 && stable[1] == stable[0] && plain[1] > plain[0] + 30, "{stable:?} {plain:?}");
 }

@@ -124,7 +124,8 @@ impl Acs2 {
 
     pub(super) fn explain_decision(&self, seat: &mut Seat, reason: Reason) {
         let Some(why) = &mut seat.why else { return };
-        let (role, choice) = (self.role(), seat.action.choice);
+        let role = self.role();
+        let choice = seat.action.choice;
         let matched = || self.rules.iter().filter(|rule| rule.condition.fits(&self.perception));
         let acting = || matched().filter(|rule| rule.choice == choice);
         let summary =

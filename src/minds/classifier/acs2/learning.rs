@@ -28,8 +28,10 @@ impl Acs2 {
         after: &[u8],
         stream: &mut Stream,
     ) -> (Vec<usize>, Tally) {
-        let (mut set, mut tally) = (self.action_set(made), Tally::default());
-        let (changes, rate) = (Pattern::changes(&made.before, after), self.params.learning_rate);
+        let mut set = self.action_set(made);
+        let mut tally = Tally::default();
+        let changes = Pattern::changes(&made.before, after);
+        let rate = self.params.learning_rate;
         let mut children = Vec::new();
         for &index in &set {
             let rule = &mut self.rules[index];

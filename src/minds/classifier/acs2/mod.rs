@@ -127,7 +127,8 @@ impl Acs2 {
         let onward = perception::goes_on(after).then(|| self.score(after).top().unwrap_or(0.0));
         let target = made.reward + self.params.discount * onward.unwrap_or(0.0);
         self.reinforce(&set, target);
-        (tally.dropped, self.surprised) = (self.prune(&set), tally.wrong);
+        tally.dropped = self.prune(&set);
+        self.surprised = tally.wrong;
         if let Some(table) = expected {
             let judged = explain::Judged {
                 made,
@@ -179,7 +180,8 @@ impl Mind for Acs2 {
         }
         let mut scores = self.score(&now);
         self.advice = self.advise(seat.mode, &self.input, &mut scores);
-        (self.perception, self.scores) = (now, scores);
+        self.perception = now;
+        self.scores = scores;
         let (choice, reason) = self.select(seat);
         seat.action.choose(choice);
         self.explain_decision(seat, reason);
@@ -220,7 +222,8 @@ impl Mind for Acs2 {
     }
 
     fn prefers(&self, _member: usize, senses: &Senses) -> Option<Choice> {
-        let (mut now, mut input) = (Perception::new(), Input::default());
+        let mut now = Perception::new();
+        let mut input = Input::default();
         perception::perceive(self.role(), &senses.readings, &mut now);
         self.encoding.encode(&senses.readings, &mut input);
         let mut scores = self.score(&now);

@@ -32,7 +32,8 @@ impl Rule {
 
     /// A first rule for a change that none foresaw.
     pub fn covering(before: &[u8], choice: Choice, after: &[u8]) -> Self {
-        let (condition, effect) = (Pattern::changes(after, before), Pattern::changes(before, after));
+        let condition = Pattern::changes(after, before);
+        let effect = Pattern::changes(before, after);
         Self { condition, choice, effect, quality: UNTRIED, ..Self::default() }
     }
 

@@ -72,7 +72,9 @@ fn rule(role: &Role, stored: StoredRule) -> Result<Rule> {
         "one of its numbers is out of range",
     )?;
     Error::unless([0, role.senses.len() + 1].contains(&mark.len()), "its mark has the wrong length")?;
-    let (condition, choice, effect) = (pattern(role, when)?, role.choice(&then)?, pattern(role, expects)?);
+    let condition = pattern(role, when)?;
+    let choice = role.choice(&then)?;
+    let effect = pattern(role, expects)?;
     Ok(Rule { id, condition, choice, effect, mark, quality, payoff, experience, pinned })
 }
 
@@ -93,6 +95,7 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
         before.iter().enumerate().try_for_each(|(at, &value)| perception::check(role, at, value))?;
         mind.pending = Some(Move { before, choice: role.choice(&action)?, reward });
     }
-    (mind.next_id, mind.mentor) = (stored.next_id, Mentor::restore(stored.mentor, &mind.encoding)?);
+    mind.next_id = stored.next_id;
+    mind.mentor = Mentor::restore(stored.mentor, &mind.encoding)?;
     Ok(Box::new(mind))
 }

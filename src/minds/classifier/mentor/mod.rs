@@ -221,7 +221,8 @@ impl Mentor {
             self.trail.clear();
             return false;
         }
-        let (situation, choice) = (Situation::of(input, encoding), seat.action.choice);
+        let situation = Situation::of(input, encoding);
+        let choice = seat.action.choice;
         let author = match seat.by {
             By::Mind if advice.and_then(Advice::imposed).is_some() => Author::Pupil,
             By::Mind => Author::Agent,

@@ -23,7 +23,8 @@ impl Mentor {
         mut shown: impl FnMut(&Situation, Choice, f32),
     ) {
         let mut trail = std::mem::take(&mut self.trail);
-        let (mut onward, mut next) = (0.0, None);
+        let mut onward = 0.0;
+        let mut next = None;
         if !ended {
             // What came of the last step is unknown, so it serves only as the end of the one before.
             next = trail.pop().map(|last| last.situation);
@@ -41,7 +42,8 @@ impl Mentor {
             let known = self.known_worth(&step.situation).map_or(earned, |worth| worth.max(earned));
             let best = self.best_seen.entry(step.situation.clone()).or_insert(known);
             *best = best.max(known);
-            (onward, next) = (*best, Some(step.situation));
+            onward = *best;
+            next = Some(step.situation);
         }
         self.best_seen.clear();
         self.trail = trail;
@@ -83,7 +85,8 @@ impl Mentor {
                 (Author::Mentor, _) => {}
                 // Many moves can end an episode, so there it takes one that pays as well.
                 _ if goes_there && (leads_to.is_some() || earned >= lesson.value) => {
-                    (lesson.choice, lesson.value) = (Some(step.choice), earned);
+                    lesson.choice = Some(step.choice);
+                    lesson.value = earned;
                 }
                 (_, Some(choice)) if choice == step.choice => lesson.value = earned,
                 (_, Some(_)) => {}

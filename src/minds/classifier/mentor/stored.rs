@@ -100,7 +100,8 @@ impl Mentor {
             });
         }
         for StoredStep { when, then, reward, author } in stored.trail {
-            let (situation, choice) = (Situation::restore(when, encoding)?, encoding.role.choice(&then)?);
+            let situation = Situation::restore(when, encoding)?;
+            let choice = encoding.role.choice(&then)?;
             mentor.trail.push(Step { situation, choice, reward: finite(reward)?, author });
         }
         Ok(mentor)

@@ -28,10 +28,8 @@ fn ask(mind: &dyn Mind, place: &str, mode: Mode) -> (usize, Why) {
 /// Has the mind explore, on the first random stream that makes it try this choice.
 fn tries(mind: &mut Box<dyn Mind>, place: &str, choice: usize, outcome: Outcome) {
     let attempt = |seed| {
-        let (mut copy, mut seat) = (
-            mind.clone(),
-            Seat { stream: Simulation::world_stream(seed), outcome, ..seat(place, Mode::Explore) },
-        );
+        let mut copy = mind.clone();
+        let mut seat = Seat { stream: Simulation::world_stream(seed), outcome, ..seat(place, Mode::Explore) };
         copy.decide(&mut seat);
         copy.learn(&mut seat);
         (seat.action.choice.index() == choice).then_some(copy)

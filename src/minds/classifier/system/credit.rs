@@ -43,7 +43,8 @@ fn power(mut base: f32, mut exponent: u32) -> f32 {
     let mut result = 1.0;
     while exponent > 0 {
         result *= if exponent & 1 == 1 { base } else { 1.0 };
-        (base, exponent) = (base * base, exponent >> 1);
+        base = base * base;
+        exponent = exponent >> 1;
     }
     result
 }

@@ -121,7 +121,10 @@ impl Nursery<'_> {
     #[inline]
     fn tend_niche(&mut self, set: &mut ActionSet) {
         set.members.retain(|&member| self.population.has(member));
-        let (mut copies, mut age, mut error, mut experience) = (0.0, 0.0, 0.0, 0.0);
+        let mut copies = 0.0;
+        let mut age = 0.0;
+        let mut error = 0.0;
+        let mut experience = 0.0;
         for rule in set.members.iter().map(|member| self.population.rule(member.slot)) {
             let weight = rule.copies as f32;
             copies += weight;
@@ -238,7 +241,8 @@ impl Nursery<'_> {
 
     /// A condition's genes are its bits, then its intervals.
     fn cross(&mut self) {
-        let ([first, second], width) = (&mut *self.conditions, self.width as usize);
+        let [first, second] = &mut *self.conditions;
+        let width = self.width as usize;
         let genes = width + first.intervals.len();
         let cuts = match self.params.crossover {
             Crossover::Uniform => {

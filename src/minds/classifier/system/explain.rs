@@ -41,14 +41,16 @@ impl System {
     }
 
     fn row(&self, slot: u32, standing: Standing) -> RuleRow {
-        let (rule, condition) = (self.population.rule(slot), self.population.condition(slot));
+        let rule = self.population.rule(slot);
+        let condition = self.population.condition(slot);
         let mut numbers = vec![rule.prediction.into()];
         if self.params.credit == Credit::Accuracy {
             numbers.extend([rule.error, rule.fitness].map(f64::from));
         }
         numbers.extend([rule.copies, rule.experience].map(f64::from));
         let choice = self.scores.choice(rule.action);
-        let (mut action, mut remark) = (self.encoding.role.action(choice).name.clone(), String::new());
+        let mut action = self.encoding.role.action(choice).name.clone();
+        let mut remark = String::new();
         if self.params.memory > 0 {
             let written = self.register_text(self.scores.write(rule.action));
             let held = &condition.ternary(self.encoding.width)[self.encoding.sense_width as usize..];
@@ -150,9 +152,11 @@ impl System {
         // A driver may have taken another action than the one whose rules were marked.
         why.mark_acting(|id| self.current.members.iter().any(|member| RuleId::Rule(member.id) == id));
         let amount = |paid: f32| figure(paid.into());
-        let (discount, mut sentences) = (self.params.discount, Vec::new());
+        let discount = self.params.discount;
+        let mut sentences = Vec::new();
         if self.params.credit == Credit::BucketBrigade {
-            let (paid, tax) = (self.params.learning_rate * 100.0, self.params.tax * 100.0);
+            let paid = self.params.learning_rate * 100.0;
+            let tax = self.params.tax * 100.0;
             sentences.push(format!(
                 "The acting rules pay {paid:.0}% of their strength, the other matching ones {tax:.0}%."
             ));
@@ -164,7 +168,8 @@ impl System {
                 .extend(reward.map(|paid| format!("The acting rules share {} of the reward.", amount(paid))));
         } else {
             sentences.extend(payments.previous.map(|target| {
-                let (reward, onward) = (amount(self.previous.reward), amount(self.onward()));
+let reward = amount(self.previous.reward);
+let onward = amount(self.onward());
 let source = if self.own_best < Some(self.onward()) && self.advice.is_some() { "the worth of the lesson here" } else { "its rules' best here" };
                 format!("The last step's rules move toward {}: their reward {reward} + {discount} x {source}, {onward}.", amount(target))
             }));

@@ -132,12 +132,16 @@ impl System {
     fn review_lessons(&mut self, ended: bool) {
         let Self { mentor, population, params, encoding, scores, clock, .. } = self;
         mentor.review(params.imitation, params.discount, ended, |situation, choice, value| {
-            let (condition, action) = (situation.condition(encoding), scores.actions_of(choice).start);
+            let condition = situation.condition(encoding);
+            let action = scores.actions_of(choice).start;
             let fresh = Rule { action, niche_size: 1.0, bred_at: *clock, ..Rule::default() };
             let slot =
                 population.find_twin(&condition, action).unwrap_or_else(|| population.add(&condition, fresh));
             population.update(slot, |rule| {
-                (rule.prediction, rule.error, rule.fitness, rule.origin) = (value, 0.0, 1.0, Origin::Taught);
+                rule.prediction = value;
+                rule.error = 0.0;
+                rule.fitness = 1.0;
+                rule.origin = Origin::Taught;
                 // Enough that its next update adjusts the lesson's value rather than replaces it.
                 rule.experience = rule.experience.max((1.0 / params.learning_rate) as u32);
             });
@@ -242,7 +246,9 @@ impl Mind for System {
     }
 
     fn prefers(&self, _member: usize, senses: &Senses) -> Option<Choice> {
-        let (mut input, mut matched, mut scores) = (Input::default(), Vec::new(), self.scores.clone());
+        let mut input = Input::default();
+        let mut matched = Vec::new();
+        let mut scores = self.scores.clone();
         self.encoding.encode(&senses.readings, &mut input);
         input.bits |= u128::from(self.register.clone().read(&input)) << self.encoding.sense_width;
         self.population.find_matching(&input, &mut matched);

@@ -29,7 +29,8 @@ impl Register {
             return;
         }
         let (pending, senses) = self.pending.get_or_insert_default();
-        (*pending, senses.bits) = (value, input.bits & low_bits(encoding.sense_width));
+        *pending = value;
+        senses.bits = input.bits & low_bits(encoding.sense_width);
         senses.numbers.clone_from(&input.numbers);
     }
 }

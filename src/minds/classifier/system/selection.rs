@@ -14,7 +14,8 @@ pub struct Selected {
 impl System {
     #[inline]
     pub(super) fn select(&self, mode: Mode, stream: &mut Stream) -> Selected {
-        let (params, scores) = (&self.params, &self.scores);
+        let params = &self.params;
+        let scores = &self.scores;
         if let Some(choice) = self.advice.and_then(Advice::imposed) {
             return Selected { action: scores.best_of(choice), reason: Reason::Lesson };
         }

@@ -84,10 +84,10 @@ pub fn store(system: &System) -> Result<Stored> {
             origin,
             pinned,
         } = *population.rule(place);
-        let (when, then) =
-            (condition.ternary(encoding.width), encoding.role.action(scores.choice(action)).name.clone());
-        let (within, write) =
-            (condition.intervals.iter().map(|i| (i.low, i.high)).collect(), scores.write(action));
+        let when = condition.ternary(encoding.width);
+        let then = encoding.role.action(scores.choice(action)).name.clone();
+        let within = condition.intervals.iter().map(|i| (i.low, i.high)).collect();
+        let write = scores.write(action);
         StoredRule {
             when,
             within,
@@ -136,11 +136,13 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let encoding = system.encoding.clone();
     Error::unless(stored.clock.max(stored.next_id) <= MAX_COUNT, "a counter is too large to count on from")?;
     Error::unless(stored.reference_worth.is_finite(), "reference_worth is not a number")?;
-    (system.clock, system.population.next_id) = (stored.clock, stored.next_id);
+    system.clock = stored.clock;
+    system.population.next_id = stored.next_id;
     system.population.reference_worth = stored.reference_worth;
     let mut first_free = 0;
     for rule in stored.rules {
-        let (id, place) = (rule.id, rule.place);
+        let id = rule.id;
+        let place = rule.place;
         restore_rule(&mut system, rule, first_free)
             .map_err(|error| Error::new(format!("rule {id}: {error}")))?;
         first_free = place + 1;

@@ -100,7 +100,8 @@ fn read<I: Item>(model: I) -> Result<MapFile> {
         }
     }
     for scenario in model.list("scenarios") {
-        let (name, mut clamps) = (scenario.field("name"), BTreeMap::new());
+        let name = scenario.field("name");
+        let mut clamps = BTreeMap::new();
         for entry in
             scenario.list("concepts").into_iter().filter(|entry| weight(&entry.field("influence")) != Ok(0.0))
         {

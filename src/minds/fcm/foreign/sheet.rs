@@ -119,7 +119,8 @@ pub fn read(text: &str) -> Result<MapFile> {
         || body.iter().any(|row| weight(row.cell(side)).is_err());
     let columns: Vec<usize> = if is_named {
         let column = |row: &Row| {
-            let (name, named) = (row.cell(side), headings().filter(|&column| column > side));
+            let name = row.cell(side);
+            let named = headings().filter(|&column| column > side);
             let found = named
                 .clone()
                 .find(|&c| head.cell(c) == name)

@@ -21,7 +21,8 @@ impl Helmsman {
     /// The map as it stood when it was last asked.
     fn graph(&self) -> Graph {
         let Selection { features, weights, .. } = &self.state.selection;
-        let (wiring, lanes) = (&*self.wiring, self.run_map(features, weights));
+        let wiring = &*self.wiring;
+        let lanes = self.run_map(features, weights);
         let node = |(index, name): (usize, &str)| Node {
             name: name.into(),
             layer: if wiring.affordances.contains(&index) {
@@ -82,7 +83,8 @@ impl Helmsman {
     }
 
     fn postures(&self) -> Shape {
-        let (state, strategy) = (&self.state, &self.state.strategies[self.state.current]);
+        let state = &self.state;
+        let strategy = &self.state.strategies[self.state.current];
         let row = |(index, &posture): (usize, &Posture)| {
             let is_live = index == state.progress.posture;
             let late = if is_live && state.progress.late > 0 {
@@ -113,7 +115,8 @@ impl Helmsman {
     }
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth, controls: &[f32], tremor: f32) {
-        let (state, graph) = (&self.state, self.graph());
+        let state = &self.state;
+        let graph = self.graph();
         let strategy = &state.strategies[state.current];
         let checked = match self.failed {
             Some((failed, posture)) => {

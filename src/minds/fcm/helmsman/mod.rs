@@ -134,7 +134,8 @@ impl Plan {
     }
 
     fn helmsman(&self, role: &Role) -> Result<Helmsman> {
-        let (names, map) = (Feature::ALL.map(|feature| feature.to_string()), Arc::clone(&self.map));
+        let names = Feature::ALL.map(|feature| feature.to_string());
+        let map = Arc::clone(&self.map);
         let senses = senses(role, names.each_ref())?;
         let [rudder] = &role.controls[..] else {
             return Err(Error::new("it needs a rudder, as its one control"));
@@ -191,7 +192,8 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 
 impl Helmsman {
     fn run_map(&self, features: &Features, weights: &[f32]) -> Lanes<1> {
-        let (map, mut lanes) = (&*self.wiring.map, Lanes::new(&self.wiring.map));
+        let map = &*self.wiring.map;
+        let mut lanes = Lanes::new(&self.wiring.map);
         lanes.weights = weights.iter().map(|&weight| [weight]).collect();
         for ((forced, concept), input) in
             lanes.forced.iter_mut().zip(&map.file.concepts).zip(&self.wiring.inputs)
@@ -206,8 +208,8 @@ impl Helmsman {
 
     /// The slow cycle. An affordance that has just failed is inhibited.
     fn select(&mut self) {
-        let (lanes, failed) =
-            (self.run_map(&self.features, &self.state.weights), self.failed.map(|(strategy, _)| strategy));
+        let lanes = self.run_map(&self.features, &self.state.weights);
+        let failed = self.failed.map(|(strategy, _)| strategy);
         let open =
             self.wiring.affordances.iter().enumerate().filter(|(strategy, _)| Some(*strategy) != failed);
         let best =
@@ -216,7 +218,8 @@ impl Helmsman {
         if best != state.current || failed.is_some() {
             state.progress = Progress::default();
         }
-        (state.current, state.left) = (best, self.params.cycle);
+        state.current = best;
+        state.left = self.params.cycle;
         state.selection =
             Selection { features: self.features, weights: state.weights.clone(), inhibited: failed };
     }
@@ -225,7 +228,8 @@ impl Helmsman {
     /// from what the replay says that it should have been.
     fn reconsider(&mut self) -> Option<()> {
         let lanes = self.run_map(&self.state.memory.start()?, &self.state.weights);
-        let (wiring, state) = (&*self.wiring, &mut self.state);
+        let wiring = &*self.wiring;
+        let state = &mut self.state;
         state.costs = state.strategies.iter().map(|it| state.memory.cost(it, wiring.most_rudder)).collect();
         let best = wiring.affordances[state.costs.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1))?.0];
         for &(link, (low, high)) in &wiring.map.free {
@@ -244,7 +248,8 @@ impl Helmsman {
     /// A rudder that is nearly hard over says only that more was wanted.
     fn fit_gains(&mut self, rudder: f32) {
         let State { strategies, fits, current, progress, .. } = &mut self.state;
-        let (strategy, (fit, prior)) = (&mut strategies[*current], &mut fits[*current]);
+        let strategy = &mut strategies[*current];
+        let (fit, prior) = &mut fits[*current];
         if rudder.abs() < 0.9 * self.wiring.most_rudder {
             fit.add(strategy.terms(*progress, &self.features), bite(&self.features) * rudder, 1.0);
             // A fit to a few moments would throw the helm about.
@@ -314,7 +319,8 @@ impl Mind for Helmsman {
 
     fn interrupt(&mut self, _member: usize) {
         self.state.memory.forget_ticks();
-        (self.state.left, self.state.progress) = (0, Progress::default());
+        self.state.left = 0;
+        self.state.progress = Progress::default();
     }
 
     fn bytes(&self) -> usize {
@@ -354,7 +360,8 @@ impl Probes for Helmsman {
 
 impl Params for Helmsman {
     fn list(&self) -> Vec<Param> {
-        let (accepts, map) = (|| "a number from -1000 to 1000".to_owned(), &self.wiring.map);
+        let accepts = || "a number from -1000 to 1000".to_owned();
+        let map = &self.wiring.map;
         let gains = self.gain_names().zip(self.state.strategies.iter().flat_map(|it| it.gains));
         let gains = gains
             .map(|(name, gain)| Param::new(name, gain.to_string(), accepts(), "A gain of the helm law."));
@@ -366,10 +373,8 @@ impl Params for Helmsman {
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let (index, gains) = (
-            position("parameter", name, self.list().iter().map(|it| &it.name))?,
-            TERMS * self.state.strategies.len(),
-        );
+        let index = position("parameter", name, self.list().iter().map(|it| &it.name))?;
+        let gains = TERMS * self.state.strategies.len();
         match index.checked_sub(self.params.list().len()) {
             None => self.params.set(name, value)?,
             Some(gain) if gain < gains => {

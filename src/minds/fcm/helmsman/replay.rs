@@ -49,15 +49,19 @@ impl Memory {
 
     /// The mean heading error that a strategy would have had, and more if its expectation would have failed.
     pub fn cost(&self, strategy: &Strategy, most_rudder: f32) -> f32 {
-        let ([force, _, damping, ..], [tick, ..]) =
-            (self.turning.solve([0.0; TERMS], 1e-3), self.heading.solve([0.0; TERMS], 1e-3));
+        let [force, _, damping, ..] = self.turning.solve([0.0; TERMS], 1e-3);
+        let [tick, ..] = self.heading.solve([0.0; TERMS], 1e-3);
         let Some(&(first, _)) = self.ticks.front() else { return 0.0 };
-        let (mut compass, mut turn, mut progress, mut has_failed, mut error) =
-            (first[COMPASS], first[TURN], Progress::default(), false, 0.0);
+        let mut compass = first[COMPASS];
+        let mut turn = first[TURN];
+        let mut progress = Progress::default();
+        let mut has_failed = false;
+        let mut error = 0.0;
         for (&(real, rudder), (next, _)) in self.ticks.iter().zip(self.ticks.iter().skip(1)) {
             let mut imagined = real;
             imagined[Feature::Trim as usize] += real[COMPASS] - compass;
-            (imagined[COMPASS], imagined[TURN]) = (compass, turn);
+            imagined[COMPASS] = compass;
+            imagined[TURN] = turn;
             has_failed |= strategy.check(&mut progress, &imagined);
             let more = bite(&real) * (strategy.rudder(progress, &imagined, most_rudder) - rudder);
             turn = next[TURN] + (turn - real[TURN]) * (1.0 + damping) + force * more;

@@ -20,7 +20,8 @@ fn reconsider(values: &mut [f32], options: &[(usize, [f32; 3])], mut cost: impl 
     for group in options.chunks(AT_ONCE) {
         let choose = |values: &mut [f32], mut combination: usize| {
             for (concept, three) in group {
-                (values[*concept], combination) = (three[combination % 3], combination / 3);
+                values[*concept] = three[combination % 3];
+                combination = combination / 3;
             }
         };
         let mut best = (0, f32::INFINITY);
@@ -34,11 +35,13 @@ fn reconsider(values: &mut [f32], options: &[(usize, [f32; 3])], mut cost: impl 
 }
 
 pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], stream: &mut Stream) {
-    let (map, mut lanes) = (example.map, Lanes::<1>::new(example.map));
+    let map = example.map;
+    let mut lanes = Lanes::<1>::new(example.map);
     fill_lane(&mut lanes.weights, 0, weights);
     example.run(&mut lanes);
-    let (predicted, forced, old) =
-        (lanes.now.as_flattened(), lanes.forced.as_flattened(), lanes.weights.as_flattened());
+    let predicted = lanes.now.as_flattened();
+    let forced = lanes.forced.as_flattened();
+    let old = lanes.weights.as_flattened();
     let slope = map.file.steepness * if map.file.squash == Squash::Tanh { 2.0 } else { 1.0 };
     let radical = [1.0, -1.0].map(|side| map.file.centre + side * 2.0 * params.radicality / slope);
 
@@ -48,7 +51,8 @@ pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], str
     let mut waiting: VecDeque<usize> = (0..map.len()).filter(is_motor).collect();
     let [on, off] = map.squash(radical);
     let options: Vec<_> = waiting.iter().map(|&concept| (concept, [predicted[concept], on, off])).collect();
-    let (mut trial, mut controls) = (predicted.to_vec(), vec![0.0; example.did.len()]);
+    let mut trial = predicted.to_vec();
+    let mut controls = vec![0.0; example.did.len()];
     reconsider(&mut trial, &options, |values| example.error(|concept| values[concept], &mut controls));
     let mut desired: Vec<Vec<f32>> = vec![Vec::new(); map.len()];
     waiting.iter().for_each(|&concept| desired[concept].push(trial[concept]));
@@ -81,7 +85,8 @@ pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], str
         };
         reconsider(&mut trial, &links().map(three).collect::<Vec<_>>(), miss);
         for (link, cause) in links() {
-            let (of_cause, of_effect) = (change(cause, trial[cause]), change(effect, wanted));
+            let of_cause = change(cause, trial[cause]);
+            let of_effect = change(effect, wanted);
             if let Some((low, high)) = map.file.links[link].bounds.filter(|_| of_cause != 0.0) {
                 weights[link] =
                     (old[link] + params.learning_rate * (of_cause * of_effect - old[link])).clamp(low, high);

@@ -23,7 +23,8 @@ pub struct Scratch {
 
 impl Student {
     fn measure_slopes(&mut self, example: &Example<'_>, weights: &[f32]) {
-        let (Self { lanes, scratch }, &Example { map, wiring, read, did, .. }) = (self, example);
+        let Self { lanes, scratch } = self;
+        let &Example { map, wiring, read, did, .. } = example;
         scratch.forecast.resize(did.len(), 0.0);
         scratch.nudged.resize(did.len(), 0.0);
         scratch.slopes.clear();
@@ -52,12 +53,15 @@ impl Student {
         doubt: &mut Vec<f32>,
     ) {
         self.measure_slopes(example, weights);
-        let (Scratch { forecast, slopes, gain, moved, .. }, free) = (&mut self.scratch, &example.map.free);
-        let (count, is_new) = (free.len(), doubt.is_empty());
+        let Scratch { forecast, slopes, gain, moved, .. } = &mut self.scratch;
+        let free = &example.map.free;
+        let count = free.len();
+        let is_new = doubt.is_empty();
         doubt.resize(count * count, 0.0);
         for (index, (_, (low, high))) in free.iter().enumerate() {
-            let (widest, drift, own) =
-                ((high - low) / 2.0, (high - low) * params.drift, &mut doubt[index * (count + 1)]);
+            let widest = (high - low) / 2.0;
+            let drift = (high - low) * params.drift;
+            let own = &mut doubt[index * (count + 1)];
             *own +=
                 if is_new { widest * widest } else { (drift * drift).min(widest * widest - *own).max(0.0) };
         }

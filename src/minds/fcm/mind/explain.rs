@@ -41,8 +41,8 @@ fn chain(graph: &Graph, mut concept: usize) -> String {
                 .filter(|edge| push(edge) > 0.05)
                 .map(|edge| (edge, verb))
         };
-        let (raising, lowering) =
-            (strongest(Edge::carried, "raised by"), strongest(|edge| -edge.carried(), "held down by"));
+        let raising = strongest(Edge::carried, "raised by");
+        let lowering = strongest(|edge| -edge.carried(), "held down by");
         let cause = if node.value >= 0.5 {
             raising
         } else {
@@ -83,12 +83,15 @@ pub fn imitation(why: &mut Why, learner: Learner, changes: Vec<(&Link, f32, f32)
 impl Fcm {
     /// All of the member's maps as one graph, and the activations after each iteration.
     fn replay(&self, seat: &Seat) -> (Graph, Vec<Vec<f32>>) {
-        let (role, member, mut graph) = (&self.design.role, seat.member, Graph::default());
+        let role = &self.design.role;
+        let member = seat.member;
+        let mut graph = Graph::default();
         let most = self.design.maps.iter().map(|wired| wired.map.iterations).max().unwrap_or(0);
         let mut history = vec![Vec::new(); most as usize];
         for (bank, wired) in self.banks.iter().zip(&self.design.maps) {
-            let (map, wiring, mut lanes) =
-                (&*wired.map, &wired.wirings[self.strategy(member)], Lanes::<1>::new(&wired.map));
+            let map = &*wired.map;
+            let wiring = &wired.wirings[self.strategy(member)];
+            let mut lanes = Lanes::<1>::new(&wired.map);
             fill_lane(&mut lanes.weights, 0, bank.weights(map, member));
             fill_lane(&mut lanes.now, 0, &bank.began(map, member));
             wiring.fuzzify(map, reader(seat), &mut lanes, 0);
@@ -138,10 +141,11 @@ impl Fcm {
 
     /// Each concept that steers, by its place in the graph, with what it adds to the heading.
     fn pulls(&self, seat: &Seat) -> Vec<(usize, Point)> {
-        let (mut pulls, mut first) = (Vec::new(), 0);
+        let mut pulls = Vec::new();
+        let mut first = 0;
         for (bank, wired) in self.banks.iter().zip(&self.design.maps) {
-            let (wiring, activations) =
-                (&wired.wirings[self.strategy(seat.member)], bank.activations(&wired.map, seat.member));
+            let wiring = &wired.wirings[self.strategy(seat.member)];
+            let activations = bank.activations(&wired.map, seat.member);
             pulls.extend(
                 wiring
                     .pulls(&wired.map, reader(seat), |concept| activations[concept])
@@ -153,7 +157,9 @@ impl Fcm {
     }
 
     fn summary(&self, seat: &Seat, graph: &Graph) -> String {
-        let (role, mut action, pulls) = (&self.design.role, seat.action.clone(), self.pulls(seat));
+        let role = &self.design.role;
+        let mut action = seat.action.clone();
+        let pulls = self.pulls(seat);
         action.settle(role);
         let concepts = self.design.maps.iter().flat_map(|wired| &wired.map.file.concepts).enumerate();
         let higher = |a: &usize, b: &usize| graph.nodes[*a].value.total_cmp(&graph.nodes[*b].value);
@@ -226,12 +232,14 @@ impl Fcm {
     }
 
     fn explain_reflection(&self, why: &mut Why, thinker: &Thinker, strategy: usize) {
-        let (observer, kind) = (&thinker.observer, self.design.watches.map_or("", |kind| kind.name));
+        let observer = &thinker.observer;
+        let kind = self.design.watches.map_or("", |kind| kind.name);
         let kinds = self.design.prototypes.iter().enumerate();
         let kinds = kinds.map(|(index, wired)| {
             (wired.name.clone(), observer.beliefs.iter().filter(|b| b.prototype == index).count() as f32)
         });
-        let (known, surprised) = (observer.beliefs.len(), observer.surprised);
+        let known = observer.beliefs.len();
+        let surprised = observer.surprised;
         let summary = format!(
             "It checks its forecasts for {known} {kind}, and learns about the {surprised} that surprise it. It takes them for:"
         );
@@ -242,7 +250,8 @@ impl Fcm {
         if thinker.futures.is_empty() {
             return why.stage("imagination", format!("It imagines nothing, and keeps to `{name}`."));
         }
-        let (horizon, rests) = (self.params.horizon, thinker.rests);
+        let horizon = self.params.horizon;
+        let rests = thinker.rests;
         let summary = format!(
             "It follows `{name}` for {rests} more ticks. Imagined for {horizon} ticks, its strategies earned:"
         );
@@ -256,7 +265,8 @@ impl Fcm {
     /// Comes after the maps have set the controls, and before those are kept within their ranges.
     pub(super) fn explain(&self, seat: &mut Seat) {
         let Some(mut why) = seat.why.take() else { return };
-        let (role, (graph, history)) = (&self.design.role, self.replay(seat));
+        let role = &self.design.role;
+        let (graph, history) = self.replay(seat);
         let thinker = self.thinkers.get(&seat.member).filter(|_| self.design.watches.is_some());
         thinker
             .into_iter()

@@ -112,7 +112,8 @@ impl Fcm {
         let thinker = self.thinkers.entry(seat.member).or_default();
         thinker.observer.observe(&self.design, &self.params, seat);
         if self.design.imagined.is_none() || self.fixed.strategy.is_some() {
-            (thinker.rests, thinker.futures) = (0, Vec::new());
+            thinker.rests = 0;
+            thinker.futures = Vec::new();
         } else if thinker.rests == 0 {
             thinker.futures = imagine(&self.design, &self.params, &thinker.observer, &self.banks, seat);
             // A tie keeps the strategy that it has.
@@ -158,7 +159,9 @@ impl Fcm {
 
     /// Learns its own maps, so that they would have done what the driver did.
     fn imitate(&mut self, seat: &mut Seat) {
-        let (design, strategy, member) = (Arc::clone(&self.design), self.strategy(seat.member), seat.member);
+        let design = Arc::clone(&self.design);
+        let strategy = self.strategy(seat.member);
+        let member = seat.member;
         let chosen = design.role.choices().map(|choice| f32::from(choice == seat.action.choice));
         let did: Vec<f32> = if design.role.controls.is_empty() {
             chosen.collect()
@@ -170,10 +173,12 @@ impl Fcm {
         }
         let doubts = &mut self.thinkers.entry(member).or_default().doubts;
         doubts.resize(design.maps.len(), Vec::new());
-        let (read, mut changes) = (|sense: usize| seat.senses.readings.get(sense)?.ordinal(), Vec::new());
+        let read = |sense: usize| seat.senses.readings.get(sense)?.ordinal();
+        let mut changes = Vec::new();
         for ((bank, wired), doubt) in self.banks.iter_mut().zip(&design.maps).zip(doubts) {
-            let (map, clamps, old) =
-                (&*wired.map, bank.clamps.clone(), bank.weights(&wired.map, member).to_vec());
+            let map = &*wired.map;
+            let clamps = bank.clamps.clone();
+            let old = bank.weights(&wired.map, member).to_vec();
             let began = bank.began(map, member);
             let example = Example {
                 map,
@@ -257,7 +262,8 @@ impl Probes for Fcm {
     fn probe(&self, member: usize, name: &str) -> Option<f64> {
         let in_maps = self.banks.iter().zip(&self.design.maps).filter(|_| self.is_born(member)).find_map(
             |(bank, wired)| {
-                let (map, ends) = (&*wired.map, name.strip_prefix(settings::WEIGHT));
+                let map = &*wired.map;
+                let ends = name.strip_prefix(settings::WEIGHT);
                 let activation = map
                     .names()
                     .position(|known| known == name)

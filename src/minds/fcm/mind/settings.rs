@@ -53,7 +53,8 @@ impl Fcm {
     }
 
     pub(super) fn list_settings(&self) -> Vec<Param> {
-        let (design, mut list) = (&self.design, self.params.list());
+        let design = &self.design;
+        let mut list = self.params.list();
         if design.strategies.len() > 1 {
             let value =
                 self.fixed.strategy.map_or(IMAGINE, |strategy| &design.strategies[strategy]).to_owned();
@@ -107,7 +108,8 @@ impl Fcm {
     }
 
     pub(super) fn change_setting(&mut self, name: &str, value: &str) -> Result<()> {
-        let (design, number) = (self.design.clone(), || read(name, &(-LARGEST..=LARGEST), value));
+        let design = self.design.clone();
+        let number = || read(name, &(-LARGEST..=LARGEST), value);
         let maps = || design.maps.iter().map(|wired| &*wired.map);
         let links = || maps().flat_map(|map| &map.file.links);
         if let Some(ends) = name.strip_prefix(WEIGHT).filter(|ends| links().any(|link| link.name() == *ends))

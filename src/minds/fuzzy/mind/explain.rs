@@ -31,7 +31,8 @@ impl Fuzzy {
     }
 
     fn summary(&self, winner: Option<usize>, deciding: Option<usize>) -> String {
-        let (role, candidates) = (&self.wiring.role, &self.wiring.candidates);
+        let role = &self.wiring.role;
+        let candidates = &self.wiring.candidates;
         let rule =
             self.inferences.last().zip(deciding).and_then(|(last, rule)| last.base().rules().nth(rule));
         let Some((winner, rule)) = winner.zip(rule) else {
@@ -42,8 +43,8 @@ impl Fuzzy {
             };
             return format!("Takes its default, {}: {cause}.", role.action(self.wiring.default).in_words);
         };
-        let (own, others) =
-            (self.standings[winner], self.standings.iter().enumerate().filter(|(index, _)| *index != winner));
+        let own = self.standings[winner];
+        let others = self.standings.iter().enumerate().filter(|(index, _)| *index != winner);
         let rival =
             others.max_by(|a, b| a.1.score.total_cmp(&b.1.score)).map_or(String::new(), |(index, next)| {
                 let [won, lost] = figures_apart(own.score, next.score);
@@ -58,7 +59,8 @@ impl Fuzzy {
     }
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
-        let (winner, candidates) = (Standing::winner(&self.standings), &self.wiring.candidates);
+        let winner = Standing::winner(&self.standings);
+        let candidates = &self.wiring.candidates;
         let strongest = |winner: usize| {
             candidates[winner]
                 .rules
@@ -90,7 +92,8 @@ impl Fuzzy {
             "The terms that hold of its inputs, by degree:",
             Some(Shape::Bars(degrees.filter(|bar| bar.value > 0.0).collect())),
         );
-        let (rules, options) = (self.rule_table(deciding), self.option_table(winner));
+        let rules = self.rule_table(deciding);
+        let options = self.option_table(winner);
         let fired = rules.rows.iter().filter(|row| row.numbers[0] > 0.0).count();
         why.stage_with(
             "rules",

@@ -111,7 +111,8 @@ fn candidates(base: &RuleBase, options: &str, role: &Role) -> Result<Vec<Candida
 
 impl Fuzzy {
     fn new(role: &Role, design: Design, params: FuzzyParams) -> Result<Self> {
-        let (mut inferences, mut feeds) = (Vec::new(), Vec::new());
+        let mut inferences = Vec::new();
+        let mut feeds = Vec::new();
         for Text { name, text, .. } in &design.bases {
             let blame = |error: Error| error.in_file(name);
             let base = RuleBase::read_for_a_mind(text).map_err(blame)?;
@@ -130,7 +131,8 @@ impl Fuzzy {
             .ok_or_else(|| Error::new("the mind has no rule bases"))?;
         let candidates =
             candidates(last.base(), &design.options, role).map_err(|error| error.in_file(&text.name))?;
-        let (strengths, default) = (vec![0.0; last.base().rules().count()], role.choice(&design.default)?);
+        let strengths = vec![0.0; last.base().rules().count()];
+        let default = role.choice(&design.default)?;
         let wiring = Arc::new(Wiring { role: role.clone(), design, feeds, candidates, default });
         Ok(Self { params, wiring, inferences, inputs: Vec::new(), strengths, standings: Vec::new() })
     }

@@ -37,7 +37,8 @@ impl Behaviour {
                 .position(|known| known == name)
                 .ok_or_else(|| Error::new(format!("it needs an output `{name}`")))
         };
-        let (turn, weighting) = (output("turn")?, output("weight")?);
+        let turn = output("turn")?;
+        let weighting = output("weight")?;
         Error::unless(!base.outputs[weighting].places.is_empty(), "the output `weight` must be a fuzzy set")?;
         let spread = base.outputs[turn].places.is_empty().then(|| output("spread")).transpose()?;
         let feed = |name: &str| {
@@ -46,7 +47,8 @@ impl Behaviour {
             advice.or(weight).map_or_else(|| role.sense(name).map(Feed::Sense), Ok)
         };
         let feeds = base.inputs.iter().map(|input| feed(&input.name)).collect::<Result<_>>()?;
-        let (name, inference) = (name.to_owned(), Inference::new(base.into()));
+        let name = name.to_owned();
+        let inference = Inference::new(base.into());
         Ok(Self { name, inference, feeds, turn, spread, weighting, weight: 0.0, set: Vec::new() })
     }
 

@@ -54,7 +54,8 @@ impl Steering {
                 rows: self.behaviours.iter().filter_map(row).collect(),
             };
         }
-        let (winner, options) = (Standing::winner(&self.standings), self.turns.iter().zip(&self.standings));
+        let winner = Standing::winner(&self.standings);
+        let options = self.turns.iter().zip(&self.standings);
         let mut rows: Vec<TableRow> = options
             .enumerate()
             .map(|(index, (&turn, it))| it.row(in_words(turn), winner == Some(index)))
@@ -91,7 +92,8 @@ impl Steering {
             Advice::WalledOff => "Its believed map has no way to the goal.".to_owned(),
         };
         why.stage("guide", guidance);
-        let (rules, options) = (Shape::Table(self.rule_table()), Shape::Table(self.option_table()));
+        let rules = Shape::Table(self.rule_table());
+        let options = Shape::Table(self.option_table());
         why.stage_with("rules", "The rules of every behaviour, by strength:", Some(rules.clone()));
         let weights = self.behaviours.iter().map(|it| Bar { name: it.name.clone(), value: it.weight });
         why.stage_with("weights", "The weight of each behaviour:", Some(Shape::Bars(weights.collect())));

@@ -100,7 +100,8 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 }
 
 fn with(role: &Role, design: Design, params: SteeringParams, memory: Memory) -> Result<Box<dyn Mind>> {
-    let (legs, mut behaviours) = (Legs::new(role)?, Vec::new());
+    let legs = Legs::new(role)?;
+    let mut behaviours = Vec::new();
     for (name, base) in &design.behaviours {
         let behaviour = Behaviour::new(name, &base.text, &behaviours, role);
         behaviours.push(behaviour.map_err(|error| error.in_file(&base.name))?);
@@ -164,7 +165,8 @@ impl Mind for Steering {
     capabilities!(Probes, Params(params), Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
-        let (pose, Memory { belief, guide }) = (self.legs.pose(seat), &mut self.memory);
+        let pose = self.legs.pose(seat);
+        let Memory { belief, guide } = &mut self.memory;
         let has_changed = belief.absorb(&seat.senses.tiles);
         let advice = guide.advise(self.design.guide, belief, has_changed, pose);
         self.infer(seat, advice, pose.facing);
@@ -214,7 +216,8 @@ impl Probes for Steering {
 
 impl Storage for Steering {
     fn store(&self) -> Result<Stored> {
-        let (params, design) = (self.params.clone(), Design::clone(&self.design));
+        let params = self.params.clone();
+        let design = Design::clone(&self.design);
         KIND.store(&StoredSteering { params, design, memory: self.memory.clone() })
     }
 }

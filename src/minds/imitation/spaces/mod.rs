@@ -102,8 +102,8 @@ impl Family {
                 && general.contains(&rule.low, &rule.high);
             if is_within {
                 general.observations = general.observations.saturating_add(rule.observations);
-                (general.ticks, general.earned) =
-                    (general.ticks.saturating_add(rule.ticks), general.earned + rule.earned);
+                general.ticks = general.ticks.saturating_add(rule.ticks);
+                general.earned = general.earned + rule.earned;
             }
             !is_within
         });
@@ -152,13 +152,15 @@ impl Spaces {
             && (&last.id, *chosen) == (&seen.id, choice)
             && layout.are_alike(last, seen)
         {
-            let (id, rules) = (*id, self.family(&seen.id).rules_mut());
+            let id = *id;
+            let rules = self.family(&seen.id).rules_mut();
             return rules
                 .filter(|rule| rule.id == id)
                 .for_each(|rule| rule.ticks = rule.ticks.saturating_add(1));
         }
         self.observations = self.observations.saturating_add(1);
-        let (fresh, family) = (self.fresh(seen, choice), self.family(&seen.id));
+        let fresh = self.fresh(seen, choice);
+        let family = self.family(&seen.id);
         let index = family.space_for(&seen.values, choice).unwrap_or(family.spaces.len());
         if index == family.spaces.len() && index >= most {
             return self.pause();
@@ -168,11 +170,13 @@ impl Spaces {
         let index = space.iter().position(|rule| rule.choice == choice).unwrap_or(space.len());
         space.extend((index == space.len()).then_some(fresh));
         let rule = &mut space[index];
-        (rule.observations, rule.ticks) = (rule.observations.saturating_add(1), rule.ticks.saturating_add(1));
+        rule.observations = rule.observations.saturating_add(1);
+        rule.ticks = rule.ticks.saturating_add(1);
         let id = rule.id;
         if !rule.contains(&seen.values, &seen.values) {
             for (at, &value) in seen.values.iter().enumerate() {
-                (rule.low[at], rule.high[at]) = (rule.low[at].min(value), rule.high[at].max(value));
+                rule.low[at] = rule.low[at].min(value);
+                rule.high[at] = rule.high[at].max(value);
             }
             let grown = rule.clone();
             family.fuse(grown);
@@ -216,7 +220,9 @@ mod tests {
     fn learned(shown: &[(f32, usize)]) -> (Spaces, Vec<Vec<Span>>) {
         let sense = Sense::number("distance", 0.0, 1.0);
         let role = Role::new("walker", vec![sense.clone()], ["walk", "stop"].map(ActionSpec::new).into());
-        let (layout, mut spaces, mut seen) = (Layout::of(&role), Spaces::default(), Observation::default());
+        let layout = Layout::of(&role);
+        let mut spaces = Spaces::default();
+        let mut seen = Observation::default();
         for &(distance, choice) in shown {
             layout.observe(&[code::of(&sense, Reading::Number(distance))], &mut seen);
             spaces.record(&layout, &seen, Choice::new(choice), 100);

@@ -58,7 +58,8 @@ impl Spaces {
         bids: &mut [f32],
         bidders: &mut Vec<(u64, Choice, f32)>,
     ) {
-        let (mut matching, mut least) = (Vec::new(), 0);
+        let mut matching = Vec::new();
+        let mut least = 0;
         for family in &self.families {
             if !family.id.iter().zip(&seen.id).all(|(wanted, there)| wanted <= there) {
                 continue;
@@ -84,7 +85,8 @@ impl Spaces {
     pub fn cover(&mut self, seen: &Observation, choice: Choice, most: usize, stream: &mut Stream) -> u64 {
         let mut rule = Rule { earned: FORCE / self.len().max(1) as f32, ..self.fresh(seen, choice) };
         for (low, high) in rule.low.iter_mut().zip(&mut rule.high).filter(|_| stream.chance(WILDCARDS)) {
-            (*low, *high) = (0, u8::MAX);
+            *low = 0;
+            *high = u8::MAX;
         }
         let guesses = &mut self.family(&seen.id).guesses;
         guesses.push(rule);
@@ -100,8 +102,8 @@ impl Spaces {
         let passed = rates.discount * bucket / brigade.0.len().max(1) as f32;
         let own = acting.iter().map(|&(id, strength)| (id, reward - rates.learning * strength));
         let changes: Vec<(u64, f32)> = own.chain(brigade.0.iter().map(|&id| (id, passed))).collect();
-        let (mut families, is_changed) =
-            (std::mem::take(&mut self.families), |rule: &Rule| changes.iter().any(|it| it.0 == rule.id));
+        let mut families = std::mem::take(&mut self.families);
+        let is_changed = |rule: &Rule| changes.iter().any(|it| it.0 == rule.id);
         for family in families.iter_mut().filter(|family| family.rules().any(is_changed)) {
             let family: &mut Family = Arc::make_mut(family);
             for rule in family.rules_mut() {

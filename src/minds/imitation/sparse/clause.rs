@@ -104,7 +104,8 @@ impl Clause {
                 .zip(row.codes)
                 .for_each(|(tallies, &code)| tallies[usize::from(code)].add(row, choice));
         }
-        let (whole, mut best) = (Tally::of(rows.iter().copied(), choice), None::<(Self, f32)>);
+        let whole = Tally::of(rows.iter().copied(), choice);
+        let mut best = None::<(Self, f32)>;
         for (sense, tallies) in tallies.iter().enumerate() {
             let seen: Vec<(u8, Tally)> =
                 (0..=u8::MAX).zip(*tallies).filter(|it| it.1 != Tally::default()).collect();
@@ -122,7 +123,8 @@ impl Clause {
             let values = seen.iter().filter(|(code, _)| seen.len() > 1 && (!is_number || *code == ABSENT));
             values.for_each(|&(code, tally)| offer(code, code, tally));
             let numbers = if is_number { &seen[seen.partition_point(|it| it.0 == ABSENT)..] } else { &[] };
-            let (present, mut below) = (whole.plus(tallies[0], -1.0), Tally::default());
+            let present = whole.plus(tallies[0], -1.0);
+            let mut below = Tally::default();
             for pair in numbers.windows(2) {
                 let middle = pair[0].0 + (pair[1].0 - pair[0].0) / 2;
                 below = below.plus(pair[0].1, 1.0);

@@ -14,7 +14,8 @@ const OVERRULED: f32 = 0.25;
 /// share of those that it still covers.
 fn enclose(role: &Role, seeds: &[&Row<'_>], contrary: &[&Row<'_>], most: usize) -> (Vec<Clause>, f32) {
     let seeds: Vec<Row<'_>> = seeds.iter().map(|&&seed| Row { weight: 1.0, ..seed }).collect();
-    let (choice, mut clauses) = (seeds[0].choice, Vec::new());
+    let choice = seeds[0].choice;
+    let mut clauses = Vec::new();
     let mut rows: Vec<&Row<'_>> = seeds.iter().chain(contrary.iter().copied()).collect();
     while clauses.len() < most && rows.len() > seeds.len() {
         let whole = Tally::of(rows.iter().copied(), choice);

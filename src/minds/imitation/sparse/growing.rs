@@ -58,7 +58,8 @@ impl Grower<'_> {
         for index in (0..clauses.len()).rev().chain(0..clauses.len()) {
             let Some(&clause) = clauses.get(index) else { continue };
             let rows = covered(&without(clauses, index), rows);
-            let (kept, dropped) = (self.net(&[clause], &rows) - clause.cost(self.role), self.net(&[], &rows));
+            let kept = self.net(&[clause], &rows) - clause.cost(self.role);
+            let dropped = self.net(&[], &rows);
             let other =
                 Clause::best(self.role, &rows, self.choice, Tally::net).filter(|it| it.1 > kept + 0.1);
             match other {

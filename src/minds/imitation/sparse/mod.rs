@@ -53,7 +53,8 @@ struct Draft {
 
 /// Each choice goes with what was sensed a lag before it. Corrections are deliberate, so they have none.
 fn rows<'a>(demonstrations: &[Vec<Example<'a>>], lags: &[usize]) -> Vec<Row<'a>> {
-    let (mut rows, mut run) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut run = 0;
     for (examples, &lag) in demonstrations.iter().zip(lags) {
         for (at, &Example { choice, corrects, .. }) in examples.iter().enumerate() {
             run += usize::from(at == 0 || examples[at - 1].choice != choice);
@@ -61,9 +62,11 @@ fn rows<'a>(demonstrations: &[Vec<Example<'a>>], lags: &[usize]) -> Vec<Row<'a>>
             rows.push(Row { codes, choice, weight: 1.0, place: rows.len(), run, corrects });
         }
     }
-    let (mut more, fading) = (FRESHNESS.0, libm::exp2f(-1.0 / FRESHNESS.1));
+    let mut more = FRESHNESS.0;
+    let fading = libm::exp2f(-1.0 / FRESHNESS.1);
     for row in rows.iter_mut().rev() {
-        (row.weight, more) = (1.0 + more, if more > 1e-3 { more * fading } else { 0.0 });
+        row.weight = 1.0 + more;
+        more = if more > 1e-3 { more * fading } else { 0.0 };
     }
     rows
 }
@@ -78,7 +81,8 @@ fn is_missed(drafts: &[Draft], row: &Row<'_>) -> bool {
 
 /// Adds the rule that is worth most, for any choice, on the examples that no rule has taken yet.
 fn habits(role: &Role, rows: &[Row<'_>], usual: Choice, most: usize) -> Vec<Draft> {
-    let (mut left, mut drafts): (Vec<_>, Vec<Draft>) = (rows.iter().collect(), Vec::new());
+    let mut left: Vec<_> = rows.iter().collect();
+    let mut drafts: Vec<Draft> = Vec::new();
     let weights = |left: &[&Row<'_>]| {
         role.choices().map(|it| Tally::of(left.iter().copied(), it).yes).collect::<Vec<_>>()
     };
@@ -125,13 +129,14 @@ fn revise(role: &Role, rows: &[Row<'_>], drafts: &mut Vec<Draft>) {
             .next()
             .and_then(|_| growing::grow(role, &rows.iter().filter(is_left).collect::<Vec<_>>(), choice));
         let Some((clauses, _)) = grown else { continue };
-        let (before, old) =
-            (length(role, rows, drafts), std::mem::replace(&mut drafts[index].clauses, clauses));
+        let before = length(role, rows, drafts);
+        let old = std::mem::replace(&mut drafts[index].clauses, clauses);
         if length(role, rows, drafts) >= before {
             drafts[index].clauses = old;
         }
     }
-    let (mut index, mut shortest) = (0, length(role, rows, drafts));
+    let mut index = 0;
+    let mut shortest = length(role, rows, drafts);
     while index + 1 < drafts.len() {
         let draft = drafts.remove(index);
         let without = length(role, rows, drafts);
@@ -211,8 +216,8 @@ impl List {
             let Some(index) = drafts.iter().position(has_a_say) else { continue };
             let rule = &mut rules[index];
             rule.votes[row.choice.index()] += row.weight;
-            (rule.examples, rule.agreeing) =
-                (rule.examples + 1, rule.agreeing + u32::from(row.choice == drafts[index].choice));
+            rule.examples = rule.examples + 1;
+            rule.agreeing = rule.agreeing + u32::from(row.choice == drafts[index].choice);
         }
         // Exceptions may have taken a rule's examples. The last rule must stay even so.
         let last = rules.len() - 1;

@@ -13,7 +13,8 @@ impl Tutor {
         let words = |step: Option<usize>| {
             step.map_or("finish".to_owned(), |step| self.knowledge.manual.objects().in_words(step))
         };
-        let (requested, correct) = (words(situation.requested), words(situation.correct));
+        let requested = words(situation.requested);
+        let correct = words(situation.correct);
         let Some((slip, cause, belief)) = situation.error else {
             return match situation.event {
                 Event::Hesitation => format!("The learner hesitates to {correct}."),
@@ -37,7 +38,8 @@ impl Tutor {
 
     /// Each set with its share of the flow, and where most of that comes from.
     fn levels(&self, flow: &Flow, levels: impl IntoIterator<Item = usize>) -> Shape {
-        let (pedagogy, mut rows) = (&self.knowledge.pedagogy, Vec::new());
+        let pedagogy = &self.knowledge.pedagogy;
+        let mut rows = Vec::new();
         for level in levels {
             let mut nodes: Vec<usize> = (0..flow.nodes.len())
                 .filter(|&it| pedagogy.nodes[it].0 == level && flow.nodes[it] >= 0.005)
@@ -85,8 +87,9 @@ impl Tutor {
     }
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
-        let (manual, pedagogy, latest) =
-            (&self.knowledge.manual, &self.knowledge.pedagogy, self.state.situation.map(|it| it.0));
+        let manual = &self.knowledge.manual;
+        let pedagogy = &self.knowledge.pedagogy;
+        let latest = self.state.situation.map(|it| it.0);
         let flow =
             latest.map(|it| pedagogy.flow(&self.state.strengths, &it.readings(), None)).unwrap_or_default();
         let diagnosis = latest.map_or(String::new(), |it| self.diagnosis(&it));

@@ -118,7 +118,8 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 impl Tutor {
     /// Returns whether a new situation has come about.
     fn watch(&mut self, seat: &Seat) -> bool {
-        let (manual, state) = (&self.knowledge.manual, &mut self.state);
+        let manual = &self.knowledge.manual;
+        let state = &mut self.state;
         let (now, request) = manual.look(seat);
         let is_idle = request.is_none() && !now.is_busy && manual.due(&now).next().is_some();
         state.idle = if is_idle { state.idle.saturating_add(1) } else { 0 };
@@ -141,7 +142,8 @@ impl Mind for Tutor {
 
     fn decide(&mut self, seat: &mut Seat) {
         self.watch(seat);
-        let (pedagogy, state) = (&self.knowledge.pedagogy, &mut self.state);
+        let pedagogy = &self.knowledge.pedagogy;
+        let state = &mut self.state;
         let flow = state
             .situation
             .filter(|_| state.is_open)
@@ -156,7 +158,8 @@ impl Mind for Tutor {
 
     /// An instructor who waits has not chosen yet.
     fn learn(&mut self, seat: &mut Seat) {
-        let (state, chosen) = (&mut self.state, seat.action.choice);
+        let state = &mut self.state;
+        let chosen = seat.action.choice;
         let Some(((situation, _), suggested)) =
             state.situation.zip(self.suggested).filter(|_| seat.by != By::Mind)
         else {
@@ -178,7 +181,9 @@ impl Mind for Tutor {
     }
 
     fn interrupt(&mut self, _member: usize) {
-        (self.state.before, self.state.idle, self.state.is_open) = (None, 0, false);
+        self.state.before = None;
+        self.state.idle = 0;
+        self.state.is_open = false;
     }
 
     fn bytes(&self) -> usize {

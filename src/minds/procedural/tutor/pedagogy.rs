@@ -73,8 +73,8 @@ impl Pedagogy {
                 .flat_map(|&(level, sets)| sets.iter().map(move |(name, rules)| (level, name, rules)))
         };
         let helps = role.actions.iter().skip(1).map(|action| (3, action.name.clone()));
-        let (nodes, mut rules): (Vec<_>, _) =
-            (sets().map(|it| (it.0, it.1.clone())).chain(helps).collect(), Vec::new());
+        let nodes: Vec<_> = sets().map(|it| (it.0, it.1.clone())).chain(helps).collect();
+        let mut rules = Vec::new();
         for (from, (level, _, texts)) in sets().enumerate() {
             let first = nodes.partition_point(|node| node.0 <= level);
             let targets = nodes[first..].iter().take_while(|node| node.0 == level + 1).map(|node| &node.1);
@@ -149,10 +149,8 @@ impl Pedagogy {
     /// the techniques' rules that favoured it, and each set hands what its rules were paid back to the rules
     /// that favoured the set. Bids and payments are both shares of a rule's own strength.
     pub fn reward(&self, strengths: &mut [f32], situation: &[Reading], chosen: Choice, rate: f32) {
-        let (bids, paid) = (
-            self.flow(strengths, situation, None).rules,
-            self.flow(strengths, situation, Some(chosen)).rules,
-        );
+        let bids = self.flow(strengths, situation, None).rules;
+        let paid = self.flow(strengths, situation, Some(chosen)).rules;
         for ((strength, bid), paid) in strengths.iter_mut().zip(bids).zip(paid) {
             *strength = (*strength * (1.0 + rate * (paid - bid))).clamp(*STRENGTHS.start(), *STRENGTHS.end());
         }
@@ -170,8 +168,8 @@ mod tests {
             techniques: {"d": ["always hide"], "e": ["always explain", "if far then hide"]})"#;
         let role = Role::new("tutor", Vec::new(), ["wait", "hide", "explain"].map(ActionSpec::new).into());
         let pedagogy = Pedagogy::new(&Excerpt::new(text).parse().unwrap(), &role).unwrap();
-        let (mut strengths, situation) =
-            ([2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0], [Reading::Number(0.0); 9]);
+        let mut strengths = [2.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+        let situation = [Reading::Number(0.0); 9];
         // The paths are a-b-d-hide, which weighs 2, a-c-d-hide and a-c-e-explain.
         let flow = pedagogy.flow(&strengths, &situation, None);
         assert_eq!(pedagogy.ranking(&flow), [(Choice::new(1), 0.75), (Choice::new(2), 0.25)]);

@@ -100,8 +100,9 @@ impl Situation {
 }
 
 fn classify(manual: &Manual, at: &Standpoint, requested: usize) -> Option<Slip> {
-    let (procedure, affordances, mut due) =
-        (&manual.procedure, &manual.objects().affordances, manual.due(at));
+    let procedure = &manual.procedure;
+    let affordances = &manual.objects().affordances;
+    let mut due = manual.due(at);
     Some(match procedure.doer[requested] {
         _ if due.clone().any(|step| step == requested) => return None,
         None if due.any(|step| affordances[step].verb == affordances[requested].verb) => Slip::WrongObject,
@@ -116,7 +117,8 @@ fn classify(manual: &Manual, at: &Standpoint, requested: usize) -> Option<Slip> 
 
 /// Dempster's rule, for evidence that puts some mass on single causes and the rest on "any of them".
 fn combine(evidence: &[&[(Cause, f32)]]) -> (Cause, f32) {
-    let (mut masses, mut any) = ([0.0f32; Cause::ALL.len()], 1.0);
+    let mut masses = [0.0f32; Cause::ALL.len()];
+    let mut any = 1.0;
     for witness in evidence {
         let rest = 1.0 - witness.iter().map(|(_, mass)| mass).sum::<f32>();
         for (cause, mass) in Cause::ALL.into_iter().zip(&mut masses) {
@@ -165,7 +167,8 @@ impl Learner {
         place: Tile,
         requested: Option<usize>,
     ) -> Situation {
-        let (procedure, objects) = (&manual.procedure, manual.objects());
+        let procedure = &manual.procedure;
+        let objects = manual.objects();
         let slip = requested.and_then(|requested| classify(manual, at, requested));
         let to_come = || {
             procedure

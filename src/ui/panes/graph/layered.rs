@@ -38,7 +38,8 @@ fn columns(graph: &Graph) -> Vec<Vec<usize>> {
 
 /// Two rows for each node, if there is room.
 fn places(graph: &Graph, area: Rect) -> Option<Vec<Rect>> {
-    let (columns, mut places) = (columns(graph), vec![Rect::ZERO; graph.nodes.len()]);
+    let columns = columns(graph);
+    let mut places = vec![Rect::ZERO; graph.nodes.len()];
     let width = graph.nodes.iter().map(|node| node.name.width() + 1).max()?.clamp(10, 18) as u16;
     let pitch = area.width.checked_sub(width)? / (columns.len() as u16 - 1).max(1);
     for (across, column) in (0..).zip(&columns) {
@@ -73,8 +74,9 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, graph: &Graph, state: &GraphSta
     for edge in in_order().filter(|edge| edge.from != edge.to) {
         let [(x1, y1), (x2, y2)] =
             ends(edge, &places).map(|(x, y)| (f64::from(x) + 0.5, -f64::from(y) - 0.5));
-        let (mut layer, [left, right, top, bottom]) =
-            (Buffer::empty(area), [area.left(), area.right(), area.top(), area.bottom()].map(f64::from));
+        let mut layer = Buffer::empty(area);
+        let [left, right, top, bottom] =
+            [area.left(), area.right(), area.top(), area.bottom()].map(f64::from);
         let painter = canvas::Canvas::default().x_bounds([left, right]).y_bounds([-bottom, -top]);
         painter
             .paint(|context| context.draw(&canvas::Line { x1, y1, x2, y2, color: Color::Reset }))
@@ -95,7 +97,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, graph: &Graph, state: &GraphSta
     };
     let mut taken = places.clone();
     for edge in in_order().rev() {
-        let ([(x1, y1), (x2, y2)], style) = (ends(edge, &places), state.style(graph, edge));
+        let [(x1, y1), (x2, y2)] = ends(edge, &places);
+        let style = state.style(graph, edge);
         let label = weight(edge);
         if edge.from == edge.to {
             stamp(x2, y2, Span::styled(format!("↺{label}"), style));

@@ -81,7 +81,8 @@ fn gauge(node: &Node, length: usize) -> [Span<'static>; 3] {
 }
 
 fn account(graph: &Graph, state: &GraphState) -> String {
-    let (name, node) = (|index: usize| &graph.nodes[index].name, &graph.nodes[state.nodes.selected]);
+    let name = |index: usize| &graph.nodes[index].name;
+    let node = &graph.nodes[state.nodes.selected];
     if let Some(edge) = state.selected_edge(graph) {
         return format!(
             "{} > {} has the weight {:+.3}, and added {:+.2}.",

@@ -39,7 +39,9 @@ fn columns(graph: &Graph) -> Vec<Vec<Wire>> {
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, graph: &Graph, state: &mut GraphState) {
-    let (columns, width, chosen) = (columns(graph), usize::from(area.width), *state);
+    let columns = columns(graph);
+    let width = usize::from(area.width);
+    let chosen = *state;
     let longest = graph.nodes.iter().map(|node| node.name.width()).max().unwrap_or(0);
     let spare = width.saturating_sub(7 + WIRE_WIDTH * columns.len());
     let name_width = longest.min(spare.max(width / 3));
@@ -54,8 +56,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, graph: &Graph, state: &mut Grap
         canvas.footer = format!("{} more wires; ", columns.len() - room);
     }
     canvas.list(area, &mut state.nodes, graph.nodes.len(), |row| {
-        let (node, incoming): (_, Vec<_>) =
-            (&graph.nodes[row], graph.edges.iter().filter(|edge| edge.to == row).collect());
+        let node = &graph.nodes[row];
+        let incoming: Vec<_> = graph.edges.iter().filter(|edge| edge.to == row).collect();
         let wire = |column: &Vec<Wire>| {
             let Some(&(cause, _)) = column.iter().find(|(_, span)| (span.0..=span.1).contains(&row)) else {
                 return Span::raw("    ");

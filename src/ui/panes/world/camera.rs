@@ -40,10 +40,13 @@ impl Camera {
 
     /// Keeps `target` in view. It moves only when that nears an edge, since a scroll redraws every cell.
     pub fn aimed(self, scene: &Scene, pane: Rect, scale: i8, target: Tile) -> Self {
-        let (rows, span) = (Self::rows_a_block(scale), Self::tiles_a_block(scale));
+        let rows = Self::rows_a_block(scale);
+        let span = Self::tiles_a_block(scale);
         let axis = |size: i32, room: u16, origin: i32, target: i32| {
-            let (blocks, target) = ((size + span - 1) / span, target / span);
-            let (shown, origin) = (blocks.min(room.into()), origin / span);
+            let blocks = (size + span - 1) / span;
+            let target = target / span;
+            let shown = blocks.min(room.into());
+            let origin = origin / span;
             let margin = (shown / 5).min(4);
             let stays = (origin + margin..origin + shown - margin).contains(&target);
             (shown as u16, (if stays { origin } else { target - shown / 2 }).clamp(0, blocks - shown) * span)
@@ -91,7 +94,8 @@ impl Camera {
 
     /// The one cell that holds a point, for bodies that move freely.
     pub fn cell(self, at: Point) -> Option<Rect> {
-        let (block, span) = (self.block(at.tile())?, self.span() as f32);
+        let block = self.block(at.tile())?;
+        let span = self.span() as f32;
         let within =
             |along: f32, room: u16| (((along / span).fract() * f32::from(room)) as u16).min(room - 1);
         Some(Rect::new(block.x + within(at.x, block.width), block.y + within(at.y, block.height), 1, 1))
@@ -106,7 +110,8 @@ impl Camera {
 
     /// The first tile of each block on screen.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
-        let (area, rows) = (self.area, usize::from(Self::rows_a_block(self.scale)));
+        let area = self.area;
+        let rows = usize::from(Self::rows_a_block(self.scale));
         let row = move |y| {
             (area.left()..area.right()).step_by(2 * rows).map(move |x| self.tile_at(Position::new(x, y)))
         };

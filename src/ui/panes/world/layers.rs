@@ -72,10 +72,8 @@ fn futures(buf: &mut Buffer, camera: Camera, futures: &[Future]) {
     for future in
         futures.iter().filter(|future| !future.chosen).chain(futures.iter().filter(|future| future.chosen))
     {
-        let (initial, style) = (
-            clip(&future.name.chars().take(1).collect::<String>(), 1),
-            if future.chosen { PERSON.patch(BOLD) } else { PERSON },
-        );
+        let initial = clip(&future.name.chars().take(1).collect::<String>(), 1);
+        let style = if future.chosen { PERSON.patch(BOLD) } else { PERSON };
         future
             .others
             .iter()
@@ -103,8 +101,13 @@ pub fn draw(
     scene: &Scene,
     rule: Option<&RuleRow>,
 ) -> Option<usize> {
-    let (view, camera, theme, buf) = (canvas.view, state.camera, canvas.theme, &mut *canvas.buf);
-    let (sim, world, focus) = (&view.sim, view.sim.world(), view.focus);
+    let view = canvas.view;
+    let camera = state.camera;
+    let theme = canvas.theme;
+    let buf = &mut *canvas.buf;
+    let sim = &view.sim;
+    let world = view.sim.world();
+    let focus = view.focus;
     let action = |choice: Choice| sim.role(focus).action(choice);
     let sign = |choice: Choice| {
         action(choice).way().map_or_else(|| pad(&action(choice).name, 2), |way| theme.arrow(way).to_owned())
@@ -136,7 +139,9 @@ pub fn draw(
         stamp(buf, spot(at), &printable(&letter.to_string()), PERSON);
     }
 
-    let (mut senses, mut lit, mut tried) = (Senses::default(), Vec::new(), false);
+    let mut senses = Senses::default();
+    let mut lit = Vec::new();
+    let mut tried = false;
     for at in camera.tiles().filter(|_| state.overlay || rule.is_some()) {
         senses.clear();
         if world.sense_at(focus, at, &mut senses) {

@@ -30,7 +30,8 @@ pub struct MapState {
 
 impl MapState {
     pub fn follow_agent(&mut self) {
-        (self.cursor, self.picked) = (None, None);
+        self.cursor = None;
+        self.picked = None;
     }
 
     pub fn rescale(&mut self, step: i8) {
@@ -58,7 +59,8 @@ impl MapState {
             Nav::PageDown => (0, 10),
             Nav::Top | Nav::Bottom => return self.picked = None,
         };
-        let (from, span) = (self.target(view), self.camera.span());
+        let from = self.target(view);
+        let span = self.camera.span();
         self.pick(Tile::new(from.x + dx * span, from.y + dy * span), view);
     }
 
@@ -78,7 +80,8 @@ impl MapState {
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
-    let (view, sim) = (canvas.view, &canvas.view.sim);
+    let view = canvas.view;
+    let sim = &canvas.view.sim;
     let scene = sim.world().scene(view.focus);
     let (area, caption) =
         cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (120 / area.width).clamp(2, 3)));
@@ -152,7 +155,8 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
 }
 
 fn describe(view: &View, tile: Tile) -> String {
-    let (sim, mut senses) = (&view.sim, Senses::default());
+    let sim = &view.sim;
+    let mut senses = Senses::default();
     let best = sim
         .world()
         .sense_at(view.focus, tile, &mut senses)

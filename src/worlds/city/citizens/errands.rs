@@ -35,8 +35,8 @@ impl City {
 
     /// Naming the errand that it is already on changes nothing.
     fn heed(&mut self, index: usize, choice: usize) {
-        let (citizen, affordances) =
-            (&mut self.troupe.citizens[index], self.knowledge.objects.affordances.len());
+        let citizen = &mut self.troupe.citizens[index];
+        let affordances = self.knowledge.objects.affordances.len();
         match choice.checked_sub(FIRST_ERRAND) {
             Some(errand) if errand < affordances => {
                 let is_over = matches!(citizen.phase, Phase::Done | Phase::Failed);
@@ -59,8 +59,8 @@ impl City {
     fn pursue(&mut self, index: usize, errand: usize) -> Option<Phase> {
         let knowledge = std::sync::Arc::clone(&self.knowledge);
         let affordance = &knowledge.objects.affordances[errand];
-        let (object, queue) =
-            (&knowledge.objects.list[affordance.object], &self.troupe.queues[affordance.object]);
+        let object = &knowledge.objects.list[affordance.object];
+        let queue = &self.troupe.queues[affordance.object];
         let length = queue.len();
         let is_queued = matches!(self.troupe.citizens[index].phase, Phase::Queueing | Phase::Using);
         let ahead = queue.iter().take_while(|&&other| is_queued && other != index);
@@ -74,7 +74,8 @@ impl City {
         let is_at_hand = citizen.route.len() <= 2 && (object.stand().centre() - citizen.at).length() <= REACH;
         let is_its_turn = object.queue.is_none() || queue.first() == Some(&index);
         if is_its_turn && is_at_hand {
-            (citizen.phase, citizen.spent.1) = (Phase::Using, citizen.spent.1.saturating_add(1));
+            citizen.phase = Phase::Using;
+            citizen.spent.1 = citizen.spent.1.saturating_add(1);
         } else if !is_its_turn && !is_queued && citizen.route.len() <= length.min(6) + JOINING {
             citizen.phase = Phase::Queueing;
             self.troupe.queues[affordance.object].push(index);
@@ -101,7 +102,8 @@ impl City {
         let Some(end) = errand.and_then(|errand| self.pursue(index, errand)) else { return Outcome::ONGOING };
         self.leave_queues(index, self.troupe.citizens[index].phase);
         let citizen = &mut self.troupe.citizens[index];
-        (citizen.phase, citizen.goal) = (end, citizen.at.tile());
+        citizen.phase = end;
+        citizen.goal = citizen.at.tile();
         citizen.route.clear();
         self.troupe.errands = self.troupe.errands.saturating_add((end == Phase::Done).into());
         Outcome::ending(if end == Phase::Done { ERRAND_DONE } else { 0.0 })

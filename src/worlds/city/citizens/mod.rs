@@ -73,7 +73,9 @@ impl Citizen {
     }
 
     pub fn put(&mut self, at: Tile) {
-        (self.at, self.velocity, self.goal) = (at.centre(), Point::default(), at);
+        self.at = at.centre();
+        self.velocity = Point::default();
+        self.goal = at;
         self.route.clear();
     }
 
@@ -101,7 +103,8 @@ impl Troupe {
         let citizen = |_| {
             let door = ground.doors[stream.below(ground.doors.len())];
             let mut about = |mean: f32| mean + (2.0 * stream.unit() - 1.0) * mean.min(1.0 - mean);
-            let (caution, laziness) = (about(params.caution), about(params.laziness));
+            let caution = about(params.caution);
+            let laziness = about(params.laziness);
             Citizen {
                 at: door.centre(),
                 velocity: Point::default(),
@@ -118,7 +121,8 @@ impl Troupe {
                 report: Report::Free,
             }
         };
-        let (citizens, count) = ((0..params.citizens).map(citizen).collect(), objects.list.len());
+        let citizens = (0..params.citizens).map(citizen).collect();
+        let count = objects.list.len();
         Ok(Self { citizens, states: vec![0; count], queues: vec![Vec::new(); count], ..Self::default() })
     }
 
@@ -154,8 +158,8 @@ impl Troupe {
     /// The director's request replaces any that the citizen has.
     pub fn ask(&mut self, citizen: usize, request: Option<usize>) {
         if let Some(asked) = self.citizens.get_mut(citizen) {
-            (asked.request, asked.report) =
-                (request, if request.is_some() { Report::Asked } else { Report::Free });
+            asked.request = request;
+            asked.report = if request.is_some() { Report::Asked } else { Report::Free };
             self.followed = citizen;
         }
     }
@@ -164,7 +168,8 @@ impl Troupe {
 impl City {
     /// What a citizen is at, and how any request stands.
     pub(super) fn news_of(&self, index: usize) -> String {
-        let (citizen, objects) = (&self.troupe.citizens[index], &self.knowledge.objects);
+        let citizen = &self.troupe.citizens[index];
+        let objects = &self.knowledge.objects;
         let errand = citizen.errand.map_or(String::new(), |it| format!(": {}", objects.in_words(it)));
         let request = citizen
             .request

@@ -65,9 +65,11 @@ impl City {
     }
 
     pub(in super::super) fn sense_as_citizen(&self, index: usize, citizen: &Citizen, senses: &mut Senses) {
-        let (objects, ground) = (&self.knowledge.objects, &*self.ground);
-        let (here, way, number) =
-            (citizen.at.tile(), citizen.way(), |holds: bool| Reading::Number(holds.into()));
+        let objects = &self.knowledge.objects;
+        let ground = &*self.ground;
+        let here = citizen.at.tile();
+        let way = citizen.way();
+        let number = |holds: bool| Reading::Number(holds.into());
         let request = citizen.request.filter(|_| matches!(citizen.report, Report::Asked | Report::Working));
         let [is_red, has_traffic] = self.kerb(citizen);
         let status = Status {

@@ -49,7 +49,8 @@ impl Citizen {
             *at = at.toward(way);
             Some(*at)
         });
-        (self.goal, self.route) = (if steps.is_some() { goal } else { here }, tiles.collect());
+        self.goal = if steps.is_some() { goal } else { here };
+        self.route = tiles.collect();
         steps.is_some()
     }
 
@@ -68,7 +69,8 @@ impl Citizen {
 impl City {
     /// Against a wall it slides along it.
     pub(super) fn stride(&mut self, index: usize, wanted: Point) {
-        let (citizen, ground) = (&mut self.troupe.citizens[index], &*self.ground);
+        let citizen = &mut self.troupe.citizens[index];
+        let ground = &*self.ground;
         let wanted = wanted.unit() * wanted.length().min(PACE);
         let steps = [wanted, Point::new(wanted.x, 0.0), Point::new(0.0, wanted.y)];
         citizen.velocity = steps.into_iter().find(|&step| citizen.can_go(step, ground)).unwrap_or_default();
