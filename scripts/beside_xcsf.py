@@ -33,7 +33,7 @@ class Maze:
         source = subprocess.check_output([ANIMAT, "show", "maze5", "--source"], text=True)
         self.rows = re.findall(r'"([.OF]+)"', source)
         self.views = {
-            (x, y): np.array(sum((BITS[self.rows[y + dy][x + dx]] for dx, dy in WAYS), []), float)
+            (x, y): np.array([bit for dx, dy in WAYS for bit in BITS[self.rows[y + dy][x + dx]]], float)
             for y, row in enumerate(self.rows) for x, tile in enumerate(row) if tile == "."
         }
 
@@ -85,13 +85,19 @@ def seconds_in(world, peer):
 def seconds_in_animat(name, population):
     used = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     before = used()
-    command = [ANIMAT, "run", name, "--mind", "xcs", "--set", f"mind.population={population}", "--ticks", str(STEPS)]
+    command = [str(ANIMAT), "run", name, "--mind", "xcs", "--set", f"mind.population={population}", "--ticks", str(STEPS)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return used() - before
 
 
+# A name, its world, the population, the share of wildcards, and the steps between runs of the genetic algorithm.
+CASES: list[tuple[str, Maze | Multiplexer, int, float, int]] = [
+    ("maze5", Maze(), 3000, 0.3, 100),
+    ("mux20", Multiplexer(), 2000, 0.5, 25),
+]
+
 print("| world | rules | animat | xcsf | ratio | Python's share |\n|---|---|---|---|---|---|")
-for name, world, population, wildcards, interval in [("maze5", Maze(), 3000, 0.3, 100), ("mux20", Multiplexer(), 2000, 0.5, 25)]:
+for name, world, population, wildcards, interval in CASES:
     peer = xcsf.XCS(
         x_dim=world.inputs, y_dim=1, n_actions=world.actions, pop_size=population, pop_init=False,
         random_state=1, omp_num_threads=1, beta=0.2, gamma=0.71, e0=0.005, p_explore=1,

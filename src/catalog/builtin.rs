@@ -5,8 +5,8 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 
 use super::kinds::Maker;
-use super::registry::File;
-use super::{MindKind, Shelf, Source, WorldKind};
+use super::shelf::File;
+use super::{MindKind, Registry, Shelf, Source, WorldKind};
 use crate::engine::{Excerpt, Result};
 use crate::minds::actors::{citizen, director};
 use crate::minds::arcade::{autopilot, crisp};
@@ -39,7 +39,16 @@ macro_rules! mind {
     };
 }
 
-pub fn worlds() -> Vec<WorldKind> {
+impl Default for Registry {
+    fn default() -> Self {
+        let mut registry = Self::of_files(files());
+        worlds().into_iter().for_each(|kind| registry.add_world(kind));
+        minds().into_iter().for_each(|kind| registry.add_mind(kind));
+        registry
+    }
+}
+
+fn worlds() -> Vec<WorldKind> {
     vec![
         world!(arena),
         world!(beacons),
@@ -57,7 +66,7 @@ pub fn worlds() -> Vec<WorldKind> {
     ]
 }
 
-pub fn minds() -> Vec<MindKind> {
+fn minds() -> Vec<MindKind> {
     vec![
         mind!(random).serving_groups(),
         mind!(idle).serving_groups(),
@@ -86,7 +95,7 @@ pub fn minds() -> Vec<MindKind> {
 }
 
 /// By folder and then by name, with numbers in their order.
-pub fn files() -> Vec<File> {
+fn files() -> Vec<File> {
     let in_folder = |folder: &'static Dir<'static>| {
         let shelf = match folder.path().to_str() {
             Some("rules") => Shelf::RuleBases,

@@ -21,7 +21,7 @@ impl Source {
             None => foreign::read(&self.text),
             Some(_) => Err(self.is_not("a cognitive map")),
         }
-        .map_err(|error| self.blame(error))
+        .map_err(|error| self.locate(error))
     }
 }
 

@@ -77,7 +77,7 @@ fn scenario(source: &Source) -> Result<String> {
         let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let map =
             source.registry.read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
-        terrain::read_map(&map.text).map_err(|error| map.blame(error))
+        terrain::read_map(&map.text).map_err(|error| map.locate(error))
     })?;
     arena(&terrain, &problems)
 }

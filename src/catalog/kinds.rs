@@ -90,7 +90,7 @@ impl MindKind {
             let users_file = file.path.as_ref().map(|_| (file.text.to_string(), file.label()));
             Ok(Arc::new(move |role| {
                 build(&plan, role).map_err(|error| match &users_file {
-                    Some((text, label)) => Excerpt::new(text).blame_named(error).in_file(label),
+                    Some((text, label)) => Excerpt::new(text).locate_subject(error).in_file(label),
                     None => error,
                 })
             }))
@@ -130,7 +130,7 @@ impl MindKind {
             (BuildMind::Plain(build), None) => Ok(Arc::clone(build)),
             (BuildMind::FromSetup(read), Some(setup)) => read(setup, file),
             (BuildMind::Plain(_), Some(setup)) => {
-                Err(setup.blame(Error::new(format!("the kind `{name}` takes no setup"))))
+                Err(setup.locate(Error::new(format!("the kind `{name}` takes no setup"))))
             }
             (BuildMind::FromSetup(_), None) => Err(Error::new(format!("the kind `{name}` needs a `setup`"))),
         }

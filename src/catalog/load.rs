@@ -43,7 +43,7 @@ impl Run {
             let own: Vec<Setting> =
                 own.map(|s| Setting { key: s.key["world.".len()..].to_owned(), ..s }).collect();
             let build = if source.is_cognitive_map() { cognitive_map::alone } else { world_file::build };
-            build(source, options.seed, &own).map_err(|error| source.blame(error))?
+            build(source, options.seed, &own).map_err(|error| source.locate(error))?
         };
         if let Some(name) = &options.agent {
             run.sim.set_subject(run.sim.agent(name).map_err(|error| error.in_flag("--agent"))?);

@@ -70,7 +70,7 @@ impl MindSource {
 
     pub fn from_source(source: &Source) -> Result<Self> {
         match source.format {
-            Some(Format::Mind) => Self::from_file(source, 0).map_err(|error| source.blame(error)),
+            Some(Format::Mind) => Self::from_file(source, 0).map_err(|error| source.locate(error)),
             Some(Format::Save) => {
                 let run = restore::restore_save(source)?;
                 let sim = &run.sim;
@@ -136,7 +136,7 @@ impl MindSource {
         } else {
             let built_in = registry.names(Shelf::Minds).into_iter().filter(|_| setup.is_none());
             let unknown = Error::unknown("mind", file.kind, built_in.chain(registry.mind_kind_names()));
-            let kind = registry.mind_kind(file.kind).map_err(|_| text.part(file.kind).blame(unknown))?;
+            let kind = registry.mind_kind(file.kind).map_err(|_| text.part(file.kind).locate(unknown))?;
             let serves = kind.serves;
             let maker = kind.maker(setup, source)?;
             match source.path {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::shelf::{Entry, Shelf};
-use super::{MindKind, WorldKind, builtin};
+use super::shelf::{Entry, File, Shelf};
+use super::{MindKind, WorldKind};
 use crate::engine::{Error, Result};
 use crate::store::Format;
 
@@ -26,24 +26,11 @@ struct Contents {
     files: Vec<File>,
 }
 
-#[derive(Clone)]
-pub(super) struct File {
-    pub shelf: Shelf,
-    pub name: Cow<'static, str>,
-    pub text: Cow<'static, str>,
-    pub is_built_in: bool,
-}
-
-impl Default for Registry {
-    fn default() -> Self {
-        let mut registry = Self(Arc::new(Contents { files: builtin::files(), ..Contents::default() }));
-        builtin::worlds().into_iter().for_each(|kind| registry.add_world(kind));
-        builtin::minds().into_iter().for_each(|kind| registry.add_mind(kind));
-        registry
-    }
-}
-
 impl Registry {
+    pub(super) fn of_files(files: Vec<File>) -> Self {
+        Self(Arc::new(Contents { files, ..Contents::default() }))
+    }
+
     /// Adds a kind of world, for world files and saves to name.
     pub fn add_world(&mut self, kind: WorldKind) {
         let worlds = &mut Arc::make_mut(&mut self.0).worlds;

@@ -45,7 +45,7 @@ impl<'a, V> Pairs<'a, V> {
     pub fn distinct(&self, file: Excerpt<'a>) -> Result<&[(&'a str, V)]> {
         let mut seen = std::collections::BTreeSet::new();
         match self.0.iter().find(|(key, _)| !seen.insert(*key)) {
-            Some((key, _)) => Err(file.part(key).blame(Error::new(format!("`{key}` is given twice")))),
+            Some((key, _)) => Err(file.part(key).locate(Error::new(format!("`{key}` is given twice")))),
             None => Ok(&self.0),
         }
     }
@@ -56,7 +56,7 @@ impl<'a> RawSettings<'a> {
     pub fn settings(&self, file: Excerpt<'a>, label: &str) -> Result<Vec<Setting>> {
         // Finding a place scans the file, and no list of real parameters is this long.
         if let Some((key, _)) = self.0.get(1000) {
-            return Err(file.part(key).blame(Error::new("there are more than 1000 parameters")));
+            return Err(file.part(key).locate(Error::new("there are more than 1000 parameters")));
         }
         let setting = |(key, raw): &(&'a str, &RawValue)| Setting {
             key: (*key).to_owned(),

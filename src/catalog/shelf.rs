@@ -1,8 +1,9 @@
 //! What a registry's files are for, and how lists show them.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use super::registry::File;
 use crate::engine::Excerpt;
 
 /// What a file is for.
@@ -13,6 +14,15 @@ pub enum Shelf {
     Experiments,
     Maps,
     RuleBases,
+}
+
+/// A file that a registry holds.
+#[derive(Clone)]
+pub(super) struct File {
+    pub shelf: Shelf,
+    pub name: Cow<'static, str>,
+    pub text: Cow<'static, str>,
+    pub is_built_in: bool,
 }
 
 /// A file, as lists show it.

@@ -63,14 +63,14 @@ impl Source {
         self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
     }
 
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate(&self, error: Error) -> Error {
         error.in_file(self.label())
     }
 
     /// The error for a file that is something else than `wanted`.
     pub fn is_not(&self, wanted: &str) -> Error {
         let found = self.format.map_or_else(|| "plain text".to_owned(), |format| format.to_string());
-        self.blame(Error::new(format!("expected {wanted}, found {found}")))
+        self.locate(Error::new(format!("expected {wanted}, found {found}")))
     }
 
     /// The world file that this is, or the file of ours that importing it makes.
@@ -79,7 +79,7 @@ impl Source {
             Some(Format::World) => Ok(Cow::Borrowed(&self.text)),
             Some(_) => Err(self.is_not("a world, a save or a map")),
             None if self.is_cognitive_map() => self.as_cognitive_map()?.file.text().map(Cow::Owned),
-            None => super::import::world_file(self).map(Cow::Owned).map_err(|error| self.blame(error)),
+            None => super::import::world_file(self).map(Cow::Owned).map_err(|error| self.locate(error)),
         }
     }
 }

@@ -53,7 +53,7 @@ pub fn build(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
     let text = Excerpt::new(&text);
     let file: WorldFile<'_> = text.parse()?;
     let seed = seed.unwrap_or(file.seed);
-    let kind = source.registry.world_kind(file.kind).map_err(|error| text.part(file.kind).blame(error))?;
+    let kind = source.registry.world_kind(file.kind).map_err(|error| text.part(file.kind).locate(error))?;
     let settings = [&file.params.settings(text, &source.label())?[..], settings].concat();
     let mut stream = Simulation::world_stream(seed);
     let setup = file.setup.map(|setup| text.part(setup.trim().get_ron()));
@@ -66,7 +66,7 @@ pub fn build(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
     let groups = file.groups(text, source, world.as_ref(), &tuned)?;
     let mut sim = Simulation::new(world, groups, stream, seed)?;
     if let Some(focus) = file.focus {
-        sim.set_subject(sim.agent(focus).map_err(|error| text.part(focus).blame(error))?);
+        sim.set_subject(sim.agent(focus).map_err(|error| text.part(focus).locate(error))?);
     }
     let brief = Brief {
         name: source.name.clone(),
@@ -88,7 +88,7 @@ impl<'a> WorldFile<'a> {
     fn tuned(&self, text: Excerpt<'a>, source: &Source, roles: &[Role]) -> Result<BTreeMap<String, Values>> {
         let checked = |(name, raw): &(&'a str, RawSettings<'a>)| {
             if source.registry.text(&[Shelf::Minds], name).is_none() {
-                return Err(text.part(name).blame(Error::unknown(
+                return Err(text.part(name).locate(Error::unknown(
                     "mind",
                     name,
                     source.registry.names(Shelf::Minds),
@@ -125,7 +125,7 @@ impl<'a> WorldFile<'a> {
         }
         let names = || world.roles().iter().map(|role| role.name.as_str());
         if let Some((odd, _)) = minds.iter().find(|(role, _)| !names().any(|name| name == *role)) {
-            return Err(text.part(odd).blame(Error::unknown("role", odd, names())));
+            return Err(text.part(odd).locate(Error::unknown("role", odd, names())));
         }
         let mut groups = Vec::new();
         for (index, role) in world.roles().iter().enumerate() {
@@ -133,9 +133,9 @@ impl<'a> WorldFile<'a> {
             let (_, wanted) = named
                 .ok_or_else(|| Error::new(format!("`minds` names none for the role `{}`", role.name)))?;
             let mind = MindSource::find(&source.registry, &source.beside(wanted))
-                .map_err(|error| text.part(wanted).blame(error))?;
+                .map_err(|error| text.part(wanted).locate(error))?;
             let own = mind.groups(role, Body::in_role(&bodies, index), tuned);
-            groups.extend(own.map_err(|error| text.part(wanted).blame(error))?);
+            groups.extend(own.map_err(|error| text.part(wanted).locate(error))?);
         }
         groups.sort_by_key(|group| group.agents.start);
         Ok(groups)

@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let source = registry.find(&args.file, &[Shelf::RuleBases])?;
-    let base = RuleBase::read(&source.text).map_err(|error| source.blame(error))?;
+    let base = RuleBase::read(&source.text).map_err(|error| source.locate(error))?;
     output::print(&match &args.inputs {
         Some(path) => each_row(&base, path)?,
         None if args.values.is_empty() => description(&base),

@@ -6,7 +6,7 @@ use super::options::{ForceArgs, StopArgs, WorldArgs};
 use super::progress::{Interrupt, Progress};
 use super::{output, summary};
 use crate::catalog::Registry;
-use crate::debug::driver::{Chatter, Driver};
+use crate::debug::driver::{Driver, DriverLog};
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Result};
 use crate::lab::runner::{Runner, Tracing};
@@ -57,7 +57,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let mut runner = Runner {
         limits: args.stop.limits().or(run.brief.length),
         until,
-        driver: args.world.driver().map(|spec| Driver::start(&spec, header, Chatter::Shown)).transpose()?,
+        driver: args.world.driver().map(|spec| Driver::start(&spec, header, DriverLog::Shown)).transpose()?,
         tracing: file.map(|file| Tracing { file, everyone: args.trace_all, explained: args.why }),
         warnings: Vec::new(),
     };

@@ -77,12 +77,12 @@ fn world(source: &Source) -> Result<Description> {
     let run = Run::load(source, &Options::default())?;
     let sim = &run.sim;
     let brief = &run.brief;
-    let blame = |text: &str, error| source.blame(Error::new(format!("in `{text}`: {error}")));
+    let locate = |text: &str, error| source.locate(Error::new(format!("in `{text}`: {error}")));
     for text in brief.breakpoints.iter().map(|breakpoint| &breakpoint.expression) {
-        Condition::parse(text, sim).map_err(|error| blame(text, error))?;
+        Condition::parse(text, sim).map_err(|error| locate(text, error))?;
     }
     for text in &brief.watches {
-        Quantity::parse(text, sim).map_err(|error| blame(text, error))?;
+        Quantity::parse(text, sim).map_err(|error| locate(text, error))?;
     }
     let notes = sim.world().notes();
     let looks = legend(&sim.world().looks(), Theme { unicode: true, colour: false });
@@ -113,7 +113,7 @@ fn mind(source: &Source) -> Result<Description> {
         }
     }
     let params: Vec<_> =
-        Param::keyed("mind", mind.build_for_any(&roles).map_err(|error| source.blame(error))?.params())
+        Param::keyed("mind", mind.build_for_any(&roles).map_err(|error| source.locate(error))?.params())
             .collect();
     let entry =
         |(key, p): &(String, Param)| format!("\n{key} = {}  ({})\n    {}", p.value, p.accepts, p.about);
@@ -125,7 +125,7 @@ fn mind(source: &Source) -> Result<Description> {
 }
 
 fn rule_base(source: &Source) -> Result<Description> {
-    let base = catalog::fuzzy::RuleBase::read(&source.text).map_err(|error| source.blame(error))?;
+    let base = catalog::fuzzy::RuleBase::read(&source.text).map_err(|error| source.locate(error))?;
     let variables: Vec<&String> = base.variables().map(|variable| &variable.name).collect();
     let json = json!({"rule_base": source.name, "variables": variables, "rules": base.rules().count()});
     Ok(Description { text: super::fuzzy::description(&base), json })
@@ -137,8 +137,8 @@ fn trace(source: &Source) -> Result<Description> {
         agents.insert(line.agent);
         Ok(Some((line.by, line.done, line.reward)))
     });
-    let trace::Trace { header, decisions, warning } = read.map_err(|error| source.blame(error))?;
-    warning.into_iter().for_each(|warning| output::say("warning", &source.blame(warning)));
+    let trace::Trace { header, decisions, warning } = read.map_err(|error| source.locate(error))?;
+    warning.into_iter().for_each(|warning| output::say("warning", &source.locate(warning)));
     let made = || decisions.iter().map(|(_, made)| made);
     let facts = json!({
         "world": header.world,

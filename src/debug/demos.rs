@@ -9,20 +9,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::timeline::Rewrite;
+use super::timeline::{Record, Rewrite};
 use crate::engine::{Error, Result};
 use crate::store::trace::retraction_line;
 use crate::store::{Home, io_error};
 
 /// While the disk refuses them, lines are held up to this size.
 const MOST_PENDING: usize = 32 << 20;
-
-/// A move's line, and the file that it went to.
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub file: Arc<Path>,
-    pub line: String,
-}
 
 pub struct Demos {
     home: Home,

@@ -30,7 +30,7 @@ pub struct DriverSpec {
 
 /// Where a driver's standard error goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Chatter {
+pub enum DriverLog {
     Shown,
     /// Only its last line is kept, for the screen to show.
     Kept,
@@ -75,8 +75,8 @@ fn next_line(from: &mut impl BufRead) -> Option<String> {
 }
 
 impl Driver {
-    pub fn start(spec: &DriverSpec, header: String, chatter: Chatter) -> Result<Self> {
-        let stderr = if chatter == Chatter::Shown { Stdio::inherit() } else { Stdio::piped() };
+    pub fn start(spec: &DriverSpec, header: String, log: DriverLog) -> Result<Self> {
+        let stderr = if log == DriverLog::Shown { Stdio::inherit() } else { Stdio::piped() };
         let mut shell = Command::new("sh");
         // A group of its own keeps Ctrl-C from it, and lets us end all that it started.
         shell

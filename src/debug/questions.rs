@@ -69,7 +69,7 @@ fn alternatives(sense: &Sense, now: Reading) -> Vec<(Reading, f32)> {
 
 impl Subject<'_> {
     fn decide(&self, senses: Senses, mode: Mode) -> Thought {
-        self.sim.ponder(self.agent, senses, mode, Depth::Decision)
+        self.sim.decide_on_copy(self.agent, senses, mode, Depth::Decision)
     }
 
     /// `changes` is `SENSE=VALUE`, or several of them.

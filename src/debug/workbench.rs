@@ -94,7 +94,7 @@ impl Workbench {
         for path in autosave::newest_first(&self.home) {
             let opened = self.registry.read(&path).and_then(|source| match source.format {
                 Some(Format::Save) => self.open_source(&source, &Options::default(), None),
-                _ => Err(source.blame(Error::new("it is empty, or no save"))),
+                _ => Err(source.locate(Error::new("it is empty, or no save"))),
             });
             match (opened, faults.first()) {
                 (Err(fault), _) => faults.push(fault),

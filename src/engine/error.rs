@@ -104,7 +104,7 @@ impl Error {
 
     /// For options that came from a file after all.
     #[must_use]
-    pub(crate) fn unflagged(self) -> Self {
+    pub(crate) fn without_flag(self) -> Self {
         if self.is_wrong_call() { Self::new(self.cause) } else { self }
     }
 
@@ -114,7 +114,7 @@ impl Error {
 
     /// For an error in a text that is not the one that a person will look at.
     #[must_use]
-    pub(crate) fn unplaced(self) -> Self {
+    pub(crate) fn without_place(self) -> Self {
         Self::new(self.cause)
     }
 

@@ -39,19 +39,19 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Places an error at the start of the excerpt.
-    pub fn blame(self, error: Error) -> Error {
+    pub fn locate(self, error: Error) -> Error {
         error.at(&self.place())
     }
 
     /// Places an error where the excerpt first has the name that it is about, or else at the start.
-    pub fn blame_named(self, error: Error) -> Error {
+    pub fn locate_subject(self, error: Error) -> Error {
         let is_inside = |next: Option<char>| next.is_some_and(|it| it.is_alphanumeric() || it == '-');
         let is_whole = |&(at, name): &(usize, &str)| {
             !is_inside(self.text[..at].chars().next_back())
                 && !is_inside(self.text[at + name.len()..].chars().next())
         };
         let found = error.subject().and_then(|name| self.text.match_indices(name).find(is_whole));
-        found.map_or(self, |(_, name)| self.part(name)).blame(error)
+        found.map_or(self, |(_, name)| self.part(name)).locate(error)
     }
 
     /// Reads the excerpt as RON. Optional fields need no `Some`.

@@ -12,6 +12,12 @@ const LEAP: f32 = 3.0;
 const STRETCH: usize = 8;
 const BINS: usize = 8;
 
+/// The positions of the histograms, as in [`Signature::PARTS`].
+const TURNS: usize = 0;
+const SPEED_CHANGES: usize = 1;
+const PAUSES: usize = 2;
+const STRAIGHTNESS: usize = 3;
+
 type Histogram = [u32; BINS];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,7 +47,7 @@ impl Signature {
             let path: f32 = steps.map(|(&from, &to)| (to - from).length()).sum();
             let first = self.recent.pop_front().unwrap_or(at);
             if path > 0.0 {
-                self.add(3, (at - first).length() / path * BINS as f32);
+                self.add(STRAIGHTNESS, (at - first).length() / path * BINS as f32);
             }
         }
     }
@@ -49,15 +55,15 @@ impl Signature {
     fn count(&mut self, step: Point) {
         let moves = step.length() > 1e-3;
         if let Some(way) = self.way.filter(|_| moves) {
-            self.add(0, (way.angle_to(step) / 45.0 + 8.5) % 8.0);
+            self.add(TURNS, (way.angle_to(step) / 45.0 + 8.5) % 8.0);
         }
         if let Some(&before) = self.recent.iter().nth_back(1) {
             let speed = (self.recent[self.recent.len() - 1] - before).length();
-            self.add(1, ((step.length() - speed).clamp(-1.0, 1.0) + 1.0) * 3.0 + 0.5);
+            self.add(SPEED_CHANGES, ((step.length() - speed).clamp(-1.0, 1.0) + 1.0) * 3.0 + 0.5);
         }
         (self.way, self.standing) =
             if moves { (Some(step), 0) } else { (self.way, self.standing.saturating_add(1)) };
-        self.add(2, (u32::BITS - self.standing.leading_zeros()) as f32);
+        self.add(PAUSES, (u32::BITS - self.standing.leading_zeros()) as f32);
     }
 
     fn add(&mut self, part: usize, bin: f32) {
@@ -73,7 +79,7 @@ impl Signature {
     }
 
     pub fn steps(&self) -> u64 {
-        self.parts[2].iter().copied().map(u64::from).sum()
+        self.parts[PAUSES].iter().copied().map(u64::from).sum()
     }
 
     /// Each histogram, as shares that add up to 1 unless it is empty.
@@ -87,7 +93,7 @@ impl Signature {
     /// The earth mover's distance for each histogram, where 1 is the furthest that all of it could move.
     pub fn distances(&self, other: &Self) -> [f64; 4] {
         let (own, theirs) = (self.shares(), other.shares());
-        std::array::from_fn(|part| earth_movers(own[part], theirs[part], part == 0))
+        std::array::from_fn(|part| earth_movers(own[part], theirs[part], part == TURNS))
     }
 
     pub fn distance(&self, other: &Self) -> f64 {

@@ -86,7 +86,7 @@ pub const CASES: &[Case] = &[
         smaller: 6554,
         prepare: |tiles| walking("fuzzy-mapper", tiles),
     },
-    Case { name: "city", step: "agent-tick", counts: "agents", smaller: 1000, prepare: bustling },
+    Case { name: "city", step: "agent-tick", counts: "agents", smaller: 1000, prepare: city_ticks },
     Case {
         name: "sparse-rules",
         step: "example",
@@ -205,7 +205,7 @@ fn grazing(world: &str, sheep: u64) -> Result<Work> {
 }
 
 /// A fifth of the agents are vehicles.
-fn bustling(agents: u64) -> Result<Work> {
+fn city_ticks(agents: u64) -> Result<Work> {
     let mut options = setting("world.vehicles", agents / 5);
     options.settings.extend(setting("world.pedestrians", agents - agents / 5 - 1).settings);
     let mut sim = load("city-busy", &options)?.sim;

@@ -79,11 +79,11 @@ impl Format {
         } else {
             return Ok(None);
         };
-        let blame = |error| whole.part(header.format).blame(error);
+        let locate = |error| whole.part(header.format).locate(error);
         let format = Self::ALL.into_iter().find(|format| format.name() == header.format);
         let format = format
-            .ok_or_else(|| blame(Error::unknown("format", header.format, Self::ALL.map(Self::name))))?;
-        check_version(format.name(), header.version, format.version()).map_err(blame)?;
+            .ok_or_else(|| locate(Error::unknown("format", header.format, Self::ALL.map(Self::name))))?;
+        check_version(format.name(), header.version, format.version()).map_err(locate)?;
         Ok(Some(format))
     }
 

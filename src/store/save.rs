@@ -81,7 +81,7 @@ impl<'a> Part<'a> {
     /// The payload within the file's text, unless its layout is newer than `newest`.
     pub fn payload(&self, file: Excerpt<'a>, newest: u32) -> Result<Payload<'a>> {
         super::format::check_version(self.kind, self.version, newest)
-            .map_err(|error| file.part(self.kind).blame(error))?;
+            .map_err(|error| file.part(self.kind).locate(error))?;
         Ok(Payload { text: file.part(self.payload.trim().get_ron()), version: self.version })
     }
 }

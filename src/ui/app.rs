@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::command_line::CommandLine;
 use super::input::SplitKeys;
-use super::panes::{Pane, Panes};
+use super::panes::{Panes, Target};
 use super::popup::Popup;
 use super::start_page::StartPage;
 use super::tour::STOPS;
@@ -30,16 +30,6 @@ pub enum Wish {
     Suspend,
     Repaint,
     Mouse(bool),
-}
-
-/// What a click in some part of the last frame means.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    Pane(Pane),
-    Row(Pane, usize),
-    Map,
-    Timeline,
-    StartEntry(usize),
 }
 
 pub struct App {

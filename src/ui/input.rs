@@ -7,9 +7,10 @@ use crossterm::event::{
 };
 use ratatui::layout::Position;
 
-use super::app::{App, InputMode, Target};
+use super::app::{App, InputMode};
 use super::commands::{self, Command, Scope};
 use super::keymap::Chord;
+use super::panes::Target;
 use super::panes::{self, Nav, Pane};
 use crate::debug::Request;
 use crate::engine::{Error, Result};

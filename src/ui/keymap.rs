@@ -117,11 +117,11 @@ impl Keymap {
         let mut defaults = Self::default().0;
         let mut own = Vec::new();
         for (name, keys) in file.parse::<KeyFile<'_>>()?.keys.distinct(file)? {
-            let blame = |error| file.part(name).blame(error);
-            let command = commands::named(name).map_err(blame)?;
+            let locate = |error| file.part(name).locate(error);
+            let command = commands::named(name).map_err(locate)?;
             defaults.retain(|(_, other)| other.name != command.name);
             for key in keys {
-                own.push((Self::bindable(key, command, &own).map_err(blame)?, command));
+                own.push((Self::bindable(key, command, &own).map_err(locate)?, command));
             }
         }
         own.extend(defaults);

@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
-use super::app::{App, Target};
-use super::panes::{self, Canvas, Pane};
+use super::app::App;
+use super::panes::{self, Canvas, Pane, Target};
 use super::theme::{ACCENT, BAD, BOLD, DIM, PERSON, SELECTED, STRONG};
 use super::tour::STOPS;
 use super::widgets::{clip, cut_bottom, cut_top, paragraph, put, wrap};

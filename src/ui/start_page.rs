@@ -7,7 +7,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::app::Target;
+use super::panes::Target;
 use super::theme::{BOLD, DIM, PLAIN, SELECTED, STRONG};
 use super::widgets::list::ListState;
 use super::widgets::{clip, cut_top, pad, put};

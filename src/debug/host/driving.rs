@@ -4,9 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::super::demos::Record;
-use super::super::driver::{Answer, Chatter, Driver, DriverSpec};
-use super::super::timeline::{Entry, Rewrite};
+use super::super::driver::{Answer, Driver, DriverLog, DriverSpec};
+use super::super::timeline::{Entry, Record, Rewrite};
 use super::super::{Driving, Notice, Speed};
 use super::jobs::Job;
 use super::{Host, OWNER, ViewerId};
@@ -69,7 +68,7 @@ impl Host {
     /// Lets an outside program drive the subject of the run.
     pub fn attach(&mut self, spec: &DriverSpec) -> Result<()> {
         let sim = self.timeline.now();
-        let driver = Driver::start(spec, header_line(&self.brief.name, sim), Chatter::Kept)?;
+        let driver = Driver::start(spec, header_line(&self.brief.name, sim), DriverLog::Kept)?;
         self.outsider = Some(Outsider { driver, agent: sim.subject(), recording: None });
         Ok(())
     }

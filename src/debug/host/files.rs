@@ -30,10 +30,10 @@ impl Host {
             .filter(|path| path.exists());
         if matches!(source.format, Some(Format::Trace | Format::Replay)) {
             let missing = || {
-                source.blame(Error::new("this trace has no replay file beside it, so it cannot be watched"))
+                source.locate(Error::new("this trace has no replay file beside it, so it cannot be watched"))
             };
             if *options != Options::default() {
-                return Err(source.blame(Error::new("a replay is watched as it was, with no options")));
+                return Err(source.locate(Error::new("a replay is watched as it was, with no options")));
             }
             let replay = read_replay(registry, &replay.ok_or_else(missing)?)?;
             let brief = replay.brief.clone();

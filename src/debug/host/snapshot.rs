@@ -136,7 +136,7 @@ impl Host {
     pub(super) fn next_decision(&self, id: ViewerId) -> Shown {
         let sim = self.timeline.now();
         let agent = self.viewer(id).focus;
-        let thought = sim.ponder(agent, sim.senses(agent), self.next_mode(id), Depth::Mind);
+        let thought = sim.decide_on_copy(agent, sim.senses(agent), self.next_mode(id), Depth::Mind);
         Shown::new(sim, agent, thought, sim.world().position(agent), Tense::Next)
     }
 

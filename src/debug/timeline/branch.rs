@@ -1,11 +1,18 @@
 //! One line of history: the inputs that made it, and checkpoints along it.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::super::demos::Record;
 use super::{Edit, Tracked};
 use crate::engine::{Curves, Explain, Group, Move, Result};
+
+/// A move's line, and the file that it went to.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub file: Arc<Path>,
+    pub line: String,
+}
 
 /// Whatever comes into a run from outside.
 #[derive(Clone)]

@@ -15,12 +15,11 @@ mod tracked;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use branch::{Branch, Entry, Input};
+pub use branch::{Branch, Entry, Input, Record};
 pub use edit::Edit;
 pub use replay_file::Replay;
 pub use tracked::Tracked;
 
-use super::demos::Record;
 use crate::engine::{AgentId, Curves, Decision, Error, Explain, Move, Result, Simulation};
 
 /// A checkpoint is taken once replaying from the last one would take this long.

@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::demos::Record;
-use super::{Branch, Edit, Entry, Input, Timeline, Tracked};
+use super::{Branch, Edit, Entry, Input, Record, Timeline, Tracked};
 use crate::catalog::{Registry, restore_group, restore_simulation};
 use crate::engine::{AgentId, Curves, Error, Excerpt, MAX_COUNT, Move, Result, Simulation};
 use crate::store::{Brief, Format, SavedMind, SavedSimulation};

@@ -12,7 +12,7 @@ impl Simulation {
         let start = start.ok_or_else(|| Error::new("nothing has been shown yet; take over first"))?;
         self.world.as_editing_mut().ok_or_else(|| Error::new(CANNOT_PLACE))?.place(agent, start)?;
         self.interrupt(agent);
-        self.agents[agent.0].show_off();
+        self.agents[agent.0].pause_exploration();
         self.agents[agent.0].driven = false;
         Ok(())
     }

@@ -295,7 +295,7 @@ impl Agent {
     }
 
     /// Keeps it from exploring until the end of the next episode.
-    fn show_off(&mut self) {
+    fn pause_exploration(&mut self) {
         self.shows_until = self.episode + 2;
     }
 }

@@ -31,7 +31,7 @@ impl Simulation {
     }
 
     fn try_tick(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
-        self.let_go(moves);
+        self.end_demonstrations(moves);
         self.perceive(explain)?;
         for driven in moves {
             let seat = &mut self.seats[driven.agent.0];
@@ -48,7 +48,7 @@ impl Simulation {
             group.mind.learn_all(&mut self.seats[group.agents.clone()]);
         }
         self.check_minds()?;
-        self.keep_books();
+        self.finish_tick();
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl Simulation {
     }
 
     /// Tells the minds of the agents that were driven on the last tick, and are not on this one.
-    fn let_go(&mut self, moves: &[Move]) {
+    fn end_demonstrations(&mut self, moves: &[Move]) {
         for agent in self.agents().filter(|&agent| moves.iter().all(|driven| driven.agent != agent)) {
             if self.agents[agent.0].driven {
                 self.review(agent);
@@ -137,7 +137,7 @@ impl Simulation {
         if !agent.driven {
             agent.shown_from = Some(agent.decided_at);
         }
-        agent.show_off();
+        agent.pause_exploration();
         seat.action.clone_from(&driven.action);
         seat.by = driven.by;
         if let Some(why) = &mut seat.why {
@@ -148,12 +148,12 @@ impl Simulation {
         }
     }
 
-    fn keep_books(&mut self) {
+    fn finish_tick(&mut self) {
         self.tick += 1;
         for (agent, seat) in self.agents.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.due) {
             agent.episode += u64::from(seat.outcome.done);
             agent.driven = seat.by != By::Mind;
-            agent.note_manner(seat.by, seat.senses.place, seat.outcome);
+            agent.note_movement(seat.by, seat.senses.place, seat.outcome);
         }
         if self.curves.is_due(self.tick) {
             self.curves.push(self.sample());
@@ -163,7 +163,7 @@ impl Simulation {
 
 impl Agent {
     #[inline]
-    pub(super) fn note_manner(&mut self, by: By, place: Option<Point>, outcome: Outcome) {
+    pub(super) fn note_movement(&mut self, by: By, place: Option<Point>, outcome: Outcome) {
         if let Some(at) = place.filter(|_| by != By::Mind || self.likeness.is_some()) {
             self.likeness.get_or_insert_default().note(by, at, outcome.done);
         }

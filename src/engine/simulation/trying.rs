@@ -6,7 +6,7 @@ use crate::engine::{Action, AgentId, By, Choice, Depth, Mode, Outcome, Result, S
 impl Simulation {
     /// Has a copy of the agent's mind decide on the given senses, with the random numbers that the
     /// real one will draw next.
-    pub fn ponder(&self, agent: AgentId, senses: Senses, mode: Mode, depth: Depth) -> Thought {
+    pub fn decide_on_copy(&self, agent: AgentId, senses: Senses, mode: Mode, depth: Depth) -> Thought {
         let why = Some(Box::default());
         let mut seat = Seat { mode, depth, why, is_hypothetical: true, ..self.spare_seat(agent, senses) };
         self.group(agent).mind.clone().decide(&mut seat);
@@ -39,7 +39,7 @@ impl Simulation {
         action: Action,
         outcome: Outcome,
     ) -> Result<Option<Box<Why>>> {
-        self.agents[agent.0].note_manner(By::Driver, senses.place, outcome);
+        self.agents[agent.0].note_movement(By::Driver, senses.place, outcome);
         let mut seat = self.spare_seat(agent, senses);
         if self.frozen {
             seat.mode = Mode::Frozen;

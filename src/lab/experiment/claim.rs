@@ -1,4 +1,4 @@
-//! A claim about a trial, and whether the measurements bear it out.
+//! A claim about a trial, and whether the measurements support it.
 
 use serde::{Deserialize, Serialize};
 

@@ -229,8 +229,8 @@ pub fn fidelity(
         let Some(made) = pupil.decision(agent) else { continue };
         let wanted = mentor.consult(mentor.subject(), made.senses.clone()).0.choice;
         let (agreed, all) = &mut cases[wanted.index()];
-        *agreed = *agreed + u32::from(made.action.choice == wanted);
-        *all = *all + 1;
+        *agreed += u32::from(made.action.choice == wanted);
+        *all += 1;
     }
     cases.retain(|(_, all)| *all >= FEWEST_CASES);
     let shares = cases.iter().map(|&(agreed, all)| f64::from(agreed) / f64::from(all));

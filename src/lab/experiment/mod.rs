@@ -68,9 +68,9 @@ impl<'a> Experiment<'a> {
         if source.format != Some(Format::Experiment) {
             return Err(source.is_not("an experiment"));
         }
-        let file = Excerpt::new(&source.text).parse().map_err(|error| source.blame(error))?;
+        let file = Excerpt::new(&source.text).parse().map_err(|error| source.locate(error))?;
         let experiment = Self { source, file };
-        experiment.check().map(|()| experiment).map_err(|error| source.blame(error))
+        experiment.check().map(|()| experiment).map_err(|error| source.locate(error))
     }
 
     fn check(&self) -> Result<()> {
@@ -89,18 +89,18 @@ impl<'a> Experiment<'a> {
         }
         let mut metrics = BTreeMap::new();
         for (name, trial) in file.trials.distinct(text)? {
-            metrics.insert(*name, trial.check(self.source).map_err(|error| text.part(name).blame(error))?);
+            metrics.insert(*name, trial.check(self.source).map_err(|error| text.part(name).locate(error))?);
         }
         for claim in &file.claims {
             let trial = claim.reads().next().unwrap_or_default().0;
-            claim.check().map_err(|error| text.part(trial).blame(error))?;
+            claim.check().map_err(|error| text.part(trial).locate(error))?;
         }
         for (trial, metric) in file.claims.iter().flat_map(Claim::reads) {
             let known = metrics
                 .get(trial)
-                .ok_or_else(|| text.part(trial).blame(Error::unknown("trial", trial, metrics.keys())))?;
+                .ok_or_else(|| text.part(trial).locate(Error::unknown("trial", trial, metrics.keys())))?;
             if !known.iter().any(|name| name == metric) {
-                return Err(text.part(metric).blame(Error::unknown("metric", metric, known)));
+                return Err(text.part(metric).locate(Error::unknown("metric", metric, known)));
             }
         }
         Ok(())

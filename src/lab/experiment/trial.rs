@@ -121,7 +121,7 @@ impl Trial<'_> {
 
     /// Tries every name in it, and returns those of the metrics that it will give.
     pub fn check(&self, file: &Source) -> Result<Vec<String>> {
-        let mut run = self.load(file, &self.world, 0).map_err(Error::unflagged)?;
+        let mut run = self.load(file, &self.world, 0).map_err(Error::without_flag)?;
         let mut names: Vec<String> = run.sim.metrics().iter().map(|metric| metric.name.to_owned()).collect();
         for step in &self.steps {
             match step {

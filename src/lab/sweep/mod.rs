@@ -16,7 +16,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::runner::{Limits, Runner, Stopped};
 use super::{Pulse, on_threads};
 use crate::catalog::{Options, Registry, Run, Shelf, Source};
-use crate::debug::driver::{Chatter, Driver, DriverSpec};
+use crate::debug::driver::{Driver, DriverLog, DriverSpec};
 use crate::debug::expression::Condition;
 use crate::engine::{Digest, Error, Place, Result, Setting};
 use crate::store::trace::header_line;
@@ -192,15 +192,15 @@ impl Sweep {
         progress: impl FnMut(f64) -> std::ops::ControlFlow<()>,
     ) -> Result<Stopped> {
         let (Run { brief, mut sim, .. }, mut runner) = self.prepare(number)?;
-        let start = |spec| Driver::start(spec, header_line(&brief.name, &sim), Chatter::Shown);
+        let start = |spec| Driver::start(spec, header_line(&brief.name, &sim), DriverLog::Shown);
         runner.driver = self.design.driver.as_ref().map(start).transpose()?;
         let (combination, seed) = self.plan.run(number);
-        let blame =
+        let locate =
             |cause: String| Error::new(format!("{}, seed {seed}: {cause}", self.plan.label(combination)));
-        let stopped = runner.run(&mut sim, progress).map_err(|error| blame(error.to_string()))?;
+        let stopped = runner.run(&mut sim, progress).map_err(|error| locate(error.to_string()))?;
         // The mind's result must not be filed as that of a driver which crashed.
         if let Some(failure) = runner.warnings.pop() {
-            return Err(blame(format!("{failure}, so the run is not kept")));
+            return Err(locate(format!("{failure}, so the run is not kept")));
         }
         if stopped != Stopped::Interrupted {
             folder.keep(&RunResult::of(&self.plan, number, &sim, stopped)?)?;

@@ -114,7 +114,7 @@ impl Citizen {
     }
 
     /// Returns what it has, and whether it has seen something that it did not expect.
-    fn take_stock(&mut self, seat: &Seat) -> (Things, bool) {
+    fn update_beliefs(&mut self, seat: &Seat) -> (Things, bool) {
         let State { beliefs, trust, .. } = &mut self.state;
         let mut is_surprised = false;
         for &(object, sense) in &self.wiring.states {
@@ -133,7 +133,7 @@ impl Citizen {
 
     /// Brings its goals and errands up to date, and returns what it has to tell the director.
     fn deliberate(&mut self, seat: &mut Seat) -> Option<Choice> {
-        let (things, is_surprised) = self.take_stock(seat);
+        let (things, is_surprised) = self.update_beliefs(seat);
         let wiring = &*self.wiring;
         let state = &mut self.state;
         let Status { phase, request, is_asked, .. } = wiring.status.read(&seat.senses);

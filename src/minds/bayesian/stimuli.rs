@@ -117,7 +117,7 @@ impl Bins {
                 let is_full = held + mass / 2.0 > left / open as f32 || seen.len() - index < open;
                 if held > 0.0 && open > 1 && is_full {
                     cuts.push(code);
-                    left = left - held;
+                    left -= held;
                     held = 0.0;
                 }
                 held += mass;

@@ -1,6 +1,6 @@
 //! The condition of a rule: ternary over bits, and an interval for each number (Wilson 2000).
 
-use super::encoding::{Input, low_bits};
+use super::input::{Input, low_bits};
 use crate::engine::Stream;
 
 /// A range of a scaled number. An absent number is -1, so only `ANY` and `ABSENT` hold it.
@@ -158,10 +158,10 @@ impl Condition {
     pub fn exchange(&mut self, other: &mut Self, bits: u128, mut swaps: impl FnMut(usize) -> bool) {
         let care = (self.care ^ other.care) & bits;
         let value = (self.value ^ other.value) & bits;
-        self.care = self.care ^ care;
-        other.care = other.care ^ care;
-        self.value = self.value ^ value;
-        other.value = other.value ^ value;
+        self.care ^= care;
+        other.care ^= care;
+        self.value ^= value;
+        other.value ^= value;
         for (index, (mine, theirs)) in self.intervals.iter_mut().zip(&mut other.intervals).enumerate() {
             if swaps(index) {
                 std::mem::swap(mine, theirs);

@@ -5,18 +5,11 @@
 //! for which the bits have run out.
 
 use super::condition::{Condition, Interval};
+use super::input::{Input, low_bits};
 use crate::engine::{Error, Reading, Result, Role, Sense, SenseKind, Test, figure};
 
 /// The bits that a memory register may take, at the end of the senses' own.
 pub const MOST_MEMORY: u32 = 4;
-
-/// Senses as a classifier system sees them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Input {
-    /// Bit `i` is position `i` of a condition as it is written.
-    pub bits: u128,
-    pub numbers: Vec<f32>,
-}
 
 #[derive(Clone, Debug)]
 enum Field {
@@ -42,11 +35,6 @@ pub struct Encoding {
     /// The bits taken by senses and memory.
     pub width: u32,
     pub numbers: usize,
-}
-
-/// The lowest `width` bits.
-pub fn low_bits(width: u32) -> u128 {
-    u128::MAX.checked_shr(128 - width).unwrap_or(0)
 }
 
 fn codes(sense: &Sense) -> Vec<u16> {

@@ -48,8 +48,8 @@ impl MatchIndex {
                 let accepts = (value ^ wanted as u8) & care as u8 & 3 == 0;
                 set[word] = set[word] & !(1 << shift) | u64::from(accepts) << shift;
             }
-            care = care >> 2;
-            wanted = wanted >> 2;
+            care >>= 2;
+            wanted >>= 2;
         }
     }
 
@@ -64,7 +64,7 @@ impl MatchIndex {
         let mut rest = bits;
         for value in &mut values[..self.pairs] {
             *value = rest as u8 & 3;
-            rest = rest >> 2;
+            rest >>= 2;
         }
         let mut base = 0;
         for (live, pairs) in self.live.iter().zip(self.accepts.chunks_exact(self.pairs)) {

@@ -8,6 +8,7 @@ pub mod acs2;
 mod condition;
 mod encoding;
 mod index;
+mod input;
 mod mentor;
 mod population;
 mod rule;

@@ -7,8 +7,8 @@
 use hashbrown::HashTable;
 
 use super::condition::Condition;
-use super::encoding::Input;
 use super::index::MatchIndex;
+use super::input::Input;
 use super::rule::Rule;
 use crate::engine::Stream;
 
@@ -178,7 +178,7 @@ impl Population {
         change(rule);
         self.copies = self.copies + u64::from(rule.copies) - u64::from(before);
         if rule.copies == 0 {
-            self.vacate(slot);
+            self.free_slot(slot);
         }
         self.reweigh(slot as usize);
     }
@@ -189,7 +189,7 @@ impl Population {
         &mut self.rules[slot as usize]
     }
 
-    fn vacate(&mut self, slot: u32) {
+    fn free_slot(&mut self, slot: u32) {
         let digest = self.condition(slot).digest(self.rule(slot).action.into());
         if let Ok(entry) = self.twins.find_entry(digest, |&other| other == slot) {
             entry.remove();

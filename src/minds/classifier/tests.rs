@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::condition::{Condition, Generality};
-use super::encoding::Input;
+use super::input::Input;
 use super::population::{Population, Valuation};
 use super::rule::Rule;
 use crate::engine::Simulation;

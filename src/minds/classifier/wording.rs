@@ -29,7 +29,7 @@ pub fn conclude(
         Reason::Random => (Basis::Chance, explored(role, why, choice, "at random")),
         Reason::Roulette => (Basis::Chance, explored(role, why, choice, "by a draw weighted by score")),
         Reason::Lesson => (Basis::Lesson, followed(role, why, choice, advice)),
-        Reason::Clueless => (Basis::Chance, clueless(role, choice)),
+        Reason::Clueless => (Basis::Chance, no_matching_rule(role, choice)),
     };
 }
 
@@ -113,6 +113,6 @@ fn followed(role: &Role, why: &Why, choice: Choice, advice: Option<Advice>) -> S
     format!("Chooses {}, as it was shown here{worth}; {}.", name(role, choice), favourite(role, why, choice))
 }
 
-fn clueless(role: &Role, choice: Choice) -> String {
+fn no_matching_rule(role: &Role, choice: Choice) -> String {
     format!("Guesses {}: none of its rules fits what it senses.", name(role, choice))
 }

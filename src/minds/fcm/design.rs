@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::file::MapFile;
 use super::map::Map;
 use super::wiring::{Sockets, Wiring};
-use crate::engine::{Error, Excerpt, Mind, Result, Role, SightingKind};
+use crate::engine::{Error, Excerpt, Result, Role, SightingKind};
 
 const MOST_PARTS: usize = 32;
 
@@ -60,9 +60,9 @@ impl Plan {
     /// `load` finds a map by its name.
     pub fn read(setup: Excerpt<'_>, load: &dyn Fn(&str) -> Result<Map>) -> Result<Self> {
         let named = |name: &&str| {
-            Ok(((*name).to_owned(), Arc::new(load(name).map_err(|error| setup.part(name).blame(error))?)))
+            Ok(((*name).to_owned(), Arc::new(load(name).map_err(|error| setup.part(name).locate(error))?)))
         };
-        setup.parse::<Parts<&str>>()?.convert(named).map(Self).map_err(|error| setup.blame(error))
+        setup.parse::<Parts<&str>>()?.convert(named).map(Self).map_err(|error| setup.locate(error))
     }
 
     pub fn of(name: &str, map: Map) -> Self {
@@ -74,10 +74,6 @@ impl Plan {
             prototypes: Vec::new(),
             assumes: Vec::new(),
         })
-    }
-
-    pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
-        Ok(Box::new(super::mind::Fcm::new(Design::new(self, role)?)))
     }
 
     pub(super) fn store(&self) -> Result<StoredPlan> {

@@ -84,20 +84,23 @@ impl Map {
 
     /// A name that is not known is placed where the text first quotes it.
     fn placed(mut file: MapFile, text: &str) -> Result<Self> {
-        let blame = |name: &str, error| match text.find(&format!("\"{name}\"")) {
-            Some(at) => Excerpt::new(text).part(&text[at..]).blame(error),
+        let locate = |name: &str, error| match text.find(&format!("\"{name}\"")) {
+            Some(at) => Excerpt::new(text).part(&text[at..]).locate(error),
             None => error,
         };
         let index = file.check_concepts()?;
         let find = |name: &String| {
-            index.get(name).copied().ok_or_else(|| blame(name, Error::unknown("concept", name, index.keys())))
+            index
+                .get(name)
+                .copied()
+                .ok_or_else(|| locate(name, Error::unknown("concept", name, index.keys())))
         };
         let mut links = Vec::with_capacity(file.links.len());
         for link in std::mem::take(&mut file.links) {
             let range = |name: &String| {
                 file.traits
                     .get(name)
-                    .ok_or_else(|| blame(name, Error::unknown("trait", name, file.traits.keys())))
+                    .ok_or_else(|| locate(name, Error::unknown("trait", name, file.traits.keys())))
             };
             link.check(link.times.as_ref().map_or(Ok(&(1.0, 1.0)), range).copied()?)?;
             links.push(((find(&link.from)?, find(&link.to)?), link));

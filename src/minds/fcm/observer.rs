@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::design::{Design, Wired};
 use super::dynamics::{Lanes, WIDE, fill_lane};
-use super::learning::{Example, FcmParams, Learner, Student, check_doubt};
+use super::learning::{Example, FcmParams, Learner, Student, check_covariance};
 use super::map::is_sound;
 use crate::engine::{Error, Mode, Result, Seat, SightingId};
 
@@ -26,7 +26,8 @@ pub struct Belief {
     pub id: SightingId,
     pub prototype: usize,
     pub weights: Vec<f32>,
-    doubt: Vec<f32>,
+    #[serde(rename = "doubt")]
+    covariance: Vec<f32>,
     pub surprise: f32,
     /// What was seen of them on the last tick, if they were in sight.
     seen: Option<[f32; 8]>,
@@ -45,7 +46,7 @@ impl Belief {
             id,
             prototype,
             weights,
-            doubt: Vec::new(),
+            covariance: Vec::new(),
             surprise: 0.0,
             seen: None,
             misfits: Vec::new(),
@@ -188,7 +189,13 @@ impl Observer {
                         read: &read,
                         did: &case.after,
                     };
-                    student.learn(params, &example, &mut belief.weights, &mut belief.doubt, &mut seat.stream);
+                    student.learn(
+                        params,
+                        &example,
+                        &mut belief.weights,
+                        &mut belief.covariance,
+                        &mut seat.stream,
+                    );
                     surprises.push((*case, error));
                 }
             }
@@ -257,16 +264,17 @@ impl Observer {
                 wired.map.ends.len() == belief.weights.len() && numbers.copied().all(is_sound)
             };
             let wired = design.prototypes.get(belief.prototype).filter(fits);
-            check_doubt(
+            check_covariance(
                 &wired.ok_or_else(|| Error::new("a belief does not fit its prototype"))?.map,
-                &belief.doubt,
+                &belief.covariance,
             )
         })
     }
 
     pub fn bytes(&self) -> usize {
-        let heap =
-            |belief: &Belief| 4 * (belief.weights.len() + belief.doubt.len() + belief.misfits.len()) + 48;
+        let heap = |belief: &Belief| {
+            4 * (belief.weights.len() + belief.covariance.len() + belief.misfits.len()) + 48
+        };
         size_of_val(&*self.beliefs) + self.beliefs.iter().map(heap).sum::<usize>() + 12 * self.errors.len()
     }
 }

@@ -6,6 +6,7 @@ use super::base::{Activation, Block, Output, RuleBase, Variable};
 use super::defuzzifier::Defuzzifier;
 use super::norm::{SNorm, TNorm};
 use super::rule::{Operators, Rule};
+use super::rule_text::number;
 use super::term::{Form, Term};
 use crate::engine::params::{Domain, SWITCH};
 use crate::engine::{Error, Excerpt, MAX_RULES, Result};
@@ -52,19 +53,13 @@ fn words(text: Excerpt<'_>) -> impl Iterator<Item = Excerpt<'_>> {
 
 /// One of a closed list of words.
 fn word<T: Copy + Display, const N: usize>(what: &str, all: [T; N], text: Excerpt<'_>) -> Result<T> {
-    all.read(text.text).ok_or_else(|| text.blame(Error::unknown(what, text.text, all.words())))
-}
-
-/// It may be `inf`, but not `nan`.
-pub fn number(text: Excerpt<'_>) -> Result<f64> {
-    let number = text.text.parse().ok().filter(|number: &f64| !number.is_nan());
-    number.ok_or_else(|| text.blame(Error::new(format!("expected a number, found `{}`", text.text))))
+    all.read(text.text).ok_or_else(|| text.locate(Error::unknown(what, text.text, all.words())))
 }
 
 fn count(text: Excerpt<'_>, most: usize) -> Result<usize> {
     let count = text.text.parse().ok().filter(|count| (1..=most).contains(count));
     count.ok_or_else(|| {
-        text.blame(Error::new(format!("expected a whole number from 1 to {most}, found `{}`", text.text)))
+        text.locate(Error::new(format!("expected a whole number from 1 to {most}, found `{}`", text.text)))
     })
 }
 
@@ -75,7 +70,7 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
     for line in lines.filter(|line| !line.is_empty()) {
         let (key, value) = line
             .split_once(':')
-            .ok_or_else(|| whole.part(line).blame(Error::expected("a line", "`key: value`", line)))?;
+            .ok_or_else(|| whole.part(line).locate(Error::expected("a line", "`key: value`", line)))?;
         let key = key.trim();
         let value = whole.part(value.trim());
         let keys = SECTIONS
@@ -92,10 +87,10 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>> {
                 section.entries.push((key, value))
             }
             (_, Some(_)) => {
-                return Err(whole.part(line).blame(Error::new(format!("`{key}` is given twice"))));
+                return Err(whole.part(line).locate(Error::new(format!("`{key}` is given twice"))));
             }
             (None, None) => {
-                return Err(whole.part(line).blame(Error::unknown(
+                return Err(whole.part(line).locate(Error::unknown(
                     "key",
                     key,
                     keys.into_iter().chain(kinds),
@@ -117,7 +112,7 @@ fn distinct<'a>(names: impl Iterator<Item = Excerpt<'a>>) -> Result<()> {
                 seen.len() <= MOST_NAMES,
                 format_args!("the limit is {MOST_NAMES} variables, and terms in each"),
             ));
-        checked.map_err(|error| name.blame(error))?;
+        checked.map_err(|error| name.locate(error))?;
     }
     Ok(())
 }
@@ -127,14 +122,14 @@ fn term(text: Excerpt<'_>, inputs: usize) -> Result<Term> {
     let (name, shape) = parts
         .next()
         .zip(parts.next())
-        .ok_or_else(|| text.blame(Error::new("expected a name, a shape and its numbers")))?;
+        .ok_or_else(|| text.locate(Error::new("expected a name, a shape and its numbers")))?;
     if shape.text == "Function" {
         return Err(shape
-            .blame(Error::new(format!("`{}` is a Function term, and those are not supported", name.text))));
+            .locate(Error::new(format!("`{}` is a Function term, and those are not supported", name.text))));
     }
     let known = word("shape", Form::ALL, shape)?;
     let numbers = parts.map(number).collect::<Result<_>>()?;
-    Term::new(name.text, known, numbers, inputs).map_err(|error| shape.blame(error))
+    Term::new(name.text, known, numbers, inputs).map_err(|error| shape.locate(error))
 }
 
 fn activation(text: Excerpt<'_>) -> Result<Activation> {
@@ -160,7 +155,7 @@ fn activation(text: Excerpt<'_>) -> Result<Activation> {
         }
         _ => {
             let wanted = "General, Proportional, Highest N, Lowest N, First N X, Last N X or Threshold >= X";
-            return Err(text.blame(Error::expected("activation", wanted, text.text)));
+            return Err(text.locate(Error::expected("activation", wanted, text.text)));
         }
     })
 }
@@ -188,7 +183,7 @@ impl<'a> Section<'a> {
     fn variable(&self, inputs: usize) -> Result<Variable> {
         let range = |text| match words(text).map(number).collect::<Result<Vec<f64>>>()?[..] {
             [low, high] if low <= high => Ok((low, high)),
-            _ => Err(text.blame(Error::expected("range", "two numbers, the lower first", text.text))),
+            _ => Err(text.locate(Error::expected("range", "two numbers, the lower first", text.text))),
         };
         distinct(self.all("term").map(|text| words(text).next().unwrap_or(text)))?;
         Ok(Variable {
@@ -203,18 +198,18 @@ impl<'a> Section<'a> {
     /// The defuzzifier, and the number of samples that it takes.
     fn defuzzifier(&self) -> Result<(Defuzzifier, usize)> {
         let text = self.get("defuzzifier").filter(|text| !["none", ""].contains(&text.text));
-        let text = text.ok_or_else(|| self.name.blame(Error::new("this output needs a `defuzzifier:`")))?;
+        let text = text.ok_or_else(|| self.name.locate(Error::new("this output needs a `defuzzifier:`")))?;
         let parts: Vec<Excerpt<'_>> = words(text).collect();
         let defuzzifier = word("defuzzifier", Defuzzifier::ALL, parts[0])?;
         let resolution = match (defuzzifier.is_weighted(), &parts[1..]) {
             (true, []) => 0,
             (true, &[kind]) if kind.text == "Tsukamoto" => {
-                return Err(kind.blame(Error::new("Tsukamoto inference is not supported")));
+                return Err(kind.locate(Error::new("Tsukamoto inference is not supported")));
             }
             (true, &[kind]) => word("kind", ["Automatic", "TakagiSugeno"], kind).map(|_| 0)?,
             (false, []) => USUAL_RESOLUTION,
             (false, &[resolution]) => count(resolution, MOST_SAMPLES)?,
-            (_, [_, extra, ..]) => return Err(extra.blame(Error::new("expected the end of the line"))),
+            (_, [_, extra, ..]) => return Err(extra.locate(Error::new("expected the end of the line"))),
         };
         Ok((defuzzifier, resolution))
     }
@@ -225,7 +220,7 @@ impl<'a> Section<'a> {
         let aggregation = self.norm("aggregation", SNorm::ALL)?;
         let (defuzzifier, resolution) = self.defuzzifier()?;
         let (low, high) = variable.range;
-        let fault = |cause: String| Err(self.name.blame(Error::new(cause)));
+        let fault = |cause: String| Err(self.name.locate(Error::new(cause)));
         if let Some(odd) = variable.terms.iter().find(|term| term.is_crisp() != defuzzifier.is_weighted()) {
             let wanted = if odd.is_crisp() {
                 "fuzzy sets"

@@ -126,7 +126,7 @@ impl Inference {
         for conclusion in
             rule.conclusions.iter().filter(|conclusion| self.base.outputs[conclusion.output].variable.enabled)
         {
-            // As in fuzzylite, a hedge also bears on the conclusions after its own.
+            // As in fuzzylite, a hedge also applies to the conclusions after its own.
             degree = Hedge::all(&conclusion.hedges, degree);
             self.supports[conclusion.output].push(Support {
                 term: conclusion.term,

@@ -10,6 +10,7 @@ mod norm;
 pub mod plan;
 pub mod rows;
 mod rule;
+mod rule_text;
 mod selection;
 mod sets;
 pub mod steering;

@@ -55,7 +55,7 @@ pub struct Plan(BTreeMap<String, Design>);
 
 impl Plan {
     pub fn read(setup: Excerpt<'_>, load: &dyn Fn(&str) -> Result<Text>) -> Result<Self> {
-        let load = |name: &str| load(name).map_err(|error| setup.part(name).blame(error));
+        let load = |name: &str| load(name).map_err(|error| setup.part(name).locate(error));
         let loaded = |(role, written): (String, Written<'_>)| {
             let design = match written {
                 Written::Choosing { bases, options, default } => {

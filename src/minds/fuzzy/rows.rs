@@ -52,8 +52,8 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
             [only] => Ok(only),
             [] => Err(whole
                 .part(header)
-                .blame(Error::new(format!("there is no column for the input `{name}`")))),
-            _ => Err(whole.part(header).blame(Error::new(format!("there are two columns for `{name}`")))),
+                .locate(Error::new(format!("there is no column for the input `{name}`")))),
+            _ => Err(whole.part(header).locate(Error::new(format!("there are two columns for `{name}`")))),
         }
     };
     let columns = base.inputs.iter().map(|input| column(&input.name)).collect::<Result<Vec<usize>>>()?;
@@ -67,10 +67,10 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
             || mark.is_some() && row.iter().skip(headings.len()).all(|cell| cell.is_empty());
         if !is_whole || columns.iter().any(|&column| column >= row.len()) {
             let cause = format!("expected {} values, as in the header, found {}", headings.len(), row.len());
-            return Err(whole.part(line).blame(Error::new(cause)));
+            return Err(whole.part(line).locate(Error::new(cause)));
         }
         for cell in columns.iter().map(|&column| row[column]) {
-            values.push(value(cell).map_err(|error| whole.part(cell).blame(error))?);
+            values.push(value(cell).map_err(|error| whole.part(cell).locate(error))?);
         }
     }
     Ok(values)

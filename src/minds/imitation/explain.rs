@@ -2,7 +2,8 @@
 
 use super::experience::Situation;
 use super::lesson::{Demonstration, Mentor};
-use super::model::{Backing, Model, Told};
+use super::model::Model;
+use super::told::{Backing, Told};
 use super::{Ground, Pupil};
 use crate::engine::{
     Basis, Choice, Depth, Prose, RuleId, RuleRow, RuleTable, Section, Shape, Slider, Standing, Table,

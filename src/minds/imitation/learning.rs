@@ -92,10 +92,10 @@ impl Pupil {
         }
         let situation = Situation::of(&self.role, &self.thinking.codes);
         self.experience.learn(&self.role, situation, seat.action.choice, seat.outcome);
-        if seat.by == By::Mind { self.go_it_alone(seat) } else { self.watch(seat) }
+        if seat.by == By::Mind { self.learn_unsupervised(seat) } else { self.watch(seat) }
     }
 
-    fn go_it_alone(&mut self, seat: &mut Seat) {
+    fn learn_unsupervised(&mut self, seat: &mut Seat) {
         self.progress.showing =
             if self.thinking.ground == Ground::Untaught { Showing::Not } else { Showing::Alone };
         self.progress.earn(EARNED_ALONE);

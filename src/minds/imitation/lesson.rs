@@ -109,7 +109,7 @@ impl Lesson {
         while self.decisions > most.max(PAGE) {
             let oldest = &mut self.demonstrations[0];
             let lost = oldest.pages.remove(0).0.len() / width;
-            self.decisions = self.decisions - lost;
+            self.decisions -= lost;
             oldest.began = oldest.began.map(|tick| tick + lost as u64);
             if oldest.pages.is_empty() {
                 self.demonstrations.remove(0);

@@ -12,6 +12,7 @@ mod sparse;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod told;
 mod tree;
 
 use std::ops::Range;
@@ -20,10 +21,11 @@ use std::sync::Arc;
 use experience::{Experience, Situation};
 use learning::{Progress, Showing};
 use lesson::{Lesson, Mentor};
-use model::{Method, Model, best};
+use model::{Method, Model};
 use novelty::Familiar;
 use objects::{Layout, Observation};
 pub use stored::{KIND, restore};
+use told::best;
 
 use super::code;
 use crate::engine::params::{SWITCH, params};

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::spaces::Spaces;
 use super::sparse::List;
+use super::told::Told;
 use super::tree::Tree;
 use crate::engine::params::words;
-use crate::engine::{Choice, Result, Role, Test};
+use crate::engine::{Result, Role};
 
 words! {
     pub enum Method {
@@ -21,34 +22,6 @@ pub enum Model {
     Sparse(List),
     Spaces(Spaces),
     Tree(Tree),
-}
-
-/// A rule of any method, for people to read.
-#[derive(Clone, Debug)]
-pub struct Told {
-    pub id: u64,
-    pub choice: Choice,
-    /// In plain words. There are none in the rule that applies when no other does.
-    pub conditions: Vec<String>,
-    /// Each with the position of its sense.
-    pub tests: Vec<(usize, Test)>,
-    pub examples: u32,
-    pub backing: Backing,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Backing {
-    /// The share of its examples on which the mentor did as it says.
-    Agreement(f32),
-    Correction,
-    Strength(f32),
-}
-
-/// The first choice with the top score.
-pub fn best(scores: &[f32]) -> Choice {
-    Choice::new(
-        scores.iter().enumerate().rev().max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |(index, _)| index),
-    )
 }
 
 impl Model {

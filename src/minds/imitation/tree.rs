@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::lesson::Example;
-use super::model::{Backing, Told, best};
+use super::told::{Backing, Told, best};
 use crate::engine::{Error, Result, Role};
 use crate::minds::code;
 

@@ -39,7 +39,7 @@ fn weigh<const I: usize, const O: usize>(weights: &[f32], inputs: &[f32; I]) -> 
 
 /// Adds a layer's gradient, and returns the errors of the sums of the layer before.
 #[inline]
-fn blame<const I: usize, const O: usize>(
+fn backpropagate<const I: usize, const O: usize>(
     weights: &[f32],
     gradient: &mut [f32],
     inputs: &[f32; I],
@@ -83,9 +83,9 @@ impl Network {
         for (inputs, wanted) in batch {
             let (first, second, outputs) = self.activate(&inputs);
             let errors: Triple = std::array::from_fn(|it| outputs[it] - wanted[it]);
-            let errors = blame(&self.weights[last..], &mut gradient[last..], &second, &errors);
-            let errors = blame(&self.weights[SIZES[0]..], &mut gradient[SIZES[0]..], &first, &errors);
-            blame(&self.weights, &mut gradient, &inputs, &errors);
+            let errors = backpropagate(&self.weights[last..], &mut gradient[last..], &second, &errors);
+            let errors = backpropagate(&self.weights[SIZES[0]..], &mut gradient[SIZES[0]..], &first, &errors);
+            backpropagate(&self.weights, &mut gradient, &inputs, &errors);
         }
         gradient
     }

@@ -12,7 +12,7 @@ impl Machines {
     }
 
     /// Why a machine did not get the state that it wanted most, if it did not.
-    fn setback(&self, machine: usize) -> Option<String> {
+    fn why_blocked(&self, machine: usize) -> Option<String> {
         let built = &*self.built;
         let wanted = self.offers[machine][0].state;
         let others = || (0..built.machines.len()).filter(move |&other| other != machine);
@@ -63,7 +63,7 @@ impl Machines {
             .machines
             .iter()
             .enumerate()
-            .filter_map(|(index, it)| Some(format!("; {} {}", it.name, self.setback(index)?)));
+            .filter_map(|(index, it)| Some(format!("; {} {}", it.name, self.why_blocked(index)?)));
         why.summary = format!("Chooses to {}{}.", doing.join(" and "), setbacks.collect::<String>());
         for (machine, offers) in built.machines.iter().zip(&self.offers) {
             for (offer, &choice) in offers

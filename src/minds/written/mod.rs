@@ -74,7 +74,7 @@ pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
             }
             _ => parse::rule(line, role),
         };
-        rules.push(rule.map_err(|error| line.blame(error).in_file(name))?);
+        rules.push(rule.map_err(|error| line.locate(error).in_file(name))?);
     }
     if rules.last().is_none_or(|last| !last.tests.is_empty()) {
         return Err(Error::new("the last rule must be `else ACTION`, for when no other fits").in_file(name));

@@ -40,15 +40,15 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 fn condition(words: &[&str], role: &Role, line: Excerpt<'_>) -> Result<(usize, Test)> {
-    let blame = |word: &str, error| line.part(word).blame(error);
+    let locate = |word: &str, error| line.part(word).locate(error);
     let sense = |name: &str| {
-        role.sense(&name.to_lowercase()).or_else(|_| role.sense(name)).map_err(|it| blame(name, it))
+        role.sense(&name.to_lowercase()).or_else(|_| role.sense(name)).map_err(|it| locate(name, it))
     };
     let flag = |name: &str, value: f32| match sense(name)? {
         index if role.senses[index].kind == SenseKind::Flag => {
             Ok((index, Test::Among(vec![Reading::Number(value)])))
         }
-        _ => Err(blame(name, Error::new(format!("`{name}` is no yes or no; compare it with a value")))),
+        _ => Err(locate(name, Error::new(format!("`{name}` is no yes or no; compare it with a value")))),
     };
     let absent = Test::Among(vec![Reading::Absent]);
     match *words {
@@ -58,7 +58,7 @@ fn condition(words: &[&str], role: &Role, line: Excerpt<'_>) -> Result<(usize, T
         [word, name] if is(word, "present") => Ok((sense(name)?, Test::Not(Box::new(absent)))),
         [name, sign, value] => {
             let index = sense(name)?;
-            let reading = role.senses[index].read(value).map_err(|error| blame(value, error))?;
+            let reading = role.senses[index].read(value).map_err(|error| locate(value, error))?;
             let between = |low, high| Test::Between { low, high };
             let far = f32::INFINITY;
             let test = match (sign, reading) {
@@ -69,15 +69,15 @@ fn condition(words: &[&str], role: &Role, line: Excerpt<'_>) -> Result<(usize, T
                 ("<", Reading::Number(number)) => between(-far, number.next_down()),
                 ("<=", Reading::Number(number)) => between(-far, number),
                 (_, Reading::Number(_)) => {
-                    return Err(blame(sign, Error::expected(name, "==, !=, <, <=, > or >=", sign)));
+                    return Err(locate(sign, Error::expected(name, "==, !=, <, <=, > or >=", sign)));
                 }
-                _ => return Err(blame(sign, Error::expected(name, "== or !=", sign))),
+                _ => return Err(locate(sign, Error::expected(name, "== or !=", sign))),
             };
             Ok((index, test))
         }
         _ => {
             let wanted = "SENSE, `not`, `absent` or `present` SENSE, or a comparison such as SENSE > 0.5";
-            Err(blame(
+            Err(locate(
                 words.first().unwrap_or(&line.text),
                 Error::expected("a condition", wanted, words.join(" ")),
             ))
@@ -94,7 +94,7 @@ pub fn rule(line: Excerpt<'_>, role: &Role) -> Result<Rule> {
             (conditions.collect::<Result<_>>()?, action)
         }
         _ => {
-            return Err(line.blame(Error::expected(
+            return Err(line.locate(Error::expected(
                 "a rule",
                 "`if ... then ACTION` or `else ACTION`",
                 line.text,
@@ -105,7 +105,7 @@ pub fn rule(line: Excerpt<'_>, role: &Role) -> Result<Rule> {
     Ok(Rule {
         text: line.text.to_owned(),
         tests,
-        choice: choice.map_err(|error| line.part(action).blame(error))?,
+        choice: choice.map_err(|error| line.part(action).locate(error))?,
     })
 }
 
@@ -115,5 +115,5 @@ pub fn conditions(text: &str, role: &Role) -> Result<Vec<(usize, Test)>> {
         .split(|word| is(word, "and"))
         .map(|words| condition(words, role, Excerpt::new(text)))
         .collect::<Result<_>>();
-    tests.map_err(Error::unplaced)
+    tests.map_err(Error::without_place)
 }

@@ -28,7 +28,6 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 pub use rule_table::TableState;
 
-use super::app::Target;
 use super::theme::{DIM, SELECTED};
 use super::widgets::list::ListState;
 use super::widgets::{bars, paragraph, put};
@@ -89,6 +88,16 @@ impl Pane {
             other => format!("{other:?}"),
         }
     }
+}
+
+/// What a click in some part of the last frame means.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Pane(Pane),
+    Row(Pane, usize),
+    Map,
+    Timeline,
+    StartEntry(usize),
 }
 
 /// What a pane draws with.

@@ -3,11 +3,11 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::super::app::Target;
 use super::super::theme::{DIM, PERSON, PLAIN, SELECTED, STRONG};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_bottom, cut_top, paragraph, put, wrap};
 use super::Canvas;
+use super::Target;
 use crate::engine::{Prose, Slider};
 
 /// The marks of the selection and of the standing, and a space.

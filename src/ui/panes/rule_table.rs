@@ -59,7 +59,7 @@ fn compact(number: f64) -> String {
 
 impl TableState {
     pub fn sort_by_next(&mut self, step: isize) {
-        self.sort = self.sort + step;
+        self.sort += step;
         self.reversed = false;
         self.selection = Selection::Top;
     }

@@ -7,9 +7,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::super::app::Target;
 use super::super::theme::{ACCENT, BAD, DIM, GOOD, PERSON, STRONG};
 use super::super::widgets::{clip, cut_left, put};
+use super::Target;
 use crate::debug::{Activity, Event, View};
 
 fn look(event: Event) -> (&'static str, &'static str, Style) {

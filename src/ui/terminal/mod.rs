@@ -6,17 +6,16 @@
 mod engine_thread;
 mod pacing;
 mod painter;
+mod screen;
 mod tty;
 
-use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 use engine_thread::Message;
-use pacing::{Pacing, Urgency};
-use painter::Painter;
+use screen::{Asked, Screen};
 use tty::Tty;
 
 use super::app::{App, Wish};
@@ -48,18 +47,11 @@ enum Wake {
 }
 
 struct Loop {
-    app: App,
+    screen: Screen,
     tty: Tty,
-    painter: Painter,
-    pacing: Pacing,
     engine: Sender<Message>,
     warnings: Receiver<String>,
-    /// What a key means can depend on what the last one did, so keys wait for orders to be obeyed.
-    waiting: VecDeque<Event>,
-    sent: u64,
-    obeyed: u64,
     is_writing: bool,
-    stale: Option<Urgency>,
     leave_by: Option<Instant>,
 }
 
@@ -69,18 +61,11 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
         App::new(settings.theme, settings.keymap, workbench.home().clone(), workbench.registry().clone());
     let tty = Tty::take_over(&wake)?;
     let mut main = Loop {
-        app,
-        painter: Painter::new(tty::size()),
+        screen: Screen::new(app, tty::size(), settings.bytes_a_second),
         tty,
-        pacing: Pacing::new(settings.bytes_a_second),
         engine: engine_thread::spawn(workbench, wake),
         warnings: settings.warnings,
-        waiting: VecDeque::new(),
-        // The first update counts as an answer, so that nothing is drawn or typed before it.
-        sent: 1,
-        obeyed: 0,
         is_writing: false,
-        stale: None,
         leave_by: None,
     };
     let parting = main.run(&woken)?;
@@ -95,10 +80,7 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
 impl Loop {
     fn run(&mut self, woken: &Receiver<Wake>) -> Result<Parting> {
         loop {
-            let frame_due = self
-                .stale
-                .filter(|_| !self.is_writing && self.obeyed > 0)
-                .map(|urgency| self.pacing.next_frame(urgency));
+            let frame_due = self.screen.frame_due().filter(|_| !self.is_writing);
             let next = match self.leave_by.or(frame_due) {
                 Some(due) => woken.recv_timeout(due.saturating_duration_since(Instant::now())),
                 None => woken.recv().map_err(RecvTimeoutError::from),
@@ -118,19 +100,13 @@ impl Loop {
         }
     }
 
-    fn mark(&mut self, urgency: Urgency) {
-        self.stale = self.stale.max(Some(urgency));
-    }
-
     fn take(&mut self, wake: Wake) -> Option<Result<Parting>> {
         match wake {
             Wake::Input(Event::Resize(..)) => self.repaint(),
-            Wake::Input(event) => self.waiting.push_back(event),
+            Wake::Input(event) => self.screen.queue(event),
             Wake::Update(mut update, obeyed) => {
                 self.warnings.try_iter().for_each(|warning| update.warn(&warning));
-                self.mark(if obeyed > self.obeyed { Urgency::Answer } else { Urgency::Progress });
-                self.obeyed = obeyed;
-                return self.app.receive(*update);
+                return self.screen.receive(*update, obeyed);
             }
             Wake::Written => self.is_writing = false,
             Wake::Stop if self.leave_by.is_none() => {
@@ -146,26 +122,20 @@ impl Loop {
         None
     }
 
-    fn send(&mut self, order: Order) {
-        self.sent += 1;
+    fn send(&self, order: Order) {
         self.engine.send(Message::Order(order)).ok();
     }
 
     fn repaint(&mut self) {
-        self.painter = Painter::new(tty::size());
-        self.mark(Urgency::Answer);
+        self.screen.repaint(tty::size());
     }
 
     fn pass_on_input(&mut self) {
-        while self.sent == self.obeyed
-            && let Some(event) = self.waiting.pop_front()
+        while self.leave_by.is_none()
+            && let Some(Asked { orders, wishes }) = self.screen.next_key()
         {
-            self.app.handle(&event);
-            if self.app.orders.is_empty() {
-                self.mark(Urgency::Answer);
-            }
-            std::mem::take(&mut self.app.orders).into_iter().for_each(|order| self.send(order));
-            for wish in std::mem::take(&mut self.app.wishes) {
+            orders.into_iter().for_each(|order| self.send(order));
+            for wish in wishes {
                 match wish {
                     Wish::Suspend => self.tty.suspend(),
                     Wish::Mouse(wanted) => self.tty.report_mouse(wanted),
@@ -177,9 +147,7 @@ impl Loop {
     }
 
     fn draw(&mut self) {
-        let bytes = self.painter.paint(|frame| self.app.draw(frame));
-        self.pacing.spend(bytes.len());
-        self.stale = None;
+        let bytes = self.screen.draw();
         self.is_writing = !bytes.is_empty();
         if self.is_writing {
             self.tty.write_frame(bytes);

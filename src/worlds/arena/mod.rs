@@ -128,7 +128,7 @@ impl Arena {
         self.walk = Walk { at, facing, goal, shortest, glare: self.walk.glare, ..Walk::default() };
     }
 
-    fn begin_anew(&mut self, stream: &mut Stream) {
+    fn begin_episode(&mut self, stream: &mut Stream) {
         let terrain = Arc::clone(&self.terrain);
         let turn = self.record.episodes.checked_rem(self.problems.len() as u64);
         let posed = turn.map(|turn| self.problems[turn as usize]);
@@ -184,7 +184,7 @@ impl Arena {
         let is_clear = route::reach(walk.at, walk.facing, speed, |tile| terrain.is_free(tile)) >= speed;
         if is_clear && terrain.is_free(end.tile()) {
             walk.at = end;
-            walk.length = walk.length + f64::from(speed);
+            walk.length += f64::from(speed);
         } else {
             self.record.collisions += 1;
         }
@@ -238,7 +238,7 @@ impl World for Arena {
     }
 
     fn restart(&mut self, _ended: &[AgentId], stream: &mut Stream) -> Result<()> {
-        self.begin_anew(stream);
+        self.begin_episode(stream);
         Ok(())
     }
 

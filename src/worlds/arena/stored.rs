@@ -50,9 +50,9 @@ fn arena(source: Excerpt<'_>, map: &[&str], problems: &[Problem]) -> Result<Aren
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
     let Setup { map, problems } = spec.setup()?;
-    let mut arena = arena(spec.setup, &map, &problems).map_err(|error| spec.setup.blame(error))?;
+    let mut arena = arena(spec.setup, &map, &problems).map_err(|error| spec.setup.locate(error))?;
     Setting::apply_all(spec.settings, |name, value| arena.set(name, value))?;
-    arena.begin_anew(stream);
+    arena.begin_episode(stream);
     Ok(Box::new(arena))
 }
 

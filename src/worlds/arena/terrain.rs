@@ -40,7 +40,7 @@ pub fn read_map(text: &str) -> Result<Terrain> {
         match line.split_once(char::is_whitespace).map(|(key, size)| (key, size.trim().parse::<usize>())) {
             Some(("width", Ok(size))) => width = Some(size),
             Some(("height", Ok(size))) => height = Some(size),
-            _ => return Err(whole.part(line).blame(Error::new("expected `height N`, `width N` or `map`"))),
+            _ => return Err(whole.part(line).locate(Error::new("expected `height N`, `width N` or `map`"))),
         }
     }
     let (width, height) = width.zip(height).ok_or_else(|| Error::new("expected a `height` and a `width`"))?;
@@ -55,30 +55,30 @@ pub fn read_scenario(
     let mut found = None;
     let mut problems = Vec::new();
     for line in lines(text).skip(1) {
-        let blame = |error: Error| Excerpt::new(text).part(line).blame(error);
+        let locate = |error: Error| Excerpt::new(text).part(line).locate(error);
         let cells: Vec<&str> = line.split(if line.contains('\t') { '\t' } else { ' ' }).collect();
         let [_, map, width, height, x, y, goal_x, goal_y, _] = cells[..] else {
             let wanted = "expected nine cells: bucket, map, its size, a start, a goal and a length";
-            return Err(blame(Error::new(wanted)));
+            return Err(locate(Error::new(wanted)));
         };
         let [Ok(width), Ok(height), Ok(x), Ok(y), Ok(goal_x), Ok(goal_y)] =
             [width, height, x, y, goal_x, goal_y].map(|cell| cell.trim().parse())
         else {
-            return Err(blame(Error::new("expected whole numbers for the size, the start and the goal")));
+            return Err(locate(Error::new("expected whole numbers for the size, the start and the goal")));
         };
         let (name, terrain) = match &found {
             Some(found) => found,
             None => found.insert((map, find(map)?)),
         };
-        Error::unless(*name == map, "expected the same map on every line").map_err(blame)?;
+        Error::unless(*name == map, "expected the same map on every line").map_err(locate)?;
         let (wide, high) = (terrain.letters.width(), terrain.letters.height());
         Error::unless(
             (width, height) == (wide, high),
             format_args!("this is for {width} x {height} tiles, but the map has {wide} x {high}"),
         )
-        .map_err(blame)?;
+        .map_err(locate)?;
         let ends = [Tile::new(x, y), Tile::new(goal_x, goal_y)];
-        ends.into_iter().try_for_each(|tile| terrain.expect_free(tile)).map_err(blame)?;
+        ends.into_iter().try_for_each(|tile| terrain.expect_free(tile)).map_err(locate)?;
         problems.push(ends);
     }
     found.map(|(_, terrain)| (terrain, problems)).ok_or_else(|| Error::new("the scenario has no problems"))
@@ -92,11 +92,11 @@ impl Terrain {
             let is_odd = |&(_, letter): &(usize, char)| !FREE.contains(letter) && !WALLS.contains(letter);
             if let Some((at, odd)) = row.text.char_indices().find(is_odd) {
                 let wanted = format!("one of `{FREE}` (free) or `{WALLS}` (a wall)");
-                return Err(row.part(&row.text[at..]).blame(Error::expected("a tile", wanted, odd)));
+                return Err(row.part(&row.text[at..]).locate(Error::expected("a tile", wanted, odd)));
             }
             let found = row.text.len();
             Error::unless(found == width, format_args!("expected {width} tiles, found {found}"))
-                .map_err(|error| row.blame(error))?;
+                .map_err(|error| row.locate(error))?;
             (0..).zip(row.text.bytes()).for_each(|(x, letter)| letters[Tile::new(x, y)] = letter);
         }
         let with = |wanted: &str| -> Vec<Tile> {

@@ -69,7 +69,7 @@ impl Table {
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    let table = Table::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
+    let table = Table::new(spec.setup()?).map_err(|error| spec.setup.locate_subject(error))?;
     let params = spec.params::<CafeParams>()?;
     let sitting = table.lay(stream);
     Ok(Box::new(Cafe { params, table: Arc::new(table), sitting, record: Record::default() }))

@@ -155,17 +155,17 @@ impl City {
             walkers,
             vehicles,
         };
-        city.count_heads();
+        city.index_crowd();
         city
     }
 
     /// A city with objects has citizens' and a director's roles too.
-    fn peopled(mut self, knowledge: PriorKnowledge, troupe: Troupe) -> Self {
+    fn with_citizens(mut self, knowledge: PriorKnowledge, troupe: Troupe) -> Self {
         self.knowledge = Arc::new(knowledge);
         self.troupe = troupe;
         let more = (!self.knowledge.objects.list.is_empty()).then(|| citizens::roles(&self.knowledge));
         self.roles = roles::roles().into_iter().chain(more.into_iter().flatten()).collect();
-        self.count_heads();
+        self.index_crowd();
         self
     }
 
@@ -184,7 +184,7 @@ impl City {
         senses
     }
 
-    fn count_heads(&mut self) {
+    fn index_crowd(&mut self) {
         let citizens = self.troupe.citizens.iter().map(|citizen| citizen.at.tile());
         self.crowd.count(self.walkers.iter().map(|walker| walker.track.on()).chain(citizens));
     }
@@ -276,7 +276,7 @@ impl World for City {
             [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
         }
         self.clock += 1;
-        self.count_heads();
+        self.index_crowd();
         self.count_bumps();
         for (agent, former) in ended {
             seats[agent].ended_on = Some(Box::new(self.last_senses(former)));
@@ -382,7 +382,7 @@ impl Editing for City {
             Who::Citizen(index) => self.troupe.citizens[index].put(at.tile()),
             Who::Vehicle(_) | Who::Director => return Err(Error::new("only someone on foot can be moved")),
         }
-        self.count_heads();
+        self.index_crowd();
         Ok(())
     }
 }

@@ -97,7 +97,7 @@ impl City {
             if groups < counted.len() && eye.sees(line, sight::SURFACE) {
                 let is_first = !counted[..groups].iter().any(|it| (it.0, it.2) == (thing, cell.group));
                 counted[groups] = (thing, side, cell.group);
-                groups = groups + 1;
+                groups += 1;
                 note(thing, side, (tile.centre(), None, [false; 2]));
                 let faces =
                     |it: &Crossing| is_first && it.across.is_along(way) && at_hand != Some(cell.group);

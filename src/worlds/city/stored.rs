@@ -94,8 +94,8 @@ fn plan(setup: Excerpt<'_>, params: &CityParams, stream: &mut Stream) -> Result<
             )
         }
     };
-    let blame = |Fault(part, error)| part.and_then(|part| texts.get(part)).unwrap_or(&setup).blame(error);
-    let ground = flatten(&plan).map_err(blame)?;
+    let locate = |Fault(part, error)| part.and_then(|part| texts.get(part)).unwrap_or(&setup).locate(error);
+    let ground = flatten(&plan).map_err(locate)?;
     Ok((plan, ground, objects))
 }
 
@@ -115,10 +115,10 @@ fn park(ground: &Ground, count: usize, stream: &mut Stream) -> Result<Vec<Vehicl
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    Ok(Box::new(found(spec.setup, spec.params::<CityParams>()?, stream)?))
+    Ok(Box::new(build_city(spec.setup, spec.params::<CityParams>()?, stream)?))
 }
 
-pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Result<City> {
+pub fn build_city(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Result<City> {
     let (plan, ground, objects) = plan(setup, &params, stream)?;
     let walker = |index: u32| {
         let pace = if index == 0 { WALK } else { WALK - stream.below(3) as u32 };
@@ -127,13 +127,13 @@ pub fn found(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -> Res
     let walkers = (0..=params.pedestrians).map(walker).collect();
     let vehicles = park(&ground, params.vehicles as usize, stream)?;
     let clock = stream.below_u64(1000);
-    let blame = |error| setup.blame_named(error);
-    let objects = Objects::new(objects).map_err(blame)?;
-    let troupe = Troupe::new(&params, &objects, &ground, stream).map_err(blame)?;
+    let locate = |error| setup.locate_subject(error);
+    let objects = Objects::new(objects).map_err(locate)?;
+    let troupe = Troupe::new(&params, &objects, &ground, stream).map_err(locate)?;
     Ok(City {
         clock,
         ..City::new(params, plan, ground, walkers, vehicles)
-            .peopled(PriorKnowledge { objects, procedure: None }, troupe)
+            .with_citizens(PriorKnowledge { objects, procedure: None }, troupe)
     })
 }
 
@@ -219,6 +219,6 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
         clock,
         record,
         ..City::new(params, plan, ground, walkers, vehicles)
-            .peopled(PriorKnowledge { objects, procedure: None }, troupe)
+            .with_citizens(PriorKnowledge { objects, procedure: None }, troupe)
     }))
 }

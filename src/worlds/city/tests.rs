@@ -10,7 +10,7 @@ fn street(parts: &str) -> Result<City> {
         "Scene(size: (24, 14), parts: [Street(from: (0, 6), to: (22, 6)), Crossing(at: (10, 6)),
         Door(at: (10, 4)), Door(at: (10, 9)),\n{parts}])"
     );
-    stored::found(Excerpt::new(&setup), CityParams::default(), &mut Simulation::world_stream(0))
+    stored::build_city(Excerpt::new(&setup), CityParams::default(), &mut Simulation::world_stream(0))
 }
 
 fn stand(city: &mut City, from: Tile, way: Compass) {
@@ -130,7 +130,7 @@ fn generated_cities_are_sound_and_vehicles_keep_to_their_lanes() {
         let params =
             CityParams { vehicles: 4 * (1 + seed % 4), blocks: 1 + seed % 4, ..CityParams::default() };
         let mut city =
-            stored::found(Excerpt::new("Generated"), params, &mut Simulation::world_stream(seed.into()))
+            stored::build_city(Excerpt::new("Generated"), params, &mut Simulation::world_stream(seed.into()))
                 .unwrap();
         let choices = vec![0; 1 + city.vehicles.len()];
         for _ in 0..300 {

@@ -47,7 +47,7 @@ impl Ball {
         self.at = self.at + (self.across + wind * (0.5 * TICK)) * TICK;
         self.height += (self.rise - 0.5 * gravity * TICK) * TICK;
         self.across = self.across + wind * TICK;
-        self.rise = self.rise - gravity * TICK;
+        self.rise -= gravity * TICK;
         if wobbles {
             self.across = self.across + Point::new(stream.bell(), stream.bell()) * WOBBLE;
             self.rise += stream.bell() * WOBBLE;
@@ -121,7 +121,7 @@ impl Juggling {
             0 => self.launch(juggler, Flight::Shown, Point::default(), across, rise),
             _ => self.throw_in(juggler, Flight::Shown, to, stream),
         }
-        self.act.shown = self.act.shown + 1;
+        self.act.shown += 1;
         self.act.pause = 3 * FEED;
     }
 

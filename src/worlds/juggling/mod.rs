@@ -150,7 +150,7 @@ impl Juggling {
             });
             if let Some((juggler, hand)) = catcher {
                 hand.holding = Some(0);
-                rewards[juggler] = rewards[juggler] + 1.0;
+                rewards[juggler] += 1.0;
                 *catches = catches.saturating_add(1);
                 drops.push(0);
                 return false;

@@ -69,8 +69,8 @@ impl Layout {
         for &tile in &self.starts {
             let view = u64::from_le_bytes(self.view(tile).map(|cell| cell as u8));
             let (count, common) = views.entry(view).or_insert((0, u8::MAX));
-            *count = *count + 1;
-            *common = *common & self.best_moves(tile);
+            *count += 1;
+            *common &= self.best_moves(tile);
         }
         self.views = views.len();
         if self.optimum.is_some() {

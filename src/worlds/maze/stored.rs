@@ -41,7 +41,7 @@ fn layout(source: Excerpt<'_>, map: &[&str], edges: Edges) -> Result<Layout> {
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
     let Setup { map, edges } = spec.setup()?;
     let layout =
-        layout(spec.setup, &map, edges).and_then(text::solvable).map_err(|error| spec.setup.blame(error))?;
+        layout(spec.setup, &map, edges).and_then(text::solvable).map_err(|error| spec.setup.locate(error))?;
     let usual = MazeParams::default();
     let step_limit = layout.longest.saturating_mul(5).clamp(usual.step_limit, super::MOST_STEPS);
     Ok(Box::new(Maze::new(layout, spec.applied_to(MazeParams { step_limit, ..usual })?, stream)))

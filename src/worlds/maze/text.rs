@@ -28,7 +28,7 @@ pub fn read_file(text: &str) -> Result<Layout> {
             "this line says {width} wide and {height} high, but the rows are {} by {}",
             found.0, found.1
         );
-        return Err(line.blame(Error::new(cause)));
+        return Err(line.locate(Error::new(cause)));
     }
     solvable(Layout::new(cells))
 }
@@ -46,7 +46,7 @@ fn refuse_hash_walls(line: Excerpt<'_>) -> Result<()> {
     let inner = line.text.trim_matches('#');
     let is_tile = |letter| letter == '#' || Cell::from_letter(letter).is_some();
     if line.text.ends_with('#') && inner.contains('.') && inner.chars().all(is_tile) {
-        return Err(line.blame(Error::new("`#` starts a comment; write a rock as `O`")));
+        return Err(line.locate(Error::new("`#` starts a comment; write a rock as `O`")));
     }
     Ok(())
 }
@@ -62,7 +62,7 @@ pub fn read_rows(rows: &[Excerpt<'_>], edges: Edges) -> Result<Grid<Cell>> {
     for (y, row) in (0..).zip(rows) {
         let found: Vec<Cell> = read_row(*row, separator).collect::<Result<_>>()?;
         if found.len() != width {
-            return Err(row.blame(Error::new(format!(
+            return Err(row.locate(Error::new(format!(
                 "expected {width} tiles, as in the first row, found {}",
                 found.len()
             ))));
@@ -77,7 +77,7 @@ fn read_row(row: Excerpt<'_>, separator: Option<char>) -> impl Iterator<Item = R
     let letters =
         row.text.char_indices().enumerate().filter(move |(index, (_, letter))| !is_gap(*index, *letter));
     letters.map(move |(_, (at, letter))| {
-        let wrong = || row.part(&row.text[at..]).blame(Error::expected("a maze tile", LETTERS, letter));
+        let wrong = || row.part(&row.text[at..]).locate(Error::expected("a maze tile", LETTERS, letter));
         Cell::from_letter(letter).ok_or_else(wrong)
     })
 }

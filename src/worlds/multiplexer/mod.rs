@@ -133,7 +133,7 @@ struct StoredMultiplexer {
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    let size = Size::new(spec.setup::<Setup>()?.address_bits).map_err(|error| spec.setup.blame(error))?;
+    let size = Size::new(spec.setup::<Setup>()?.address_bits).map_err(|error| spec.setup.locate(error))?;
     let mut world: Box<dyn World> = Box::new(Multiplexer::new(size, size.draw(stream)));
     Setting::apply_all(spec.settings, |name, value| world.set(name, value))?;
     Ok(world)

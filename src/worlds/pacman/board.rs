@@ -61,14 +61,14 @@ impl Board {
                 row.text.trim_end().char_indices().find(|(_, letter)| !LETTERS.contains(*letter))
             {
                 let wanted = "`%` (wall), `.` (pellet), `o` (pill), `P`, `G`, `1` to `4`, or a space";
-                return Err(row.part(&row.text[at..]).blame(Error::expected("a tile", wanted, odd)));
+                return Err(row.part(&row.text[at..]).locate(Error::expected("a tile", wanted, odd)));
             }
             let found = row.text.chars().count();
             Error::unless(
                 found >= width,
                 format_args!("expected {width} tiles, as in the longest row, found {found}"),
             )
-            .map_err(|e| row.blame(e))?;
+            .map_err(|e| row.locate(e))?;
             letters.extend(
                 row.text.chars().take(width).map(|letter| if letter.is_whitespace() { ' ' } else { letter }),
             );

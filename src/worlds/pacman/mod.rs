@@ -100,6 +100,12 @@ struct Pacman {
     from_pacman: Vec<u32>,
 }
 
+/// What came of Pacman and some ghosts being on one tile.
+struct Meeting {
+    points: u32,
+    caught: bool,
+}
+
 impl Pacman {
     fn new(params: PacmanParams, boards: Vec<Board>) -> Self {
         // A stranger is taken for a middling player.
@@ -108,7 +114,7 @@ impl Pacman {
         let record = Record::default();
         let mut world = Self { params, roles, boards: boards.into(), game, record, from_pacman: Vec::new() };
         world.begin_level(0);
-        world.take_stock();
+        world.measure_distances();
         world
     }
 
@@ -141,7 +147,7 @@ impl Pacman {
         }
     }
 
-    fn take_stock(&mut self) {
+    fn measure_distances(&mut self) {
         let board = &self.boards[self.game.level as usize % self.boards.len()];
         board.measure([self.game.pacman], &mut self.from_pacman);
     }
@@ -196,7 +202,7 @@ impl Pacman {
     }
 
     /// Eats the scared ghosts on Pacman's tile. Returns the points, and whether another has caught him.
-    fn meet(&mut self, seats: &mut [Seat]) -> (u32, bool) {
+    fn meet(&mut self, seats: &mut [Seat]) -> Meeting {
         let mut points = 0;
         let mut caught = false;
         let at = self.game.pacman;
@@ -215,14 +221,14 @@ impl Pacman {
                 seat.outcome.reward = -LIFE_LOST;
             }
         }
-        (points, caught)
+        Meeting { points, caught }
     }
 
     fn lose_a_life(&mut self) {
         let game = &mut self.game;
         game.usual_life += 0.3 * (std::mem::take(&mut game.this_life) as f32 - game.usual_life);
         game.lives = game.lives.saturating_sub(1);
-        self.record.deaths = self.record.deaths + 1;
+        self.record.deaths += 1;
         if game.lives == 0 {
             game.lives = self.params.lives;
             game.score = 0;
@@ -266,27 +272,27 @@ impl World for Pacman {
         let eaten = self.move_pacman(own.action.choice.index());
         let first = self.meet(ghosts);
         self.move_ghosts(ghosts, stream);
-        let second = if first.1 { (0, true) } else { self.meet(ghosts) };
-        let points = eaten + first.0 + second.0;
+        let second = if first.caught { Meeting { points: 0, caught: true } } else { self.meet(ghosts) };
+        let points = eaten + first.points + second.points;
         self.game.score = self.game.score.saturating_add(points);
         self.game.this_life = self.game.this_life.saturating_add(1);
-        self.record.ticks = self.record.ticks + 1;
+        self.record.ticks += 1;
         self.record.best_score = self.record.best_score.max(self.game.score);
         own.outcome.reward = points as f32;
-        if second.1 {
+        if second.caught {
             own.outcome = Outcome::ending(points as f32 + LIFE_LOST);
             ghosts.iter_mut().for_each(|seat| seat.outcome.done = true);
         } else {
             self.advance_if_cleared();
         }
-        self.take_stock();
+        self.measure_distances();
         Ok(())
     }
 
     fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {
         self.lose_a_life();
         self.advance_if_cleared();
-        self.take_stock();
+        self.measure_distances();
         Ok(())
     }
 
@@ -387,7 +393,7 @@ impl Editing for Pacman {
         let tile =
             tile.ok_or_else(|| Error::new(format!("{} is not free on this level's board", at.tile())))?;
         *agent.0.checked_sub(1).map_or(&mut self.game.pacman, |ghost| &mut self.game.ghosts[ghost].at) = tile;
-        self.take_stock();
+        self.measure_distances();
         Ok(())
     }
 }

@@ -54,7 +54,7 @@ struct StoredPacman<Row> {
 fn boards(source: Excerpt<'_>, boards: &[Vec<&str>]) -> Result<Vec<Board>> {
     let board = |rows: &Vec<&str>| {
         let rows: Vec<Excerpt<'_>> = rows.iter().map(|row| source.part(row)).collect();
-        Board::read(&rows).map_err(|error| rows.first().unwrap_or(&source).blame(error))
+        Board::read(&rows).map_err(|error| rows.first().unwrap_or(&source).locate(error))
     };
     let boards = boards.iter().map(board).collect::<Result<Vec<Board>>>()?;
     let alike = boards
@@ -62,7 +62,7 @@ fn boards(source: Excerpt<'_>, boards: &[Vec<&str>]) -> Result<Vec<Board>> {
         .is_some_and(|first| boards.iter().all(|board| board.ghosts.len() == first.ghosts.len()));
     Error::unless(alike, "there must be a board, and all must have as many ghosts")
         .map(|()| boards)
-        .map_err(|error| source.blame(error))
+        .map_err(|error| source.locate(error))
 }
 
 pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
@@ -179,6 +179,6 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
         pellet_rate,
     };
     world.record = record;
-    world.take_stock();
+    world.measure_distances();
     Ok(Box::new(world))
 }

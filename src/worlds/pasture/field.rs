@@ -140,7 +140,7 @@ impl Field {
 
     /// The push that a sheep feels from the fences of the field. There is none in the gateway.
     #[inline]
-    pub fn shyness(&self, at: Point) -> Point {
+    pub fn fence_repulsion(&self, at: Point) -> Point {
         let [west, east, north, south] = self.margins(at);
         let push = |margin: f32| (1.0 - margin / SHY).clamp(0.0, 1.0);
         let faces_gate = self.is_open && (at.y - self.gate().y).abs() < self.pen as f32 / 2.0 + 1.0;

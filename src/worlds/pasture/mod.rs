@@ -143,7 +143,7 @@ impl Pasture {
             penned: 0,
             distance: 0.0,
         };
-        pasture.take_stock();
+        pasture.index_flock();
         pasture
     }
 
@@ -159,7 +159,7 @@ impl Pasture {
         &self.animals[FIRST_SHEEP..]
     }
 
-    fn take_stock(&mut self) {
+    fn index_flock(&mut self) {
         let places = self.animals[FIRST_SHEEP..].iter().map(|sheep| sheep.at);
         // Cells of twice the space that matters are a quarter as many to clear.
         self.neighbours.rebuild(2.0 * PERSONAL_SPACE, places.clone());
@@ -221,7 +221,7 @@ impl World for Pasture {
         }
         self.grass.grow();
         let before = self.distance;
-        self.take_stock();
+        self.index_flock();
         seats[..FIRST_SHEEP]
             .iter_mut()
             .for_each(|seat| seat.outcome.reward = (100.0 * (before - self.distance)) as f32);
@@ -325,7 +325,7 @@ impl Editing for Pasture {
         Error::unless(self.admits(agent.0, at), format_args!("{} is no longer free", at.tile()))?;
         self.animals[agent.0].at = at;
         self.animals[agent.0].speed = 0.0;
-        self.take_stock();
+        self.index_flock();
         Ok(())
     }
 }

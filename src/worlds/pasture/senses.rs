@@ -55,7 +55,7 @@ impl Pasture {
             Some(centre) => bearing(senses, centre - at, LONELY),
             None => numbers(senses, [LONELY, 0.0, 0.0]),
         }
-        let mut push = self.field.shyness(at);
+        let mut push = self.field.fence_repulsion(at);
         self.neighbours.around(at).map(|other| at - other).for_each(|away| {
             if away.dot(away) < PERSONAL_SPACE * PERSONAL_SPACE {
                 push = push + away.unit() * (1.0 - away.length() / PERSONAL_SPACE);

@@ -81,7 +81,6 @@ pub fn store(pasture: &Pasture) -> Result<Stored> {
 
 pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let StoredPasture { params, size, told_to_stay, rocks, animals, eaten } = payload.parse()?;
-    let params = params;
     let mut field = Field::new(size.0, size.1, size.2)?;
     field.is_open = params.open;
     field.set_rocks(rocks.iter().map(|&(x, y)| Tile::new(x, y)));

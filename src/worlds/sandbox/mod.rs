@@ -44,7 +44,7 @@ pub fn new(setup: Setup) -> Result<Box<dyn World>> {
 }
 
 pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
-    let mut world = new(spec.setup()?).map_err(|error| spec.setup.blame(error))?;
+    let mut world = new(spec.setup()?).map_err(|error| spec.setup.locate(error))?;
     Setting::apply_all(spec.settings, |name, value| world.set(name, value)).map(|()| world)
 }
 

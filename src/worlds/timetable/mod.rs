@@ -157,7 +157,7 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     };
     Ok(Box::new(Timetable::new(
         params,
-        Problem::new(demands).map_err(|error| spec.setup.blame_named(error))?,
+        Problem::new(demands).map_err(|error| spec.setup.locate_subject(error))?,
     )))
 }
 

@@ -61,7 +61,7 @@ impl Party {
         f32::from(self.temper[which] + 1) / 8.0
     }
 
-    fn suffer(&mut self, sensitivity: usize) {
+    fn add_stress(&mut self, sensitivity: usize) {
         self.stress = (self.stress + 0.03 * f32::from(self.temper[sensitivity] + 1)).min(1.0);
     }
 
@@ -152,8 +152,8 @@ impl Negotiation {
     pub fn advance(&mut self, problem: &Problem, stream: &mut Stream) {
         for party in &mut self.parties {
             party.earlier = party.stress;
-            party.stress = KEPT * party.stress;
-            party.crises = KEPT * party.crises;
+            party.stress *= KEPT;
+            party.crises *= KEPT;
         }
         let mut waiting = vec![false; self.parties.len()];
         for (message, lesson) in std::mem::take(&mut self.post) {
@@ -164,9 +164,11 @@ impl Negotiation {
                     waiting[class] = true;
                 }
                 Message::Offer => {}
-                Message::Refusal => [teacher, class].into_iter().for_each(|it| self.parties[it].suffer(2)),
+                Message::Refusal => {
+                    [teacher, class].into_iter().for_each(|it| self.parties[it].add_stress(2))
+                }
                 Message::Cancellation => {
-                    [teacher, class].into_iter().for_each(|it| self.parties[it].suffer(3))
+                    [teacher, class].into_iter().for_each(|it| self.parties[it].add_stress(3))
                 }
             }
         }
@@ -183,9 +185,11 @@ impl Negotiation {
                     (0.0, self.parties[party].crises + 1.0);
             }
             if !is_waiting && party >= problem.demands.teachers.len() {
-                let unplaced: Vec<usize> = own().filter(|&it| self.bookings[it].is_none()).collect();
+                let without_place: Vec<usize> = own().filter(|&it| self.bookings[it].is_none()).collect();
                 self.post.extend(
-                    unplaced.get(stream.below(unplaced.len())).map(|&lesson| (Message::Request, lesson)),
+                    without_place
+                        .get(stream.below(without_place.len()))
+                        .map(|&lesson| (Message::Request, lesson)),
                 );
             }
         }

@@ -158,17 +158,17 @@ impl Problem {
         teachers.iter().map(|it| &it.name).chain(classes).chain(rooms.iter().map(|it| &it.0))
     }
 
-    /// The lessons that a constraint bears on, and the most that it has room for.
+    /// The lessons that a constraint applies to, and the most that it has room for.
     pub fn load(&self, constraint: usize) -> (usize, usize) {
-        let bears = |it: &&Lesson| [it.teacher, it.class, self.parties() + it.kind].contains(&constraint);
+        let involves = |it: &&Lesson| [it.teacher, it.class, self.parties() + it.kind].contains(&constraint);
         let room = match constraint.checked_sub(self.parties()) {
             Some(kind) => usize::from(self.demands.rooms[kind].1) * usize::from(self.slots),
             None => usize::from(self.slots) - self.away[constraint].count_ones() as usize,
         };
-        (self.lessons.iter().filter(bears).count(), room)
+        (self.lessons.iter().filter(involves).count(), room)
     }
 
-    /// Counts the lessons that are unplaced or out of bounds, and the pairs that clash.
+    /// Counts the lessons that are without_place or out of bounds, and the pairs that clash.
     pub fn violations(&self, bookings: &[Option<Booking>]) -> usize {
         let all: Vec<(&Lesson, Booking)> =
             self.lessons.iter().zip(bookings).filter_map(|(lesson, it)| Some((lesson, (*it)?))).collect();

@@ -130,7 +130,7 @@ impl Workplace {
     }
 
     /// Someone with a step in hand finishes it first. Returns the reward.
-    fn heed(&mut self, part: usize, choice: usize) -> f32 {
+    fn apply_choice(&mut self, part: usize, choice: usize) -> f32 {
         let at = self.run.workers[part].at;
         let is_learner = part == 0;
         let asked = match senses::Deed::of(choice) {
@@ -209,7 +209,7 @@ impl World for Workplace {
         self.record.request = None;
         for &agent in &workers {
             seats[agent].outcome.reward =
-                self.heed(Self::part(AgentId(agent)), seats[agent].action.choice.index());
+                self.apply_choice(Self::part(AgentId(agent)), seats[agent].action.choice.index());
         }
         self.give(Help::ALL.get(seats[TUTOR.0].action.choice.index()).copied());
         for agent in workers {

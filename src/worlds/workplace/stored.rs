@@ -110,7 +110,7 @@ impl Site {
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    let site = Site::new(spec.setup()?).map_err(|error| spec.setup.blame_named(error))?;
+    let site = Site::new(spec.setup()?).map_err(|error| spec.setup.locate_subject(error))?;
     let params = spec.params::<WorkplaceParams>()?;
     let run = site.begin(stream);
     Ok(Box::new(Workplace { params, site: Arc::new(site), run, record: Record::default() }))

@@ -105,7 +105,7 @@ impl Gas {
         let gap = at - self.nodes[first].at;
         let Node { at: nearest, error } = &mut self.nodes[first];
         *nearest = *nearest + gap * PULL;
-        *error = *error + gap.length();
+        *error += gap.length();
         self.edges.retain(|edge| !edge.joins(first, second));
         self.edges.push(Edge { ends: [first, second], age: 0 });
         for edge in &mut self.edges {

@@ -45,7 +45,7 @@ impl Lesson {
         }
         self.lives.back_mut().into_iter().for_each(|life| Arc::make_mut(life).push(codes, choice, place));
         self.is_open = true;
-        self.shown = self.shown + 1;
+        self.shown += 1;
         self.new = self.new.saturating_add(1);
     }
 

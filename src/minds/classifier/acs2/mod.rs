@@ -17,7 +17,8 @@ use perception::{Pattern, Perception};
 use rule::Rule;
 pub use stored::{KIND, restore};
 
-use super::encoding::{Encoding, Input};
+use super::encoding::Encoding;
+use super::input::Input;
 use super::mentor::{Advice, Imitation, Mentor};
 use super::scores::{Pooling, Scores};
 use super::system::RULES;

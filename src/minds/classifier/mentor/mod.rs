@@ -1,7 +1,7 @@
 //! A model of whoever has driven the agent, kept apart from the agent's own rules.
 //!
 //! It holds a lesson for each situation and choice that was shown, valued at the discounted reward
-//! that really followed. An [`Imitation`] scheme says how lessons bear on decisions.
+//! that really followed. An [`Imitation`] scheme says how lessons affect decisions.
 
 mod review;
 mod stored;
@@ -13,7 +13,8 @@ use std::collections::{BTreeMap, VecDeque};
 pub use stored::StoredMentor;
 
 use super::condition::{Condition, Interval};
-use super::encoding::{Encoding, Input, low_bits};
+use super::encoding::Encoding;
+use super::input::{Input, low_bits};
 use super::scores::Scores;
 use crate::engine::params::words;
 use crate::engine::{

@@ -10,7 +10,7 @@ use crate::engine::Choice;
 pub const LONGEST_TRAIL: usize = 1024;
 
 /// The share of its value that an implicit lesson loses each time the agent fails to repeat it.
-const DOUBT: f32 = 0.005;
+const DECAY: f32 = 0.005;
 
 impl Mentor {
     /// Reviews and forgets the trail. `ended` says that nothing was left to earn after it. Each move
@@ -90,7 +90,7 @@ impl Mentor {
                 }
                 (_, Some(choice)) if choice == step.choice => lesson.value = earned,
                 (_, Some(_)) => {}
-                (_, None) => lesson.value *= 1.0 - DOUBT,
+                (_, None) => lesson.value *= 1.0 - DECAY,
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Covering: making rules for a situation that the population does not serve.
 
-use super::super::encoding::{Input, low_bits};
+use super::super::input::{Input, low_bits};
 use super::super::rule::Rule;
 use super::System;
 use super::params::{Covering, Credit};

@@ -4,6 +4,7 @@ use super::super::population::{Member, Population};
 use super::super::scores::{Pooling, Scores};
 use super::System;
 use super::params::{Credit, Subsumption, SystemParams};
+use super::subsumption::subsume_within;
 use crate::engine::Outcome;
 
 /// Which action sets a step paid, and how much.
@@ -44,7 +45,7 @@ fn power(mut base: f32, mut exponent: u32) -> f32 {
     while exponent > 0 {
         result *= if exponent & 1 == 1 { base } else { 1.0 };
         base = base * base;
-        exponent = exponent >> 1;
+        exponent >>= 1;
     }
     result
 }
@@ -130,7 +131,7 @@ impl System {
             set.members.retain(|&member| self.population.has(member));
             update_accuracy(&mut self.population, &set.members, target, &self.params, &mut self.accuracies);
             if self.params.subsumption == Subsumption::ActionSet {
-                super::evolution::subsume_within(&mut self.population, &set.members, &self.params);
+                subsume_within(&mut self.population, &set.members, &self.params);
             }
         }
         payments

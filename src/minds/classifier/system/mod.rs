@@ -9,6 +9,7 @@ mod params;
 mod register;
 mod selection;
 mod stored;
+mod subsumption;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +21,8 @@ use selection::Selected;
 pub use stored::{KIND, restore};
 
 use super::condition::Condition;
-use super::encoding::{Encoding, Input};
+use super::encoding::Encoding;
+use super::input::Input;
 use super::mentor::{Advice, Mentor};
 use super::population::{Member, Population};
 use super::rule::{Origin, Rule};

@@ -3,7 +3,8 @@
 //! A write takes effect only if the senses then change (Lanzi and Wilson 2000). Otherwise the
 //! agent could flip its memory by bumping into a rock, and every tile would look like several.
 
-use super::super::encoding::{Encoding, Input, low_bits};
+use super::super::encoding::Encoding;
+use super::super::input::{Input, low_bits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Register {

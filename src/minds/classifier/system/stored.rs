@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::super::condition::Condition;
-use super::super::encoding::{Encoding, Input};
+use super::super::encoding::Encoding;
+use super::super::input::Input;
 use super::super::mentor::{Mentor, StoredMentor};
 use super::super::rule::{Origin, Rule};
 use super::params::SystemParams;

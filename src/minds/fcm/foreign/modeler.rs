@@ -86,11 +86,11 @@ fn read<I: Item>(model: I) -> Result<MapFile> {
     }
     // What a relationship, or an entry of a scenario, points at, and its influence.
     let pointed = |item: I, owner: &str| {
-        let blame = |error: Error| Error::new(format!("under `{owner}`: {error}")).at(&item.place());
+        let locate = |error: Error| Error::new(format!("under `{owner}`: {error}")).at(&item.place());
         let target = ids
             .get(&item.field("id"))
             .ok_or_else(|| Error::new(format!("no concept has the id `{}`", item.field("id"))));
-        Ok((*target.map_err(blame)?, weight(&item.field("influence")).map_err(blame)?))
+        Ok((*target.map_err(locate)?, weight(&item.field("influence")).map_err(locate)?))
     };
     let mut file = MapFile::imported(concepts.iter().map(|concept| on_one_line(&concept.field("name"))));
     for (from, concept) in concepts.iter().enumerate() {

@@ -21,7 +21,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn blame(&self, column: usize, error: Error) -> Error {
+    fn locate(&self, column: usize, error: Error) -> Error {
         error.at(&Place::Text(Spot { line: self.line, column: column + 1 }))
     }
 
@@ -41,7 +41,7 @@ fn delimiter(text: &str) -> char {
 }
 
 /// Undoes the apostrophe that keeps a name from being taken for a formula.
-fn tidy(cell: &str) -> String {
+fn unescape(cell: &str) -> String {
     // A space before a quoted cell keeps the reader from seeing its quotes.
     let cell =
         cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"')).unwrap_or(cell).trim();
@@ -65,7 +65,7 @@ fn rows(text: &str) -> Result<Vec<Row>> {
         check_size(record.len().max(rows.len()).saturating_sub(20))?;
         let row = Row {
             line: line + rest.len() - rest.trim_start_matches('\n').len(),
-            cells: record.iter().map(tidy).collect(),
+            cells: record.iter().map(unescape).collect(),
         };
         let is_remark = row.cell(0).starts_with('#') && rows.is_empty() && row.cell(0).len() > 1;
         rows.extend((row.filled() > 0 && !is_remark).then_some(row));
@@ -102,7 +102,7 @@ pub fn read(text: &str) -> Result<MapFile> {
     if let Some(last) =
         rows.last().filter(|last| ["total", "sum"].iter().any(|word| alike(last.cell(0), word)))
     {
-        return Err(last.blame(
+        return Err(last.locate(
             0,
             Error::new("this looks like a row of totals; remove it, or give the concept another name"),
         ));
@@ -126,7 +126,7 @@ pub fn read(text: &str) -> Result<MapFile> {
                 .find(|&c| head.cell(c) == name)
                 .or_else(|| named.clone().find(|&c| alike(head.cell(c), name)));
             found.ok_or_else(|| {
-                row.blame(
+                row.locate(
                     side,
                     Error::unknown("heading for the row", name, named.map(|column| head.cell(column))),
                 )
@@ -146,7 +146,7 @@ pub fn read(text: &str) -> Result<MapFile> {
     check_size(order.len())?;
     if let Some(again) = (0..body.len()).find(|&row| columns[..row].contains(&columns[row])) {
         return Err(
-            body[again].blame(side, Error::new(format!("`{}` has a row already", body[again].cell(side))))
+            body[again].locate(side, Error::new(format!("`{}` has a row already", body[again].cell(side))))
         );
     }
     let mut file = MapFile::imported(order.iter().map(|&column| head.cell(column).to_owned()));
@@ -154,13 +154,13 @@ pub fn read(text: &str) -> Result<MapFile> {
         let from = order.partition_point(|column| column < own);
         for column in side + usize::from(is_named)..row.cells.len() {
             match (order.binary_search(&column), weight(row.cell(column))) {
-                (Ok(to), weight) => file.link(from, to, weight.map_err(|error| row.blame(column, error))?),
+                (Ok(to), weight) => file.link(from, to, weight.map_err(|error| row.locate(column, error))?),
                 (Err(_), Ok(weight)) if weight != 0.0 => {
                     let cause = format!(
                         "this weight is in a column, `{}`, that has no row of its own",
                         head.cell(column)
                     );
-                    return Err(row.blame(column, Error::new(cause)));
+                    return Err(row.locate(column, Error::new(cause)));
                 }
                 (Err(_), _) => {}
             }

@@ -126,7 +126,7 @@ struct Helmsman {
 impl Plan {
     pub fn read(setup: Excerpt<'_>, load: &dyn Fn(&str) -> Result<Map>) -> Result<Self> {
         let Setup { map, strategies } = setup.parse()?;
-        Ok(Self { map: Arc::new(load(&map).map_err(|error| setup.blame_named(error))?), strategies })
+        Ok(Self { map: Arc::new(load(&map).map_err(|error| setup.locate_subject(error))?), strategies })
     }
 
     pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {

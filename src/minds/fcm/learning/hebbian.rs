@@ -21,7 +21,7 @@ fn reconsider(values: &mut [f32], options: &[(usize, [f32; 3])], mut cost: impl 
         let choose = |values: &mut [f32], mut combination: usize| {
             for (concept, three) in group {
                 values[*concept] = three[combination % 3];
-                combination = combination / 3;
+                combination /= 3;
             }
         };
         let mut best = (0, f32::INFINITY);

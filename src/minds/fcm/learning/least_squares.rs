@@ -50,18 +50,18 @@ impl Student {
         params: &FcmParams,
         example: &Example<'_>,
         weights: &mut [f32],
-        doubt: &mut Vec<f32>,
+        covariance: &mut Vec<f32>,
     ) {
         self.measure_slopes(example, weights);
         let Scratch { forecast, slopes, gain, moved, .. } = &mut self.scratch;
         let free = &example.map.free;
         let count = free.len();
-        let is_new = doubt.is_empty();
-        doubt.resize(count * count, 0.0);
+        let is_new = covariance.is_empty();
+        covariance.resize(count * count, 0.0);
         for (index, (_, (low, high))) in free.iter().enumerate() {
             let widest = (high - low) / 2.0;
             let drift = (high - low) * params.drift;
-            let own = &mut doubt[index * (count + 1)];
+            let own = &mut covariance[index * (count + 1)];
             *own +=
                 if is_new { widest * widest } else { (drift * drift).min(widest * widest - *own).max(0.0) };
         }
@@ -73,20 +73,20 @@ impl Student {
             };
             let error = example.did[control] - forecast[control] - along(moved);
             gain.clear();
-            gain.extend(doubt.chunks(count).map(along));
+            gain.extend(covariance.chunks(count).map(along));
             let variance = along(gain).max(0.0)
                 + params.noise * params.noise
                 + (CURVATURE * error) * (CURVATURE * error);
-            for ((row, moved), &own) in doubt.chunks_mut(count).zip(moved.iter_mut()).zip(gain.iter()) {
+            for ((row, moved), &own) in covariance.chunks_mut(count).zip(moved.iter_mut()).zip(gain.iter()) {
                 *moved += own * error / variance;
                 row.iter_mut().zip(gain.iter()).for_each(|(entry, other)| *entry -= own * other / variance);
             }
         }
         // Rounding can spoil the covariance. It is then begun again.
         if !moved.iter().all(|step| step.is_finite())
-            || doubt.iter().step_by(count + 1).any(|own| own.is_nan() || *own < 0.0)
+            || covariance.iter().step_by(count + 1).any(|own| own.is_nan() || *own < 0.0)
         {
-            return doubt.clear();
+            return covariance.clear();
         }
         for (&(link, (low, high)), step) in free.iter().zip(moved.iter()) {
             weights[link] = (weights[link] + step).clamp(low, high);

@@ -98,26 +98,26 @@ impl Student {
         Self { lanes: Lanes::new(map), scratch: least_squares::Scratch::default() }
     }
 
-    /// `doubt` is what least squares remembers: the covariance of the free weights. It starts empty.
+    /// Least squares remembers the `covariance` of the free weights. It starts empty.
     pub fn learn(
         &mut self,
         params: &FcmParams,
         example: &Example<'_>,
         weights: &mut [f32],
-        doubt: &mut Vec<f32>,
+        covariance: &mut Vec<f32>,
         stream: &mut Stream,
     ) {
         match params.learner {
             _ if example.map.free.is_empty() => {}
-            Learner::LeastSquares => self.least_squares(params, example, weights, doubt),
+            Learner::LeastSquares => self.least_squares(params, example, weights, covariance),
             Learner::Hebbian => hebbian::learn(params, example, weights, stream),
             Learner::Off => {}
         }
     }
 }
 
-pub fn check_doubt(map: &Map, doubt: &[f32]) -> Result<()> {
-    let sound = [0, map.free.len().pow(2)].contains(&doubt.len())
-        && doubt.iter().all(|entry| is_sound(entry.abs().sqrt()));
+pub fn check_covariance(map: &Map, covariance: &[f32]) -> Result<()> {
+    let sound = [0, map.free.len().pow(2)].contains(&covariance.len())
+        && covariance.iter().all(|entry| is_sound(entry.abs().sqrt()));
     Error::unless(sound, "a covariance does not fit its map")
 }

@@ -48,11 +48,11 @@ fn chain(graph: &Graph, mut concept: usize) -> String {
         } else {
             let lacking = strongest(
                 |edge| if edge.passed < 0.5 { edge.weight * (1.0 - edge.passed) } else { 0.0 },
-                "for want of",
+                "given the lack of",
             );
             let clamped =
                 feeds().find(|edge| graph.nodes[edge.from].clamped && edge.weight > 0.0 && edge.passed < 0.5);
-            lowering.or(clamped.map(|edge| (edge, "for want of"))).or(lacking).or(raising)
+            lowering.or(clamped.map(|edge| (edge, "given the lack of"))).or(lacking).or(raising)
         };
         match (&node.outside, cause) {
             _ if node.clamped => return text + ", where it is clamped",

@@ -17,8 +17,8 @@ use super::imagination::imagine;
 use super::learning::{Example, FcmParams, Learner, Student};
 use super::observer::{Forecaster, Observer};
 use crate::engine::{
-    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Result, Seat, Storage,
-    Stored, capabilities,
+    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Result, Role, Seat,
+    Storage, Stored, capabilities,
 };
 
 const METRICS: [Metric; 3] = [
@@ -48,7 +48,8 @@ struct Thinker {
     rests: u32,
     futures: Vec<Future>,
     /// For each of its own maps, the covariance that least squares keeps.
-    doubts: Vec<Vec<f32>>,
+    #[serde(rename = "doubts")]
+    covariances: Vec<Vec<f32>>,
 }
 
 #[derive(Clone)]
@@ -79,7 +80,7 @@ impl Fcm {
         self.born.get(member) == Some(&true)
     }
 
-    fn bear(&mut self, seat: &mut Seat) {
+    fn spawn(&mut self, seat: &mut Seat) {
         if seat.member >= self.born.len() {
             self.born.resize(seat.member + 1, false);
             self.banks
@@ -137,7 +138,7 @@ impl Fcm {
         let outputs = design::controls(&design.role).len();
         for seat in seats.iter_mut() {
             if !self.is_born(seat.member) {
-                self.bear(seat);
+                self.spawn(seat);
             }
             if design.watches.is_some() {
                 self.reflect(seat);
@@ -171,11 +172,11 @@ impl Fcm {
         if did.is_empty() {
             return;
         }
-        let doubts = &mut self.thinkers.entry(member).or_default().doubts;
-        doubts.resize(design.maps.len(), Vec::new());
+        let covariances = &mut self.thinkers.entry(member).or_default().covariances;
+        covariances.resize(design.maps.len(), Vec::new());
         let read = |sense: usize| seat.senses.readings.get(sense)?.ordinal();
         let mut changes = Vec::new();
-        for ((bank, wired), doubt) in self.banks.iter_mut().zip(&design.maps).zip(doubts) {
+        for ((bank, wired), covariance) in self.banks.iter_mut().zip(&design.maps).zip(covariances) {
             let map = &*wired.map;
             let clamps = bank.clamps.clone();
             let old = bank.weights(&wired.map, member).to_vec();
@@ -192,7 +193,7 @@ impl Fcm {
                 &self.params,
                 &example,
                 bank.weights_mut(map, member),
-                doubt,
+                covariance,
                 &mut seat.stream,
             );
             let new = bank.weights(map, member);
@@ -206,6 +207,12 @@ impl Fcm {
 
 /// Members are taken this many at a time, so that their seats stay in the cache from map to map.
 const BLOCK: usize = 256;
+
+impl super::Plan {
+    pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
+        Ok(Box::new(Fcm::new(Design::new(self, role)?)))
+    }
+}
 
 impl Mind for Fcm {
     capabilities!(Metrics, Probes, Params, Storage);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::super::bank::Bank;
 use super::super::design::{Design, Plan, StoredPlan};
-use super::super::learning::{FcmParams, check_doubt};
+use super::super::learning::{FcmParams, check_covariance};
 use super::super::map::is_sound;
 use super::settings::Fixed;
 use super::{Fcm, Thinker};
@@ -59,10 +59,10 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     for thinker in thinkers.values() {
         thinker.observer.check(&design)?;
         thinker
-            .doubts
+            .covariances
             .iter()
             .zip(&design.maps)
-            .try_for_each(|(doubt, wired)| check_doubt(&wired.map, doubt))?;
+            .try_for_each(|(covariance, wired)| check_covariance(&wired.map, covariance))?;
     }
     Ok(Box::new(Fcm { params, fixed, banks, born, thinkers, ..Fcm::new(design) }))
 }

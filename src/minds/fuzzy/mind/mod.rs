@@ -114,14 +114,14 @@ impl Fuzzy {
         let mut inferences = Vec::new();
         let mut feeds = Vec::new();
         for Text { name, text, .. } in &design.bases {
-            let blame = |error: Error| error.in_file(name);
-            let base = RuleBase::read_for_a_mind(text).map_err(blame)?;
+            let locate = |error: Error| error.in_file(name);
+            let base = RuleBase::read_for_a_mind(text).map_err(locate)?;
             feeds.push(
                 base.inputs
                     .iter()
                     .map(|input| feed(&input.name, &inferences, role))
                     .collect::<Result<_>>()
-                    .map_err(blame)?,
+                    .map_err(locate)?,
             );
             inferences.push(Inference::new(base.into()));
         }

@@ -85,7 +85,7 @@ impl Behaviour {
     }
 
     /// The degree of a turn in its set. A number stands for a triangle that falls to 0 at `spread` from it.
-    pub fn liking(&self, turn: f64) -> f64 {
+    pub fn preference(&self, turn: f64) -> f64 {
         if let Some(spread) = self.spread {
             let miss = |wish: f64| ((turn - wish + 180.0).rem_euclid(360.0) - 180.0).abs();
             return self

@@ -24,7 +24,7 @@ impl Steering {
             };
         };
         let is_fused = self.params.selection == Selection::Fusion;
-        let support = |it: &Behaviour| it.weight * if is_fused { 1.0 } else { it.liking(turn) };
+        let support = |it: &Behaviour| it.weight * if is_fused { 1.0 } else { it.preference(turn) };
         let supports: Vec<String> =
             self.behaviours.iter().map(|it| format!("{} {:.2}", it.name, support(it))).collect();
         let how = if is_fused { "the mean of wishes that weigh" } else { "with support from" };

@@ -150,7 +150,10 @@ impl Steering {
         );
         self.standings.clear();
         self.standings.extend(self.turns.iter().map(|&turn| {
-            Standing::of(self.behaviours.iter().map(|it| it.weight * it.liking(turn)), self.params.optimism)
+            Standing::of(
+                self.behaviours.iter().map(|it| it.weight * it.preference(turn)),
+                self.params.optimism,
+            )
         }));
         Standing::winner(&self.standings).map(|winner| self.turns[winner])
     }

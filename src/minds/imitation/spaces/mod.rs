@@ -103,7 +103,7 @@ impl Family {
             if is_within {
                 general.observations = general.observations.saturating_add(rule.observations);
                 general.ticks = general.ticks.saturating_add(rule.ticks);
-                general.earned = general.earned + rule.earned;
+                general.earned += rule.earned;
             }
             !is_within
         });

@@ -3,8 +3,8 @@
 use super::{Rule, Spaces};
 use crate::engine::{Role, Sense, Side, Test, figure};
 use crate::minds::code;
-use crate::minds::imitation::model::{Backing, Told};
 use crate::minds::imitation::objects::{Kind, Layout, side_code};
+use crate::minds::imitation::told::{Backing, Told};
 
 /// Such as "closeness 0.5 to 0.75". An attribute that may be anything is left out.
 fn range(sense: &Sense, low: u8, high: u8) -> Option<String> {

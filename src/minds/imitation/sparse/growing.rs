@@ -1,4 +1,4 @@
-//! Grows one rule on half of the examples, and keeps only the conditions that the other half bears out.
+//! Grows one rule on half of the examples, and keeps only the conditions that the other half confirms.
 
 use super::clause::{Clause, Row, Tally, covers};
 use crate::engine::{Choice, Role};
@@ -54,7 +54,7 @@ impl Grower<'_> {
     }
 
     /// Swaps each condition for the best that could stand in its place, now that the others are known.
-    fn polish(&self, clauses: &mut Vec<Clause>, rows: &[&Row<'_>]) {
+    fn refine_conditions(&self, clauses: &mut Vec<Clause>, rows: &[&Row<'_>]) {
         for index in (0..clauses.len()).rev().chain(0..clauses.len()) {
             let Some(&clause) = clauses.get(index) else { continue };
             let rows = covered(&without(clauses, index), rows);
@@ -84,7 +84,7 @@ pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice) -> Option<(Vec<Claus
         }
         grower.extend(&mut clauses, second);
         grower.prune(&mut clauses, [second, first]);
-        grower.polish(&mut clauses, rows);
+        grower.refine_conditions(&mut clauses, rows);
         let cost: f32 = clauses.iter().map(|clause| clause.cost(role)).sum();
         let net = grower.net(&clauses, rows);
         (!clauses.is_empty() && net > cost + 1.0).then_some((clauses, net / cost))

@@ -12,7 +12,7 @@ use clause::{Clause, Row, Tally, covers};
 use serde::{Deserialize, Serialize};
 
 use super::lesson::Example;
-use super::model::{Backing, Told, best};
+use super::told::{Backing, Told, best};
 use crate::engine::{Choice, Error, Result, Role};
 
 /// Up to this many decisions, every one is followed.
@@ -216,8 +216,8 @@ impl List {
             let Some(index) = drafts.iter().position(has_a_say) else { continue };
             let rule = &mut rules[index];
             rule.votes[row.choice.index()] += row.weight;
-            rule.examples = rule.examples + 1;
-            rule.agreeing = rule.agreeing + u32::from(row.choice == drafts[index].choice);
+            rule.examples += 1;
+            rule.agreeing += u32::from(row.choice == drafts[index].choice);
         }
         // Exceptions may have taken a rule's examples. The last rule must stay even so.
         let last = rules.len() - 1;

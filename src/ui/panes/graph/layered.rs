@@ -8,10 +8,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget, canvas};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::super::app::Target;
 use super::super::super::theme::{BOLD, DIM, PLAIN, SELECTED};
 use super::super::super::widgets::{clip, put};
 use super::super::Canvas;
+use super::super::Target;
 use super::{GraphState, gauge, weight};
 use crate::engine::{Edge, Graph, Layer};
 

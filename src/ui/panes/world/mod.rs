@@ -8,9 +8,9 @@ use camera::Camera;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::Span;
 
-use super::super::app::Target;
 use super::super::theme::{BOLD, DIM, PLAIN};
 use super::super::widgets::{cut_bottom, pad, paragraph, put, wrap};
+use super::Target;
 use super::{Canvas, Nav, curves};
 use crate::debug::View;
 use crate::engine::{AgentId, Future, Plot, RuleRow, Senses, Tile, figure};

@@ -34,7 +34,7 @@ impl City {
     }
 
     /// Naming the errand that it is already on changes nothing.
-    fn heed(&mut self, index: usize, choice: usize) {
+    fn apply_choice(&mut self, index: usize, choice: usize) {
         let citizen = &mut self.troupe.citizens[index];
         let affordances = self.knowledge.objects.affordances.len();
         match choice.checked_sub(FIRST_ERRAND) {
@@ -91,7 +91,10 @@ impl City {
 
     /// An action that sets no controls, as `walk` and the errands do not, follows the route.
     pub(in super::super) fn live(&mut self, index: usize, action: &Action) -> Outcome {
-        [action.choice].iter().chain(&action.also).for_each(|choice| self.heed(index, choice.index()));
+        [action.choice]
+            .iter()
+            .chain(&action.also)
+            .for_each(|choice| self.apply_choice(index, choice.index()));
         let step = match *self.roles[CITIZEN].controls_of(action) {
             [x, y] if (x + y).is_finite() => Point::new(x, y),
             _ => self.troupe.citizens[index].way(),

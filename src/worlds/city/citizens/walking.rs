@@ -8,23 +8,28 @@ use crate::engine::{Compass, Point, Tile, route};
 /// Two people touch when their middles are this near, and have parted when they are half as far again.
 const TOUCH: f32 = 0.4;
 
+/// The cost of a step on a sidewalk, and the most that the street and other awkward ground add to it.
+const STEP_COST: u32 = 10;
+const STREET_COST: f32 = 400.0;
+const AWKWARD_COST: f32 = 30.0;
+
 /// The offsets of the tiles within `reach` of one, row by row.
 fn square(reach: i32) -> impl Iterator<Item = (i32, i32)> {
     (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| (x, y)))
 }
 
 impl Citizen {
-    /// After Thomas and Donikian (2000): caution makes the street and the lawn dear, and laziness makes them
-    /// cheaper again, and steps dearer.
+    /// After Thomas and Donikian (2000): caution raises the cost of the street and the lawn. Laziness lowers
+    /// those costs again, and raises that of steps.
     fn cost(&self, ground: &Ground, from: Tile, way: Compass) -> Option<u32> {
         let care = self.caution * (1.0 - 0.5 * self.laziness);
         let extra = match ground.at(from.toward(way)).surface {
-            Surface::Street => 1.0 + 400.0 * care * care,
-            Surface::Steps => 30.0 * self.laziness,
+            Surface::Street => 1.0 + STREET_COST * care * care,
+            Surface::Steps => AWKWARD_COST * self.laziness,
             Surface::Sidewalk | Surface::Crossing | Surface::Ramp => 0.0,
-            Surface::Lawn | Surface::Wall | Surface::Building => 30.0 * care,
+            Surface::Lawn | Surface::Wall | Surface::Building => AWKWARD_COST * care,
         };
-        ground.can_step(from, way).then_some(10 + extra as u32)
+        ground.can_step(from, way).then_some(STEP_COST + extra as u32)
     }
 
     /// Plans anew if the goal has changed, or the route is no longer at its feet. False if there is no way.
@@ -44,7 +49,7 @@ impl Citizen {
         if goal == self.goal && (next == here || is_at_hand) {
             return true;
         }
-        let steps = route::cheapest(here, goal, 10, |at, way| self.cost(ground, at, way));
+        let steps = route::cheapest(here, goal, STEP_COST, |at, way| self.cost(ground, at, way));
         let tiles = steps.iter().flatten().scan(here, |at, &way| {
             *at = at.toward(way);
             Some(*at)
