@@ -128,7 +128,8 @@ impl Simulation {
 
     /// Starts the world again as loading it with this seed would. The minds keep what they have learned.
     ///
-    /// The ticks, episodes and the world's metrics start again too. A save starts again from its own state.
+    /// The ticks and the world's metrics start again too, and a save starts again from its own state. The episodes
+    /// count on, since minds take turns to explore by them, and one that is cut short here counts as ended.
     pub fn reset(&mut self, seed: u64) -> Result<()> {
         let Origin { source, options } = &*self.origin;
         let of_world = options.settings.iter().filter(|setting| setting.key.starts_with("world."));
@@ -144,10 +145,7 @@ impl Simulation {
             is_alike,
             "with this seed the world has other agents or roles, which its minds do not fit",
         )?;
-        fresh.install(old.groups().to_vec());
-        fresh.agents().for_each(|agent| fresh.interrupt(agent));
-        fresh.set_subject(old.subject());
-        fresh.freeze(old.is_frozen());
+        fresh.adopt_minds(old);
         self.run.sim = fresh;
         Ok(())
     }

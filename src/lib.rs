@@ -48,7 +48,7 @@
 //! ```
 //!
 //! To get the whole workbench for a [`World`] or a mind of your own, add it to a [`Registry`] and call
-//! [`Registry::main`]. `examples/foraging.rs` does that, and [`check_world`] and [`check_mind`] say what is wrong
+//! [`Registry::main`]. `examples/meadow.rs` does that, and [`check_world`] and [`check_mind`] say what is wrong
 //! with yours. Warnings about files, such as a guessed encoding, go to the [`log`] crate.
 
 // Imports run one way, from the last line of this list to the first:

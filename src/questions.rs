@@ -88,9 +88,6 @@ pub struct HelpWanted(pub Senses);
 /// What is the same mind with its rule files read again, by this function?
 pub struct Reloaded(pub fn(&str) -> Result<String>);
 
-/// Is it a recording, which can decide only on what really happens?
-pub struct IsRecorded;
-
 answers! {
     RulesHeld => usize,
     TicksOf => Range<u64>,
@@ -98,5 +95,4 @@ answers! {
     MayWantHelp => bool,
     HelpWanted => String,
     Reloaded => Result<Box<dyn Mind>>,
-    IsRecorded => bool,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{MindSource, Registry, Source, cognitive_map, restore, world_file};
-use crate::engine::{AgentId, Group, Result, Setting, Simulation};
+use crate::engine::{AgentId, Error, Group, Result, Setting, Simulation};
 use crate::store::{Brief, Format, Output, Save};
 
 /// Changes to a world as its file gives it.
@@ -63,6 +63,7 @@ impl Run {
     }
 
     pub fn save(&self, output: &Output) -> Result<()> {
+        Error::unless(self.sim.failure().is_none(), "a tick has failed, and left no whole state to save")?;
         output.write(&Save::write(&self.brief, &self.sim)?)
     }
 }

@@ -17,7 +17,6 @@ use crate::engine::params::Values;
 use crate::engine::{Error, Excerpt, Group, Mind, Result, Role, Setting};
 use crate::minds::fcm::Plan;
 use crate::minds::written;
-use crate::questions::IsRecorded;
 use crate::store::Format;
 
 /// Files that start from one another in a ring would never end.
@@ -144,7 +143,7 @@ impl MindSource {
                     serves,
                     maker,
                     built_in: settings,
-                    tuned_as: Some(source.name.clone()),
+                    tuned_as: (!registry.hides_a_mind(&source.name)).then(|| source.name.clone()),
                     own: Vec::new(),
                 },
                 Some(_) => {
@@ -208,7 +207,7 @@ impl MindSource {
             return Ok(vec![whole]);
         }
         // Clones of a recording share what it records, so each agent needs one that is built afresh.
-        let is_recorded = whole.mind.ask(&IsRecorded).is_some();
+        let is_recorded = whole.mind.is_recorded();
         let own = |agent: usize| {
             let mind = if is_recorded && agent > agents.start {
                 self.build(role, tuned)?

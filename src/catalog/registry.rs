@@ -56,7 +56,7 @@ impl Registry {
             _ => return Err(Error::new("expected a world, a mind, a map or an experiment").in_file(name)),
         };
         let files = &mut Arc::make_mut(&mut self.0).files;
-        files.retain(|old| old.shelf != shelf || old.name != name);
+        files.retain(|old| old.is_built_in || old.shelf != shelf || old.name != name);
         files.push(File {
             shelf,
             name: name.to_owned().into(),
@@ -81,8 +81,16 @@ impl Registry {
         self.0.minds.iter().map(|it| it.kind.name)
     }
 
+    /// Those on a shelf that no later one hides.
     fn files(&self, shelf: Shelf) -> impl Iterator<Item = &File> {
-        self.0.files.iter().filter(move |file| file.shelf == shelf)
+        let all = move || self.0.files.iter().filter(move |file| file.shelf == shelf);
+        let added: Vec<&str> = all().filter(|file| !file.is_built_in).map(|file| &*file.name).collect();
+        all().filter(move |file| !(file.is_built_in && added.contains(&&*file.name)))
+    }
+
+    /// Whether an added mind has a built-in one's name. What worlds have tuned for that one is not for it.
+    pub(super) fn hides_a_mind(&self, name: &str) -> bool {
+        self.0.files.iter().filter(|file| file.shelf == Shelf::Minds && file.name == name).count() > 1
     }
 
     pub(crate) fn names(&self, shelf: Shelf) -> Vec<&str> {

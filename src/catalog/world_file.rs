@@ -104,7 +104,12 @@ impl<'a> WorldFile<'a> {
                 settings.into_iter().map(|setting| (setting.key, setting.value)).collect(),
             ))
         };
-        self.tuned.distinct(text)?.iter().map(checked).collect()
+        self.tuned
+            .distinct(text)?
+            .iter()
+            .filter(|(name, _)| !source.registry.hides_a_mind(name))
+            .map(checked)
+            .collect()
     }
 
     fn groups(

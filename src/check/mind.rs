@@ -30,6 +30,10 @@ pub fn check_mind(registry: &Registry, mind: &str, world: &str) -> Vec<Error> {
 fn actions(bench: &Bench<'_>) -> Result<()> {
     inspect_run(&mut bench.load()?.sim, |sim| {
         let Some(made) = sim.decision(sim.subject()) else { return Ok(()) };
+        Error::unless(
+            made.action.fits(made.role),
+            "it sets some of the controls; give a value for each, or none",
+        )?;
         let mut controls = made.role.controls.iter().zip(&made.action.controls);
         match controls.find(|(control, value)| !(control.low..=control.high).contains(*value)) {
             Some((control, value)) => Err(Error::new(format!(

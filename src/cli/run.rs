@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::options::{ForceArgs, StopArgs, WorldArgs};
 use super::progress::{Interrupt, Progress};
 use super::{output, summary};
-use crate::catalog::Registry;
+use crate::catalog::{Registry, Run};
 use crate::debug::driver::{Driver, DriverLog};
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Result};
 use crate::lab::runner::{Runner, Tracing};
 use crate::store::trace::{TraceFile, header_line};
-use crate::store::{Content, Format};
+use crate::store::{Content, Format, Output, Replace, Save};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +38,17 @@ pub struct Args {
     json: bool,
 }
 
+/// The state after a failed tick is half stepped, so it goes beside the save and never over it.
+fn keep(run: &Run, output: &Output) -> Result<()> {
+    if run.sim.failure().is_none() {
+        return run.save(output);
+    }
+    let beside = output.path().with_extension("failed.ron");
+    Output::claim(&beside, Content::Own(Format::Save), Replace::OwnKind)?
+        .write(&Save::write(&run.brief, &run.sim)?)?;
+    Err(Error::new(format!("the state part of the way through that tick is in {}", beside.display())))
+}
+
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let mut run = args.world.load(registry)?;
     let until = args.stop.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
@@ -53,7 +64,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
 
     let interrupt = Interrupt::catch()?;
     let header = header_line(&run.brief.name, &run.sim);
-    let file = trace.as_ref().map(|output| TraceFile::create(output, &header)).transpose()?;
+    let file = trace.map(|output| TraceFile::new(output, header.clone()));
     let mut runner = Runner {
         limits: args.stop.limits().or(run.brief.length),
         until,
@@ -66,7 +77,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     drop(progress);
     runner.warnings.iter().for_each(|warning| output::say("warning", warning));
     // What was learned is worth keeping even if the driver or the trace failed.
-    let saved = save.map_or(Ok(()), |output| run.save(&output));
+    let saved = save.map_or(Ok(()), |output| keep(&run, &output));
     let stopped = match (stopped, saved) {
         (Err(first), Err(second)) => Err(Error::new(format!("{first}; {second}"))),
         (stopped, saved) => saved.and(stopped),

@@ -106,15 +106,20 @@ fn world(source: &Source) -> Result<Description> {
 fn mind(source: &Source) -> Result<Description> {
     let mind = MindSource::from_source(source)?;
     // A mind exists only in a body, and any that it fits will do for listing its parameters.
-    let mut roles = Vec::new();
-    for world in source.registry.names(Shelf::Worlds) {
-        if let Ok(run) = Run::load(&source.registry.find_world(world)?, &Options::default()) {
-            roles.extend_from_slice(run.sim.world().roles());
+    // The built-in worlds come first, and no more are built than it takes, since another may start a program.
+    let mut fitted = Err(Error::new("there is no world"));
+    for (index, world) in source.registry.names(Shelf::Worlds).into_iter().enumerate() {
+        let Ok(run) = Run::load(&source.registry.find_world(world)?, &Options::default()) else { continue };
+        let built = mind.build_for_any(run.sim.world().roles());
+        if built.is_ok() || index == 0 {
+            fitted = built;
+        }
+        if fitted.is_ok() {
+            break;
         }
     }
     let params: Vec<_> =
-        Param::keyed("mind", mind.build_for_any(&roles).map_err(|error| source.locate(error))?.params())
-            .collect();
+        Param::keyed("mind", fitted.map_err(|error| source.locate(error))?.params()).collect();
     let entry =
         |(key, p): &(String, Param)| format!("\n{key} = {}  ({})\n    {}", p.value, p.accepts, p.about);
     let title = printable(&format!("{}: {}", mind.name, mind.about));

@@ -4,7 +4,6 @@ use crate::engine::{
     AgentId, Basis, Choice, Depth, Error, Mode, Reading, Result, Sense, SenseKind, Senses, Simulation,
     Thought, figure,
 };
-use crate::questions::IsRecorded;
 
 /// A number is tried at this many points across its range.
 const STEPS: u16 = 100;
@@ -36,7 +35,7 @@ pub struct Subject<'a> {
 pub fn refuse_recorded(sim: &Simulation, agent: AgentId) -> Result<()> {
     let cause =
         format_args!("`{}` is recorded, so it cannot be asked what it would do", sim.group(agent).name);
-    Error::unless(sim.mind(agent).ask(&IsRecorded).is_none(), cause)
+    Error::unless(!sim.mind(agent).is_recorded(), cause)
 }
 
 /// A change of one sense, and its size as a share of the sense's range. Symbols differ by 1.

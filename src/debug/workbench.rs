@@ -100,15 +100,19 @@ impl Workbench {
                 (Err(fault), _) => faults.push(fault),
                 (Ok(()), None) => return Ok(()),
                 (Ok(()), Some(newest)) => {
-                    let passed = counted(faults.len() as u64, "damaged autosave");
-                    let said = format!("Passed over {passed}, and opened the one before. {newest}");
-                    self.news.notice = Some(Notice::trouble(&said));
+                    let passed = counted(faults.len() as u64, "autosave");
+                    let said = format!(
+                        "Passed over {passed} (damaged, or not for this program), and opened the one before. {newest}"
+                    );
+                    self.news.notice =
+                        self.open.as_mut().and_then(|(host, viewer)| host.take_notice(*viewer));
+                    self.news.warn(&said);
                     return Ok(());
                 }
             }
         }
         Err(match faults.first() {
-            Some(newest) => Error::new(format!("every autosave is damaged; the newest is {newest}")),
+            Some(newest) => Error::new(format!("no autosave can be opened; the newest is {newest}")),
             None => Error::new("there is no autosave here yet").in_file(self.home.autosaves().display()),
         })
     }

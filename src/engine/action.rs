@@ -68,8 +68,12 @@ impl Action {
 
     /// Whether the role has every choice and control that this action uses.
     pub(crate) fn fits(&self, role: &Role) -> bool {
+        self.has_choices_of(role) && [0, role.controls.len()].contains(&self.controls.len())
+    }
+
+    #[inline]
+    pub(crate) fn has_choices_of(&self, role: &Role) -> bool {
         self.also.iter().chain([&self.choice]).all(|choice| choice.index() < role.actions.len())
-            && [0, role.controls.len()].contains(&self.controls.len())
     }
 }
 

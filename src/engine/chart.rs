@@ -1,6 +1,6 @@
 //! The panes that a mind from outside can fill, as constructors over the shapes that the screen knows.
 
-use super::{Bar, Prose, RuleTable, Section, Shape, Table, TableRow, Why, intern};
+use super::{Bar, Prose, RuleId, RuleRow, RuleTable, Section, Shape, Table, TableRow, Why, intern};
 
 /// What a pane of a mind shows. Give it to [`Why::pane`].
 #[derive(Clone, Debug)]
@@ -31,10 +31,9 @@ impl Chart {
 
     /// Paragraphs of text.
     pub fn text(paragraphs: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self(Shape::Prose(Prose {
-            notes: paragraphs.into_iter().map(Into::into).collect(),
-            ..Prose::default()
-        }))
+        let rows =
+            (0..).zip(paragraphs).map(|(index, text)| RuleRow::sentence(RuleId::Rule(index), text.into()));
+        Self(Shape::Prose(Prose { rows: rows.collect(), ..Prose::default() }))
     }
 
     /// Rules that a person can sort, search and edit.

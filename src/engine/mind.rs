@@ -52,6 +52,11 @@ pub trait Mind: DynClone + Send + Sync {
         None
     }
 
+    /// Whether it is, or wraps, a [`RecordedMind`](crate::RecordedMind). The debugger then tries nothing out on it.
+    fn is_recorded(&self) -> bool {
+        false
+    }
+
     /// About how much memory a clone takes, so that history keeps to its budget.
     fn bytes(&self) -> usize {
         size_of_val(self)

@@ -12,8 +12,10 @@ pub enum RuleId {
     /// One of the mind's own.
     Rule(u64),
     /// One in its model of a mentor.
+    #[doc(hidden)]
     Lesson(u64),
     /// No rule, but a demonstration that a mind keeps.
+    #[doc(hidden)]
     Demonstration(u64),
 }
 
@@ -177,6 +179,7 @@ impl RuleTable {
     pub fn push(&mut self, id: RuleId, condition: &str, action: &str, numbers: &[f64]) {
         let mut numbers = numbers.to_vec();
         numbers.resize(self.columns.len(), f64::NAN);
+        let action = if action.is_empty() { "nothing" } else { action };
         self.rows.push(RuleRow { action: action.into(), numbers, ..RuleRow::sentence(id, condition.into()) });
     }
 

@@ -73,6 +73,11 @@ pub trait World: DynClone + Send + Sync {
         Vec::new()
     }
 
+    /// Whether it is, or wraps, a [`RecordedWorld`](crate::RecordedWorld). The debugger then tries nothing out on it.
+    fn is_recorded(&self) -> bool {
+        false
+    }
+
     /// About how much memory a clone takes, so that history keeps to its budget.
     fn bytes(&self) -> usize {
         size_of_val(self)

@@ -271,7 +271,7 @@ fn learning(world: &str, mind: &str, population: u64) -> Result<Work> {
 
 fn tracing(population: u64) -> Result<Work> {
     let nowhere = Output::claim(Path::new("/dev/null"), Content::Own(Format::Trace), Replace::OwnKind)?;
-    let tracing = Tracing { file: TraceFile::create(&nowhere, "")?, everyone: false, explained: false };
+    let tracing = Tracing { file: TraceFile::new(nowhere, String::new()), everyone: false, explained: false };
     Ok(ticking(warmed_up("maze5", "xcs", population)?, Some(tracing)))
 }
 

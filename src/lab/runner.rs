@@ -69,7 +69,13 @@ impl Runner {
         sim: &mut Simulation,
         mut pulse: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
-        let stopped = self.go(sim, &mut pulse);
+        let mut stopped = self.go(sim, &mut pulse);
+        // A run of no decisions still leaves a trace, unless it was cut short.
+        if let Some(tracing) =
+            self.tracing.as_mut().filter(|_| stopped.as_ref().is_ok_and(|it| *it != Stopped::Interrupted))
+        {
+            stopped = tracing.file.write("").and(stopped);
+        }
         let flushed = self.tracing.as_mut().map_or(Ok(()), |tracing| tracing.file.flush());
         stopped.and_then(|stopped| flushed.map(|()| stopped))
     }

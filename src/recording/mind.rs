@@ -1,8 +1,7 @@
 //! A mind of one agent that lives outside the simulation.
 
 use super::tape::{Place, Shared, Tape};
-use crate::engine::{Action, By, Depth, Mind, Mode, Outcome, Query, Result, Seat, Senses, Stream, Why};
-use crate::questions::IsRecorded;
+use crate::engine::{Action, By, Depth, Mind, Mode, Outcome, Result, Seat, Senses, Stream, Why};
 
 /// A mind that cannot be cloned. Put it in a [`RecordedMind`].
 pub trait OutsideMind: Send {
@@ -14,7 +13,7 @@ pub trait OutsideMind: Send {
         Ok(())
     }
 
-    /// The run has branched, or a tick has failed: what it is told next does not follow from what it was told last.
+    /// What it is told next does not follow from what it was told last, as after a branch, a reset or a failure.
     fn interrupt(&mut self) {}
 }
 
@@ -41,12 +40,14 @@ type MindTape = Tape<Box<dyn OutsideMind>, Call, Option<Decided>>;
 pub struct RecordedMind {
     tape: Shared<MindTape>,
     place: Place,
+    /// Whether the outside mind is to be told of a gap, should its next call be a new one.
+    is_interrupted: bool,
 }
 
 impl RecordedMind {
     /// Puts a mind behind a recording.
     pub fn new(mind: impl OutsideMind + 'static) -> Self {
-        Self { tape: Shared::new(Tape::new(Box::new(mind))), place: Place::default() }
+        Self { tape: Shared::new(Tape::new(Box::new(mind))), place: Place::default(), is_interrupted: false }
     }
 
     /// Makes a call that is not on the tape yet.
@@ -56,7 +57,7 @@ impl RecordedMind {
         call: Call,
         make: impl FnOnce(&mut dyn OutsideMind) -> Result<Option<Decided>>,
     ) -> Result<Place> {
-        if tape.live_at.take() != Some(self.place) {
+        if !tape.prepare(self.place, &call)? || self.is_interrupted {
             tape.outside.interrupt();
         }
         let answer = make(tape.outside.as_mut())?;
@@ -81,6 +82,7 @@ impl Mind for RecordedMind {
         }
         if let Some((next, Some(decided))) = tape.find(self.place, &call()) {
             self.place = next;
+            self.is_interrupted = false;
             seat.action.clone_from(&decided.action);
             seat.stream.clone_from(&decided.stream);
             seat.why = seat.why.take().and_then(|_| decided.why.clone());
@@ -102,7 +104,11 @@ impl Mind for RecordedMind {
         }
     }
 
-    fn respond(&self, query: &mut Query<'_>) {
-        query.answer(|IsRecorded| Some(true));
+    fn interrupt(&mut self, _member: usize) {
+        self.is_interrupted = true;
+    }
+
+    fn is_recorded(&self) -> bool {
+        true
     }
 }

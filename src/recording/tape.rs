@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::engine::{Error, Result};
+
 /// A place in a tape: after one call, or at the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place(usize);
@@ -17,7 +19,7 @@ struct Entry<Call, Answer> {
 pub struct Tape<Outside, Call, Answer> {
     pub outside: Outside,
     /// Where the real thing is. After a failure no one knows.
-    pub live_at: Option<Place>,
+    live_at: Option<Place>,
     /// Entry N leads to place N + 1.
     entries: Vec<Entry<Call, Answer>>,
     /// For each place, the latest call that was made there.
@@ -59,6 +61,13 @@ impl<Outside, Call: PartialEq, Answer> Tape<Outside, Call, Answer> {
         places.find_map(|place| {
             self.entry(place).filter(|entry| entry.call == *call).map(|entry| (place, &entry.answer))
         })
+    }
+
+    /// Call it before the real thing is asked. Returns whether that is at this place already.
+    pub fn prepare(&mut self, at: Place, call: &Call) -> Result<bool> {
+        // Calls are found by equality, and one that holds a NaN does not equal even itself.
+        Error::unless(call.eq(call), "a sense, a control or a reward is not a number")?;
+        Ok(self.live_at.take() == Some(at))
     }
 
     /// Adds a call that the real thing has just answered, and returns where that leads.

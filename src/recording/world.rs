@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::tape::{Place, Shared, Tape};
-use crate::engine::{Action, AgentId, Body, Error, Outcome, Result, Role, Seat, Senses, Stream, World};
+use crate::engine::{
+    Action, AgentId, Body, Error, Outcome, Point, Result, Role, Seat, Senses, Stream, World,
+};
 
 /// A world that can only be reset and stepped, in the manner of Gymnasium. Put it in a [`RecordedWorld`].
 pub trait OutsideWorld: Send {
@@ -79,7 +81,7 @@ impl RecordedWorld {
             self.now = Arc::clone(answer);
             return Ok(());
         }
-        if tape.live_at.take() != Some(self.place) {
+        if !tape.prepare(self.place, &call)? {
             self.repeat_history(&mut tape)?;
         }
         self.now = Arc::new(call.make(tape.outside.as_mut(), &self.role[0])?);
@@ -116,7 +118,7 @@ impl World for RecordedWorld {
         senses.clone_from(&self.now.senses);
     }
 
-    fn position(&self, _agent: AgentId) -> crate::engine::Point {
+    fn position(&self, _agent: AgentId) -> Point {
         self.now.senses.place.unwrap_or_default()
     }
 
@@ -125,6 +127,10 @@ impl World for RecordedWorld {
         self.call(Call::Step(seat.action.clone()))?;
         seat.outcome = self.now.outcome;
         Ok(())
+    }
+
+    fn is_recorded(&self) -> bool {
+        true
     }
 
     fn restart(&mut self, _ended: &[AgentId], _stream: &mut Stream) -> Result<()> {

@@ -34,7 +34,7 @@ impl Content {
         match Format::declared_by(&head) {
             Some(Format::Trace) => Self::of_trace(path),
             Some(format) => Some(Self::Own(format)),
-            None if first_line.starts_with("<svg") => Some(Self::Figure),
+            None if is_our_figure(first_line) => Some(Self::Figure),
             None => is_exported_rule(first_line).then_some(Self::ExportedRules),
         }
     }
@@ -69,6 +69,12 @@ impl Content {
     }
 }
 
+/// Someone's own drawing is an SVG too, so it takes the very opening tag that our figures have.
+fn is_our_figure(line: &str) -> bool {
+    let without_sizes: String = line.chars().filter(|it| !it.is_ascii_digit()).collect();
+    without_sizes == r#"<svg width="" height="" viewBox="   " xmlns="http://www.w.org//svg">"#
+}
+
 fn is_exported_rule(line: &str) -> bool {
     let is_header = line.starts_with("condition,action,") && line.ends_with(",origin,rule");
     let is_sentence = ["; learned)", "; taught)"].iter().any(|ending| line.ends_with(ending));
@@ -81,7 +87,7 @@ impl Display for Content {
             Self::Own(format) => format.fmt(out),
             Self::DrivenTrace => out.write_str("a trace of a driver's moves"),
             Self::Demonstration => out.write_str("a demonstration"),
-            Self::Figure => out.write_str("an SVG figure"),
+            Self::Figure => out.write_str("a figure that animat drew"),
             Self::ExportedRules => out.write_str("a list of exported rules"),
         }
     }

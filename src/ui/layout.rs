@@ -24,7 +24,7 @@ const OVERVIEW_TILE_WIDTHS: [i32; 3] = [4, 2, 1];
 /// The rows round a map: its frame and two metrics, and a caption if it has one.
 const MAP_MARGIN: i32 = 4;
 const CAPTION_HEIGHT: i32 = 3;
-const WHY_HEIGHT_WITHOUT_A_MAP: u16 = 4;
+const WHY_HEIGHT_WITHOUT_SCORES: u16 = 4;
 const TALLEST_CURVES: u16 = 18;
 
 pub struct Layout {
@@ -44,7 +44,12 @@ pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
     }
     let scene = view.sim.world().scene(view.focus);
     if scene.width == 0 {
-        let (why, tabbed) = cut_top(area, WHY_HEIGHT_WITHOUT_A_MAP);
+        let has_a_choice = view.sim.role(view.focus).actions.len() > 1;
+        let with_scores = panes::why::height(view, area.width - FRAME) + FRAME;
+        let (why, tabbed) = cut_top(
+            area,
+            if has_a_choice { with_scores.min(area.height / 2) } else { WHY_HEIGHT_WITHOUT_SCORES },
+        );
         return Layout { fixed: vec![(Pane::Why, why)], tabbed: Some(tabbed) };
     }
     let (left, right) = cut_left(area, left_width(area, view, &scene));

@@ -241,8 +241,16 @@ fn an_output_replaces_only_an_empty_file_or_its_own_kind_unless_forced() {
     let (early, late) = trace.rsplit_once(r#""by":"mind""#).unwrap();
     let shown = |by: &str| format!(r#"{early}"by":"{by}"{late}"#);
     let script = "FORMAT = \"animat-save\"\nTRACE = \"animat-trace\"\n".to_owned();
-    let files =
-        [&trace, &save, &figure, &shown("human"), &shown("driver"), &script, &"if n is food then n\n".into()];
+    let files = [
+        &trace,
+        &save,
+        &figure,
+        &shown("human"),
+        &shown("driver"),
+        &script,
+        &"<svg viewBox=\"0 0 9 9\"><circle r=\"4\"/></svg>".into(),
+        &"if n is food then n\n".into(),
+    ];
     for (line, own_kind) in [
         ("run maze4 --ticks 5 --trace", &trace),
         ("run maze4 --ticks 5 --save", &save),
@@ -264,6 +272,15 @@ fn an_output_replaces_only_an_empty_file_or_its_own_kind_unless_forced() {
         }
     }
     assert!(here.out("run maze4 --ticks 1 --trace /dev/stdout").contains("animat-trace"));
+}
+
+#[test]
+fn a_driver_that_never_answers_leaves_the_last_trace_alone() {
+    let here = Folder::new();
+    let line = "run maze4 --ticks 9 --trace d.jsonl --driver";
+    assert_eq!(here.call(line, &[r#"read h; while read l; do echo '{"action":"n"}'; done"#]).0, 0);
+    assert_eq!(here.call(line, &["exit 3"]).0, 1);
+    assert_eq!(here.decisions("d.jsonl").len(), 9);
 }
 
 #[test]

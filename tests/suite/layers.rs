@@ -11,10 +11,10 @@ const LAYERS: [(&str, &[&str]); 15] = [
     ("bodies", &["engine", "objects"]),
     ("worlds", &["engine", "objects", "questions", "bodies"]),
     ("minds", &["engine", "objects", "questions", "bodies"]),
-    ("recording", &["engine", "questions"]),
+    ("recording", &["engine"]),
     ("store", &["engine"]),
-    ("catalog", &["engine", "questions", "worlds", "minds", "store"]),
-    ("check", &["engine", "questions", "catalog", "store"]),
+    ("catalog", &["engine", "worlds", "minds", "store"]),
+    ("check", &["engine", "catalog", "store"]),
     ("debug", &["engine", "questions", "recording", "store", "catalog"]),
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),
     ("ui", &["engine", "objects", "questions", "store", "catalog", "debug"]),
@@ -102,7 +102,7 @@ fn every_output_goes_through_the_guard() {
         let is_test = path.iter().any(|part| part == "tests" || part == "tests.rs");
         let is_exempt = path.ends_with("store/output.rs") || path.ends_with("debug/demos.rs");
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
-        let writer = writers.iter().find(|writer| code.replace("TraceFile::", "").contains(*writer));
+        let writer = writers.iter().find(|writer| code.contains(*writer));
         assert!(is_test || is_exempt || writer.is_none(), "{} uses {writer:?}", path.display());
     }
 }

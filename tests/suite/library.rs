@@ -84,8 +84,10 @@ fn a_reset_gives_the_world_of_that_seed_and_keeps_what_was_learned() {
 
     let mut sim = corridor(50);
     (0..3000).for_each(|_| sim.step());
+    let episodes = sim.episode();
     sim.freeze(true);
     sim.reset(2).unwrap();
+    assert!(episodes > 0 && sim.episode() >= episodes);
     (0..100).for_each(|_| sim.step());
     assert_eq!(sim.metric("path_ratio"), Some(1.0));
 }
@@ -173,6 +175,7 @@ fn a_failed_tick_stops_the_run_and_an_earlier_clone_goes_on() {
     }
     assert_eq!(sim.failure().unwrap().to_string(), "tick 5 failed: the mind `tally`: it has had enough");
     assert!(sim.tick() == 5 && sim.step_with(&[]).is_err() && sim.decision("animat").is_none());
+    assert!(sim.save(TempDir::new().unwrap().path().join("s.ron")).is_err());
     assert_eq!(earlier.step_with(&[]), Ok(()));
 }
 
@@ -196,6 +199,11 @@ fn an_added_file_hides_a_built_in_one_and_may_start_from_another() {
     let mut sim = registry.load("maze4", &Options::default().mind("random")).unwrap();
     (0..200).for_each(|_| sim.step());
     assert!(sim.metric("rules").is_some_and(|rules| rules < 10.0));
+    registry.add_file("xcs", r#"(format: "animat-mind", version: 1, kind: "idle")"#).unwrap();
+    assert!(
+        registry.load("maze5", &Options::default()).is_ok(),
+        "what was tuned for XCS is not for this one"
+    );
     registry.add_file("loop", &mind("loop")).unwrap();
     assert!(registry.load("maze4", &Options::default().mind("loop")).is_err());
     assert!(registry.add_file("notes", "Tuesday").is_err());

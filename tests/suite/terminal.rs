@@ -112,7 +112,9 @@ fn resume_passes_over_a_damaged_autosave_and_says_so() {
         let later = std::time::SystemTime::now() + PATIENCE;
         std::fs::File::open(path).unwrap().set_modified(later).unwrap();
     }
-    Terminal::start(saves.path(), &["resume"], &[]).shows("tick 2 ").shows("Passed over 2 damaged autosaves");
+    Terminal::start(saves.path(), &["resume"], &[])
+        .shows("tick 2 ")
+        .shows("Passed over 2 autosaves (damaged");
 }
 
 #[test]

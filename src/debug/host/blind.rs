@@ -4,7 +4,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::super::questions::refuse_recorded;
 use super::super::timeline::{Input, Tracked};
 use super::super::{Blind, Notice, Reply};
 use super::{Host, ViewerId};
@@ -118,7 +117,10 @@ impl Host {
     pub(super) fn begin_blind_test(&mut self, id: ViewerId) -> Result<()> {
         let focus = self.viewer(id).focus;
         let length = u64::from(SECONDS) * u64::from(self.timeline.now().pace());
-        refuse_recorded(self.timeline.now(), focus)?;
+        let sim = self.timeline.now();
+        let is_recorded =
+            sim.world().is_recorded() || sim.groups().iter().any(|group| group.mind.is_recorded());
+        Error::unless(!is_recorded, "a blind test plays on copies, and a recorded world or mind has none")?;
         let mut starts = self.driven_stretches(focus, length);
         if starts.len() < FEWEST_PAIRS {
             return Err(Error::new(format!(

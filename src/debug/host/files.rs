@@ -57,10 +57,13 @@ impl Host {
                     (Timeline::new(sim, budget), notes)
                 }
             };
-        let unsaved = timeline.now().check_storage().err();
-        let unsaved =
-            unsaved.map(|error| Notice::trouble(&format!("There will be no autosave, since {error}.")));
-        Ok(Self { greeting: unsaved.or(notice), ..Self::new(registry, brief, timeline, home) })
+        let host = Self::new(registry, brief, timeline, home);
+        Ok(Self { greeting: host.lack_of_autosave().or(notice), ..host })
+    }
+
+    pub(super) fn lack_of_autosave(&self) -> Option<Notice> {
+        let error = self.timeline.now().check_storage().err()?;
+        Some(Notice::trouble(&format!("There will be no autosave, since {error}.")))
     }
 
     /// A bare name goes with the other saves; a path is taken as it is.
@@ -142,7 +145,7 @@ impl Host {
         self.timeline.now().check_storage().is_ok()
     }
 
-    fn autosave(&mut self) {
+    pub(super) fn autosave(&mut self) {
         self.unsaved_since = None;
         if !self.can_autosave() {
             return;

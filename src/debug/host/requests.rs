@@ -151,7 +151,13 @@ impl Host {
             Request::Mind(wanted) => {
                 refuse_streams(Path::new(wanted.rsplit('=').next().unwrap_or_default()))?;
                 let groups = self.registry.minds_for(&self.brief, self.timeline.now(), agent, &wanted)?;
+                if groups.iter().any(|group| group.mind.as_storage().is_none()) {
+                    // This is the last state that can be saved.
+                    self.autosaver.collect(true).ok();
+                    self.autosave();
+                }
                 self.edit(id, Input::Minds(groups), &format!("The mind is now {wanted}."))?;
+                self.lack_of_autosave().into_iter().for_each(|notice| self.announce(&notice));
             }
             Request::Direct(text) => {
                 let (name, action) =

@@ -76,6 +76,18 @@ impl Simulation {
         self.interrupt(agent);
     }
 
+    /// Takes over the minds of a run that has the same agents, each at the start of its next episode.
+    pub fn adopt_minds(&mut self, old: &Self) {
+        self.install(old.groups.clone());
+        self.subject = old.subject;
+        self.frozen = old.frozen;
+        for agent in self.agents() {
+            let is_under_way = old.decision(agent).is_some_and(|made| !made.outcome.done);
+            self.agents[agent.0].episode = old.episode(agent) + u64::from(is_under_way);
+            self.interrupt(agent);
+        }
+    }
+
     /// A copy of the groups, cut so that `agents` have theirs to themselves, and where those lie.
     fn split(&self, agents: &Range<usize>) -> (Vec<Group>, Range<usize>) {
         let mut groups = self.groups.clone();

@@ -59,7 +59,7 @@ impl Simulation {
             for seat in self.seats[group.agents.clone()].iter().filter(|seat| seat.due) {
                 if let Some(failure) = &seat.failure {
                     return Err(Error::new(format!("the mind `{}`: {failure}", group.name)));
-                } else if !seat.action.fits(role) {
+                } else if !seat.action.has_choices_of(role) {
                     return Err(Error::new(format!(
                         "the mind `{}` chose an action that `{}` lacks",
                         group.name, role.name

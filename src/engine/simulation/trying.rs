@@ -10,7 +10,8 @@ impl Simulation {
         let why = Some(Box::default());
         let mut seat = Seat { mode, depth, why, is_hypothetical: true, ..self.spare_seat(agent, senses) };
         self.group(agent).mind.clone().decide(&mut seat);
-        let choice = if seat.action.fits(self.role(agent)) { seat.action.choice } else { Choice::default() };
+        let choice =
+            if seat.action.has_choices_of(self.role(agent)) { seat.action.choice } else { Choice::default() };
         Thought { senses: seat.senses, choice, why: *seat.why.unwrap_or_default() }
     }
 

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -214,23 +213,28 @@ pub fn question_line(sim: &Simulation, agent: AgentId) -> String {
     })
 }
 
-/// A trace being written.
+/// A trace being written. An older one is not emptied until there is something to put in its place.
 pub struct TraceFile {
-    path: PathBuf,
-    file: BufWriter<File>,
+    output: Output,
+    header: String,
+    file: Option<BufWriter<File>>,
 }
 
 impl TraceFile {
-    pub fn create(output: &Output, header: &str) -> Result<Self> {
-        let mut trace = Self { path: output.path().to_owned(), file: BufWriter::new(output.create()?) };
-        trace.write(header).map(|()| trace)
+    pub fn new(output: Output, header: String) -> Self {
+        Self { output, header, file: None }
     }
 
     pub fn write(&mut self, line: &str) -> Result<()> {
-        self.file.write_all(line.as_bytes()).map_err(|error| io_error("write it", &self.path, &error))
+        let written = match &mut self.file {
+            Some(file) => file.write_all(line.as_bytes()),
+            None => write!(self.file.insert(BufWriter::new(self.output.create()?)), "{}{line}", self.header),
+        };
+        written.map_err(|error| io_error("write it", self.output.path(), &error))
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.file.flush().map_err(|error| io_error("write it", &self.path, &error))
+        let flushed = self.file.as_mut().map_or(Ok(()), Write::flush);
+        flushed.map_err(|error| io_error("write it", self.output.path(), &error))
     }
 }

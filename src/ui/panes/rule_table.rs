@@ -115,7 +115,7 @@ impl TableState {
                     .cmp(&a.standing)
                     .then(table.weight.map_or(Ordering::Equal, |column| falling(a, b, column))),
                 Sort::Condition => a.condition.cmp(&b.condition),
-                Sort::Action => a.choice.cmp(&b.choice),
+                Sort::Action => a.choice.cmp(&b.choice).then_with(|| a.action.cmp(&b.action)),
                 Sort::Number(column) => falling(a, b, column),
             };
             if self.reversed { order.reverse() } else { order }

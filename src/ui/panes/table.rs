@@ -8,10 +8,19 @@ use super::super::theme::{BOLD, DIM, PLAIN, STRONG};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{clip, cut_bottom, cut_top, paragraph, put};
 use super::Canvas;
-use crate::engine::Table;
+use crate::engine::{Table, figure};
+
+const NARROWEST_COLUMN: usize = 6;
+
+fn shown(number: f64) -> String {
+    if number.abs() < 100.0 { format!("{number:.2}") } else { figure(number) }
+}
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &Table, list: &mut ListState) {
-    let room = usize::from(area.width).saturating_sub(6 * table.columns.len() + 3);
+    let numbers = table.rows.iter().flat_map(|row| &row.numbers).map(|&number| shown(number).len());
+    let widest = numbers.chain(table.columns.iter().map(|name| name.width())).max().unwrap_or(0);
+    let width = (widest + 1).max(NARROWEST_COLUMN);
+    let room = usize::from(area.width).saturating_sub(width * table.columns.len() + 3);
     let is_cut = table.rows.iter().any(|row| row.label.width() > room);
     let (top, rest) = cut_top(area, 1);
     let (rows, foot) = cut_bottom(rest, if is_cut && area.height >= 7 { 3 } else { 0 });
@@ -20,7 +29,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &Table, list: &mut ListS
         top,
         0,
         Span::styled(
-            table.columns.iter().fold(" ".to_owned(), |text, name| format!("{text}{name:>6}")),
+            table.columns.iter().fold(" ".to_owned(), |text, name| format!("{text}{name:>width$}")),
             BOLD,
         ),
     );
@@ -33,12 +42,15 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &Table, list: &mut ListS
         } else {
             PLAIN
         };
-        let numbers: String = row.numbers.iter().map(|number| format!("{number:6.2}")).collect();
+        let numbers: String =
+            row.numbers.iter().map(|&number| format!("{:>width$}", shown(number))).collect();
         vec![Span::styled(
             format!("{numbers}{} {}", if row.marked { '*' } else { ' ' }, clip(&row.label, room)),
             style,
         )]
     });
     paragraph(canvas.buf, foot, table.rows.get(list.selected).map_or("", |row| &row.label), PLAIN);
-    canvas.footer = "* decided".into();
+    if table.rows.iter().any(|row| row.marked) {
+        canvas.footer = "* decided".into();
+    }
 }
