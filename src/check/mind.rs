@@ -2,14 +2,17 @@
 
 use super::{Bench, check_distinct, check_metrics, check_params, inspect_run, ticks_for, twins};
 use crate::catalog::{Options, Registry};
-use crate::engine::{Depth, Error, Explain, Result};
+use crate::engine::{Depth, Error, Explain, Outcome, Result, Shape};
+
+const LEARNS_WHILE_FROZEN: &str =
+    "it learns while frozen; `learn` must change nothing but working memory in `Mode::Frozen`";
 
 /// What is wrong with a mind, or nothing if it passes. `mind` is as for `--mind`, and lives in `world`, which
 /// should pass [`check_world`](crate::check_world).
 ///
 /// It runs the mind for some hundreds of ticks. It checks the actions, the explanations, the probes, the metrics
 /// and the parameters; that a second run, a clone, an explained run and a restored save all go the same way; and
-/// that freezing keeps its preferences. A panic is caught and reported. Call it from a test:
+/// that it learns nothing while frozen. A panic is caught and reported. Call it from a test:
 ///
 /// ```
 /// assert_eq!(animat::check_mind(&animat::Registry::default(), "q-learning", "woods1"), []);
@@ -24,7 +27,8 @@ pub fn check_mind(registry: &Registry, mind: &str, world: &str) -> Vec<Error> {
         });
         options.agent = first;
     }
-    Bench { registry, world, options }.run(actions, &[explanations, measures, params, freezing, twins::all])
+    Bench { registry, world, options }
+        .run(actions, &[explanations, measures, params, freezing, frozen_rewards, twins::all])
 }
 
 fn actions(bench: &Bench<'_>) -> Result<()> {
@@ -64,6 +68,15 @@ fn explanations(bench: &Bench<'_>) -> Result<()> {
             "a score in its explanation is NaN, or is for a choice of another role",
         )?;
         check_distinct("panes", why.panes.iter().map(|pane| pane.title))?;
+        let probes = sim.mind(agent).probes();
+        for pane in &why.panes {
+            if let Shape::History(followed) = &pane.shape
+                && let Some((odd, _)) = followed.iter().find(|(name, _)| !probes.contains(name))
+            {
+                let unknown = Error::unknown("probe", odd, &probes);
+                return Err(Error::new(format!("the pane `{}` follows an {unknown}", pane.title)));
+            }
+        }
     }
     Ok(())
 }
@@ -99,6 +112,26 @@ fn freezing(bench: &Bench<'_>) -> Result<()> {
     sim.interrupt(agent);
     Error::unless(
         cases.iter().all(|senses| before.prefers(agent, senses) == sim.prefers(agent, senses)),
-        "it learns while frozen; `learn` must change nothing but working memory in `Mode::Frozen`",
+        LEARNS_WHILE_FROZEN,
     )
+}
+
+/// For a mind that states no preferences: two frozen copies see the same moves, one praised for them and the other
+/// blamed, and must go on choosing alike.
+fn frozen_rewards(bench: &Bench<'_>) -> Result<()> {
+    const PRAISE: f32 = 1000.0;
+    let mut sim = bench.load()?.sim;
+    let agent = sim.subject();
+    sim.freeze(true);
+    let mut praised = sim.clone();
+    let mut blamed = sim.clone();
+    inspect_run(&mut sim, |sim| {
+        let Some(made) = sim.decision(agent) else { return Ok(()) };
+        let [first, second] = [(&mut praised, PRAISE), (&mut blamed, -PRAISE)].map(|(copy, reward)| {
+            let (chosen, _) = copy.consult(agent, made.senses.clone());
+            let outcome = Outcome { reward, ..made.outcome };
+            copy.rehearse(agent, made.senses.clone(), made.action.clone(), outcome).map(|_| chosen)
+        });
+        Error::unless(first? == second?, LEARNS_WHILE_FROZEN)
+    })
 }

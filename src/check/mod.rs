@@ -4,13 +4,11 @@ mod mind;
 mod twins;
 mod world;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 pub use mind::check_mind;
 pub use world::check_world;
 
 use crate::catalog::{Options, Registry, Run};
-use crate::engine::{Error, Metric, Param, Result, Simulation};
+use crate::engine::{Error, Metric, Param, Result, Simulation, without_panic};
 
 /// Each check runs for this many ticks, or fewer in a world of many agents.
 const TICKS: usize = 400;
@@ -36,14 +34,6 @@ impl Bench<'_> {
         let fault = |check: &Check| without_panic(|| check(self)).err();
         fault(&first).map_or_else(|| others.iter().filter_map(fault).collect(), |fault| vec![fault])
     }
-}
-
-fn without_panic(check: impl FnOnce() -> Result<()>) -> Result<()> {
-    catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
-        let message =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::new(format!("it panics: {}", message.unwrap_or("with no message"))))
-    })
 }
 
 fn ticks_for(sim: &Simulation) -> usize {

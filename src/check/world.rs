@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Bench, check_distinct, check_metrics, check_params, inspect_run, twins};
 use crate::catalog::{Options, Registry};
-use crate::engine::{Error, Look, Result, Role, SenseKind, Simulation, Tile};
+use crate::engine::{Error, Look, Result, Role, SenseKind, Simulation, Tile, without_panic};
 
 /// Of a large map, only this many tiles each way are looked at.
 const MOST_TILES: i32 = 64;
@@ -21,7 +21,7 @@ const MOST_TILES: i32 = 64;
 pub fn check_world(registry: &Registry, world: &str) -> Vec<Error> {
     let as_given = Bench { registry, world, options: Options::default() };
     let mut minds = Vec::new();
-    let loaded = super::without_panic(|| {
+    let loaded = without_panic(|| {
         minds =
             as_given.load()?.sim.world().roles().iter().map(|role| format!("{}=random", role.name)).collect();
         Ok(())

@@ -1,7 +1,7 @@
 //! `animat`, `animat open` and `animat resume`
 
 use super::options::WorldArgs;
-use super::warnings;
+use super::{output, warnings};
 use crate::catalog::Registry;
 use crate::debug::Workbench;
 use crate::engine::Result;
@@ -40,6 +40,7 @@ impl ScreenArgs {
             keymap: Keymap::from_environment()?,
             bytes_a_second: (bandwidth > 0).then(|| f64::from(bandwidth) * 1000.0),
             warnings: warnings::divert(),
+            program: output::program(),
         };
         let mut workbench =
             Workbench::new(registry.clone(), Home::find(), (self.history as usize).saturating_mul(1 << 20));

@@ -86,5 +86,5 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         tally.already_done,
         plan.runs()
     );
-    output::print(&printable(&format!("{counts}. `animat report {out}` sums them up.")))
+    output::print(&printable(&format!("{counts}. `{} report {out}` sums them up.", output::program())))
 }

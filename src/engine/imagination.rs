@@ -35,7 +35,7 @@ impl Scratch {
         let seat = |agent: usize| Seat {
             member: agent.saturating_sub(self.first_other),
             mode: Mode::Frozen,
-            due: true,
+            has_decided: false,
             ..Seat::new(stream.clone())
         };
         (0..self.first_other + self.others.len()).map(seat).collect()

@@ -26,14 +26,14 @@ pub trait Mind: DynClone + Send + Sync {
     /// working memory; it must not learn then.
     fn learn(&mut self, _seat: &mut Seat) {}
 
-    /// Decides for each agent of a group that is due. A mind that works in batches replaces this.
+    /// Decides for each agent of a group. A mind that works in batches replaces this.
     fn decide_all(&mut self, seats: &mut [Seat]) {
-        seats.iter_mut().filter(|seat| seat.due).for_each(|seat| self.decide(seat));
+        seats.iter_mut().for_each(|seat| self.decide(seat));
     }
 
-    /// Learns for each agent of a group that is due.
+    /// Learns for each agent of a group.
     fn learn_all(&mut self, seats: &mut [Seat]) {
-        seats.iter_mut().filter(|seat| seat.due).for_each(|seat| self.learn(seat));
+        seats.iter_mut().for_each(|seat| self.learn(seat));
     }
 
     /// Whether the mind wants this episode for exploring. Worlds leave those out of their scores.

@@ -91,8 +91,8 @@ pub struct Seat {
     pub outcome: Outcome,
     /// Present when someone wants this decision explained. Filling it must change nothing else.
     pub why: Option<Box<Why>>,
-    /// Whether the agent decides on this tick.
-    pub due: bool,
+    /// False until a tick has been done, and after one has failed.
+    pub(crate) has_decided: bool,
     pub(crate) depth: Depth,
     /// For a mind to note when it was shown something. A recorded decision has none.
     pub(crate) tick: Option<u64>,
@@ -114,7 +114,7 @@ impl Seat {
             by: By::Mind,
             outcome: Outcome::ONGOING,
             why: None,
-            due: false,
+            has_decided: false,
             depth: Depth::Decision,
             tick: None,
             is_hypothetical: false,

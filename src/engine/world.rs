@@ -38,7 +38,7 @@ pub trait World: DynClone + Send + Sync {
     /// Adds a reading for each of the agent's senses to the empty `senses`. Noise is drawn ahead, in `step`.
     fn sense(&self, agent: AgentId, senses: &mut Senses);
 
-    /// Carries out the action of each seat that is due, and sets its outcome. Every random number must come
+    /// Carries out the action of each seat, and sets its outcome. Every random number must come
     /// from `stream`. An error stops the run at this tick.
     fn step(&mut self, seats: &mut [Seat], stream: &mut Stream) -> Result<()>;
 
@@ -51,11 +51,6 @@ pub trait World: DynClone + Send + Sync {
     /// Where the agent is on the map.
     fn position(&self, _agent: AgentId) -> Point {
         Point::default()
-    }
-
-    /// Whether the agent decides on this tick.
-    fn is_due(&self, _agent: AgentId) -> bool {
-        true
     }
 
     /// Whether there is nothing left to do.

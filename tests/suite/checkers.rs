@@ -21,6 +21,8 @@ enum Mistake {
     Silent,
     DrawsToExplain,
     LearnsWhenFrozen,
+    HeedsRewardsWhenFrozen,
+    FollowsNoProbe,
     ForeignAction,
 }
 
@@ -114,17 +116,22 @@ impl Mind for Toy {
         if let Some(why) = seat.why.as_mut().filter(|_| self.mistake != Mistake::Silent) {
             let remark = if self.mistake == Mistake::DrawsToExplain { seat.stream.below(9) } else { 0 };
             why.summary = format!("Counts, with remark {remark}.");
+            if self.mistake == Mistake::FollowsNoProbe {
+                why.pane("Count", Chart::history(&["count"]));
+            }
         }
     }
 
     fn learn(&mut self, seat: &mut Seat) {
         if seat.mode != Mode::Frozen || self.mistake == Mistake::LearnsWhenFrozen {
             self.count_on();
+        } else if self.mistake == Mistake::HeedsRewardsWhenFrozen {
+            self.count += u32::from(seat.outcome.reward > 0.0);
         }
     }
 
     fn prefers(&self, _member: usize, _senses: &Senses) -> Option<Choice> {
-        Some(self.choice())
+        (self.mistake != Mistake::HeedsRewardsWhenFrozen).then(|| self.choice())
     }
 }
 
@@ -183,6 +190,8 @@ fn each_mistake_in_a_mind_is_named() {
         (Mistake::Silent, "gives no explanation"),
         (Mistake::DrawsToExplain, "when it is explained"),
         (Mistake::LearnsWhenFrozen, "learns while frozen"),
+        (Mistake::HeedsRewardsWhenFrozen, "learns while frozen"),
+        (Mistake::FollowsNoProbe, "the pane `Count` follows an unknown probe `count`"),
         (Mistake::ForeignAction, "chose an action that `toy` lacks"),
     ];
     for (mistake, words) in own.into_iter().chain(OF_BOTH) {

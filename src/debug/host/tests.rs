@@ -237,3 +237,25 @@ fn a_recorded_mind_decides_once_and_shows_what_it_thought_then() {
     room.ask(OWNER, Request::Drive(Choice::new(1))).unwrap();
     assert_eq!(outside.take_calls(), "seed step step step interrupt shown");
 }
+
+#[derive(Clone)]
+struct Fragile(u32);
+
+impl crate::engine::Mind for Fragile {
+    fn decide(&mut self, _seat: &mut Seat) {
+        self.0 += 1;
+        assert!(self.0 <= 5, "five is enough");
+    }
+}
+
+#[test]
+fn a_panic_in_a_tick_pauses_before_it_and_history_is_kept() {
+    let mut registry = Registry::default();
+    registry.add_mind(MindKind::new(Kind::new("fragile", 1), |_| Ok(Box::new(Fragile(0)))));
+    registry.add_file("xcs", r#"(format: "animat-mind", version: 1, kind: "fragile")"#).unwrap();
+    let mut room = Room::open(&registry, "maze4");
+    assert!(room.trouble().contains("no autosave"));
+    assert_eq!(room.ask(OWNER, Request::Goto(9)).unwrap().sim.tick(), 5);
+    assert_eq!(room.trouble(), "tick 5 failed: it panics: five is enough");
+    assert_eq!(room.ask(OWNER, Request::Goto(2)).unwrap().sim.tick(), 2);
+}

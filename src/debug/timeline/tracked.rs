@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
-use crate::engine::{AgentId, By, Explain, Move, Point, Result, Sample, Simulation};
+use crate::engine::{AgentId, By, Explain, Move, Point, Result, Sample, Simulation, without_panic};
 
 const TRAIL_LENGTH: usize = 48;
 
@@ -57,11 +57,12 @@ impl Tracked {
         self.tracks.iter_mut().filter(|track| track.agent == agent).for_each(|track| track.trail.clear());
     }
 
-    /// One tick, which the tracks take note of.
+    /// One tick, which the tracks take note of. A panic fails the tick, so that the session outlives it.
     #[inline]
     pub fn play(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
         self.tracks.iter_mut().for_each(|track| track.prepare(&self.sim, moves));
-        self.sim.step_with(moves, explain)?;
+        let stepped = without_panic(|| Ok(self.sim.step_with(moves, explain)));
+        stepped.map_err(|panic| self.sim.fail(&panic))??;
         self.tracks.iter_mut().for_each(|track| track.note(&self.sim));
         Ok(())
     }

@@ -249,7 +249,7 @@ impl Simulation {
     pub fn decision(&self, id: AgentId) -> Option<Decision<'_>> {
         let agent = &self.agents[id.0];
         let seat = &self.seats[id.0];
-        seat.due.then(|| Decision {
+        seat.has_decided.then(|| Decision {
             tick: self.tick - 1,
             episode: agent.episode - u64::from(seat.outcome.done),
             agent: self.name(id),

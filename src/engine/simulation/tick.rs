@@ -24,10 +24,15 @@ impl Simulation {
         if self.failure.is_none()
             && let Err(error) = self.try_tick(moves, explain)
         {
-            self.failure = Some(Error::new(format!("tick {} failed: {error}", self.tick)));
-            self.seats.iter_mut().for_each(|seat| seat.due = false);
+            return Err(self.fail(&error));
         }
         self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Marks the tick that is under way as failed.
+    pub fn fail(&mut self, cause: &Error) -> Error {
+        self.seats.iter_mut().for_each(|seat| seat.has_decided = false);
+        self.failure.insert(Error::new(format!("tick {} failed: {cause}", self.tick))).clone()
     }
 
     fn try_tick(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
@@ -56,7 +61,7 @@ impl Simulation {
     fn check_minds(&self) -> Result<()> {
         for group in &self.groups {
             let role = self.role(AgentId(group.agents.start));
-            for seat in self.seats[group.agents.clone()].iter().filter(|seat| seat.due) {
+            for seat in &self.seats[group.agents.clone()] {
                 if let Some(failure) = &seat.failure {
                     return Err(Error::new(format!("the mind `{}`: {failure}", group.name)));
                 } else if !seat.action.has_choices_of(role) {
@@ -74,10 +79,7 @@ impl Simulation {
     fn end_episodes(&mut self) -> Result<()> {
         self.ended.clear();
         self.ended.extend(
-            (0..)
-                .zip(&self.seats)
-                .filter(|(_, seat)| seat.due && seat.outcome.done)
-                .map(|(index, _)| AgentId(index)),
+            (0..).zip(&self.seats).filter(|(_, seat)| seat.outcome.done).map(|(index, _)| AgentId(index)),
         );
         for &agent in &self.ended {
             if self.seats[agent.0].ended_on.is_none() {
@@ -103,12 +105,9 @@ impl Simulation {
                 let id = AgentId(index);
                 let agent = &mut self.agents[index];
                 let seat = &mut self.seats[index];
-                seat.due = self.world.is_due(id);
+                seat.has_decided = true;
                 seat.outcome = Outcome::ONGOING;
                 seat.ended_on = None;
-                if !seat.due {
-                    continue;
-                }
                 seat.senses.clear();
                 self.world.sense(id, &mut seat.senses);
                 role.check_count(&seat.senses)?;
@@ -130,9 +129,6 @@ impl Simulation {
     fn overrule(&mut self, driven: &Move) {
         let agent = &mut self.agents[driven.agent.0];
         let seat = &mut self.seats[driven.agent.0];
-        if !seat.due {
-            return;
-        }
         agent.proposed = Some(seat.action.choice);
         if !agent.driven {
             agent.shown_from = Some(agent.decided_at);
@@ -150,7 +146,7 @@ impl Simulation {
 
     fn finish_tick(&mut self) {
         self.tick += 1;
-        for (agent, seat) in self.agents.iter_mut().zip(&self.seats).filter(|(_, seat)| seat.due) {
+        for (agent, seat) in self.agents.iter_mut().zip(&self.seats) {
             agent.episode += u64::from(seat.outcome.done);
             agent.driven = seat.by != By::Mind;
             agent.note_movement(seat.by, seat.senses.place, seat.outcome);

@@ -18,7 +18,7 @@ impl Simulation {
     /// A seat like the agent's own, with the same random numbers to come.
     fn spare_seat(&self, agent: AgentId, senses: Senses) -> Seat {
         let real = &self.seats[agent.0];
-        Seat { member: real.member, senses, due: true, ..Seat::new(real.stream.clone()) }
+        Seat { member: real.member, senses, ..Seat::new(real.stream.clone()) }
     }
 
     /// Has the agent's mind itself decide on senses from elsewhere, without learning. The world and the

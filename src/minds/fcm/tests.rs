@@ -45,7 +45,7 @@ fn mind(setup: &str) -> Box<dyn Mind> {
 }
 
 fn at_distance(member: usize, distance: f32) -> Seat {
-    let mut seat = Seat { member, due: true, why: None, ..seat("", Mode::Exploit) };
+    let mut seat = Seat { member, why: None, ..seat("", Mode::Exploit) };
     seat.senses.readings = vec![Reading::Number(distance)];
     seat
 }

@@ -1,12 +1,13 @@
 //! The thread that simulates. It sleeps when nothing is due, and makes a view only for a screen
 //! that is ready for one.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Instant;
 
 use super::Wake;
 use crate::debug::{Order, Workbench};
+use crate::engine::{Error, Result, without_panic};
 
 pub enum Message {
     Order(Order),
@@ -14,37 +15,54 @@ pub enum Message {
     Drawn,
 }
 
-pub fn spawn(mut workbench: Workbench, wake: Sender<Wake>) -> Sender<Message> {
+const NAME: &str = "simulation";
+
+pub fn is_current() -> bool {
+    thread::current().name() == Some(NAME)
+}
+
+pub fn spawn(workbench: Workbench, wake: Sender<Wake>) -> Result<Sender<Message>> {
     let (messages, inbox) = mpsc::channel();
-    thread::spawn(move || {
-        let mut obeyed = 1;
-        let mut answered = 0;
-        let mut is_welcome = true;
-        let mut has_changed = false;
-        loop {
-            let worked = workbench.work();
-            has_changed |= worked;
-            let has_news = answered < obeyed || workbench.has_notice() || (worked && workbench.is_idle());
-            if has_news || (has_changed && is_welcome) {
-                wake.send(Wake::Update(Box::new(workbench.update()), obeyed)).ok();
-                answered = obeyed;
-                is_welcome = false;
-                has_changed = false;
-            }
-            let message = match workbench.next_due() {
-                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
-                None => inbox.recv().map_err(RecvTimeoutError::from),
-            };
-            match message {
-                Ok(Message::Order(order)) => {
-                    workbench.obey(order);
-                    obeyed += 1;
-                }
-                Ok(Message::Drawn) => is_welcome = true,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
+    let guarded = move || {
+        let served = without_panic(|| {
+            serve(workbench, &inbox, &wake);
+            Ok(())
+        });
+        if let Err(panic) = served {
+            wake.send(Wake::Broken(panic)).ok();
         }
-    });
-    messages
+    };
+    thread::Builder::new().name(NAME.into()).spawn(guarded).map_err(Error::new)?;
+    Ok(messages)
+}
+
+fn serve(mut workbench: Workbench, inbox: &Receiver<Message>, wake: &Sender<Wake>) {
+    let mut obeyed = 1;
+    let mut answered = 0;
+    let mut is_welcome = true;
+    let mut has_changed = false;
+    loop {
+        let worked = workbench.work();
+        has_changed |= worked;
+        let has_news = answered < obeyed || workbench.has_notice() || (worked && workbench.is_idle());
+        if has_news || (has_changed && is_welcome) {
+            wake.send(Wake::Update(Box::new(workbench.update()), obeyed)).ok();
+            answered = obeyed;
+            is_welcome = false;
+            has_changed = false;
+        }
+        let message = match workbench.next_due() {
+            Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())),
+            None => inbox.recv().map_err(RecvTimeoutError::from),
+        };
+        match message {
+            Ok(Message::Order(order)) => {
+                workbench.obey(order);
+                obeyed += 1;
+            }
+            Ok(Message::Drawn) => is_welcome = true,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
 }

@@ -32,6 +32,8 @@ pub struct Settings {
     pub bytes_a_second: Option<f64>,
     /// What has been logged about the files that were read.
     pub warnings: Receiver<String>,
+    /// The name that the program was started by.
+    pub program: String,
 }
 
 /// Whatever wakes the main thread.
@@ -42,6 +44,8 @@ enum Wake {
     Written,
     /// A hang-up or a request to terminate.
     Stop,
+    /// The simulation has panicked outside a tick.
+    Broken(Error),
     /// The process was stopped, and now goes on.
     Continued,
 }
@@ -63,7 +67,7 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
     let mut main = Loop {
         screen: Screen::new(app, tty::size(), settings.bytes_a_second),
         tty,
-        engine: engine_thread::spawn(workbench, wake),
+        engine: engine_thread::spawn(workbench, wake)?,
         warnings: settings.warnings,
         is_writing: false,
         leave_by: None,
@@ -72,7 +76,7 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
     let is_worth_saying = parting == Parting::Autosaved && main.leave_by.is_none();
     drop(main);
     if is_worth_saying {
-        writeln!(io::stderr(), "Autosaved. `animat resume` brings you back.").ok();
+        writeln!(io::stderr(), "Autosaved. `{} resume` brings you back.", settings.program).ok();
     }
     Ok(())
 }
@@ -114,6 +118,9 @@ impl Loop {
                 self.leave_by = Some(Instant::now() + LAST_CALL);
             }
             Wake::Stop => {}
+            Wake::Broken(panic) => {
+                return Some(Err(Error::new(format!("the simulation cannot go on: {panic}"))));
+            }
             Wake::Continued => {
                 self.tty.enter();
                 self.repaint();

@@ -1,6 +1,7 @@
 //! Takes the terminal over, and gives it back on every way out: quitting, suspending or panicking.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
@@ -10,8 +11,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use super::Wake;
-use crate::engine::{Error, Result};
+use super::{Wake, engine_thread};
+use crate::engine::{Error, Result, printable};
 
 /// The alternate screen, no cursor, no wrapping at the last column, and pastes marked as such.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
@@ -97,13 +98,24 @@ impl Tty {
 impl Drop for Tty {
     fn drop(&mut self) {
         self.leave();
+        if let Some(report) = HELD_PANIC.get() {
+            writeln!(io::stderr(), "{}", printable(report)).ok();
+        }
     }
 }
 
-/// A panic on any thread ends the process, since the others would wait for that one for ever.
+/// Where the simulation first panicked, to be printed once the screen has been given back.
+static HELD_PANIC: OnceLock<String> = OnceLock::new();
+
+/// The simulation catches its own panics. One on any other thread ends the process, since the others would wait
+/// for that one for ever.
 fn restore_on_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        if engine_thread::is_current() {
+            HELD_PANIC.get_or_init(|| format!("The simulation {panic}").replace('\n', " "));
+            return;
+        }
         write!(io::stderr(), "{MOUSE_OFF}{LEAVE}").ok();
         disable_raw_mode().ok();
         report(panic);

@@ -75,6 +75,9 @@ impl Desk {
         loop {
             self.workbench.work();
             self.exit = self.app.receive(self.workbench.update()).or(self.exit.take());
+            let panic =
+                self.app.notice.iter().map(|notice| &notice.text).find(|text| text.contains("it panics"));
+            assert_eq!(panic, None);
             let is_running =
                 self.app.view.as_ref().is_some_and(|view| view.activity == crate::debug::Activity::Running);
             if self.workbench.is_idle()

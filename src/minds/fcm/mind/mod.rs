@@ -222,7 +222,7 @@ impl Mind for Fcm {
     }
 
     fn decide_all(&mut self, seats: &mut [Seat]) {
-        self.think(&mut seats.iter_mut().filter(|seat| seat.due).collect::<Vec<_>>());
+        self.think(&mut seats.iter_mut().collect::<Vec<_>>());
     }
 
     fn learn(&mut self, seat: &mut Seat) {
