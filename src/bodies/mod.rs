@@ -5,6 +5,7 @@
 //! need none of this.
 
 pub mod citizen;
+mod imagination;
 pub mod juggler;
 pub mod pacman;
 pub mod pasture;
@@ -12,6 +13,7 @@ mod typed;
 pub mod walker;
 pub mod worker;
 
+pub use imagination::{Imagination, Scratch};
 pub use typed::{Bound, Seen, bind, require_controls};
 
 use crate::engine::Sense;

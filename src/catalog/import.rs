@@ -1,5 +1,6 @@
 //! Turns another tool's map into a world file, with settings that suit its size.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -59,7 +60,19 @@ impl<Setup: Serialize> WorldFile<Setup> {
     }
 }
 
-pub fn world_file(source: &Source) -> Result<String> {
+impl Source {
+    /// The world file that this is, or the file of ours that importing it makes.
+    pub fn as_world_file(&self) -> Result<Cow<'_, str>> {
+        match self.format {
+            Some(Format::World) => Ok(Cow::Borrowed(&self.text)),
+            Some(_) => Err(self.is_not("a world, a save or a map")),
+            None if self.is_cognitive_map() => self.as_cognitive_map()?.file.text().map(Cow::Owned),
+            None => world_file(self).map(Cow::Owned).map_err(|error| self.locate(error)),
+        }
+    }
+}
+
+fn world_file(source: &Source) -> Result<String> {
     match &*source.text {
         text if pacman::looks_like_one(text) => board(text),
         text if terrain::is_map(text) => arena(&terrain::read_map(text)?, &[]),

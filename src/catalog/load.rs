@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{MindSource, Registry, Source, cognitive_map, restore, world_file};
-use crate::engine::{AgentId, Error, Group, Result, Setting, Simulation};
-use crate::store::{Brief, Format, Output, Save};
+use super::{MindSource, Registry, Run, Source, cognitive_map, restore, world_file};
+use crate::engine::{AgentId, Group, Result, Setting, Simulation};
+use crate::store::{Brief, Format};
 
 /// Changes to a world as its file gives it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,15 +15,6 @@ pub struct Options {
     pub settings: Vec<Setting>,
     pub seed: Option<u64>,
     pub frozen: bool,
-}
-
-/// A simulation, and what its world file says about it.
-#[derive(Clone)]
-pub struct Run {
-    pub brief: Brief,
-    pub sim: Simulation,
-    /// Where any minds that it is given later are looked up.
-    pub registry: Registry,
 }
 
 /// Loads a world that needs only the built-in kinds.
@@ -60,11 +51,6 @@ impl Run {
         }
         run.sim.freeze(options.frozen);
         Ok(run)
-    }
-
-    pub fn save(&self, output: &Output) -> Result<()> {
-        Error::unless(self.sim.failure().is_none(), "a tick has failed, and left no whole state to save")?;
-        output.write(&Save::write(&self.brief, &self.sim)?)
     }
 }
 

@@ -48,22 +48,6 @@ impl Shelf {
     }
 }
 
-/// The built-in files, for tests to go through.
-#[cfg(test)]
-impl Shelf {
-    pub fn names(self) -> Vec<&'static str> {
-        super::Registry::default().names(self).into_iter().map(crate::engine::intern).collect()
-    }
-
-    pub fn text(self, name: &str) -> Option<&'static str> {
-        super::Registry::default().text(&[self], name).map(|text| crate::engine::intern(&text))
-    }
-
-    pub fn entries(self) -> Vec<Entry> {
-        super::Registry::default().entries(self)
-    }
-}
-
 impl Entry {
     pub(super) fn of(file: &File) -> Self {
         #[derive(Default, Deserialize)]

@@ -72,14 +72,4 @@ impl Source {
         let found = self.format.map_or_else(|| "plain text".to_owned(), |format| format.to_string());
         self.locate(Error::new(format!("expected {wanted}, found {found}")))
     }
-
-    /// The world file that this is, or the file of ours that importing it makes.
-    pub fn as_world_file(&self) -> Result<Cow<'_, str>> {
-        match self.format {
-            Some(Format::World) => Ok(Cow::Borrowed(&self.text)),
-            Some(_) => Err(self.is_not("a world, a save or a map")),
-            None if self.is_cognitive_map() => self.as_cognitive_map()?.file.text().map(Cow::Owned),
-            None => super::import::world_file(self).map(Cow::Owned).map_err(|error| self.locate(error)),
-        }
-    }
 }

@@ -2,23 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Role, SightingId};
-
-/// One of a role's named choices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Choice(u16);
-
-impl Choice {
-    pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u16)
-    }
-
-    /// Its position in [`Role::actions`].
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::{Choice, Role, SightingId};
 
 /// A named choice, and whatever refines it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,6 +58,14 @@ impl Action {
     #[inline]
     pub(crate) fn has_choices_of(&self, role: &Role) -> bool {
         self.also.iter().chain([&self.choice]).all(|choice| choice.index() < role.actions.len())
+    }
+}
+
+impl Role {
+    /// The values of the controls that an action sets, or that its choice stands for.
+    #[inline]
+    pub(crate) fn controls_of<'a>(&'a self, action: &'a Action) -> &'a [f32] {
+        if action.controls.is_empty() { &self.action(action.choice).controls } else { &action.controls }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a world or a mind may be able to do besides living. Each gives a part of the workbench.
 
 use super::{
-    AgentId, Error, Look, Metric, Mind, Point, Query, Result, RuleEdit, RuleId, RuleTable, Scene, Senses,
-    Stored, Tile,
+    AgentId, Error, Look, Metric, Point, Query, Result, RuleEdit, RuleId, RuleTable, Scene, Senses, Stored,
+    Tile,
 };
 
 /// Numbers that judge a run. They give the curves, the summaries, and `metric.NAME` in breakpoints.
@@ -97,19 +97,10 @@ pub trait Editing {
 pub const NOTHING_TO_PAINT: &str = "this world has nothing to edit";
 pub const CANNOT_PLACE: &str = "this world cannot move an agent";
 
-/// A world's measure of a mind itself, such as how much of a known solution it holds.
-pub trait Judge {
-    /// The measure.
-    fn criterion(&self) -> Metric;
-
-    /// Its value, unless this mind cannot be measured so.
-    fn judge(&self, mind: &dyn Mind) -> Option<f64>;
-}
-
 /// Says which capabilities a type has, inside its `impl World` or `impl Mind`.
 ///
 /// Each name is a trait that the type implements: [`Metrics`], [`Params`](crate::Params) or [`Storage`] for both;
-/// [`Drawing`], [`Editing`] or [`Judge`] for a world; [`Probes`] or [`Rules`] for a mind. `Params(field)` takes
+/// [`Drawing`], [`Editing`] or [`Judge`](crate::Judge) for a world; [`Probes`] or [`Rules`] for a mind. `Params(field)` takes
 /// the parameters from a field that [`params!`](crate::params) declared. The macro writes the `as_` methods.
 ///
 /// ```

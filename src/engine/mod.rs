@@ -4,17 +4,19 @@
 //! value: cloning it is a checkpoint, and equal inputs give equal futures.
 
 mod action;
+mod agent;
 mod capabilities;
 mod chart;
+mod choice;
 mod curves;
 mod decision;
 mod error;
 mod excerpt;
 mod extensions;
+mod figure;
 mod geometry;
 mod graph;
 mod grid;
-mod imagination;
 mod look;
 mod metric;
 mod mind;
@@ -38,20 +40,20 @@ mod wording;
 mod world;
 
 pub(crate) use crate::capabilities;
-pub use action::{Action, Choice};
-pub use capabilities::{
-    CANNOT_PLACE, Drawing, Editing, Judge, Metrics, NOTHING_TO_PAINT, Probes, Rules, Storage,
-};
+pub use action::Action;
+pub use agent::{AgentId, Body, check_bodies};
+pub use capabilities::{CANNOT_PLACE, Drawing, Editing, Metrics, NOTHING_TO_PAINT, Probes, Rules, Storage};
 pub use chart::Chart;
+pub use choice::Choice;
 pub use curves::{Curves, Sample};
 pub use decision::{Decision, Move, Thought};
 pub use error::{Error, Place, Result, Spot, printable};
 pub use excerpt::Excerpt;
 pub use extensions::{Extensions, Query, Question};
+pub use figure::{figure, figures_apart};
 pub use geometry::{Compass, Point, Tile};
 pub use graph::{Belief, Beliefs, Edge, Future, Graph, Layer, Node};
 pub use grid::{Edges, Grid};
-pub use imagination::{Imagination, Scratch};
 pub use look::{Look, Palette, Texture};
 pub use metric::{Metric, Plot, Window};
 pub use mind::Mind;
@@ -67,11 +69,9 @@ pub use signature::Signature;
 pub use simulation::{Explain, Group, Simulation, State};
 pub use stored::{Digest, Kind, Payload, Stored, WorldSpec};
 pub use stream::Stream;
-pub use why::{
-    Bar, Basis, Course, FuzzySet, Lane, Section, Shape, Stage, Table, TableRow, Why, figure, figures_apart,
-};
+pub use why::{Bar, Basis, Course, FuzzySet, Lane, Section, Shape, Stage, Table, TableRow, Why};
 pub use wording::counted;
-pub use world::{AgentId, Body, World, check_bodies};
+pub use world::{Judge, World};
 
 /// The most tiles along either side of a map.
 pub const MAX_SIDE: usize = 4096;

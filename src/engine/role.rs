@@ -1,9 +1,7 @@
 //! A kind of body: all that a mind, a driver or a pane may know about it.
 
 use super::params::words;
-use super::{
-    Action, Choice, Compass, Error, Extensions, Imagination, Look, Reading, Result, Senses, SightingKind,
-};
+use super::{Choice, Compass, Error, Extensions, Look, Reading, Result, Senses, SightingKind};
 
 /// A kind of body: its named senses, its named actions and its continuous controls.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +16,6 @@ pub struct Role {
     /// The continuous controls, in the order of [`Action::controls`](super::Action::controls).
     pub controls: Vec<Control>,
     pub(crate) sees: Vec<SightingKind>,
-    pub(crate) imagines: Option<Imagination>,
     /// Whether its senses include its [`place`](super::Senses::place).
     pub(crate) locates: bool,
     /// Whatever else it knows beforehand.
@@ -142,7 +139,6 @@ impl Role {
             actions,
             controls: Vec::new(),
             sees: Vec::new(),
-            imagines: None,
             locates: false,
             extensions: Extensions::default(),
         }
@@ -212,12 +208,6 @@ impl Role {
         let pairs = self.controls.iter().zip(presets).zip(values);
         let gaps = pairs.map(|((control, preset), value)| (preset - value) / (control.high - control.low));
         if presets.is_empty() { f32::INFINITY } else { gaps.map(|gap| gap * gap).sum() }
-    }
-
-    /// The values of the controls that an action sets, or that its choice stands for.
-    #[inline]
-    pub(crate) fn controls_of<'a>(&'a self, action: &'a Action) -> &'a [f32] {
-        if action.controls.is_empty() { &self.action(action.choice).controls } else { &action.controls }
     }
 
     /// Minds index the readings by their role's senses, so a world from outside is held to their number.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Reading, Role, Sense, SenseKind, Shape, figure, intern};
+use super::{Choice, Reading, Role, Sense, SenseKind, figure, intern};
 
 /// Names a rule for as long as it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,11 +186,6 @@ impl RuleTable {
     /// Marks a rule as one of those that made this decision.
     pub fn mark_acting(&mut self, id: RuleId) {
         self.rows.iter_mut().filter(|row| row.id == id).for_each(|row| row.standing = Standing::Acting);
-    }
-
-    /// The table as the evidence for a stage, unless it is empty.
-    pub(crate) fn into_evidence(self) -> Option<Shape> {
-        (!self.rows.is_empty()).then_some(Shape::Rules(self))
     }
 }
 

@@ -1,25 +1,12 @@
 //! The seam between the engine and a place with its rules.
 
 use dyn_clone::DynClone;
-use serde::{Deserialize, Serialize};
 
 use super::capabilities::shared_capabilities;
 use super::{
-    Drawing, Editing, Error, Judge, Look, Metrics, Params, Point, Query, Result, Role, Scene, Seat, Senses,
-    Storage, Stream, Tile,
+    AgentId, Body, Drawing, Editing, Look, Metric, Metrics, Mind, Params, Point, Query, Result, Role, Scene,
+    Seat, Senses, Storage, Stream, Tile,
 };
-
-/// An agent's position in [`World::bodies`], which is also that of its seat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct AgentId(pub usize);
-
-/// An agent as its world knows it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Body {
-    pub(crate) name: String,
-    pub(crate) role: usize,
-}
 
 /// A place and its rules.
 ///
@@ -125,6 +112,15 @@ pub trait World: DynClone + Send + Sync {
 
 dyn_clone::clone_trait_object!(World);
 
+/// A world's measure of a mind itself, such as how much of a known solution it holds.
+pub trait Judge {
+    /// The measure.
+    fn criterion(&self) -> Metric;
+
+    /// Its value, unless this mind cannot be measured so.
+    fn judge(&self, mind: &dyn Mind) -> Option<f64>;
+}
+
 impl dyn World + '_ {
     shared_capabilities!("world");
 
@@ -151,38 +147,4 @@ impl dyn World + '_ {
     pub(crate) fn poking(&self) -> Option<&str> {
         self.as_editing()?.poking()
     }
-}
-
-impl Body {
-    /// An agent whose `role` is a position in [`World::roles`].
-    pub fn new(name: impl Into<String>, role: usize) -> Self {
-        Self { name: name.into(), role }
-    }
-
-    /// The positions of a role's agents among `bodies`.
-    pub(crate) fn in_role(bodies: &[Self], role: usize) -> std::ops::Range<usize> {
-        let start = bodies.iter().position(|body| body.role == role).unwrap_or(0);
-        start..start + bodies[start..].iter().take_while(|body| body.role == role).count()
-    }
-}
-
-/// What the engine relies on, which a world from outside may have got wrong.
-pub fn check_bodies(roles: &[Role], bodies: &[Body]) -> Result<()> {
-    Error::unless(!bodies.is_empty(), "the world has no agent")?;
-    if let Some(role) = roles.iter().find(|role| role.actions.is_empty()) {
-        return Err(Error::new(format!("the role `{}` has no action", role.name)));
-    }
-    let mut has_bodies = vec![false; roles.len()];
-    for alike in bodies.chunk_by(|a, b| a.role == b.role) {
-        let Body { name, role } = &alike[0];
-        let unknown = || {
-            Error::new(format!(
-                "`{name}` has role {role}, but the roles are numbered from 0 and there are {}",
-                roles.len()
-            ))
-        };
-        let is_apart = std::mem::replace(has_bodies.get_mut(*role).ok_or_else(unknown)?, true);
-        Error::unless(!is_apart, format_args!("`{name}` must be listed with the others of its role"))?;
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Deserialize;
 
+use super::json_error;
 use crate::engine::{Error, Excerpt, Result};
 
 /// A kind of file that starts with `format` and `version` fields.
@@ -73,7 +74,7 @@ impl Format {
             }
             let parsed = serde_json::Deserializer::from_str(text).into_iter().next();
             let parsed = parsed.unwrap_or_else(|| serde_json::from_str(text));
-            parsed.map_err(|error| super::trace::json_error(&error, 1))?
+            parsed.map_err(|error| json_error(&error, 1))?
         } else if ["(", "//", "/*", "#!["].iter().any(|opening| first.starts_with(opening)) {
             whole.parse()?
         } else {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::text::is_stream;
 use super::{Content, io_error};
 use crate::engine::{Error, Result};
 
@@ -57,6 +58,7 @@ impl Output {
     /// Writes to a temporary file beside it, which is then renamed.
     pub fn write(&self, text: &str) -> Result<()> {
         let write = || {
+            // Devices and pipes cannot be replaced, so they are written in place.
             if is_stream(&self.0) {
                 return fs::write(&self.0, text);
             }
@@ -83,11 +85,6 @@ fn target(path: &Path) -> PathBuf {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Devices and pipes cannot be replaced, so they are written in place.
-pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 fn draft(path: &Path) -> io::Result<NamedTempFile> {

@@ -51,9 +51,14 @@ pub fn read_head(path: &Path) -> std::io::Result<String> {
     Ok(UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Whether it is a device or a pipe.
+pub fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
 /// For callers that must not wait, as opening a pipe can for ever.
 pub fn refuse_streams(path: &Path) -> Result<()> {
-    if super::output::is_stream(path) {
+    if is_stream(path) {
         Err(Error::new("expected a file, found a pipe or a device").in_file(path.display()))
     } else {
         Ok(())

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::command_line::CommandLine;
-use super::input::SplitKeys;
 use super::panes::{Panes, Target};
 use super::popup::Popup;
+use super::split_keys::SplitKeys;
 use super::start_page::StartPage;
 use super::tour::STOPS;
 use super::{Keymap, Theme};
@@ -127,6 +127,17 @@ impl App {
             (true, false) => action.arrow(),
             (true, true) => action.way(),
         }
+    }
+
+    /// Starts the tour, goes on with it, or ends it after the last stop.
+    pub fn tour_on(&mut self) -> Result<()> {
+        self.tour = Some(self.tour.map_or(0, |stop| stop + 1)).filter(|&stop| stop < STOPS.len());
+        let Some(stop) = self.tour.map(|stop| &STOPS[stop]) else { return Ok(()) };
+        self.panes.zoomed = false;
+        self.panes.show(stop.pane.clone());
+        let Some((world, agent, tick)) = stop.moment else { return Ok(()) };
+        self.order(Order::Visit { world: world.into(), agent: agent.into() })?;
+        self.ask(Request::Goto(tick))
     }
 
     /// Returns a result so that a command can end with it.

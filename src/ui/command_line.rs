@@ -9,9 +9,20 @@ use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 use unicode_width::UnicodeWidthStr;
 
-use super::completion::Candidates;
 use super::theme::{DIM, SELECTED};
 use super::widgets::{cut_bottom, put};
+
+/// What can come next on the line.
+#[derive(Clone, Debug, Default)]
+pub struct Candidates {
+    /// The part of the line that stays.
+    pub before: String,
+    pub words: Vec<String>,
+    /// A line on how the command is used.
+    pub usage: String,
+    /// Whether they are all to be laid out, rather than run along one line.
+    pub is_menu: bool,
+}
 
 #[derive(Default)]
 pub struct CommandLine {

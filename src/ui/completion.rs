@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::command_line::Candidates;
 use super::commands::{self, Argument};
 use crate::catalog::{Registry, Shelf};
 use crate::debug::View;
@@ -10,17 +11,6 @@ use crate::debug::expression::{self, Term};
 use crate::engine::Simulation;
 use crate::objects::PriorKnowledge;
 use crate::store::Home;
-
-#[derive(Clone, Debug, Default)]
-pub struct Candidates {
-    /// The part of the line that stays.
-    pub before: String,
-    pub words: Vec<String>,
-    /// A line on how the command is used.
-    pub usage: String,
-    /// Whether they are all to be laid out, rather than run along one line.
-    pub is_menu: bool,
-}
 
 pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Registry) -> Candidates {
     let start = typed.rfind([' ', '(']).map_or(0, |at| at + 1);

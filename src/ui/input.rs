@@ -1,59 +1,16 @@
 //! Sends keys, pastes and clicks to whatever should have them.
 
-use std::time::{Duration, Instant};
-
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::app::{App, InputMode};
 use super::commands::{self, Command, Scope};
 use super::keymap::Chord;
-use super::panes::Target;
-use super::panes::{self, Nav, Pane};
+use super::panes::{self, Pane, Target};
+use super::split_keys::Verdict;
+use super::widgets::list::Nav;
 use crate::debug::Request;
 use crate::engine::{Error, Result};
-
-/// The parts of one key are never further apart than this, even on a bad link.
-const LONGEST_GAP: Duration = Duration::from_secs(2);
-
-/// Over a slow link an arrow key can arrive as Esc, `[` and `A`. This swallows all but the Esc.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SplitKeys(Option<(Instant, Seen)>);
-
-#[derive(Clone, Copy, Debug)]
-enum Seen {
-    Escape,
-    Introducer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Verdict {
-    Real,
-    /// It shows that the Esc before it was no Esc at all.
-    Introducer,
-    Swallowed,
-}
-
-impl SplitKeys {
-    fn judge(&mut self, key: KeyEvent) -> Verdict {
-        let seen = self.0.take().filter(|(at, _)| at.elapsed() < LONGEST_GAP).map(|(_, seen)| seen);
-        let alt = key.modifiers.contains(KeyModifiers::ALT);
-        let (next, verdict) = match (seen, key.code) {
-            (_, KeyCode::Esc) => (Some(Seen::Escape), Verdict::Real),
-            (Some(Seen::Escape), KeyCode::Char('[' | 'O')) => (Some(Seen::Introducer), Verdict::Introducer),
-            (None, KeyCode::Char('[' | 'O')) if alt => (Some(Seen::Introducer), Verdict::Swallowed),
-            (Some(Seen::Introducer), KeyCode::Char(' '..='?')) => {
-                (Some(Seen::Introducer), Verdict::Swallowed)
-            }
-            (Some(Seen::Introducer), KeyCode::Char(_)) => (None, Verdict::Swallowed),
-            _ => (None, Verdict::Real),
-        };
-        self.0 = next.map(|seen| (Instant::now(), seen));
-        verdict
-    }
-}
 
 impl App {
     pub fn handle(&mut self, event: &Event) {

@@ -5,19 +5,24 @@
 //! [`terminal`] touches a real terminal.
 
 mod app;
+mod bindings;
 mod command_line;
 mod commands;
 mod completion;
+mod hints;
 mod input;
 mod keymap;
 mod layout;
 mod panes;
 mod popup;
 mod screen;
+mod split_keys;
 mod start_page;
+mod status;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod text;
 mod theme;
 mod tour;
 mod widgets;

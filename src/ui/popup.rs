@@ -5,7 +5,6 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Widget};
 
-use super::commands::{Command, SECTIONS};
 use super::panes::why::score_rows;
 use super::panes::world::legend;
 use super::theme::{ACCENT, BOLD, PLAIN, STRONG};
@@ -18,8 +17,15 @@ use crate::engine::{Look, Role, Thought};
 const WIDEST: u16 = 96;
 const KEYS_WIDTH: u16 = 21;
 
+/// A part of the help.
+pub struct HelpSection {
+    pub title: &'static str,
+    /// How to run each command, and what it does.
+    pub entries: Vec<(String, &'static str)>,
+}
+
 enum Topic {
-    Help,
+    Help(Vec<HelpSection>),
     Legend(Vec<Look>),
     Reply(Reply),
 }
@@ -30,20 +36,24 @@ pub struct Popup {
 }
 
 impl Popup {
-    pub fn help() -> Self {
-        Self { topic: Topic::Help, scroll: ListState::default() }
+    fn on(topic: Topic) -> Self {
+        Self { topic, scroll: ListState::default() }
+    }
+
+    pub fn help(sections: Vec<HelpSection>) -> Self {
+        Self::on(Topic::Help(sections))
     }
 
     pub fn reply(reply: Reply) -> Self {
-        Self { topic: Topic::Reply(reply), ..Self::help() }
+        Self::on(Topic::Reply(reply))
     }
 
     pub fn legend(looks: Vec<Look>) -> Self {
-        Self { topic: Topic::Legend(looks), ..Self::help() }
+        Self::on(Topic::Legend(looks))
     }
 
     pub fn is_help(&self) -> bool {
-        matches!(self.topic, Topic::Help)
+        matches!(self.topic, Topic::Help(_))
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect, view: Option<&View>, keymap: &Keymap, theme: Theme) {
@@ -78,7 +88,8 @@ impl Popup {
                 (title.as_str(), lines.skip(1).map(Line::from).collect())
             }
             (Topic::Legend(looks), _) => ("Legend", legend::lines(looks, theme)),
-            _ => ("Help", help(keymap, text_width)),
+            (Topic::Help(sections), _) => ("Help", help(sections, text_width)),
+            (Topic::Reply(Reply::Compared { .. }), None) => return,
         };
         let height = lines.len().min(1000) as u16 + 2;
         let inner = frame(buf, area, (width, height), title, keymap, height > area.height);
@@ -122,21 +133,19 @@ fn side(
     bars::draw(buf, scores, &score_rows(role, thought, |choice| role.action(choice).name.clone()), scale);
 }
 
-fn help(keymap: &Keymap, width: u16) -> Vec<Line<'static>> {
-    let entry = |command: &Command| {
-        let keys: Vec<String> = keymap.keys(command.name).map(|chord| chord.to_string()).collect();
-        let mut how = if keys.is_empty() { command.usage() } else { keys.join(" ") };
-        let lines = wrap(command.about, width.saturating_sub(KEYS_WIDTH)).into_iter();
-        let line = move |text| {
-            Line::from(vec![
-                Span::styled(pad(&std::mem::take(&mut how), KEYS_WIDTH.into()), ACCENT),
-                Span::raw(text),
-            ])
-        };
-        lines.map(line).collect::<Vec<_>>()
-    };
-    let section = |(title, commands): (&'static str, &'static [Command])| {
-        [Line::default(), Line::styled(title, BOLD)].into_iter().chain(commands.iter().flat_map(entry))
-    };
-    SECTIONS.into_iter().flat_map(section).skip(1).collect()
+fn help(sections: &[HelpSection], width: u16) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for HelpSection { title, entries } in sections {
+        lines.extend([Line::default(), Line::styled(*title, BOLD)]);
+        for (how, about) in entries {
+            let margins = [how.as_str()].into_iter().chain(std::iter::repeat(""));
+            for (margin, text) in margins.zip(wrap(about, width.saturating_sub(KEYS_WIDTH))) {
+                lines.push(Line::from(vec![
+                    Span::styled(pad(margin, KEYS_WIDTH.into()), ACCENT),
+                    Span::raw(text),
+                ]));
+            }
+        }
+    }
+    lines.into_iter().skip(1).collect()
 }

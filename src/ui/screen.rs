@@ -10,7 +10,7 @@ use super::panes::{self, Canvas, Pane, Target};
 use super::theme::{ACCENT, BAD, BOLD, DIM, PERSON, SELECTED, STRONG};
 use super::tour::STOPS;
 use super::widgets::{clip, cut_bottom, cut_top, paragraph, put, wrap};
-use super::{completion, layout};
+use super::{completion, hints, layout, status};
 use crate::debug::{Notice, Tone, View};
 
 impl App {
@@ -21,11 +21,11 @@ impl App {
         let (status, body) = cut_top(above, 1);
         let body = self.tour.map_or(body, |stop| self.draw_tour(buf, body, stop));
         if let Some((blind, view)) = self.view.clone().and_then(|view| Some((view.blind?, view))) {
-            panes::status::draw_blind(buf, status, blind);
+            status::draw_blind(buf, status, blind);
             self.draw_frame(buf, cut_top(rest, 1).1, &view, &Pane::World, &[Pane::World]);
             self.targets.clear();
         } else if let Some(view) = self.view.clone() {
-            panes::status::draw(buf, status, &view, self.mode());
+            status::draw(buf, status, &view, self.mode());
             self.draw_panes(buf, body, &view);
             panes::timeline::draw(buf, timeline, &view, &mut self.targets);
         } else {
@@ -45,7 +45,7 @@ impl App {
             );
             self.line.draw(bottom, buf);
         } else {
-            put(buf, bottom, 0, panes::hints::line(self, bottom.width));
+            put(buf, bottom, 0, hints::line(self, bottom.width));
         }
         self.theme.finish(buf);
     }

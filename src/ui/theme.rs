@@ -10,7 +10,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::widgets::pad;
+use super::text::pad;
 use crate::engine::{Compass, Look, Palette, printable};
 
 const TILE_COLUMNS: usize = 2;

@@ -1,9 +1,6 @@
 //! The guided tour: a few moments in a few worlds, each with some words under the panes.
 
-use super::app::App;
 use super::panes::Pane;
-use crate::debug::{Order, Request};
-use crate::engine::Result;
 
 type Moment = (&'static str, &'static str, u64);
 
@@ -12,7 +9,7 @@ const HUNTING: Option<Moment> = Some(("pacman", "ghost-1", 10));
 
 pub struct Stop {
     /// A world, an agent and a tick to go to, unless it stays where it is.
-    moment: Option<Moment>,
+    pub moment: Option<Moment>,
     pub pane: Pane,
     pub words: &'static str,
 }
@@ -54,16 +51,3 @@ pub const STOPS: [Stop; 7] = [
         words: "That is the workbench: watch, go back, ask why, take over. It works so in every world. w lists them, ? lists every key, and q leaves.",
     },
 ];
-
-impl App {
-    /// Starts the tour, goes on with it, or ends it after the last stop.
-    pub fn tour_on(&mut self) -> Result<()> {
-        self.tour = Some(self.tour.map_or(0, |stop| stop + 1)).filter(|&stop| stop < STOPS.len());
-        let Some(stop) = self.tour.map(|stop| &STOPS[stop]) else { return Ok(()) };
-        self.panes.zoomed = false;
-        self.panes.show(stop.pane.clone());
-        let Some((world, agent, tick)) = stop.moment else { return Ok(()) };
-        self.order(Order::Visit { world: world.into(), agent: agent.into() })?;
-        self.ask(Request::Goto(tick))
-    }
-}

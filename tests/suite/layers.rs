@@ -1,7 +1,10 @@
 //! Imports run one way, and the simulation touches nothing outside itself.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use pathfinding::prelude::strongly_connected_components;
 
 /// Each top-level module, and those that it may use.
 const LAYERS: [(&str, &[&str]); 15] = [
@@ -51,8 +54,20 @@ fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     }
 }
 
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn is_test(path: &Path) -> bool {
+    path.strip_prefix(root()).unwrap().iter().any(|part| part == "tests" || part == "tests.rs")
+}
+
+fn without_tests(text: &str) -> &str {
+    text.split("#[cfg(test)]\nmod tests {").next().unwrap()
+}
+
 fn layer(name: &str) -> Vec<(PathBuf, String)> {
-    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name));
+    let files = sources(&root().join(name));
     assert!(!files.is_empty(), "there is no module {name}");
     files
 }
@@ -99,10 +114,64 @@ fn the_simulation_touches_no_terminal_clock_file_or_platform_maths() {
 fn every_output_goes_through_the_guard() {
     let writers = ["fs::write", "File::create", "OpenOptions", "fs::rename", "fs::copy", ".persist("];
     for (path, text) in LAYERS.into_iter().flat_map(|(name, _)| layer(name)) {
-        let is_test = path.iter().any(|part| part == "tests" || part == "tests.rs");
         let is_exempt = path.ends_with("store/output.rs") || path.ends_with("debug/demos.rs");
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap_or_default();
+        let code = without_tests(&text);
         let writer = writers.iter().find(|writer| code.contains(*writer));
-        assert!(is_test || is_exempt || writer.is_none(), "{} uses {writer:?}", path.display());
+        assert!(is_test(&path) || is_exempt || writer.is_none(), "{} uses {writer:?}", path.display());
     }
+}
+
+/// The names that come after each `prefix` in the code: one, or all those in braces.
+fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
+    let is_break = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let paths = code.match_indices(prefix).filter(|(at, _)| !code[..*at].ends_with("::"));
+    let names = |rest: &'a str| match rest.strip_prefix('{') {
+        Some(list) => list.split(';').next().unwrap().split(is_break).collect(),
+        None => vec![rest.split(is_break).next().unwrap()],
+    };
+    paths.flat_map(|(at, _)| names(&code[at + prefix.len()..])).filter(|name| !name.is_empty()).collect()
+}
+
+/// For each file or subfolder of a folder, the others that it imports, directly or through `mod.rs`.
+fn imports_within(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
+    let module = fs::read_to_string(folder.join("mod.rs")).unwrap();
+    let children: Vec<&str> = names_after(&module, "mod ");
+    let owner = |name: &str| {
+        let exports = |child: &str| names_after(&module, &format!("use {child}::")).contains(&name);
+        children.iter().find(|child| **child == name || exports(child)).map(|child| child.to_string())
+    };
+    let absolute = folder.strip_prefix(root()).unwrap().iter().map(|part| format!("{}::", part.display()));
+    let absolute = format!("crate::{}", absolute.collect::<String>());
+    let imports = |child: &str| {
+        let mut found = BTreeSet::new();
+        for (path, text) in sources(&folder.join(child)).into_iter().filter(|(path, _)| !is_test(path)) {
+            let lines = without_tests(&text).lines().filter(|line| !line.trim_start().starts_with("//"));
+            let code: String = lines.collect();
+            let depth = path.strip_prefix(folder).unwrap().iter().filter(|part| *part != "mod.rs").count();
+            for prefix in [&"super::".repeat(depth), &absolute] {
+                found.extend(names_after(&code, prefix).into_iter().filter_map(owner));
+            }
+        }
+        found
+    };
+    children.iter().map(|child| (child.to_string(), imports(child))).collect()
+}
+
+#[test]
+fn the_files_of_a_folder_import_one_way() {
+    let mut cycles = Vec::new();
+    for (module, _) in sources(&root()).iter().filter(|(path, _)| path.ends_with("mod.rs") && !is_test(path))
+    {
+        let folder = module.parent().unwrap();
+        let imports = imports_within(folder);
+        let children: Vec<&String> = imports.keys().collect();
+        for mut cycle in strongly_connected_components(&children, |child| &imports[*child]) {
+            cycle.sort();
+            if cycle.len() > 1 {
+                cycles.push(format!("{}: {cycle:?}", folder.file_name().unwrap().display()));
+            }
+        }
+    }
+    // A registry holds kinds, and a kind reads the files that its setup names from the registry.
+    assert_eq!(cycles, [r#"catalog: ["kinds", "registry", "source"]"#]);
 }

@@ -9,6 +9,21 @@ use crate::engine::testing::seeded;
 use crate::engine::{By, Choice, Explain, Move, Place, Result, Setting};
 use crate::store::{Format, Save};
 
+/// The built-in files, for tests to go through.
+impl Shelf {
+    pub fn names(self) -> Vec<&'static str> {
+        Registry::default().names(self).into_iter().map(crate::engine::intern).collect()
+    }
+
+    pub fn text(self, name: &str) -> Option<&'static str> {
+        Registry::default().text(&[self], name).map(|text| crate::engine::intern(&text))
+    }
+
+    pub fn entries(self) -> Vec<shelf::Entry> {
+        Registry::default().entries(self)
+    }
+}
+
 fn from_text(text: &str) -> Result<Run> {
     let format = Format::of(text).map_err(|error| error.in_file("my.ron"))?;
     let source = Source {

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::super::breakpoints::{Armed, BackwardSearch, Hit, Searched};
 use super::super::{Activity, Notice, Speed};
-use super::{Host, OWNER, ViewerId, lessons};
-use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses};
+use super::{Host, OWNER, ViewerId};
+use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses, Simulation};
+use crate::questions::{HelpWanted, MayWantHelp};
 
 /// A throttled run wakes no more often than this, and never catches up on more than a few of them.
 const BEAT: Duration = Duration::from_millis(15);
@@ -162,7 +163,7 @@ impl Host {
                 let stop = if written { stop.min(self.timeline.branch().end) } else { stop };
                 self.timeline.run(stop, deadline, |sim| {
                     hit = armed.check(sim);
-                    asks = listens && lessons::question(sim).is_some();
+                    asks = listens && question(sim).is_some();
                     hit.is_some() || asks
                 })?;
             }
@@ -278,4 +279,10 @@ impl Host {
             self.track_viewers();
         }
     }
+}
+
+/// What the subject's mind wants to ask a person, if anything.
+pub fn question(sim: &Simulation) -> Option<String> {
+    let mind = sim.mind(sim.subject());
+    if mind.ask(&MayWantHelp)? { mind.ask(&HelpWanted(sim.senses(sim.subject()))) } else { None }
 }

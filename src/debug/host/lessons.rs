@@ -1,10 +1,10 @@
 //! Going back to what a driver showed, and telling a driver what happened in between.
 
 use super::super::timeline::{Input, Tracked};
-use super::jobs::Job;
+use super::jobs::{Job, question};
 use super::{Host, OWNER, ViewerId};
-use crate::engine::{AgentId, Choice, Error, Metric, Result, RuleId, Simulation, Test, counted, figure};
-use crate::questions::{HelpWanted, MayWantHelp, TicksOf};
+use crate::engine::{AgentId, Choice, Error, Metric, Result, RuleId, Test, counted, figure};
+use crate::questions::TicksOf;
 use crate::store::trace::Line;
 
 /// What a rule asks of each sense, and the choice that it makes.
@@ -105,9 +105,4 @@ impl Host {
     pub(super) fn may_be_asked(&self) -> bool {
         !self.is_anyone_driving() && self.outsider.is_none() && self.timeline.is_at_end()
     }
-}
-
-pub fn question(sim: &Simulation) -> Option<String> {
-    let mind = sim.mind(sim.subject());
-    if mind.ask(&MayWantHelp)? { mind.ask(&HelpWanted(sim.senses(sim.subject()))) } else { None }
 }

@@ -22,7 +22,6 @@ use jobs::Job;
 pub use lessons::Pattern;
 pub use requests::Request;
 use viewer::Viewer;
-pub use viewer::ViewerId;
 
 use super::autosave::Autosaver;
 use super::demos::Demos;
@@ -32,6 +31,10 @@ use crate::catalog::Registry;
 use crate::engine::{AgentId, Error};
 use crate::store::trace::header_line;
 use crate::store::{Brief, Home};
+
+/// Names a viewer of one host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ViewerId(usize);
 
 /// The first to join. Their focus is the subject of the run, which breakpoints and curves are about.
 const OWNER: ViewerId = ViewerId(0);

@@ -5,10 +5,6 @@ use super::blind::BlindTest;
 use super::driving::Takeover;
 use crate::engine::AgentId;
 
-/// Names a viewer of one host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ViewerId(pub(super) usize);
-
 pub struct Viewer {
     pub focus: AgentId,
     pub takeover: Option<Takeover>,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::super::runner::Stopped;
 use super::Plan;
 use crate::engine::{Error, Plot, Result, Sample, Simulation};
-use crate::store::{Content, Format, Home, Output, Replace, read_text, trace};
+use crate::store::{Content, Format, Home, Output, Replace, json_error, read_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunResult {
@@ -97,7 +97,7 @@ fn read<T: DeserializeOwned>(path: &Path, format: Format) -> Result<T> {
     let text = read_text(path)?;
     let parsed = format
         .require(&text)
-        .and_then(|()| serde_json::from_str(&text).map_err(|error| trace::json_error(&error, 1)));
+        .and_then(|()| serde_json::from_str(&text).map_err(|error| json_error(&error, 1)));
     parsed.map_err(|error| error.in_file(path.display()))
 }
 

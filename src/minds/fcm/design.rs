@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::file::MapFile;
 use super::map::Map;
 use super::wiring::{Sockets, Wiring};
+use crate::bodies::Imagination;
 use crate::engine::{Error, Excerpt, Result, Role, SightingKind};
 
 const MOST_PARTS: usize = 32;
@@ -155,7 +156,7 @@ impl Design {
             observed.iter().all(|wired| !wired.wirings[0].driven.is_empty()),
             "a prototype must drive something",
         )?;
-        let imagined = match role.imagines.filter(|_| watches.is_some()) {
+        let imagined = match Imagination::of(role).filter(|_| watches.is_some()) {
             _ if strategies.len() < 2 => None,
             None => {
                 return Err(Error::new(

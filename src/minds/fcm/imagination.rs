@@ -5,7 +5,8 @@ use super::bank::Bank;
 use super::design::{Design, Wired};
 use super::learning::FcmParams;
 use super::observer::Observer;
-use crate::engine::{AgentId, Future, Scratch, Seat, Stream};
+use crate::bodies::{Imagination, Scratch};
+use crate::engine::{AgentId, Future, Seat, Stream};
 
 /// A path keeps at most about this many points.
 const POINTS: u32 = 30;
@@ -45,7 +46,8 @@ pub fn imagine(
     seat: &mut Seat,
 ) -> Vec<Future> {
     let mut stream = Stream::new(seat.stream.below_u64(u64::MAX), 0);
-    let scratch = design.role.imagines.and_then(|imagination| (imagination.build)(&seat.senses, &mut stream));
+    let scratch =
+        Imagination::of(&design.role).and_then(|imagination| (imagination.build)(&seat.senses, &mut stream));
     let Some((scratch, (other, ..))) = scratch.zip(design.imagined.as_ref()) else { return Vec::new() };
     let parts = cast(design, params, observer, &scratch);
     let future = |(strategy, name): (usize, &String)| {

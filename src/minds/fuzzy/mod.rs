@@ -17,9 +17,11 @@ pub mod steering;
 mod term;
 #[cfg(test)]
 mod tests;
+mod text;
 
 pub use base::RuleBase;
 pub use inference::Inference;
+pub use text::Text;
 
 /// Numbers that are closer than this are equal, as in fuzzylite.
 const TOLERANCE: f64 = 1e-6;

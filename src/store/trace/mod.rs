@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Line, Trace, json_error, read, read_action};
+pub use read::{Line, Trace, read, read_action};
 pub use write::{TraceFile, decision_line, header_line, question_line, retraction_line};

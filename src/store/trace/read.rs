@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::engine::{
     Action, By, Error, Outcome, Place, Point, Reading, Result, Role, Senses, SightingId, Spot,
 };
-use crate::store::Format;
+use crate::store::{Format, json_error};
 
 #[derive(Debug, Deserialize)]
 pub struct Header {
@@ -46,13 +46,6 @@ pub struct Trace<T> {
     pub decisions: Vec<(u64, T)>,
     /// Says so if the last line was cut short and skipped.
     pub warning: Option<Error>,
-}
-
-/// Places a JSON error, given the number of the line on which the JSON text began.
-pub fn json_error(error: &serde_json::Error, first_line: usize) -> Error {
-    let cause = error.to_string();
-    let spot = Spot { line: first_line + error.line().max(1) - 1, column: error.column().max(1) };
-    Error::new(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause)).at(&Place::Text(spot))
 }
 
 /// Reads a trace. `keep` turns each decision into what the caller needs of it, if anything.

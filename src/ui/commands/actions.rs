@@ -198,11 +198,6 @@ pub fn scale_map(app: &mut App, step: i8) -> Result<()> {
     Ok(())
 }
 
-pub fn help(app: &mut App, _: &str) -> Result<()> {
-    app.popup = if app.popup.as_ref().is_some_and(Popup::is_help) { None } else { Some(Popup::help()) };
-    Ok(())
-}
-
 pub fn about(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
     let metric = |metric: Metric| {

@@ -8,7 +8,7 @@ pub use actions::{choose, paint};
 pub use table::SECTIONS;
 
 use super::app::{App, InputMode};
-
+use super::popup::{HelpSection, Popup};
 use crate::debug::Activity;
 use crate::engine::{Error, Result};
 
@@ -146,4 +146,17 @@ pub fn named(name: &str) -> Result<&'static Command> {
 
 fn activity(app: &App) -> Option<Activity> {
     app.view.as_ref().map(|view| view.activity)
+}
+
+/// Opens the help, with the keys as they are bound, or closes it.
+fn toggle_help(app: &mut App, _: &str) -> Result<()> {
+    let entry = |command: &Command| {
+        let keys: Vec<String> = app.keymap.keys(command.name).map(|chord| chord.to_string()).collect();
+        (if keys.is_empty() { command.usage() } else { keys.join(" ") }, command.about)
+    };
+    let sections = SECTIONS
+        .map(|(title, commands)| HelpSection { title, entries: commands.iter().map(entry).collect() });
+    let is_open = app.popup.as_ref().is_some_and(Popup::is_help);
+    app.popup = (!is_open).then(|| Popup::help(sections.into()));
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! The commands themselves. Where two share a key, the first whose scope applies is run.
 
 use super::super::app::{App, InputMode, Wish};
-use super::super::panes::{Nav, Pane};
+use super::super::panes::Pane;
+use super::super::widgets::list::Nav;
 use super::actions::{self as act, number, switch};
-use super::{Argument, Command, Scope, activity};
+use super::{Argument, Command, Scope, activity, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
 
@@ -351,7 +352,7 @@ const WORKBENCH: &[Command] = &[
         .keys(&[":"])
         .only(Scope::Always)
         .hint(4, |_| Some("command")),
-    Command::new("help", "Show this list, or close it", act::help)
+    Command::new("help", "Show this list, or close it", toggle_help)
         .keys(&["?", "f1"])
         .only(Scope::Always)
         .hint(0, |_| Some("help")),

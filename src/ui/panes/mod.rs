@@ -5,7 +5,6 @@ mod branches;
 mod breaks;
 mod curves;
 mod graph;
-pub mod hints;
 mod lanes;
 mod params;
 mod prose;
@@ -14,7 +13,6 @@ mod rules;
 pub mod senses;
 mod sets;
 mod stages;
-pub mod status;
 mod table;
 pub mod timeline;
 mod watches;
@@ -29,7 +27,7 @@ use ratatui::text::{Line, Span};
 pub use rule_table::TableState;
 
 use super::theme::{DIM, SELECTED};
-use super::widgets::list::ListState;
+use super::widgets::list::{ListState, Nav};
 use super::widgets::{bars, paragraph, put};
 use super::{Keymap, Theme};
 use crate::debug::View;
@@ -49,18 +47,6 @@ pub enum Pane {
     Params,
     Why,
     Senses,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Nav {
-    Up,
-    Down,
-    Left,
-    Right,
-    PageUp,
-    PageDown,
-    Top,
-    Bottom,
 }
 
 impl Pane {

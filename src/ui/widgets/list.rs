@@ -2,7 +2,18 @@
 
 use std::ops::Range;
 
-use super::super::panes::Nav;
+/// A key that moves within a pane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nav {
+    Up,
+    Down,
+    Left,
+    Right,
+    PageUp,
+    PageDown,
+    Top,
+    Bottom,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListState {

@@ -10,9 +10,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::engine::printable;
+pub use super::text::{clip, pad, wrap};
 
 /// Draws a line on a row of the area, if the area has that row.
 pub fn put<'a>(buf: &mut Buffer, area: Rect, row: u16, line: impl Into<Line<'a>>) {
@@ -36,31 +35,6 @@ pub fn cut_bottom(area: Rect, rows: u16) -> (Rect, Rect) {
 pub fn cut_left(area: Rect, columns: u16) -> (Rect, Rect) {
     let columns = columns.min(area.width);
     (Rect { width: columns, ..area }, Rect { x: area.x + columns, width: area.width - columns, ..area })
-}
-
-/// Text made safe and cut to a width, with a sign if some is missing.
-pub fn clip(text: &str, width: usize) -> String {
-    let text = printable(text);
-    if text.width() <= width {
-        return text;
-    }
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used < width
-    };
-    text.chars().take_while(fits).chain((width > 0).then_some('…')).collect()
-}
-
-pub fn pad(text: &str, width: usize) -> String {
-    let text = clip(text, width);
-    format!("{text}{}", " ".repeat(width - text.width()))
-}
-
-pub fn wrap(text: &str, width: u16) -> Vec<String> {
-    let options = textwrap::Options::new(usize::from(width.max(1)))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
 /// Draws wrapped text from the top of an area, and returns the rest of the area.

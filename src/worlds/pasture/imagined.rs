@@ -4,9 +4,10 @@
 use super::field::Field;
 use super::grass::Grass;
 use super::{Animal, FIRST_SHEEP, Pasture, PastureParams};
+use crate::bodies::Scratch;
 use crate::bodies::Seen;
 use crate::bodies::pasture::{FieldSeen, Rock, Sheep, Shepherd};
-use crate::engine::{Point, Reading, Scratch, Senses, Sighting, Stream};
+use crate::engine::{Point, Reading, Senses, Sighting, Stream};
 
 /// Of a larger flock, it imagines the nearest.
 const MOST_SHEEP: usize = 200;

@@ -1,8 +1,9 @@
 //! The three bodies. A direction is two senses, `NAME.x` and `NAME.y`, which make a unit vector.
 
+use crate::bodies::Imagination;
 use crate::bodies::Seen;
 use crate::bodies::pasture::{CONTROLS, FieldSeen, Gate, Rock, Sheep, Shepherd};
-use crate::engine::{ActionSpec, Compass, Control, Imagination, Role, Sense, SenseKind};
+use crate::engine::{ActionSpec, Compass, Control, Role, Sense, SenseKind};
 
 pub const DOG_SPEED: f32 = 0.9;
 const SHEEP_SPEED: f32 = 0.5;
@@ -62,12 +63,13 @@ pub fn dog() -> Role {
         direction("centre"),
         direction("ahead"),
     ];
-    Role {
+    let mut role = Role {
         locates: true,
         sees: vec![Sheep::KIND, Shepherd::KIND, Rock::KIND, Gate::KIND, FieldSeen::KIND],
-        imagines: Some(Imagination { build: super::imagined::build, others: sheep }),
         ..walker("dog", &senses, DOG_SPEED, &[])
-    }
+    };
+    role.extensions.insert(Imagination { build: super::imagined::build, others: sheep });
+    role
 }
 
 pub fn shepherd() -> Role {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Text;
+use super::Text;
 use super::selection::Standing;
 use super::{Inference, RuleBase};
 use crate::engine::params::params;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use behaviour::Behaviour;
 use serde::{Deserialize, Serialize};
 
-use super::plan::Text;
+use super::Text;
 use super::selection::Standing;
 use crate::engine::params::{params, words};
 use crate::engine::{

@@ -2,9 +2,9 @@
 
 use ratatui::text::{Line, Span};
 
-use super::super::app::{App, InputMode};
-use super::super::commands;
-use super::super::theme::STRONG;
+use super::app::{App, InputMode};
+use super::commands;
+use super::theme::STRONG;
 use crate::engine::Compass;
 
 type Part = (u8, Vec<Span<'static>>);

@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::super::app::InputMode;
-use super::super::theme::{BOLD, DIM, PERSON, PLAIN, SELECTED, STRONG};
-use super::super::widgets::{clip, put};
+use super::app::InputMode;
 use super::hints::fitting;
+use super::theme::{BOLD, DIM, PERSON, PLAIN, SELECTED, STRONG};
+use super::widgets::{clip, put};
 use crate::debug::{Activity, Blind, Driving, Tense, View};
 use crate::engine::Mode;
 

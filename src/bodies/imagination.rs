@@ -1,7 +1,7 @@
 //! Imaginary worlds. A role may offer one, built by a plain function of the agent's senses, which
 //! therefore cannot reach the real world. The mind supplies the minds that it believes others have.
 
-use super::{AgentId, Mode, Role, Seat, Senses, SightingId, Stream, World};
+use crate::engine::{AgentId, Mode, Role, Seat, Senses, SightingId, Stream, World};
 
 /// A role's offer of an imaginary world.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,12 @@ pub struct Imagination {
     pub build: fn(&Senses, &mut Stream) -> Option<Scratch>,
     /// The role of the others in it.
     pub others: fn() -> Role,
+}
+
+impl Imagination {
+    pub fn of(role: &Role) -> Option<Self> {
+        role.extensions.get().copied()
+    }
 }
 
 /// The address of a function says nothing, and roles that differ are told apart by their senses.

@@ -1,0 +1,35 @@
+//! Numbers as people read them.
+
+/// A number to about three significant digits, as sentences and tables show it.
+pub fn figure(number: f64) -> String {
+    match number.abs() {
+        size if size >= 1e7 || (size < 1e-3 && size > 0.0) => format!("{number:.1e}"),
+        size if size >= 99.95 || number.fract() == 0.0 => format!("{number:.0}"),
+        size if size >= 9.995 => format!("{number:.1}"),
+        size if size >= 1.0 => format!("{number:.2}"),
+        _ => format!("{number:.3}"),
+    }
+}
+
+/// Two numbers, with as many digits as it takes to show that they differ.
+pub fn figures_apart(a: f64, b: f64) -> [String; 2] {
+    let usual = [a, b].map(figure);
+    let finer = (1..=6).map(|decimals| [a, b].map(|number| format!("{number:.decimals$}")));
+    let exact = [a, b].map(|number| format!("{number:.6e}"));
+    [usual.clone()].into_iter().chain(finer).chain([exact]).find(|[a, b]| a != b).unwrap_or(usual)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_short_unless_that_hides_a_difference() {
+        assert_eq!(
+            [504.1, 12.34, 3.5, 0.25, 10.0, 0.0004].map(figure),
+            ["504", "12.3", "3.50", "0.250", "10", "4.0e-4"]
+        );
+        assert_eq!(figures_apart(254.26, 254.29), ["254.26", "254.29"]);
+        assert_eq!(figures_apart(254.26, 254.26), ["254", "254"]);
+    }
+}
