@@ -2,7 +2,7 @@
 
 use super::{Bench, ticks_for};
 use crate::catalog::{Options, Run};
-use crate::engine::{Action, Error, Explain, Outcome, Point, Result, Senses, Simulation};
+use crate::engine::{Action, Error, Explain, Outcome, Param, Point, Result, Senses, Simulation};
 use crate::store::Save;
 
 /// All that can be seen of one tick.
@@ -76,16 +76,48 @@ pub fn explaining_changes_nothing(bench: &Bench<'_>) -> Result<()> {
     compare(bench.load()?.sim, bench.load()?.sim, Explain::Everybody, fault)
 }
 
+fn through_a_save(bench: &Bench<'_>, run: &Run) -> Result<Run> {
+    let save = bench.registry.source("its save", Save::write(&run.brief, &run.sim)?.into())?;
+    Run::load(&save, &Options::default())
+}
+
 pub fn a_save_continues(bench: &Bench<'_>) -> Result<()> {
     let run = under_way(bench)?;
     if run.sim.check_storage().is_err() {
         return Ok(());
     }
-    let save = bench.registry.source("its save", Save::write(&run.brief, &run.sim)?.into())?;
-    let restored = Run::load(&save, &Options::default())?;
+    let restored = through_a_save(bench, &run)?;
     let fault =
         "a restored save goes on otherwise than the original; `store` or `restore` leaves something out";
     compare(run.sim, restored.sim, Explain::Nobody, fault)
+}
+
+/// Values that a parameter may accept in place of its own, the nearest first.
+fn other_values(param: &Param) -> Vec<String> {
+    let numbers = param.value.parse().map(|it: f64| [it * 0.9, it + 1.0, it - 1.0, it + 0.1]);
+    let numbers = numbers.into_iter().flatten().map(|number| number.to_string());
+    let words = param.words.iter().cloned();
+    words.chain(numbers).filter(|value| *value != param.value).collect()
+}
+
+/// A run with its defaults would not show a `restore` that goes back to them.
+pub fn a_save_keeps_parameters(bench: &Bench<'_>) -> Result<()> {
+    let mut run = bench.load()?;
+    if run.sim.check_storage().is_err() {
+        return Ok(());
+    }
+    let agent = run.sim.subject();
+    for (key, param) in run.sim.keyed_params(agent) {
+        // Some parameters can be set only before a run, and refuse every value.
+        let _ = other_values(&param).iter().find(|value| run.sim.set(agent, &key, value).is_ok());
+    }
+    let kept = through_a_save(bench, &run)?.sim.keyed_params(agent);
+    match run.sim.keyed_params(agent).into_iter().find(|param| !kept.contains(param)) {
+        Some((key, _)) => {
+            Err(Error::new(format!("a save loses the value of `{key}`; store the parameters too")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Each of these would fail for a run that is not repeatable, so they stop at the first fault.
@@ -93,5 +125,6 @@ pub fn all(bench: &Bench<'_>) -> Result<()> {
     is_repeatable(bench)?;
     clones_are_independent(bench)?;
     explaining_changes_nothing(bench)?;
-    a_save_continues(bench)
+    a_save_continues(bench)?;
+    a_save_keeps_parameters(bench)
 }

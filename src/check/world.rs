@@ -110,6 +110,12 @@ fn check_scene(sim: &Simulation, looks: &[Look]) -> Result<()> {
     scene.sprites.iter().filter_map(|sprite| sprite.agent).try_for_each(|agent| {
         sim.known(agent).map(drop).map_err(|_| Error::new("a sprite stands for an agent that does not exist"))
     })?;
+    let at = sim.world().position(sim.subject()).tile();
+    let is_drawn = scene.sprites.iter().any(|sprite| sprite.agent == Some(sim.subject()));
+    Error::unless(
+        !is_drawn || ((0..scene.width).contains(&at.x) && (0..scene.height).contains(&at.y)),
+        format_args!("`{}` is off the map, at {}, {}", sim.name(sim.subject()), at.x, at.y),
+    )?;
     // One tile past each edge, since the screen may ask for those.
     let span = |tiles: i32| -1..=tiles.min(MOST_TILES);
     let tiles =

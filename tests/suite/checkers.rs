@@ -14,10 +14,12 @@ enum Mistake {
     NoSuchRole,
     NanReward,
     UndeclaredLook,
+    OffTheMap,
     Panics,
     Unrepeatable,
     SharedState,
     ForgetfulSave,
+    SavesNoParams,
     Silent,
     DrawsToExplain,
     LearnsWhenFrozen,
@@ -26,12 +28,20 @@ enum Mistake {
     ForeignAction,
 }
 
+params! {
+    struct Settings {
+        /// It has no effect, so that only the check of parameters can miss it.
+        size: u32 = 3, 1..=3;
+    }
+}
+
 /// Serves as a world and as a mind, with one mistake in it.
 #[derive(Clone)]
 struct Toy {
     mistake: Mistake,
     roles: Vec<Role>,
     count: u32,
+    settings: Settings,
     shared: Arc<AtomicU32>,
 }
 
@@ -42,7 +52,13 @@ impl Toy {
         let actions =
             ["up", if mistake == Mistake::TwinActions { "up" } else { "down" }, "wait"].map(ActionSpec::new);
         let roles = vec![Role::new("toy", vec![Sense::number("count", 0.0, 6.0)], actions.into())];
-        Self { mistake, roles, count, shared: Arc::default() }
+        Self { mistake, roles, count, settings: Settings::default(), shared: Arc::default() }
+    }
+
+    fn restore(mistake: Mistake, saved: Payload) -> Result<Self, Error> {
+        let (count, settings) = saved.parse()?;
+        let fresh = Self::new(mistake, count);
+        Ok(if mistake == Mistake::SavesNoParams { fresh } else { Self { settings, ..fresh } })
     }
 
     fn count_on(&mut self) {
@@ -61,7 +77,7 @@ impl Toy {
 }
 
 impl World for Toy {
-    capabilities!(Drawing, Storage);
+    capabilities!(Drawing, Params(settings), Storage);
 
     fn roles(&self) -> &[Role] {
         &self.roles
@@ -69,6 +85,10 @@ impl World for Toy {
 
     fn bodies(&self) -> Vec<Body> {
         vec![Body::new("toy", usize::from(self.mistake == Mistake::NoSuchRole))]
+    }
+
+    fn position(&self, _agent: AgentId) -> Point {
+        Tile::new(if self.mistake == Mistake::OffTheMap { 2 } else { 1 }, 0).into()
     }
 
     fn sense(&self, _agent: AgentId, senses: &mut Senses) {
@@ -90,8 +110,10 @@ impl Drawing for Toy {
         vec![if self.mistake == Mistake::UndeclaredLook { Look::WALL } else { Look::FLOOR }]
     }
 
-    fn scene(&self, _focus: AgentId) -> Scene {
-        Scene::new(2, 2)
+    fn scene(&self, focus: AgentId) -> Scene {
+        let mut scene = Scene::new(2, 2);
+        scene.sprites.push(Sprite::of(focus, self.position(focus), Look::FLOOR));
+        scene
     }
 
     fn tile(&self, _tile: Tile) -> Look {
@@ -100,7 +122,7 @@ impl Drawing for Toy {
 }
 
 impl Mind for Toy {
-    capabilities!(Storage);
+    capabilities!(Params(settings), Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
         let is_random = seat.stream.chance(0.5);
@@ -137,17 +159,16 @@ impl Mind for Toy {
 
 impl Storage for Toy {
     fn store(&self) -> Result<Stored, Error> {
-        TOY.store(&if self.mistake == Mistake::ForgetfulSave { 1002 } else { self.count })
+        TOY.store(&(if self.mistake == Mistake::ForgetfulSave { 1002 } else { self.count }, &self.settings))
     }
 }
 
 fn registry(of_world: Mistake, of_mind: Mistake) -> Registry {
     let mut registry = Registry::default();
     let world = WorldKind::new(TOY, move |_, _| Ok(Box::new(Toy::new(of_world, 0))));
-    registry.add_world(world.restored_by(move |saved| Ok(Box::new(Toy::new(of_world, saved.parse()?)))));
+    registry.add_world(world.restored_by(move |saved| Ok(Box::new(Toy::restore(of_world, saved)?))));
     let mind = MindKind::new(TOY, move |_| Ok(Box::new(Toy::new(of_mind, 0))));
-    registry
-        .add_mind(mind.restored_by(move |_, saved| Ok(Box::new(Toy::new(of_mind, saved.parse::<u32>()?)))));
+    registry.add_mind(mind.restored_by(move |_, saved| Ok(Box::new(Toy::restore(of_mind, saved)?))));
     registry
         .add_file("toy", r#"(format: "animat-world", version: 1, kind: "toy", minds: {"toy": "idle"})"#)
         .unwrap();
@@ -160,11 +181,12 @@ fn names(faults: &[Error], mistake: Mistake, words: &str) {
     assert!(faults.iter().any(|fault| fault.to_string().contains(words)), "{mistake:?}: {faults:?}");
 }
 
-const OF_BOTH: [(Mistake, &str); 4] = [
+const OF_BOTH: [(Mistake, &str); 5] = [
     (Mistake::Panics, "it panics: nine is too many"),
     (Mistake::Unrepeatable, "two runs from one seed differ"),
     (Mistake::SharedState, "a clone goes on otherwise"),
     (Mistake::ForgetfulSave, "a restored save goes on otherwise"),
+    (Mistake::SavesNoParams, ".size`; store the parameters too"),
 ];
 
 #[test]
@@ -177,6 +199,7 @@ fn each_mistake_in_a_world_is_named() {
         (Mistake::NoSuchRole, "`toy` has role 1"),
         (Mistake::NanReward, "no finite reward"),
         (Mistake::UndeclaredLook, "the map shows `floor`"),
+        (Mistake::OffTheMap, "`toy` is off the map, at 2, 0"),
     ];
     for (mistake, words) in own.into_iter().chain(OF_BOTH) {
         names(&check_world(&registry(mistake, Mistake::None), "toy"), mistake, words);
