@@ -66,6 +66,8 @@ pub struct Simulation {
     curves: Curves,
     /// The agents whose episodes have just ended. It is kept only so that a tick need not allocate.
     ended: Vec<AgentId>,
+    /// Room for the senses that an episode ends on, kept for the same reason.
+    spare_senses: Option<Box<Senses>>,
     failure: Option<Error>,
 }
 
@@ -100,6 +102,7 @@ impl Simulation {
             subject: AgentId(0),
             curves: Curves::default(),
             ended: Vec::new(),
+            spare_senses: None,
             failure: None,
         };
         sim.number_members();
@@ -229,9 +232,14 @@ impl Simulation {
     /// What the agent perceives now.
     pub fn senses(&self, agent: AgentId) -> Senses {
         let mut senses = Senses::default();
-        self.world.sense(agent, &mut senses);
-        senses.place = self.role(agent).locates.then(|| self.world.position(agent));
+        self.sense_into(agent, &mut senses);
         senses
+    }
+
+    fn sense_into(&self, agent: AgentId, senses: &mut Senses) {
+        senses.clear();
+        self.world.sense(agent, senses);
+        senses.place = self.role(agent).locates.then(|| self.world.position(agent));
     }
 
     /// What the agent's mind would choose on these senses when not exploring.

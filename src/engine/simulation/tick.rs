@@ -83,7 +83,9 @@ impl Simulation {
         );
         for &agent in &self.ended {
             if self.seats[agent.0].ended_on.is_none() {
-                self.seats[agent.0].ended_on = Some(Box::new(self.senses(agent)));
+                let mut senses = self.spare_senses.take().unwrap_or_default();
+                self.sense_into(agent, &mut senses);
+                self.seats[agent.0].ended_on = Some(senses);
             }
         }
         if self.ended.is_empty() { Ok(()) } else { self.world.restart(&self.ended, &mut self.stream) }
@@ -107,7 +109,9 @@ impl Simulation {
                 let seat = &mut self.seats[index];
                 seat.has_decided = true;
                 seat.outcome = Outcome::ONGOING;
-                seat.ended_on = None;
+                if seat.ended_on.is_some() {
+                    self.spare_senses = seat.ended_on.take();
+                }
                 seat.senses.clear();
                 self.world.sense(id, &mut seat.senses);
                 role.check_count(&seat.senses)?;
