@@ -165,7 +165,9 @@ impl Storage for Toy {
 
 fn registry(of_world: Mistake, of_mind: Mistake) -> Registry {
     let mut registry = Registry::default();
-    let world = WorldKind::new(TOY, move |_, _| Ok(Box::new(Toy::new(of_world, 0))));
+    let world = WorldKind::new(TOY, move |spec, _| {
+        Ok(Box::new(Toy { settings: spec.params()?, ..Toy::new(of_world, 0) }))
+    });
     registry.add_world(world.restored_by(move |saved| Ok(Box::new(Toy::restore(of_world, saved)?))));
     let mind = MindKind::new(TOY, move |_| Ok(Box::new(Toy::new(of_mind, 0))));
     registry.add_mind(mind.restored_by(move |_, saved| Ok(Box::new(Toy::restore(of_mind, saved)?))));
