@@ -121,8 +121,8 @@ impl MindSource {
         let settings = file.params.settings(text, &source.label())?;
         let setup = file.setup.map(|setup| text.part(setup.trim().get_ron()));
         // A file in the registry starts from a kind if it can, since a mind there may share its kind's name.
-        let may_vary =
-            depth < MOST_VARIATIONS && (source.path.is_some() || registry.mind_kind(file.kind).is_err());
+        let may_vary = depth < MOST_VARIATIONS
+            && (source.path.is_some() || registry.mind_kind_names().all(|name| name != file.kind));
         let base = registry.text(&[Shelf::Minds], file.kind).filter(|_| may_vary && setup.is_none());
         let origin = if let Some(base) = base {
             let mut base = Self::from_file(&registry.source(file.kind, base)?, depth + 1)
@@ -133,9 +133,11 @@ impl MindSource {
             }
             base
         } else {
-            let built_in = registry.names(Shelf::Minds).into_iter().filter(|_| setup.is_none());
-            let unknown = Error::unknown("mind", file.kind, built_in.chain(registry.mind_kind_names()));
-            let kind = registry.mind_kind(file.kind).map_err(|_| text.part(file.kind).locate(unknown))?;
+            let kind = registry.mind_kind(file.kind).map_err(|_| {
+                let built_in = registry.names(Shelf::Minds).into_iter().filter(|_| setup.is_none());
+                let unknown = Error::unknown("mind", file.kind, built_in.chain(registry.mind_kind_names()));
+                text.part(file.kind).locate(unknown)
+            })?;
             let serves = kind.serves;
             let maker = kind.maker(setup, source)?;
             match source.path {
