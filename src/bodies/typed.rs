@@ -176,8 +176,10 @@ pub trait Seen: Sized {
     /// Checks that a role sees these, with the same attributes.
     fn require(role: &Role) -> Result<()> {
         let SightingKind { name, attributes } = Self::KIND;
-        let cause = format_args!("it needs a body that sees each {name}, with its {}", attributes.join(", "));
-        Error::unless(role.sees.contains(&Self::KIND), cause)
+        Error::unless(
+            role.sees.contains(&Self::KIND),
+            format_args!("it needs a body that sees each {name}, with its {}", attributes.join(", ")),
+        )
     }
 }
 

@@ -33,9 +33,10 @@ pub struct Subject<'a> {
 
 /// A mind behind a recording cannot be copied, so it cannot decide on anything but what happens.
 pub fn refuse_recorded(sim: &Simulation, agent: AgentId) -> Result<()> {
-    let cause =
-        format_args!("`{}` is recorded, so it cannot be asked what it would do", sim.group(agent).name);
-    Error::unless(!sim.mind(agent).is_recorded(), cause)
+    Error::unless(
+        !sim.mind(agent).is_recorded(),
+        format_args!("`{}` is recorded, so it cannot be asked what it would do", sim.group(agent).name),
+    )
 }
 
 /// A change of one sense, and its size as a share of the sense's range. Symbols differ by 1.

@@ -96,10 +96,12 @@ impl RecordedWorld {
         for (call, recorded) in history {
             steps += usize::from(matches!(call, Call::Step(_)));
             let is_same = call.make(world.as_mut(), &self.role[0])? == **recorded;
-            let cause = format_args!(
-                "from the same seed and actions, the outside world answered otherwise at tick {steps}, so its past can only be looked at"
-            );
-            Error::unless(is_same, cause)?;
+            Error::unless(
+                is_same,
+                format_args!(
+                    "from the same seed and actions, the outside world answered otherwise at tick {steps}, so its past can only be looked at"
+                ),
+            )?;
         }
         Ok(())
     }
