@@ -160,3 +160,16 @@ fn toggle_help(app: &mut App, _: &str) -> Result<()> {
     app.popup = (!is_open).then(|| Popup::help(sections.into()));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    /// Keys are bound to names, so a second command of one name could never be run.
+    #[test]
+    fn each_name_finds_its_own_command() {
+        let mut seen = std::collections::BTreeSet::new();
+        for command in super::all() {
+            assert!(seen.insert(command.name), "two commands are called `{}`", command.name);
+            assert_eq!(super::named(command.name).unwrap().name, command.name);
+        }
+    }
+}
