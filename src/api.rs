@@ -194,6 +194,7 @@ impl Simulation {
         let agent = self.run.sim.agent(agent)?.0;
         self.run.sim.install(vec![Group {
             name: name.into(),
+            source: "".into(),
             agents: agent..agent + 1,
             first_member: 0,
             mind: Box::new(mind),

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::{
-    AgentId, Choice, Extensions, Mind, Point, Question, Result, RuleId, Senses, SightingId, Test, Tile,
+    AgentId, Choice, Extensions, Mind, Point, Question, Result, RuleId, Scene, Senses, SightingId, Test, Tile,
 };
 
 /// Gives each question the type of its answer.
@@ -36,11 +36,45 @@ pub struct Whereabouts {
 /// Which agent does this sighting stand for?
 pub struct AgentSeen(pub SightingId);
 
-/// Which letters does the map show for what an agent's explanation holds in terms of its own body?
+/// What does the map show for what an agent's explanation holds in terms of its own body?
 pub struct Annotations {
     pub agent: AgentId,
     pub extensions: Extensions,
 }
+
+/// What has it counted that the event log should tell of? The list is the same on every tick.
+pub struct Counters;
+
+/// Each rise of `count` is an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counter {
+    pub count: u64,
+    /// What has then happened, as a sentence.
+    pub news: &'static str,
+    pub gravity: Gravity,
+}
+
+/// How much an event matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gravity {
+    /// There may be a great many of its kind.
+    Routine,
+    Notable,
+    /// The map shows a banner, and a run pauses for a moment.
+    Milestone,
+}
+
+impl Gravity {
+    pub fn counter(self, count: impl Into<u64>, news: &'static str) -> Counter {
+        Counter { count: count.into(), news, gravity: self }
+    }
+}
+
+/// How did this agent's body carry out its last choice, if the body had something left to decide?
+pub struct Execution(pub AgentId);
+
+/// By which move does this agent wait, while it has something to wait for, such as a green light?
+pub struct WaitingMove(pub AgentId);
 
 /// What are the address and the size of the part that clones share? History counts it once.
 pub struct SharedMemory;
@@ -56,7 +90,10 @@ answers! {
     Finding => String,
     Whereabouts => Tile,
     AgentSeen => AgentId,
-    Annotations => Vec<(Point, char)>,
+    Annotations => Scene,
+    Counters => Vec<Counter>,
+    Execution => String,
+    WaitingMove => Choice,
     SharedMemory => (usize, usize),
     Errand => Result<()>,
 }
@@ -88,7 +125,15 @@ pub struct HelpWanted(pub Senses);
 /// What is the same mind with its rule files read again, by this function?
 pub struct Reloaded(pub fn(&str) -> Result<String>);
 
+/// What is the score of its best action on these senses?
+pub struct BestScore(pub Senses);
+
+/// Is it as its file describes it, so that reading the file again is the way to change it?
+pub struct IsAuthored;
+
 answers! {
+    BestScore => f64,
+    IsAuthored => bool,
     RulesHeld => usize,
     TicksOf => Range<u64>,
     Waypoints => Vec<Point>,

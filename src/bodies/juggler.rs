@@ -76,6 +76,15 @@ impl Moves {
     }
 }
 
-/// Part of an explanation: places that it foresees a ball at, each with a letter for the map.
+/// Part of an explanation: what it foresees of each ball.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Forecasts(pub Vec<([f32; 3], char)>);
+pub struct Forecasts(pub Vec<Forecast>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Forecast {
+    /// Places and their heights.
+    pub flight: Vec<[f32; 3]>,
+    /// Where it first expected the ball to land, and where it does now.
+    pub guess: Option<Point>,
+    pub landing: Option<Point>,
+}

@@ -35,7 +35,8 @@ pub fn alone(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
     let mut world = sandbox::new(sandbox::Setup { senses, controls })?;
     Setting::apply_all(settings, |name, value| world.set(name, value))?;
     let mind = Plan::of(&source.name, map).build(&world.roles()[0])?;
-    let group = Group { name: "fcm".into(), agents: 0..1, first_member: 0, mind };
+    let group =
+        Group { name: "fcm".into(), source: source.reference().into(), agents: 0..1, first_member: 0, mind };
     let name = source.name.clone();
     let length = Length::Ticks(100);
     Ok(Run {

@@ -43,6 +43,8 @@ struct MindFile<'a> {
 pub struct MindSource {
     pub name: Arc<str>,
     pub about: String,
+    /// What finds its text again.
+    source: Arc<str>,
     origin: Origin,
 }
 
@@ -74,13 +76,14 @@ impl MindSource {
                 let run = restore::restore_save(source)?;
                 let sim = &run.sim;
                 let focus = run.sim.subject();
-                let Group { name, agents, first_member, mind } = sim.group(focus).clone();
+                let Group { name, agents, first_member, mind, .. } = sim.group(focus).clone();
                 let role = sim.role(focus).clone();
                 let member = first_member + focus.0 - agents.start;
                 let about = format!("trained in {} for {} ticks", run.brief.name, sim.tick());
                 Ok(Self {
                     name,
                     about,
+                    source: source.reference().into(),
                     origin: Origin::Trained { label: source.label(), role, member, mind },
                 })
             }
@@ -110,7 +113,7 @@ impl MindSource {
         let built_in = Vec::new();
         let own = Vec::new();
         let origin = Origin::Fresh { serves: Serves::Group, maker, built_in, tuned_as: None, own };
-        Self { name: source.name.as_str().into(), about, origin }
+        Self { name: source.name.as_str().into(), about, source: source.reference().into(), origin }
     }
 
     /// `depth` counts the files that have led to this one.
@@ -153,7 +156,29 @@ impl MindSource {
                 }
             }
         };
-        Ok(Self { name: source.name.as_str().into(), about: file.about, origin })
+        Ok(Self {
+            name: source.name.as_str().into(),
+            about: file.about,
+            source: source.reference().into(),
+            origin,
+        })
+    }
+
+    /// Makes an edited copy of a built-in mind stand in for it: a world's tuning overrides only the parameters
+    /// that are still as they were.
+    #[must_use]
+    pub fn in_place_of(mut self, original: &Self) -> Self {
+        if let Origin::Fresh { built_in, tuned_as, own, .. } = &mut self.origin
+            && let Origin::Fresh { built_in: unedited, tuned_as: name, own: varied, .. } = &original.origin
+        {
+            let is_unedited = |setting: &mut Setting| {
+                unedited.iter().any(|it| (&it.key, &it.value) == (&setting.key, &setting.value))
+                    && varied.iter().all(|it| it.key != setting.key)
+            };
+            built_in.extend(own.extract_if(.., is_unedited));
+            tuned_as.clone_from(name);
+        }
+        self
     }
 
     /// One mind for a role.
@@ -200,6 +225,7 @@ impl MindSource {
             Origin::Trained { member, .. } => (Serves::One, member),
         };
         let whole = Group {
+            source: self.source.clone(),
             name: self.name.clone(),
             agents: agents.clone(),
             first_member,
@@ -216,7 +242,13 @@ impl MindSource {
             } else {
                 whole.mind.clone()
             };
-            Ok(Group { name: self.name.clone(), agents: agent..agent + 1, first_member, mind })
+            Ok(Group {
+                name: self.name.clone(),
+                source: self.source.clone(),
+                agents: agent..agent + 1,
+                first_member,
+                mind,
+            })
         };
         agents.clone().map(own).collect()
     }

@@ -7,6 +7,7 @@ mod import;
 mod kinds;
 mod load;
 mod mind_source;
+mod parts;
 mod registry;
 mod restore;
 mod run;

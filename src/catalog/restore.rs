@@ -45,5 +45,6 @@ pub fn restore_group<'a, 'r>(
     let role = role.ok_or_else(|| locate(Error::new("this mind's agents do not match the world's")))?;
     let payload = saved.mind.payload(file, kind.kind.version)?;
     let mind = (kind.restore)(role, payload).map_err(|error| payload.text.locate(error))?;
-    Ok(Group { name: saved.name.as_str().into(), agents, first_member: saved.first_member, mind })
+    let source = saved.source.as_deref().unwrap_or(&saved.name).into();
+    Ok(Group { name: saved.name.as_str().into(), source, agents, first_member: saved.first_member, mind })
 }

@@ -58,6 +58,12 @@ impl Source {
         folder.map_or_else(|| wanted.to_owned(), |folder| folder.join(wanted).display().to_string())
     }
 
+    /// What finds it again: its name in the registry, or a path that cannot be taken for one.
+    pub fn reference(&self) -> String {
+        let label = self.label();
+        if self.path.is_some() && !label.contains(['/', '.']) { format!("./{label}") } else { label }
+    }
+
     /// What errors call it.
     pub fn label(&self) -> String {
         self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())

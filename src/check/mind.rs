@@ -71,7 +71,8 @@ fn explanations(bench: &Bench<'_>) -> Result<()> {
         let probes = sim.mind(agent).probes();
         for pane in &why.panes {
             if let Shape::History(followed) = &pane.shape
-                && let Some((odd, _)) = followed.iter().find(|(name, _)| !probes.contains(name))
+                && let Some(odd) =
+                    followed.series.iter().map(|it| &it.probe).find(|name| !probes.contains(name))
             {
                 let unknown = Error::unknown("probe", odd, &probes);
                 return Err(Error::new(format!("the pane `{}` follows an {unknown}", pane.title)));

@@ -13,6 +13,9 @@ pub struct ScreenArgs {
     /// Draw with plain characters only
     #[arg(long)]
     ascii: bool,
+    /// dark, light, plain (the terminal's own 16 colours), or a theme file [default: dark if the terminal has 256 colours]
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
     /// The most to send to the terminal, in kB a second; 0 is no limit [default: 20 over SSH, else 0]
     #[arg(long, value_name = "KB")]
     bandwidth: Option<u32>,
@@ -36,7 +39,7 @@ impl ScreenArgs {
             ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].iter().any(|name| std::env::var_os(name).is_some());
         let bandwidth = self.bandwidth.unwrap_or(if over_ssh { 20 } else { 0 });
         let settings = Settings {
-            theme: Theme::from_environment(self.ascii),
+            theme: Theme::for_the_screen(self.theme.as_deref(), self.ascii)?,
             keymap: Keymap::from_environment()?,
             bytes_a_second: (bandwidth > 0).then(|| f64::from(bandwidth) * 1000.0),
             warnings: warnings::divert(),

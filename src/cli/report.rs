@@ -134,12 +134,7 @@ fn as_text(report: &Report, curves: Option<&Figure>) -> String {
         let level = curves.level.as_ref().map(|(name, level)| (name.as_str(), *level));
         let whose = if let [only] = group { format!(" for {}", only.label) } else { String::new() };
         text += &format!("\nMean {}\n", printable(&format!("{}{whose}", curves.metric)));
-        text += &plot_as_text(
-            &means.collect::<Vec<_>>(),
-            level,
-            curves.axis.name(),
-            Theme::from_environment(false),
-        );
+        text += &plot_as_text(&means.collect::<Vec<_>>(), level, curves.axis.name(), &Theme::for_printing());
     }
     if curves.series.len() > CURVES_A_PLOT * MOST_PLOTS {
         text += "\nThe other curves are in --svg and --json.\n";

@@ -63,7 +63,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
 }
 
 fn as_text(verdicts: &[Verdict]) -> String {
-    let unicode = Theme::from_environment(false).unicode;
+    let unicode = Theme::for_printing().unicode;
     let row = |verdict: &Verdict| {
         let result = match (verdict.kind, verdict.holds) {
             (Kind::Target, true) => "target holds",

@@ -85,7 +85,7 @@ fn world(source: &Source) -> Result<Description> {
         Quantity::parse(text, sim).map_err(|error| locate(text, error))?;
     }
     let notes = sim.world().notes();
-    let looks = legend(&sim.world().looks(), Theme { unicode: true, colour: false });
+    let looks = legend(&sim.world().looks(), &Theme::COLOURLESS);
     let looks: Vec<_> = looks.into_iter().map(|(glyphs, name)| vec![glyphs, name.to_owned()]).collect();
     let legend = if looks.is_empty() { String::new() } else { format!("\nLegend\n{}", table(&looks)) };
     let params = sim.keyed_params(sim.subject());

@@ -16,8 +16,9 @@ mod timeline;
 mod view;
 mod workbench;
 
-pub use host::{Pattern, Player, Request};
-pub use questions::Reply;
+pub use host::{Draft, Pattern, Player, Request};
+pub use questions::{AgentRow, Change, Comparison, Outlook, Reply};
 pub use speed::Speed;
+pub use timeline::{Happening, News};
 pub use view::{Activity, Blind, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};
 pub use workbench::{Order, Parting, Update, Workbench};

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::Speed;
-use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Shape, Simulation, Thought, Tile};
+use super::timeline::Happening;
+use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Scene, Shape, Simulation, Thought, Tile};
 use crate::store::Brief;
 
 pub struct View {
@@ -22,6 +23,10 @@ pub struct View {
     /// The ticks that the present branch has been through and still remembers.
     pub span: RangeInclusive<u64>,
     pub events: Vec<(RangeInclusive<u64>, Event)>,
+    /// What has happened in the world, oldest first.
+    pub log: Vec<Happening>,
+    /// The milestones of the last tick.
+    pub banner: Vec<&'static str>,
     pub branches: Vec<BranchView>,
     pub history_bytes: usize,
     /// For each of the brief's breakpoints, why it cannot be judged now, if so.
@@ -58,11 +63,19 @@ pub struct Shown {
     pub tense: Tense,
     /// Where the things were that it attended to.
     pub attended: Vec<Tile>,
-    /// Letters that its world puts on the map for it.
-    pub annotations: Vec<(Point, char)>,
+    /// What its world puts on the map for it.
+    pub annotations: Scene,
+    /// How its body carried out the choice, if the body had something left to decide.
+    pub execution: Option<String>,
 }
 
 impl Shown {
+    /// The mind's summary, and then the body's.
+    pub fn sentence(&self) -> String {
+        let summary = &self.thought.why.summary;
+        self.execution.as_ref().map_or_else(|| summary.clone(), |execution| format!("{summary} {execution}"))
+    }
+
     pub fn has_rules(&self) -> bool {
         self.thought.why.panes.iter().any(|section| matches!(section.shape, Shape::Rules(_)))
     }
@@ -99,6 +112,8 @@ pub enum Driving {
 /// What the timeline marks. Later ones hide earlier ones that share a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Event {
+    Routine,
+    Notable,
     Takeover,
     Edit,
     Hit,

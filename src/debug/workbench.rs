@@ -1,10 +1,11 @@
 //! The simulation's side of the screen: the world that is open, if any, and news of it.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::driver::DriverSpec;
-use super::host::{Host, ViewerId};
+use super::host::{Draft, Feeds, Host, ViewerId};
 use super::{Notice, Reply, Request, View, autosave};
 use crate::catalog::{Options, Registry, Source};
 use crate::engine::{Error, Result, counted};
@@ -23,6 +24,10 @@ pub enum Order {
         world: String,
         agent: String,
     },
+    /// Finds or makes the file that `:source` is to edit.
+    Draft(String),
+    /// That file has been edited.
+    Adopt(Draft),
     /// Autosaves the open world, and closes it.
     Close,
     /// Autosaves, and leaves if that worked.
@@ -40,6 +45,8 @@ pub struct Update {
     pub is_new_world: bool,
     pub notice: Option<Notice>,
     pub reply: Option<Reply>,
+    /// A file to open in the editor.
+    pub draft: Option<Draft>,
     /// Present when it is time to leave, with what was lost if anything was.
     pub exit: Option<Result<Parting>>,
 }
@@ -127,6 +134,12 @@ impl Workbench {
         Ok(())
     }
 
+    fn reopen(&mut self, path: &Path, options: &Options) -> Result<()> {
+        self.open_source(&self.registry.read(path)?, options, None)?;
+        self.news.notice = Some(Notice::plain(format!("This is a new run of {}.", path.display())));
+        Ok(())
+    }
+
     fn put_away(&mut self) -> Result<Parting> {
         let Some((host, _)) = &mut self.open else { return Ok(Parting::NothingSaved) };
         host.put_away()?;
@@ -147,6 +160,16 @@ impl Workbench {
             Order::Visit { world, agent } => {
                 self.open(&world, &Options { agent: Some(agent), ..Options::default() }, None)
             }
+            Order::Draft(wanted) => match &mut self.open {
+                Some((host, viewer)) => {
+                    host.draft(*viewer, &wanted).map(|draft| self.news.draft = Some(draft))
+                }
+                None => Err(Error::new("open a world first")),
+            },
+            Order::Adopt(Draft { feeds: Feeds::Mind(path), .. }) => {
+                return self.obey(Order::Ask(Request::Rebuild(path)));
+            }
+            Order::Adopt(Draft { path, feeds: Feeds::World(options) }) => self.reopen(&path, &options),
             Order::Close => self.put_away().map(drop),
             Order::Quit => {
                 (self.put_away().map(|parting| self.news.exit = Some(Ok(parting)))).map_err(|error| {
@@ -172,6 +195,12 @@ impl Workbench {
     /// Does a slice of whatever is due. Returns whether the view may have changed.
     pub fn work(&mut self) -> bool {
         self.open.as_mut().is_some_and(|(host, _)| host.work(Instant::now() + SLICE))
+    }
+
+    /// Lets a view take any time over the last ticks, so that it is the same on any machine.
+    #[cfg(test)]
+    pub fn take_time(&mut self) {
+        self.open.iter_mut().for_each(|(host, _)| host.watch_time = Duration::from_secs(60));
     }
 
     pub fn is_idle(&self) -> bool {

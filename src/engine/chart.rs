@@ -1,6 +1,6 @@
 //! The panes that a mind from outside can fill, as constructors over the shapes that the screen knows.
 
-use super::{Bar, Prose, RuleId, RuleRow, RuleTable, Section, Shape, Table, TableRow, Why, intern};
+use super::{Bar, History, Prose, RuleId, RuleRow, RuleTable, Section, Shape, Table, TableRow, Why, intern};
 
 /// What a pane of a mind shows. Give it to [`Why::pane`].
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ impl Chart {
 
     /// Some of the mind's [`Probes`](super::Probes) over the last ticks. The debugger finds the values.
     pub fn history(probes: &[&str]) -> Self {
-        Self(Shape::History(probes.iter().map(|&probe| (probe.to_owned(), Vec::new())).collect()))
+        Self(Shape::History(History::of("value", None, probes.iter().copied().map(String::from))))
     }
 
     /// Paragraphs of text.

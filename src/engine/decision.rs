@@ -63,5 +63,6 @@ impl<'a> Decision<'a> {
 pub struct Thought {
     pub senses: Senses,
     pub choice: Choice,
+    pub controls: Vec<f32>,
     pub why: Why,
 }

@@ -11,6 +11,15 @@ pub fn figure(number: f64) -> String {
     }
 }
 
+/// An activation or a degree, in little room: `.86`.
+pub fn share(number: f32) -> String {
+    match format!("{number:.2}").as_str() {
+        "-0.00" => ".00".to_owned(),
+        text if number.abs() < 0.995 => text.replacen("0.", ".", 1),
+        text => text.to_owned(),
+    }
+}
+
 /// Two numbers, with as many digits as it takes to show that they differ.
 pub fn figures_apart(a: f64, b: f64) -> [String; 2] {
     let usual = [a, b].map(figure);

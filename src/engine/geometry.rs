@@ -212,6 +212,10 @@ impl Compass {
         Self::ALL[[[7, 0, 1], [6, 0, 2], [5, 4, 3]][side(y, x)][side(x, y)]]
     }
 
+    pub(crate) const fn arrow(self) -> char {
+        ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][self as usize]
+    }
+
     pub(crate) const fn name(self) -> &'static str {
         ["n", "ne", "e", "se", "s", "sw", "w", "nw"][self as usize]
     }

@@ -8,6 +8,8 @@ use super::{Point, SightingId};
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
+    /// The nodes that decided, from a sense to an act.
+    pub path: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,6 +42,33 @@ pub struct Edge {
     pub passed: f32,
     /// The mind's parameter that sets its weight.
     pub setting: String,
+}
+
+impl Graph {
+    /// What became of a node on this tick, and what each of its causes added to it.
+    pub fn account(&self, index: usize) -> String {
+        /// More would not be read.
+        const MOST_NAMED: usize = 20;
+        let node = &self.nodes[index];
+        let incoming = self.edges.iter().filter(|edge| edge.to == index);
+        let mut parts: Vec<(&str, f32)> =
+            incoming.map(|edge| (self.nodes[edge.from].name.as_str(), edge.carried())).collect();
+        parts.extend(node.outside.as_ref().map(|(source, amount)| (source.as_str(), *amount)));
+        parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        let parts: Vec<String> = parts
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(source, amount)| format!("{amount:+.2} from {source}"))
+            .collect();
+        let change = match node.value - node.earlier {
+            _ if node.clamped => return format!("{} is clamped at {:.2}.", node.name, node.value),
+            change if change.abs() < 0.005 => "stays at",
+            change if change > 0.0 => "rose to",
+            _ => "fell to",
+        };
+        let parts = if parts.is_empty() { "nothing feeds it".to_owned() } else { parts.join(", ") };
+        format!("{} {change} {:.2}: {parts}.", node.name, node.value)
+    }
 }
 
 impl Edge {

@@ -38,6 +38,8 @@ pub struct Sense {
     pub(crate) slot: Option<Slot>,
     /// How the agent would say no and yes to a flag.
     pub(crate) says: Option<[String; 2]>,
+    /// What a sentence calls it, if its name will not do.
+    pub(crate) called: Option<&'static str>,
     pub(crate) extensions: Extensions,
 }
 
@@ -268,6 +270,7 @@ impl Sense {
             looks: None,
             slot: None,
             says: None,
+            called: None,
             extensions: Extensions::default(),
         }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Choice, Reading, Role, Sense, SenseKind, figure, intern};
 
 /// Names a rule for as long as it lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RuleId {
@@ -126,6 +126,31 @@ pub struct RuleTable {
     #[serde(skip)]
     pub(crate) weight: Option<usize>,
     pub(crate) rows: Vec<RuleRow>,
+    /// A name for each part of a condition, if all conditions have the same parts, with spaces between them.
+    #[serde(skip)]
+    pub(crate) fields: Vec<String>,
+    #[serde(skip)]
+    pub(crate) merit: Option<Merit>,
+    /// The rules that were born or deleted on this tick. The debugger fills it in.
+    #[serde(skip)]
+    pub(crate) fates: Vec<(RuleId, Fate)>,
+}
+
+/// Which columns of a table say how good a rule is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merit {
+    /// Accuracy is 1 less the error, as a share of the largest payoff.
+    Accuracy {
+        payoff: usize,
+        error: usize,
+    },
+    Column(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Born,
+    Deleted,
 }
 
 /// Rules or demonstrations as sentences, which their `condition`s hold, in the order given.
@@ -183,6 +208,10 @@ impl RuleTable {
         self.rows.push(RuleRow { action: action.into(), numbers, ..RuleRow::sentence(id, condition.into()) });
     }
 
+    pub(crate) fn fate(&self, id: RuleId) -> Option<Fate> {
+        self.fates.iter().find(|(rule, _)| *rule == id).map(|(_, fate)| *fate)
+    }
+
     /// Marks a rule as one of those that made this decision.
     pub fn mark_acting(&mut self, id: RuleId) {
         self.rows.iter_mut().filter(|row| row.id == id).for_each(|row| row.standing = Standing::Acting);
@@ -209,6 +238,11 @@ impl RuleRow {
     /// Whether it has an action but no tests, as the rules of a mind from outside have.
     pub fn is_only_words(&self) -> bool {
         self.tests.is_empty() && self.choice.is_none() && !self.action.is_empty()
+    }
+
+    /// The positions of the senses that it tests.
+    pub fn tested(&self) -> impl Iterator<Item = usize> {
+        self.tests.iter().enumerate().filter(|(_, test)| **test != Test::Any).map(|(sense, _)| sense)
     }
 
     pub fn matches(&self, readings: &[Reading]) -> bool {

@@ -28,6 +28,7 @@ impl Line {
         let groups = roles.iter().zip([0..1, 1..1 + followers]).filter(|(_, agents)| !agents.is_empty());
         let groups = groups.map(|(role, agents)| Group {
             name: "test".into(),
+            source: "test".into(),
             agents,
             first_member: 0,
             mind: mind(role),

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::{
-    Beliefs, Choice, Extensions, Future, Graph, Point, Prose, Role, RuleEdit, RuleId, RuleTable, Standing,
+    Beliefs, Choice, Extensions, Future, Graph, MachineView, Prose, Reading, Role, RuleEdit, RuleId,
+    RuleTable, Scene, Standing, Tile,
 };
 
 /// A mind's explanation of one decision, holding the numbers that really decided.
@@ -14,7 +15,13 @@ pub struct Why {
     pub summary: String,
     /// The score of each choice that has one. Higher is better.
     pub scores: Vec<(Choice, f64)>,
+    /// What those scores are, such as "expected payoff". Without it they are just scores.
+    pub(crate) scores_are: Option<&'static str>,
     pub(crate) basis: Basis,
+    /// What led to the action, a few words for each step, from a sense to the act.
+    pub(crate) chain: Vec<String>,
+    /// The senses that the decision turned on, the most important first.
+    pub(crate) mattered: Vec<usize>,
     /// The steps of the decision, in order, under the mind's own names for them.
     pub(crate) stages: Vec<Stage>,
     /// The whole mind, a pane for each section. Filled at [`Depth::Mind`](super::Depth::Mind).
@@ -23,8 +30,10 @@ pub struct Why {
     pub(crate) inner: Vec<(String, String)>,
     /// What the mind imagined, to draw on the map.
     pub(crate) futures: Vec<Future>,
-    /// What the mind believes or wants of places, as letters to draw on the map.
-    pub(crate) letters: Vec<(Point, char)>,
+    /// What the mind believes or wants of places, to lay over the map.
+    pub(crate) overlay: Scene,
+    /// What some places are worth to it, for a heat map.
+    pub(crate) values: Vec<(Tile, f64)>,
     /// What only the agent's own world knows how to put on the map.
     pub(crate) extensions: Extensions,
     /// The senses that it attended to, for the world to point out on the map.
@@ -75,6 +84,43 @@ impl Why {
                 }
             }
         }
+    }
+
+    /// Adds a link to the chain that the workbench shows under the summary. Give a few words for each, from
+    /// a sense to the act: `"wall 2 tiles"`, `"avoid .91"`, `"turn left"`.
+    pub fn link(&mut self, words: impl Into<String>) {
+        self.chain.push(words.into());
+    }
+
+    /// Starts the chain with the senses that the decision turned on.
+    pub(crate) fn link_senses(
+        &mut self,
+        role: &Role,
+        readings: &[Reading],
+        senses: impl IntoIterator<Item = usize>,
+    ) {
+        /// More would crowd out the rest of the chain.
+        const MOST_NAMED: usize = 3;
+        for sense in senses.into_iter().filter(|&sense| sense < readings.len()) {
+            if !self.mattered.contains(&sense) {
+                self.mattered.push(sense);
+            }
+        }
+        let reading = |&sense: &usize| {
+            format!("{} {}", role.senses[sense].name, role.senses[sense].show(readings[sense]))
+        };
+        let mut named: Vec<String> = self.mattered.iter().take(MOST_NAMED).map(reading).collect();
+        if self.mattered.len() > MOST_NAMED {
+            named.push(format!("{} more", self.mattered.len() - MOST_NAMED));
+        }
+        self.chain.extend((!named.is_empty()).then(|| named.join(", ")));
+    }
+
+    /// The mind's weighted graph, if it shows one.
+    pub(crate) fn graph(&self) -> Option<&Graph> {
+        self.panes
+            .iter()
+            .find_map(|pane| if let Shape::Graph(graph) = &pane.shape { Some(graph) } else { None })
     }
 
     /// Adds a step of the decision, for the debugger to walk through.
@@ -129,12 +175,49 @@ pub enum Shape {
     Table(Table),
     Sets(Vec<FuzzySet>),
     Beliefs(Beliefs),
-    /// Probes by name, over the last ticks. The mind gives the names, and the debugger replays the values.
-    History(Vec<(String, Vec<Option<f64>>)>),
+    History(History),
+    Machines(Vec<MachineView>),
+    /// The rules of the pane with this title, as a plot of generality against merit.
+    Population(&'static str),
     Lanes(Vec<Lane>),
     Course(Course),
     /// Nothing just now, for this reason.
     Empty(&'static str),
+}
+
+/// Probes over the last ticks. The mind names them, and the debugger replays the values.
+#[derive(Clone, Debug, Serialize)]
+pub struct History {
+    pub series: Vec<Series>,
+    /// What the values are, such as "score".
+    pub quantity: &'static str,
+    pub contest: Option<Contest>,
+    /// For each tick, the position of the series that won the contest.
+    pub winners: Vec<Option<usize>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Series {
+    pub name: String,
+    pub probe: String,
+    /// Oldest first.
+    pub values: Vec<Option<f64>>,
+}
+
+/// How one series of a [`History`] wins a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Contest {
+    /// It is named after the action that was taken.
+    Chosen,
+    Highest,
+}
+
+impl History {
+    /// Follows the probes of these names.
+    pub fn of(quantity: &'static str, contest: Option<Contest>, names: impl Iterator<Item = String>) -> Self {
+        let series = names.map(|name| Series { probe: name.clone(), name, values: Vec::new() });
+        Self { series: series.collect(), quantity, contest, winners: Vec::new() }
+    }
 }
 
 /// One row of a chart of the last ticks.

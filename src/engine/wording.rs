@@ -1,10 +1,25 @@
 //! Tests on senses as the agent itself would say them: "the light in front is red".
 
-use super::{Reading, Sense, Test};
+use super::{Compass, Reading, Sense, Test};
 
 /// Such as "1 move" or "2 moves".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as "a, b and c".
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The text as the start of a sentence.
+pub fn capitalised(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
 
 /// To two decimals or so, with no trailing zeros.
@@ -14,6 +29,23 @@ fn number(value: f32) -> String {
 }
 
 impl Sense {
+    /// What a sentence calls it, such as "the distance to the dog".
+    pub(crate) fn in_words(&self) -> String {
+        self.called.map_or_else(|| self.name.replace(['_', '.'], " "), String::from)
+    }
+
+    /// One character for a column of its own: where it looks, its number, or its initial.
+    pub(crate) fn sign(&self) -> char {
+        let number = self.name.chars().next_back().filter(char::is_ascii_digit);
+        self.looks.map(Compass::arrow).or(number).or(self.name.chars().next()).unwrap_or('?')
+    }
+
+    /// The same sense, with the words for it. For the `x` of a direction, they name what lies that way.
+    #[must_use]
+    pub(crate) fn called(self, words: &'static str) -> Self {
+        Self { called: Some(words), ..self }
+    }
+
     fn subject(&self) -> String {
         let attribute = self.name.rsplit('.').next().unwrap_or_default();
         self.slot.map_or_else(|| self.name.clone(), |slot| format!("the {attribute} of the {slot}"))

@@ -20,6 +20,7 @@ pub enum Format {
     Sweep,
     SweepRun,
     Keys,
+    Theme,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +30,7 @@ struct Header<'a> {
 }
 
 impl Format {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::World,
         Self::Mind,
         Self::Map,
@@ -40,6 +41,7 @@ impl Format {
         Self::Sweep,
         Self::SweepRun,
         Self::Keys,
+        Self::Theme,
     ];
 
     pub fn name(self) -> &'static str {
@@ -54,6 +56,7 @@ impl Format {
             Self::Sweep => "animat-sweep",
             Self::SweepRun => "animat-sweep-run",
             Self::Keys => "animat-keys",
+            Self::Theme => "animat-theme",
         }
     }
 
@@ -141,6 +144,7 @@ impl Display for Format {
             Self::Sweep => "the plan of a sweep",
             Self::SweepRun => "a run of a sweep",
             Self::Keys => "a key file",
+            Self::Theme => "a theme",
         })
     }
 }

@@ -62,6 +62,9 @@ pub struct SavedSimulation<'a> {
 #[derive(Deserialize)]
 pub struct SavedMind<'a> {
     pub name: String,
+    /// What it was made from, if that is not just its name.
+    #[serde(default)]
+    pub source: Option<String>,
     /// The first of its agents, and the one after the last.
     pub agents: (usize, usize),
     pub first_member: usize,
@@ -100,11 +103,16 @@ impl Part<'_> {
 impl SavedMind<'_> {
     pub fn write(group: &Group) -> Result<String> {
         let name = ron(&group.name)?;
+        let source = if group.source == group.name {
+            String::new()
+        } else {
+            format!("source: {}, ", ron(&group.source)?)
+        };
         let agents = &group.agents;
         let member = group.first_member;
         let mind = Part::write(&group.mind.store()?);
         Ok(format!(
-            "(name: {name}, agents: ({}, {}), first_member: {member}, mind: {mind})",
+            "(name: {name}, {source}agents: ({}, {}), first_member: {member}, mind: {mind})",
             agents.start, agents.end
         ))
     }

@@ -6,13 +6,14 @@ use ratatui::layout::Rect;
 
 use super::command_line::CommandLine;
 use super::panes::{Panes, Target};
-use super::popup::Popup;
+use super::picker::Picker;
+use super::popup::{Popup, Topic};
 use super::split_keys::SplitKeys;
 use super::start_page::StartPage;
 use super::tour::STOPS;
 use super::{Keymap, Theme};
 use crate::catalog::Registry;
-use crate::debug::{Driving, Notice, Order, Parting, Request, Update, View};
+use crate::debug::{Draft, Driving, Notice, Order, Parting, Reply, Request, Update, View};
 use crate::engine::{ActionSpec, Compass, Error, Result};
 use crate::store::Home;
 
@@ -25,8 +26,10 @@ pub enum InputMode {
 }
 
 /// What the interface wants of the terminal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Wish {
+    /// To open a file in the editor.
+    Edit(Draft),
     Suspend,
     Repaint,
     Mouse(bool),
@@ -43,6 +46,8 @@ pub struct App {
     pub panes: Panes,
     pub line: CommandLine,
     pub popup: Option<Popup>,
+    /// While it is open, it has the keys.
+    pub picker: Option<Picker>,
     pub notice: Option<Notice>,
     pub split_keys: SplitKeys,
     /// Whether the arrows are directions, for a role that has other uses for them too.
@@ -68,6 +73,7 @@ impl App {
             panes: Panes::default(),
             line: CommandLine::default(),
             popup: None,
+            picker: None,
             notice: None,
             split_keys: SplitKeys::default(),
             roams: false,
@@ -97,7 +103,15 @@ impl App {
             self.panes.follow(view);
         }
         self.notice = update.notice.or(self.notice.take());
-        self.popup = update.reply.map(Popup::reply).or(self.popup.take());
+        match update.reply {
+            Some(Reply::Text { title, paragraphs }) => {
+                self.popup = Some(Popup::on(Topic::Text { title, paragraphs }))
+            }
+            Some(Reply::Compared(comparison)) => self.popup = Some(Popup::on(Topic::Comparison(comparison))),
+            Some(Reply::Agents(rows)) => self.picker = Some(Picker::of_agents(rows)),
+            None => {}
+        }
+        self.wishes.extend(update.draft.map(Wish::Edit));
         update.exit
     }
 

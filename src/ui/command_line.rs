@@ -2,15 +2,14 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Widget};
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 use unicode_width::UnicodeWidthStr;
 
-use super::theme::{DIM, SELECTED};
-use super::widgets::{cut_bottom, put};
+use super::theme::{CHIP, DIM};
+use super::widgets::put;
 
 /// What can come next on the line.
 #[derive(Clone, Debug, Default)]
@@ -130,17 +129,18 @@ impl CommandLine {
         if let Some(cell) =
             buf.cell_mut((area.x + 1 + (input.visual_cursor() - hidden).min(room) as u16, area.y))
         {
-            cell.set_style(SELECTED);
+            cell.set_style(CHIP);
         }
     }
 
-    /// What Tab would offer, or else how the command is used, at the bottom of an area.
-    pub fn draw_offers(&self, fresh: &Candidates, area: Rect, buf: &mut Buffer) {
+    /// What Tab would offer, or else how the command is used.
+    pub fn offers(&self, fresh: &Candidates, area: Size) -> Vec<Line<'static>> {
         let (found, current) =
             self.cycling.as_ref().map_or((fresh, None), |(found, index)| (found, Some(*index)));
-        let style = |index| if Some(index) == current { SELECTED } else { DIM };
-        let spans = |index: usize| [Span::raw(" "), Span::styled(found.words[index].trim(), style(index))];
-        let lines: Vec<Line<'_>> = if found.words.len() <= 1 && !found.usage.is_empty() {
+        let style = |index| if Some(index) == current { CHIP } else { DIM };
+        let spans =
+            |index: usize| [Span::raw(" "), Span::styled(found.words[index].trim().to_owned(), style(index))];
+        if found.words.len() <= 1 && !found.usage.is_empty() {
             vec![Span::styled(format!(" {}", found.usage), DIM).into()]
         } else if found.is_menu {
             let widest = found.words.iter().map(|word| word.width() + 1).max().unwrap_or(1);
@@ -161,9 +161,6 @@ impl CommandLine {
                     .flat_map(spans)
                     .collect(),
             ]
-        };
-        let place = cut_bottom(area, lines.len() as u16).1;
-        Clear.render(place, buf);
-        (0..).zip(lines).for_each(|(row, line)| put(buf, place, row, line));
+        }
     }
 }

@@ -5,18 +5,38 @@ use std::path::Path;
 
 use super::command_line::Candidates;
 use super::commands::{self, Argument};
+use super::theme::BUILT_IN;
 use crate::catalog::{Registry, Shelf};
 use crate::debug::View;
 use crate::debug::expression::{self, Term};
-use crate::engine::Simulation;
 use crate::objects::PriorKnowledge;
 use crate::store::Home;
 
+/// Where the word that is being typed starts. Spaces within quotes are part of it.
+fn last_word(typed: &str) -> usize {
+    let mut is_quoted = false;
+    let is_a_break = |(_, sign): &(usize, char)| {
+        is_quoted ^= *sign == '"';
+        !is_quoted && [' ', '('].contains(sign)
+    };
+    typed.char_indices().filter(is_a_break).last().map_or(0, |(at, _)| at + 1)
+}
+
+/// A name as an expression must spell it: `why."told to stay"`.
+fn quoted(name: &str) -> String {
+    let is_bare = |text: &str| text.chars().all(|sign| sign.is_alphanumeric() || "._-+".contains(sign));
+    match name.split_once('.').filter(|(prefix, _)| is_bare(prefix)) {
+        _ if is_bare(name) => name.to_owned(),
+        Some((prefix, rest)) => format!("{prefix}.\"{rest}\""),
+        None => format!("\"{name}\""),
+    }
+}
+
 pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Registry) -> Candidates {
-    let start = typed.rfind([' ', '(']).map_or(0, |at| at + 1);
+    let start = last_word(typed);
     let (before, word) = typed.split_at(start);
     let command = commands::named(typed.split(' ').next().unwrap_or_default()).ok();
-    let mut words = match (command, view.map(|view| &view.sim)) {
+    let mut words = match (command, view) {
         _ if start == 0 => {
             let mut all: Vec<_> = commands::all().collect();
             all.sort_by_key(|command| command.argument == Argument::None);
@@ -26,14 +46,14 @@ pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Regi
                 })
                 .collect()
         }
-        (Some(command), sim) => {
+        (Some(command), view) => {
             let mut words = anywhere(command.argument, word, home, registry);
-            words.extend(sim.map(|sim| in_world(command.argument, before, word, sim)).unwrap_or_default());
+            words.extend(view.map(|view| in_world(command.argument, before, word, view)).unwrap_or_default());
             words
         }
         (None, _) => Vec::new(),
     };
-    words.retain(|candidate| candidate.starts_with(word));
+    words.retain(|candidate| candidate.replace('"', "").starts_with(&word.replace('"', "")));
     words.truncate(1000);
     let usage = command.map(|command| format!("{}: {}", command.usage(), command.about)).unwrap_or_default();
     let is_menu = start > 0 && command.is_some_and(|command| command.argument == Argument::Action);
@@ -44,9 +64,13 @@ fn anywhere(argument: Argument, word: &str, home: &Home, registry: &Registry) ->
     let named = |shelf: Shelf| registry.names(shelf).into_iter().map(String::from);
     let saves = || Home::newest_first(&home.0, "ron").into_iter().map(|(_, path)| path.display().to_string());
     match argument {
-        Argument::World | Argument::Mind | Argument::File if word.contains('/') => paths(word),
+        Argument::World | Argument::Mind | Argument::File | Argument::Theme if word.contains('/') => {
+            paths(word)
+        }
         Argument::World => named(Shelf::Worlds).chain(named(Shelf::Maps)).chain(saves()).collect(),
         Argument::Mind => named(Shelf::Minds).chain(saves()).collect(),
+        Argument::Theme => BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect(),
+        Argument::Source => vec!["mind".into(), "world".into()],
         Argument::Switch => vec!["on".into(), "off".into()],
         _ => Vec::new(),
     }
@@ -63,7 +87,16 @@ fn paths(word: &str) -> Vec<String> {
     paths
 }
 
-fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> Vec<String> {
+fn in_world(argument: Argument, before: &str, word: &str, view: &View) -> Vec<String> {
+    let sim = &view.sim;
+    let concepts = view
+        .shown
+        .thought
+        .why
+        .graph()
+        .into_iter()
+        .flat_map(|graph| &graph.nodes)
+        .map(|node| quoted(&node.name));
     let agent = sim.subject();
     let role = sim.role(sim.subject());
     match (argument, word.split_once('=')) {
@@ -88,6 +121,9 @@ fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> V
             .cloned()
             .collect(),
         (Argument::Action, _) => role.actions.iter().map(|action| action.name.clone()).collect(),
+        (Argument::Alternative, _) => {
+            role.actions.iter().map(|action| action.name.clone()).chain(concepts).collect()
+        }
         (Argument::Setting, None) => sim.keyed_params(agent).into_iter().map(|(key, _)| key + "=").collect(),
         (Argument::Setting, Some((key, _))) => {
             let param = sim.keyed_params(agent).into_iter().find(|(known, _)| known == key);
@@ -95,7 +131,13 @@ fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> V
                 param.map(|(_, param)| if param.words.is_empty() { vec![param.value] } else { param.words });
             values.into_iter().flatten().map(|value| format!("{key}={value}")).collect()
         }
-        (Argument::Sense, None) => role.senses.iter().map(|sense| format!("{}=", sense.name)).collect(),
+        (Argument::Sense, None) => role
+            .senses
+            .iter()
+            .map(|sense| quoted(&sense.name))
+            .chain(concepts)
+            .map(|name| name + "=")
+            .collect(),
         (Argument::Sense, Some((name, _))) => {
             let symbols =
                 role.senses.iter().filter(|sense| sense.name == name).flat_map(|sense| sense.symbols());
@@ -104,12 +146,12 @@ fn in_world(argument: Argument, before: &str, word: &str, sim: &Simulation) -> V
         (Argument::Expression, _) => {
             let compared =
                 before.trim_end().strip_suffix('=').map(|rest| rest.trim_end_matches(['=', '!', ' ']));
-            let term =
-                compared.and_then(|rest| Term::named(rest.rsplit([' ', '(']).next()?, sim, agent).ok());
+            let term = compared
+                .and_then(|rest| Term::named(&rest[last_word(rest)..].replace('"', ""), sim, agent).ok());
             let keywords = ["and", "or", "not", "absent(", "changed("].map(String::from);
             term.map_or_else(
-                || expression::names(sim, agent).into_iter().chain(keywords).collect(),
-                |term| term.symbols(sim, agent),
+                || expression::names(sim, agent).iter().map(|name| quoted(name)).chain(keywords).collect(),
+                |term| term.symbols(sim, agent).iter().map(|name| quoted(name)).collect(),
             )
         }
         _ => Vec::new(),

@@ -7,6 +7,7 @@ use super::app::{App, InputMode};
 use super::commands::{self, Command, Scope};
 use super::keymap::Chord;
 use super::panes::{self, Pane, Target};
+use super::picker::{Outcome, Pick};
 use super::split_keys::Verdict;
 use super::widgets::list::Nav;
 use crate::debug::Request;
@@ -44,6 +45,10 @@ impl App {
             });
             return entered.map_or(Ok(()), |line| self.run_line(&line));
         }
+        if let Some(picker) = &mut self.picker {
+            let outcome = picker.press(key);
+            return self.leave_picker(outcome);
+        }
         // An open popup takes the keys that scroll it, even from a driver. Most others close it and go on.
         let scrolls = self
             .keymap
@@ -61,6 +66,21 @@ impl App {
                 self.take_numbered(digit as usize - '1' as usize)
             }
             _ => Ok(()),
+        }
+    }
+
+    fn leave_picker(&mut self, outcome: Outcome) -> Result<()> {
+        self.picker.take_if(|_| !matches!(outcome, Outcome::Open));
+        match outcome {
+            Outcome::Open | Outcome::Closed => Ok(()),
+            Outcome::Picked(Pick::Agent(agent)) => self.ask(Request::Focus(agent)),
+            Outcome::Picked(Pick::Command(name)) if commands::named(name)?.check("").is_ok() => {
+                self.run_line(name)
+            }
+            Outcome::Picked(Pick::Command(name)) => {
+                self.line.open(&format!("{name} "));
+                Ok(())
+            }
         }
     }
 
@@ -87,10 +107,19 @@ impl App {
                 let choice = view.sim.role(view.focus).choices().nth(index);
                 choice.map_or(Ok(()), |choice| self.ask(Request::Drive(choice)))
             }
-            _ => Err(Error::new(format!(
-                "the digits take actions while you drive; `{}` takes over",
-                self.keymap.how("take-over")
-            ))),
+            _ if view.blind.is_some() => Ok(()),
+            _ => {
+                let pane =
+                    Pane::numbered(view).into_iter().nth(index).filter(|pane| Pane::all(view).contains(pane));
+                let take_over = self.keymap.how("take-over");
+                let missing = || {
+                    Error::new(format!(
+                        "there is no such pane; to act with the digits, `{take_over}` takes over"
+                    ))
+                };
+                self.panes.show(pane.ok_or_else(missing)?);
+                Ok(())
+            }
         }
     }
 
@@ -106,6 +135,7 @@ impl App {
             )));
         }
         match (&mut self.popup, &self.view) {
+            _ if self.picker.is_some() => self.picker.iter_mut().for_each(|picker| picker.scroll(nav)),
             (Some(popup), _) => popup.scroll.scroll(nav),
             (None, None) => self.start.list.select(nav),
             (None, Some(view)) => self.panes.navigate(&self.panes.focus.clone(), nav, view),
@@ -121,7 +151,7 @@ impl App {
             MouseEventKind::ScrollDown => Nav::Down,
             MouseEventKind::Down(MouseButton::Left) => {
                 self.notice = None;
-                return if self.popup.take().is_some() {
+                return if self.picker.take().is_some() || self.popup.take().is_some() {
                     Ok(())
                 } else {
                     target.map_or(Ok(()), |target| self.click(target, at))
@@ -129,7 +159,7 @@ impl App {
             }
             _ => return Ok(()),
         };
-        match (target.filter(|_| self.popup.is_none()), self.view.clone()) {
+        match (target.filter(|_| self.popup.is_none() && self.picker.is_none()), self.view.clone()) {
             (Some((_, Target::Pane(pane) | Target::Row(pane, _))), Some(view)) => {
                 self.panes.navigate(&pane, wheel, &view)
             }

@@ -1,32 +1,32 @@
-//! Where the panes go. On a small screen most of them share one frame as tabs.
+//! Where the panes go. A large screen stacks them, and on a small one most share a frame as tabs.
 
 use ratatui::layout::{Rect, Size};
 
+use super::Theme;
 use super::panes::{self, Pane, Panes};
-use super::widgets::{cut_bottom, cut_left, cut_top};
+use super::widgets::{cut_bottom, cut_left, cut_top, rows_of};
 use crate::debug::View;
-use crate::engine::Scene;
+use crate::engine::{Framing, Scene, Shape};
 
 /// A frame takes a column or a row on each side.
 const FRAME: u16 = 2;
 /// On a smaller screen than this, one pane fills it.
 const SMALLEST: Size = Size::new(60, 14);
-/// From these sizes on the curves get a frame of their own. A map that is drawn to fit needs more rows.
+/// From this size on, the senses always have a frame of their own.
 const ROOMY: Size = Size::new(100, 30);
-const ROOMY_FOR_AN_OVERVIEW: Size = Size::new(100, 44);
-/// A table of rules needs this many columns to show a condition and a few numbers.
-const TABLE_WIDTH: u16 = 52;
 const LEAST_LEFT: u16 = 28;
 const LEAST_RIGHT: u16 = 38;
-/// The columns of one tile. A map that is drawn to fit takes the first of the others that it has room for.
-const TILE_WIDTH: i32 = 2;
-const OVERVIEW_TILE_WIDTHS: [i32; 3] = [4, 2, 1];
-/// The rows round a map: its frame and two metrics, and a caption if it has one.
-const MAP_MARGIN: i32 = 4;
-const CAPTION_HEIGHT: i32 = 3;
-const WHY_HEIGHT_WITHOUT_SCORES: u16 = 4;
-const TALLEST_CURVES: u16 = 18;
+/// A table of rules needs this many columns to show a condition and a few numbers.
+const TABLE_WIDTH: u16 = 52;
+const WIDE_TABLE_WIDTH: u16 = 66;
+/// A cognitive map needs about this many to be drawn whole.
+const GRAPH_WIDTH: u16 = 80;
+/// The fewest rows in which a pane is worth a frame: one of text, and one with a plot.
+const LEAST_TEXT: u16 = 5;
+const LEAST_PLOT: u16 = 9;
+const TALLEST_SENSES: u16 = 10;
 
+#[derive(Default)]
 pub struct Layout {
     /// The panes that have a frame to themselves.
     pub fixed: Vec<(Pane, Rect)>,
@@ -38,51 +38,111 @@ fn holds(area: Rect, size: Size) -> bool {
     area.width >= size.width && area.height >= size.height
 }
 
-pub fn arrange(area: Rect, view: &View, state: &Panes) -> Layout {
+pub fn arrange(area: Rect, view: &View, state: &mut Panes, theme: &Theme) -> Layout {
     if state.zoomed || !holds(area, SMALLEST) {
         return Layout { fixed: vec![(state.focus.clone(), area)], tabbed: None };
     }
+    let mut layout = Layout::default();
     let scene = view.sim.world().scene(view.focus);
-    if scene.width == 0 {
-        let has_a_choice = view.sim.role(view.focus).actions.len() > 1;
-        let with_scores = panes::why::height(view, area.width - FRAME) + FRAME;
-        let (why, tabbed) = cut_top(
-            area,
-            if has_a_choice { with_scores.min(area.height / 2) } else { WHY_HEIGHT_WITHOUT_SCORES },
-        );
-        return Layout { fixed: vec![(Pane::Why, why)], tabbed: Some(tabbed) };
-    }
-    let (left, right) = cut_left(area, left_width(area, view, &scene));
-    let (map, senses) = cut_bottom(left, senses_height(left, view, &scene));
-    let why_height = panes::why::height(view, right.width.saturating_sub(FRAME)) + FRAME;
-    let (why, rest) = cut_top(right, why_height.min(area.height / 2));
-    let mut fixed = vec![(Pane::World, map), (Pane::Senses, senses), (Pane::Why, why)];
-    if !holds(area, if scene.overview { ROOMY_FOR_AN_OVERVIEW } else { ROOMY }) {
-        return Layout { fixed, tabbed: Some(rest) };
-    }
-    let curves_height = if scene.overview { rest.height * 2 / 7 } else { rest.height * 2 / 5 };
-    let (tabbed, curves) = cut_bottom(rest, curves_height.min(TALLEST_CURVES));
-    fixed.push((Pane::Curves, curves));
-    Layout { fixed, tabbed: Some(tabbed) }
+    let right = if scene.width == 0 { area } else { layout.place_the_map(area, view, &scene, theme) };
+    let (why, rest) = cut_top(right, why_height(right, view, state));
+    layout.fixed.push((Pane::Why, why));
+    layout.stack(rest, view);
+    layout
 }
 
-/// The map's own width, kept between two fifths and five eighths of the screen.
-fn left_width(area: Rect, view: &View, scene: &Scene) -> u16 {
-    let is_mostly_text = scene.labels.len() > 1 && scene.caption.is_none();
-    let right = if view.shown.has_rules() || is_mostly_text { TABLE_WIDTH } else { LEAST_RIGHT };
-    let two_fifths = area.width / 5 * 2;
-    let five_eighths = area.width / 8 * 5;
-    let most = area.width.saturating_sub(right).min(five_eighths).max(LEAST_LEFT);
-    let framed = |tile_width: i32| tile_width * scene.width + i32::from(FRAME);
-    let fitting = || OVERVIEW_TILE_WIDTHS.into_iter().find(|&width| framed(width) <= most.into());
-    let wanted = framed(if scene.overview { fitting().unwrap_or(1) } else { TILE_WIDTH });
-    u16::try_from(wanted).unwrap_or(most).max(two_fifths).clamp(LEAST_LEFT, most)
+/// The sentence is never cut. What follows it may take up to half of the column.
+fn why_height(column: Rect, view: &View, state: &mut Panes) -> u16 {
+    let width = column.width.saturating_sub(FRAME);
+    let (sentence, all) = panes::why::heights(view, width);
+    let kept = state.why_rows.keep(all, width, view.sim.tick());
+    kept.min(column.height / 2).max(sentence) + FRAME
 }
 
-/// What the senses need, up to a third of the column, or a quarter where the map is short of rows.
-fn senses_height(left: Rect, view: &View, scene: &Scene) -> u16 {
-    let map_height = scene.height + MAP_MARGIN + if scene.caption.is_some() { CAPTION_HEIGHT } else { 0 };
-    let is_map_cramped = scene.overview || map_height > (left.height * 2 / 3).into();
-    let most = if is_map_cramped { left.height / 4 } else { left.height / 3 };
-    (panes::senses::height(view, left.width.saturating_sub(FRAME)) + FRAME).min(most)
+/// The columns that the panes of the mind need.
+fn right_width(area: Rect, view: &View) -> u16 {
+    let is_roomy = holds(area, ROOMY);
+    match view.shown.thought.why.graph() {
+        Some(_) if is_roomy => GRAPH_WIDTH.min(area.width / 5 * 3),
+        _ if view.shown.has_rules() && is_roomy => WIDE_TABLE_WIDTH.min(area.width / 5 * 3),
+        _ if view.shown.has_rules() => TABLE_WIDTH,
+        _ => LEAST_RIGHT.max(area.width / 5 * 2),
+    }
+}
+
+/// The rows, with its frame, in which a pane reads well. They must not change from tick to tick.
+fn stacked_height(shape: &Shape) -> u16 {
+    match shape {
+        Shape::Graph(_) => 24,
+        Shape::Rules(_) | Shape::Machines(_) => 17,
+        Shape::History(history) => (2 * rows_of(&history.series) + 1 + FRAME).clamp(LEAST_TEXT, 13),
+        _ => 11,
+    }
+}
+
+impl Layout {
+    /// Fills the left column, and returns the right one.
+    fn place_the_map(&mut self, area: Rect, view: &View, scene: &Scene, theme: &Theme) -> Rect {
+        let mut widest = area.width.saturating_sub(right_width(area, view)).max(LEAST_LEFT);
+        if scene.framing == Framing::Chart {
+            let whole = u16::try_from(scene.width).unwrap_or(u16::MAX).saturating_add(FRAME);
+            widest = widest.max(whole.min(area.width - LEAST_RIGHT).min(area.width / 2));
+        }
+        let narrowest = (area.width / 5 * 2).clamp(LEAST_LEFT, widest);
+        let senses_at = |width: u16| (panes::senses::height(view, width - FRAME) + FRAME).min(TALLEST_SENSES);
+        let reserved = if holds(area, ROOMY) { senses_at(widest).min(area.height / 6) } else { 0 };
+        let room = Size::new(widest - FRAME, area.height - reserved - FRAME);
+        let wanted = panes::world::wanted_size(scene, room, narrowest - FRAME, theme);
+        let (left, right) = cut_left(area, wanted.width + FRAME);
+
+        let senses = senses_at(left.width);
+        let mut spare = left.height - wanted.height - FRAME;
+        let mut below: Vec<(Pane, u16)> = Vec::new();
+        if spare >= LEAST_TEXT.min(senses) {
+            below.push((Pane::Senses, senses.min(spare)));
+            spare -= senses.min(spare);
+        }
+        if spare >= LEAST_PLOT + LEAST_TEXT {
+            below.extend([
+                (Pane::Curves, (spare / 5 * 3).max(LEAST_PLOT)),
+                (Pane::Events, spare - (spare / 5 * 3).max(LEAST_PLOT)),
+            ]);
+        } else if spare >= LEAST_PLOT {
+            below.push((Pane::Curves, spare));
+        } else if spare >= LEAST_TEXT {
+            below.push((Pane::Events, spare));
+        }
+        let (map, mut rest) = cut_bottom(left, below.iter().map(|(_, rows)| rows).sum());
+        self.fixed.push((Pane::World, map));
+        for (pane, rows) in below {
+            let (place, after) = cut_top(rest, rows);
+            self.fixed.push((pane, place));
+            rest = after;
+        }
+        right
+    }
+
+    /// Gives the mind's panes a frame each for as long as the tabs keep enough room. The first gets what is over.
+    fn stack(&mut self, column: Rect, view: &View) {
+        let mut stacked: Vec<(Pane, u16)> = Vec::new();
+        let mut left = column.height;
+        for section in &view.shown.thought.why.panes {
+            let rows = stacked_height(&section.shape);
+            if left < rows + LEAST_PLOT {
+                break;
+            }
+            left -= rows;
+            stacked.push((Pane::Mind(section.title), rows));
+        }
+        if let Some((_, rows)) = stacked.first_mut() {
+            *rows += (left - LEAST_PLOT) / 2;
+        }
+        let mut rest = column;
+        for (pane, rows) in stacked {
+            let (place, after) = cut_top(rest, rows);
+            self.fixed.push((pane, place));
+            rest = after;
+        }
+        self.tabbed = Some(rest);
+    }
 }

@@ -14,6 +14,7 @@ mod input;
 mod keymap;
 mod layout;
 mod panes;
+mod picker;
 mod popup;
 mod screen;
 mod split_keys;

@@ -1,21 +1,21 @@
-//! What opens over the panes: the help, and the answers to questions.
+//! What opens over the panes: the help, the legend, and the answers to questions.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Rect};
+use ratatui::layout::{Constraint, Rect, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Clear, Padding, Widget};
+use unicode_width::UnicodeWidthStr;
 
-use super::panes::why::score_rows;
-use super::panes::world::legend;
-use super::theme::{ACCENT, BOLD, PLAIN, STRONG};
+use super::panes::world::draw_outlook;
+use super::theme::{ACCENT, BOLD, DIM, PLAIN, STRONG};
 use super::widgets::list::ListState;
-use super::widgets::{bars, clip, cut_left, cut_top, pad, paragraph, put, wrap};
+use super::widgets::{clip, cut_bottom, cut_left, cut_top, pad, put, put_all, rows_of, wrap};
 use super::{Keymap, Theme};
-use crate::debug::{Reply, View};
-use crate::engine::{Look, Role, Thought};
+use crate::debug::{Change, Comparison};
 
 const WIDEST: u16 = 96;
 const KEYS_WIDTH: u16 = 21;
+const SIDES: [&str; 2] = ["As it is", "As it would be"];
 
 /// A part of the help.
 pub struct HelpSection {
@@ -24,10 +24,11 @@ pub struct HelpSection {
     pub entries: Vec<(String, &'static str)>,
 }
 
-enum Topic {
+pub enum Topic {
     Help(Vec<HelpSection>),
-    Legend(Vec<Look>),
-    Reply(Reply),
+    Legend(Vec<Line<'static>>),
+    Text { title: String, paragraphs: Vec<String> },
+    Comparison(Box<Comparison>),
 }
 
 pub struct Popup {
@@ -36,101 +37,102 @@ pub struct Popup {
 }
 
 impl Popup {
-    fn on(topic: Topic) -> Self {
+    pub fn on(topic: Topic) -> Self {
         Self { topic, scroll: ListState::default() }
-    }
-
-    pub fn help(sections: Vec<HelpSection>) -> Self {
-        Self::on(Topic::Help(sections))
-    }
-
-    pub fn reply(reply: Reply) -> Self {
-        Self::on(Topic::Reply(reply))
-    }
-
-    pub fn legend(looks: Vec<Look>) -> Self {
-        Self::on(Topic::Legend(looks))
     }
 
     pub fn is_help(&self) -> bool {
         matches!(self.topic, Topic::Help(_))
     }
 
-    pub fn draw(&mut self, buf: &mut Buffer, area: Rect, view: Option<&View>, keymap: &Keymap, theme: Theme) {
-        let width = area.width.min(WIDEST);
+    pub fn draw(&mut self, buf: &mut Buffer, area: Rect, keymap: &Keymap, theme: &Theme) {
+        let played = match &self.topic {
+            Topic::Comparison(comparison) => comparison.futures.as_ref(),
+            _ => None,
+        };
+        let width = if played.is_some() { area.width } else { area.width.min(WIDEST) };
         let text_width = width.saturating_sub(4);
-        let (title, lines) = match (&self.topic, view) {
-            (Topic::Reply(Reply::Compared { title, real, imagined }), Some(view)) => {
-                let role = view.sim.role(view.focus);
-                let half = text_width.saturating_sub(2) / 2;
-                let sentence = [real, imagined]
-                    .map(|thought| wrap(&thought.why.summary, half).len())
-                    .into_iter()
-                    .max()
-                    .unwrap_or(0);
-                let sentence = sentence.min(12) as u16;
-                let scores = role.actions.len().min(16) as u16;
-                let inner = frame(buf, area, (width, sentence + scores + 5), title, keymap, false);
-                let (left, right) = cut_left(inner, half);
-                let scale = bars::scale(
-                    [real, imagined]
-                        .into_iter()
-                        .flat_map(|thought| &thought.why.scores)
-                        .map(|(_, score)| *score),
-                );
-                side(buf, left, ("As it is", sentence), real, role, scale);
-                return side(buf, cut_left(right, 2).1, ("As it would be", sentence), imagined, role, scale);
-            }
-            (Topic::Reply(Reply::Text { title, paragraphs }), _) => {
+        let (title, lines) = match &self.topic {
+            Topic::Comparison(comparison) => (comparison.title.as_str(), differences(comparison, text_width)),
+            Topic::Text { title, paragraphs } => {
                 let lines = paragraphs
                     .iter()
                     .flat_map(|text| [String::new()].into_iter().chain(wrap(text, text_width)));
                 (title.as_str(), lines.skip(1).map(Line::from).collect())
             }
-            (Topic::Legend(looks), _) => ("Legend", legend::lines(looks, theme)),
-            (Topic::Help(sections), _) => ("Help", help(sections, text_width)),
-            (Topic::Reply(Reply::Compared { .. }), None) => return,
+            Topic::Legend(lines) => ("Legend", lines.clone()),
+            Topic::Help(sections) => ("Help", help(sections, text_width)),
         };
-        let height = lines.len().min(1000) as u16 + 2;
-        let inner = frame(buf, area, (width, height), title, keymap, height > area.height);
-        let window = self.scroll.scrolled_window(lines.len(), inner.height);
-        (0..).zip(&lines[window]).for_each(|(row, line)| put(buf, inner, row, line.clone()));
+        let played = played.filter(|futures| futures[0].sim.world().scene(futures[0].agent).width > 0);
+        let map_rows =
+            played.map_or(0, |_| (area.height / 2).max(area.height.saturating_sub(rows_of(&lines) + 2)));
+        let height = rows_of(&lines) + 2 + map_rows;
+        let scrolls = if height > area.height { "arrows scroll, " } else { "" };
+        let searches =
+            if self.is_help() { format!("{} searches, ", keymap.how("palette")) } else { String::new() };
+        let keys = format!("{scrolls}{searches}{} closes", keymap.how("dismiss"));
+        let (text, maps) = cut_bottom(frame(buf, area, Size::new(width, height), title, &keys), map_rows);
+        let window = self.scroll.scrolled_window(lines.len(), text.height);
+        put_all(buf, text, lines[window].iter().cloned());
+        let (left, right) = cut_left(maps, maps.width.saturating_sub(1) / 2);
+        for ((outlook, side), place) in
+            played.into_iter().flatten().zip(SIDES).zip([left, cut_left(right, 1).1])
+        {
+            put(
+                buf,
+                place,
+                0,
+                Line::styled(format!("{side}, at tick {}", outlook.sim.tick()), BOLD).centered(),
+            );
+            draw_outlook(buf, cut_top(place, 1).1, outlook, theme);
+        }
     }
 }
 
-fn frame(
-    buf: &mut Buffer,
-    area: Rect,
-    (width, height): (u16, u16),
-    title: &str,
-    keymap: &Keymap,
-    scrolls: bool,
-) -> Rect {
-    let place = area.centered(Constraint::Length(width), Constraint::Length(height));
-    let keys = format!(" {}{} closes ", if scrolls { "arrows scroll, " } else { "" }, keymap.how("dismiss"));
-    let block = Block::bordered().border_style(ACCENT).padding(Padding::horizontal(1));
-    let block = block
+/// Clears a frame in the middle of an area, and returns its inside.
+pub fn frame(buf: &mut Buffer, area: Rect, size: Size, title: &str, keys: &str) -> Rect {
+    let place = area.centered(Constraint::Length(size.width), Constraint::Length(size.height));
+    let block = Block::bordered()
+        .border_style(ACCENT)
+        .padding(Padding::horizontal(1))
         .title(Span::styled(format!(" {} ", clip(title, 60)), STRONG))
-        .title_bottom(Line::raw(keys).right_aligned());
+        .title_bottom(Line::raw(format!(" {keys} ")).right_aligned());
     let inner = block.inner(place).intersection(place);
     Clear.render(place, buf);
     block.render(place, buf);
     inner
 }
 
-fn side(
-    buf: &mut Buffer,
-    area: Rect,
-    (heading, rows): (&str, u16),
-    thought: &Thought,
-    role: &Role,
-    scale: (f64, f64),
-) {
-    let (top, rest) = cut_top(area, 1);
-    put(buf, top, 0, Span::styled(format!("{heading}: {}", role.action(thought.choice).name), BOLD));
-    let (sentence, scores) = cut_top(rest, rows + 1);
-    paragraph(buf, sentence, &thought.why.summary, PLAIN);
-    bars::draw(buf, scores, &score_rows(role, thought, |choice| role.action(choice).name.clone()), scale);
+/// The verdict, a row for each quantity that changes, and both explanations if they differ.
+fn differences(comparison: &Comparison, width: u16) -> Vec<Line<'static>> {
+    let Comparison { verdict, summaries, changes, .. } = comparison;
+    let mut lines: Vec<Line<'_>> =
+        wrap(verdict, width).into_iter().map(|line| Line::styled(line, BOLD)).collect();
+    let widest = |text: fn(&Change) -> &str| {
+        changes.iter().map(|it| text(it).width()).max().unwrap_or(0).min(usize::from(width) / 3)
+    };
+    let name_width = widest(|change| &change.name) + 2;
+    let real_width = widest(|change| &change.real).max(SIDES[0].len());
+    if !changes.is_empty() {
+        let header = format!("{}{}   {}", pad("", name_width), pad(SIDES[0], real_width), SIDES[1]);
+        lines.extend([Line::default(), Line::styled(header, DIM)]);
+    }
+    lines.extend(changes.iter().map(|change| {
+        let before = pad(&change.name, name_width) + &pad(&change.real, real_width);
+        Line::from(vec![
+            Span::raw(before),
+            Span::styled(" → ", DIM),
+            Span::styled(clip(&change.imagined, width.into()), STRONG),
+        ])
+    }));
+    let headings = if summaries[0] == summaries[1] { &["Either way"][..] } else { &SIDES };
+    for (heading, summary) in headings.iter().zip(summaries) {
+        lines.push(Line::default());
+        lines.extend(
+            wrap(&format!("{heading}: {summary}"), width).into_iter().map(|line| Line::styled(line, PLAIN)),
+        );
+    }
+    lines
 }
 
 fn help(sections: &[HelpSection], width: u16) -> Vec<Line<'static>> {

@@ -138,7 +138,8 @@ impl StartPage {
             let alike = self.entries.iter().filter(|other| other.heading == entry.heading);
             let width =
                 alike.map(|other| clip(&other.name, 36).chars().count()).max().unwrap_or(0).clamp(9, 36);
-            let (mark, style) = if index == self.list.selected { ('▶', SELECTED) } else { (' ', PLAIN) };
+            let (mark, style) =
+                if index == self.list.selected { ('▶', STRONG.patch(SELECTED)) } else { (' ', PLAIN) };
             let name = Span::styled(format!("{mark} {} ", pad(&entry.name, width)), style);
             let about = clip(&entry.about, usize::from(area.width).saturating_sub(width + 5));
             rows.push((

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::app::InputMode;
 use super::hints::fitting;
-use super::theme::{BOLD, DIM, PERSON, PLAIN, SELECTED, STRONG};
+use super::theme::{BOLD, CHIP, DIM, PERSON, PLAIN, STRONG};
 use super::widgets::{clip, put};
 use crate::debug::{Activity, Blind, Driving, Tense, View};
 use crate::engine::Mode;
@@ -26,13 +26,15 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         Tense::Last { mode, .. } if mode != Mode::Frozen && !sim.is_frozen() => mode,
         _ => sim.mode(focus),
     };
+    let ever_explores = (0..2).any(|episode| sim.mind(focus).explores(episode));
     let learning = match (behaviour, view.driving) {
         (Mode::Frozen, _) => "frozen",
         (_, Driving::Person | Driving::Program) if view.teaching => "teaching",
         (_, Driving::Person | Driving::Program) => "not teaching",
         (Mode::Explore, _) => "exploring",
         (Mode::Exploit, _) if sim.showing_from(focus).is_some() => "showing",
-        (Mode::Exploit, _) => "exploiting",
+        (Mode::Exploit, _) if ever_explores => "exploiting",
+        (Mode::Exploit, _) => "",
     };
     let activity = match view.activity {
         Activity::Paused => format!("paused {}", view.speed),
@@ -73,7 +75,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         area.width,
     );
     if view.driving == Driving::Person {
-        buf.set_style(area, PERSON.patch(SELECTED));
+        buf.set_style(area, PERSON.patch(CHIP));
     }
     put(buf, area, 0, line);
 }

@@ -23,12 +23,12 @@ pub const STOPS: [Stop; 7] = [
     Stop {
         moment: FLEEING,
         pane: Pane::Mind("Map"),
-        words: "This is its cognitive map: senses feed feelings, and feelings feed what it does. The arrows move among the concepts, and z fills the screen with the pane.",
+        words: "This is its cognitive map: senses feed feelings, and feelings feed what it does. The arrows walk the links, and z fills the screen with the pane.",
     },
     Stop {
         moment: FLEEING,
         pane: Pane::World,
-        words: "You can question any decision. Type :whatif enemy_distance=30 and Enter, to see what it would have done with the dog far away. Esc closes the answer.",
+        words: "You can question any decision. Type :whatif fear=0 for 20 and Enter, to see what it would do with no fear, and both futures. Esc closes the answer.",
     },
     Stop {
         moment: HUNTING,
@@ -43,11 +43,11 @@ pub const STOPS: [Stop; 7] = [
     Stop {
         moment: Some(("city", "avatar", 0)),
         pane: Pane::Mind("Lesson"),
-        words: "Now teach. Press t, and cross three streets: Up walks, and Down waits at a red R. Press t again and Space, and the avatar goes on as you would, by the rules in the Lesson pane. :about explains the map.",
+        words: "Now teach. Press t, and cross three streets: Up walks, and d waits at a red light. Press t again and Space, and the avatar goes on as you would, by the rules in the Lesson pane. :about explains the map.",
     },
     Stop {
         moment: None,
         pane: Pane::World,
-        words: "That is the workbench: watch, go back, ask why, take over. It works so in every world. w lists them, ? lists every key, and q leaves.",
+        words: "That is the workbench: watch, go back, ask why, take over. It works so in every world. w lists them, ? lists every key, / searches them, and q leaves.",
     },
 ];

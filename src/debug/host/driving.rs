@@ -7,9 +7,10 @@ use std::time::Instant;
 use super::super::driver::{Answer, Driver, DriverLog, DriverSpec};
 use super::super::timeline::{Entry, Record, Rewrite};
 use super::super::{Driving, Notice, Speed};
-use super::jobs::Job;
+use super::jobs::{Job, Until};
 use super::{Host, OWNER, ViewerId};
 use crate::engine::{AgentId, By, Choice, Error, Move, Result};
+use crate::questions::WaitingMove;
 use crate::store::trace::{decision_line, header_line};
 use crate::store::{REPLAY_EXTENSION, unique_stem};
 
@@ -156,7 +157,20 @@ impl Host {
         let viewer = self.viewer(id);
         let choice = viewer.takeover.as_ref().and_then(|takeover| takeover.last);
         let choice = choice.ok_or_else(|| Error::new("there is no move to repeat yet"))?;
-        self.job = Job::repeating(id, choice, self.timeline.now().senses(viewer.focus), self.armed());
+        let sim = self.timeline.now();
+        let is_waiting = sim.world().ask(&WaitingMove(viewer.focus)) == Some(choice);
+        let until = if is_waiting { Until::Released } else { Until::News(sim.senses(viewer.focus)) };
+        self.job = Job::repeating(id, choice, until, self.armed());
+        Ok(())
+    }
+
+    pub(super) fn wait(&mut self, id: ViewerId) -> Result<()> {
+        let viewer = self.viewer(id);
+        Error::unless(viewer.takeover.is_some(), "take over first")?;
+        Error::unless(!matches!(self.job, Job::Going { .. }), "still on the way; move once it is there")?;
+        let choice = self.timeline.now().world().ask(&WaitingMove(viewer.focus));
+        let choice = choice.ok_or_else(|| Error::new("there is no red light just ahead to wait at"))?;
+        self.job = Job::repeating(id, choice, Until::Released, self.armed());
         Ok(())
     }
 

@@ -58,7 +58,8 @@ impl Host {
                 }
             };
         let host = Self::new(registry, brief, timeline, home);
-        Ok(Self { greeting: host.lack_of_autosave().or(notice), ..host })
+        let opened_from = (source.format != Some(Format::Save)).then(|| (source.clone(), options.clone()));
+        Ok(Self { greeting: host.lack_of_autosave().or(notice), opened_from, ..host })
     }
 
     pub(super) fn lack_of_autosave(&self) -> Option<Notice> {

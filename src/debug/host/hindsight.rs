@@ -6,12 +6,12 @@ use super::super::WatchView;
 use super::super::expression::Quantity;
 use super::Host;
 use super::jobs::Job;
-use crate::engine::{AgentId, Beliefs, Prose, Result, Shape, Simulation, Why};
+use crate::engine::{AgentId, Beliefs, Contest, History, Prose, Result, Shape, Simulation, Why};
 use crate::questions::AgentSeen;
 
 /// Watches look back over this many ticks, or as many as can be replayed in the time allowed.
 const WATCHED_TICKS: f64 = 240.0;
-const WATCH_TIME: Duration = Duration::from_millis(20);
+pub const WATCH_TIME: Duration = Duration::from_millis(20);
 
 fn add_truth(beliefs: &mut Beliefs, sim: &Simulation) {
     let subject = sim.world().ask(&AgentSeen(beliefs.subject));
@@ -22,13 +22,34 @@ fn add_truth(beliefs: &mut Beliefs, sim: &Simulation) {
         .for_each(|row| row.truth = subject.and_then(|agent| sim.probe(agent, &row.probe)));
 }
 
+fn add_tick(history: &mut History, sim: &Simulation) {
+    let agent = sim.subject();
+    history.series.iter_mut().for_each(|series| series.values.push(sim.probe(agent, &series.probe)));
+    let winner = match history.contest {
+        Some(Contest::Chosen) => {
+            let action = sim.decision(agent).map(|made| made.action_name());
+            history.series.iter().position(|series| Some(series.name.as_str()) == action)
+        }
+        Some(Contest::Highest) => {
+            let latest = history
+                .series
+                .iter()
+                .enumerate()
+                .filter_map(|(index, it)| Some((index, (*it.values.last()?)?)));
+            latest.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+        }
+        None => None,
+    };
+    history.winners.push(winner);
+}
+
 impl Host {
     /// Replays the recent past, so that a watch set just now has a history too. The tick before the
     /// first is visited as well, with `false`, to show `changed` what to compare with.
     fn look_back(&self, focus: AgentId, mut visit: impl FnMut(&Simulation, bool)) {
         let timeline = &self.timeline;
         let now = self.timeline.now();
-        let affordable = WATCH_TIME.div_duration_f64(timeline.tick_cost()).clamp(2.0, WATCHED_TICKS);
+        let affordable = self.watch_time.div_duration_f64(timeline.tick_cost()).clamp(2.0, WATCHED_TICKS);
         let first = now.tick().saturating_sub(affordable as u64);
         let mut sim = if matches!(self.job, Job::Going { .. }) {
             now.clone()
@@ -50,7 +71,7 @@ impl Host {
         let mut histories = Vec::new();
         for section in &mut why.panes {
             match &mut section.shape {
-                Shape::History(probes) => histories.extend(probes),
+                Shape::History(history) => histories.push(history),
                 Shape::Beliefs(beliefs) => add_truth(beliefs, now),
                 Shape::Prose(Prose { slider: Some(slider), .. }) => {
                     let param =
@@ -71,10 +92,7 @@ impl Host {
                         Err(_) => {}
                     }
                 }
-                histories
-                    .iter_mut()
-                    .filter(|_| counts)
-                    .for_each(|(probe, values)| values.push(sim.probe(sim.subject(), probe)));
+                histories.iter_mut().filter(|_| counts).for_each(|history| add_tick(history, sim));
             });
         }
         let view = |(expression, (quantity, values)): (&String, (Result<Quantity>, _))| WatchView {

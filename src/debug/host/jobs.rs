@@ -6,7 +6,7 @@ use super::super::breakpoints::{Armed, BackwardSearch, Hit, Searched};
 use super::super::{Activity, Notice, Speed};
 use super::{Host, OWNER, ViewerId};
 use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses, Simulation};
-use crate::questions::{HelpWanted, MayWantHelp};
+use crate::questions::{HelpWanted, MayWantHelp, WaitingMove};
 
 /// A throttled run wakes no more often than this, and never catches up on more than a few of them.
 const BEAT: Duration = Duration::from_millis(15);
@@ -19,7 +19,15 @@ pub enum Job {
     Going { from: u64, target: u64, hit: Option<Hit>, then_runs_to: Option<u64> },
     SearchingForward(Armed),
     SearchingBackward(Box<BackwardSearch>),
-    Repeating { viewer: ViewerId, choice: Choice, senses: Senses, left: u32, armed: Armed },
+    Repeating { viewer: ViewerId, choice: Choice, until: Until, left: u32, armed: Armed },
+}
+
+/// What ends the repeating of a move.
+pub enum Until {
+    /// Something is sensed that differs from these senses.
+    News(Senses),
+    /// There is nothing more to wait for.
+    Released,
 }
 
 /// Only a run that someone watches stops for a mind's question.
@@ -30,8 +38,8 @@ enum Manner {
 }
 
 impl Job {
-    pub fn repeating(viewer: ViewerId, choice: Choice, senses: Senses, armed: Armed) -> Self {
-        Self::Repeating { viewer, choice, senses, left: MOST_REPEATS, armed }
+    pub fn repeating(viewer: ViewerId, choice: Choice, until: Until, armed: Armed) -> Self {
+        Self::Repeating { viewer, choice, until, left: MOST_REPEATS, armed }
     }
 }
 
@@ -179,7 +187,11 @@ impl Host {
         let (hit, is_over) = match &mut job {
             Job::Idle => (None, true),
             Job::Running { armed, due, until } => {
+                let first = self.timeline.now().tick();
                 let hit = self.run_on(armed, due, *until, deadline)?;
+                if self.timeline.now().tick() > first {
+                    *due += self.pause_for_a_milestone();
+                }
                 (hit, self.timeline.now().tick() >= *until || hit.is_none() && self.hear_question()?)
             }
             Job::Going { target, hit, then_runs_to, .. } => {
@@ -211,7 +223,7 @@ impl Host {
                 }
                 return Ok(());
             }
-            Job::Repeating { viewer, choice, senses, left, armed } => {
+            Job::Repeating { viewer, choice, until, left, armed } => {
                 self.drive_by_hand(&[(*viewer, *choice)])?;
                 *left -= 1;
                 let sim = self.timeline.now();
@@ -220,7 +232,12 @@ impl Host {
                 let bumped = |at| is_move && at == sim.world().position(agent);
                 let ended =
                     sim.decision(agent).is_some_and(|made| made.outcome.done || bumped(made.position));
-                let is_news = sim.role(agent).is_news(&senses.readings, &sim.senses(agent).readings);
+                let is_news = match until {
+                    Until::News(senses) => {
+                        sim.role(agent).is_news(&senses.readings, &sim.senses(agent).readings)
+                    }
+                    Until::Released => sim.world().ask(&WaitingMove(agent)).is_none(),
+                };
                 (armed.check(sim), *left == 0 || ended || is_news)
             }
         };
@@ -232,6 +249,15 @@ impl Host {
             self.job = job;
         }
         Ok(())
+    }
+
+    /// A second of the world's own time, but never more than a real one.
+    fn pause_for_a_milestone(&self) -> Duration {
+        let now = self.timeline.now();
+        match (self.speed(), now.reporter.milestones().next()) {
+            (Speed::TicksASecond(rate), Some(_)) => Duration::from_secs(1) * now.pace().min(rate) / rate,
+            _ => Duration::ZERO,
+        }
     }
 
     /// Does the ticks that have come due.

@@ -9,11 +9,12 @@ mod jobs;
 mod lessons;
 mod requests;
 mod snapshot;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use blind::BlindTest;
 pub use blind::Player;
@@ -21,13 +22,14 @@ use driving::Outsider;
 use jobs::Job;
 pub use lessons::Pattern;
 pub use requests::Request;
+pub use sources::{Draft, Feeds};
 use viewer::Viewer;
 
 use super::autosave::Autosaver;
 use super::demos::Demos;
 use super::timeline::Timeline;
 use super::{Notice, Reply, Speed};
-use crate::catalog::Registry;
+use crate::catalog::{Options, Registry, Source};
 use crate::engine::{AgentId, Error};
 use crate::store::trace::header_line;
 use crate::store::{Brief, Home};
@@ -55,6 +57,10 @@ pub struct Host {
     /// Since when there has been something that no autosave holds.
     unsaved_since: Option<Instant>,
     is_untouched: bool,
+    /// The time that a view may spend on replaying the last ticks.
+    pub(super) watch_time: Duration,
+    /// How the world was opened, unless that was from a save or a replay.
+    opened_from: Option<(Source, Options)>,
     /// Why the demonstrations could not be written at the last try. It is told only once.
     write_failure: Option<Error>,
 }
@@ -73,6 +79,8 @@ impl Host {
             autosaver: Autosaver::new(home, &brief.name),
             unsaved_since: None,
             is_untouched: true,
+            watch_time: hindsight::WATCH_TIME,
+            opened_from: None,
             write_failure: None,
             brief,
             timeline,

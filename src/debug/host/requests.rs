@@ -1,16 +1,15 @@
 //! Everything that a person can ask of the debugger.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::super::Speed;
 use super::super::expression::{Condition, Quantity};
-use super::super::questions::refuse_recorded;
+use super::super::questions::{Reply, overview, refuse_recorded};
 use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
 use crate::engine::{AgentId, Choice, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
-use crate::questions::Reloaded;
-use crate::store::{Breakpoint, read_text, refuse_streams};
+use crate::store::{Breakpoint, refuse_streams};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
@@ -30,6 +29,8 @@ pub enum Request {
     Overrule,
     Drive(Choice),
     Repeat,
+    /// Stands still until there is nothing more to wait for.
+    Wait,
     Return,
     Teach(bool),
     /// Back to a driver's move that fits a rule.
@@ -46,6 +47,8 @@ pub enum Request {
     /// `M` or `ROLE=M`
     Mind(String),
     Reload,
+    /// Gives the focus agent, and those with the same mind, the mind of this file.
+    Rebuild(PathBuf),
     Poke,
     /// `AGENT ACTION`
     Direct(String),
@@ -61,6 +64,8 @@ pub enum Request {
     Watch(String),
     DeleteWatch(usize),
 
+    /// Lists every agent.
+    Agents,
     WhyNot(String),
     WhatIf(String),
     Save(String),
@@ -123,6 +128,7 @@ impl Host {
             }
             Request::Drive(choice) => self.steer(id, choice)?,
             Request::Repeat => self.repeat(id)?,
+            Request::Wait => self.wait(id)?,
             Request::Return => {
                 self.edit(id, Input::Edit(Edit::Return(agent)), "Back where your demonstration began.")?
             }
@@ -171,6 +177,7 @@ impl Host {
             }
             Request::Poke => self.edit(id, Input::Edit(Edit::Poke), "")?,
             Request::Reload => self.reload(id)?,
+            Request::Rebuild(path) => self.rebuild(id, &path)?,
             Request::Paint(tile, brush) => self.edit(id, Input::Edit(Edit::Paint { tile, brush }), "")?,
             Request::Rule(rule, edit) => {
                 let said = match (edit, rule) {
@@ -212,30 +219,16 @@ impl Host {
                 drop(self.brief.watches.remove(listed(index, self.brief.watches.len(), "watch")?))
             }
 
+            Request::Agents => {
+                self.job = Job::Idle;
+                self.viewer_mut(id).reply = Some(Reply::Agents(overview(self.timeline.now())));
+            }
             Request::WhyNot(action) => self.ask(id, |subject| subject.why_not(&action))?,
             Request::WhatIf(changes) => self.ask(id, |subject| subject.what_if(&changes))?,
             Request::Save(name) => self.save(id, &name)?,
             Request::Export(name) => self.export(id, &name)?,
         }
         Ok(())
-    }
-
-    /// The minds go on the timeline with the new text in them, so a replay needs no file.
-    fn reload(&mut self, id: ViewerId) -> Result<()> {
-        let read = |name: &str| refuse_streams(Path::new(name)).and_then(|()| read_text(Path::new(name)));
-        let mut groups = self.timeline.now().groups().to_vec();
-        let mut any = false;
-        for group in &mut groups {
-            if let Some(mind) = group.mind.ask(&Reloaded(read)).transpose()? {
-                group.mind = mind;
-                any = true;
-            }
-        }
-        Error::unless(
-            any,
-            "no mind here has rule files of its own; `animat show fuzzy --source` gives one to start from",
-        )?;
-        self.edit(id, Input::Minds(groups), "The rule files are read again.")
     }
 
     fn focus(&mut self, id: ViewerId, agent: AgentId) -> Result<()> {
@@ -247,7 +240,7 @@ impl Host {
         if was_driving { self.take_over(id) } else { Ok(()) }
     }
 
-    fn edit(&mut self, id: ViewerId, input: Input, said: &str) -> Result<()> {
+    pub(super) fn edit(&mut self, id: ViewerId, input: Input, said: &str) -> Result<()> {
         if !matches!(self.job, Job::Running { .. }) {
             self.job = Job::Idle;
         }

@@ -1,15 +1,19 @@
 //! Makes the view, and answers questions about the decision in it. None of this changes the run.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::super::expression::Condition;
 use super::super::questions::{Subject, refuse_recorded};
 use super::super::timeline::{Edit, Input, Tracked};
-use super::super::{BranchView, Event, Reply, Shown, Tense, View};
+use super::super::{BranchView, Event, Reply, Shown, Speed, Tense, View};
 use super::jobs::Job;
 use super::{BlindTest, Host, ViewerId};
-use crate::engine::{AgentId, By, Depth, Explain, Mode, Point, Result, RuleId, Simulation, Thought, Why};
-use crate::questions::{Annotations, Whereabouts};
+use crate::engine::{
+    AgentId, By, Depth, Explain, Fate, Mind, Mode, Point, Result, RuleId, RuleTable, Scene, Section, Shape,
+    Simulation, Thought, Why,
+};
+use crate::questions::{Annotations, Execution, Whereabouts};
 
 impl Shown {
     /// `sim` is the state in which the decision was made.
@@ -21,6 +25,7 @@ impl Shown {
         Self {
             attended: attended.collect(),
             annotations: annotations.unwrap_or_default(),
+            execution: None,
             thought,
             position,
             tense,
@@ -32,7 +37,27 @@ impl Shown {
         self.thought.why = Why::default();
         self.tense = Tense::Next;
         self.attended.clear();
-        self.annotations.clear();
+        self.annotations = Scene::default();
+        self.execution = None;
+    }
+}
+
+/// Marks the rules that were born or deleted on a tick.
+fn mark_fates(why: &mut Why, before: &dyn Mind, after: &dyn Mind) {
+    let Some(Section { shape: Shape::Rules(table), .. }) = why.panes.first_mut() else { return };
+    let Some((before, after)) = before.as_rules().zip(after.as_rules()) else { return };
+    let [before, after] = [before, after].map(|rules| rules.rules());
+    if before.columns != table.columns {
+        return;
+    }
+    let ids = |table: &RuleTable| table.rows.iter().map(|row| row.id).collect::<BTreeSet<RuleId>>();
+    let [listed, old, new] = [&*table, &before, &after].map(ids);
+    let born = after.rows.into_iter().filter(|row| !old.contains(&row.id)).map(|row| (row, Fate::Born));
+    let deleted =
+        before.rows.into_iter().filter(|row| !new.contains(&row.id)).map(|row| (row, Fate::Deleted));
+    for (row, fate) in born.chain(deleted) {
+        table.fates.push((row.id, fate));
+        table.rows.extend((!listed.contains(&row.id)).then_some(row));
     }
 }
 
@@ -75,6 +100,8 @@ impl Host {
             teaching: viewer.teaching,
             span: timeline.origin()..=timeline.branch().end,
             events: self.events(),
+            log: timeline.branch().events.list(),
+            banner: on_screen.reporter.milestones().collect(),
             branches: branches.collect(),
             history_bytes: timeline.bytes(),
             breakpoint_faults: self
@@ -118,9 +145,22 @@ impl Host {
             }
         }
         let made = sim.decision(agent)?;
-        let thought = Thought { senses: made.senses.clone(), choice: made.action.choice, why };
+        let thought = Thought {
+            senses: made.senses.clone(),
+            choice: made.action.choice,
+            controls: made.action.controls.clone(),
+            why,
+        };
         let tense = Tense::Last { by: made.by, mode: made.mode, outcome: made.outcome };
-        Some(Shown::new(self.timeline.before()?, agent, thought, made.position, tense))
+        // No one could read the births and deletions of a tick that flies by.
+        let is_hurried = !self.is_idle() && self.speed() == Speed::Unthrottled;
+        let before = self.timeline.before()?;
+        let mut shown = Shown::new(before, agent, thought, made.position, tense);
+        shown.execution = sim.world().ask(&Execution(agent));
+        if !is_hurried {
+            mark_fates(&mut shown.thought.why, before.mind(agent), sim.mind(agent));
+        }
+        Some(shown)
     }
 
     fn next_mode(&self, id: ViewerId) -> Mode {

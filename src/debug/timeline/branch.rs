@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::events::EventLog;
 use super::{Edit, Tracked};
 use crate::engine::{Curves, Explain, Group, Move, Result};
 
@@ -75,6 +76,8 @@ pub struct Branch {
     pub end: u64,
     /// The ticks at which breakpoints stopped it.
     pub hits: BTreeSet<u64>,
+    /// Those of the ticks that have been played since the run was opened. No file holds them.
+    pub events: EventLog,
     /// The learning curves when it was last at its end.
     pub curves: Curves,
 }
@@ -132,6 +135,7 @@ impl Branch {
             checkpoints: self.checkpoints[..=self.checkpoint_for(tick)].to_vec(),
             end: tick,
             hits: self.hits.range(..=tick).copied().collect(),
+            events: self.events.until(tick),
             curves: Curves::default(),
         };
         (branch, self.log.range(kept..).cloned().collect())

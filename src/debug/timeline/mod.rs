@@ -7,6 +7,7 @@
 mod branch;
 mod budget;
 mod edit;
+mod events;
 mod replay_file;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 
 pub use branch::{Branch, Entry, Input, Record};
 pub use edit::Edit;
+pub use events::{Happening, News};
 pub use replay_file::Replay;
 pub use tracked::Tracked;
 
@@ -61,6 +63,7 @@ impl Timeline {
             checkpoints: vec![Arc::new(sim.clone())],
             end: sim.tick(),
             hits: Default::default(),
+            events: Default::default(),
             curves: Curves::default(),
         };
         Self::with_branches(vec![branch], 0, sim, budget)
@@ -219,6 +222,7 @@ impl Timeline {
     fn arrive(&mut self) {
         let branch = &mut self.branches[self.current];
         branch.end = branch.end.max(self.now.tick());
+        branch.events.add(&self.now.reporter.latest);
         if self.replay_cost >= SPACING.max(self.copy_cost * SPACING_IN_COPIES) {
             self.take_checkpoint();
         }

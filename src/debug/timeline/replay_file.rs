@@ -122,6 +122,7 @@ impl Timeline {
             checkpoints: vec![checkpoint],
             end: branch.end,
             hits,
+            events: Default::default(),
             curves,
         };
         Replay { brief, branches: vec![only], current: 0, tick, frozen, state_hash: None }
@@ -291,6 +292,7 @@ impl Replay {
                 checkpoints,
                 end,
                 hits: hits.into_iter().collect(),
+                events: Default::default(),
                 curves,
             };
             if sound { Ok(branch) } else { Err(damaged()) }

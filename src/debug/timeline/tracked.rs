@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
+use super::events::Reporter;
 use crate::engine::{AgentId, By, Explain, Move, Point, Result, Sample, Simulation, without_panic};
 
 const TRAIL_LENGTH: usize = 48;
@@ -11,6 +12,7 @@ const TRAIL_LENGTH: usize = 48;
 pub struct Tracked {
     pub sim: Simulation,
     tracks: Vec<Track>,
+    pub reporter: Reporter,
 }
 
 /// What is kept about an agent only because someone is looking at it.
@@ -34,7 +36,11 @@ pub struct Stint {
 
 impl Tracked {
     pub fn new(sim: Simulation) -> Self {
-        Self { tracks: vec![Track { agent: sim.subject(), ..Track::default() }], sim }
+        Self {
+            tracks: vec![Track { agent: sim.subject(), ..Track::default() }],
+            reporter: Reporter::new(&sim),
+            sim,
+        }
     }
 
     /// Keeps tracks of just these agents. The first becomes the subject of the run.
@@ -64,6 +70,7 @@ impl Tracked {
         let stepped = without_panic(|| Ok(self.sim.step_with(moves, explain)));
         stepped.map_err(|panic| self.sim.fail(&panic))??;
         self.tracks.iter_mut().for_each(|track| track.note(&self.sim));
+        self.reporter.note(&self.sim);
         Ok(())
     }
 }

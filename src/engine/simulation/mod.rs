@@ -26,6 +26,8 @@ use super::{
 pub struct Group {
     /// The name by which the mind was asked for.
     pub name: Arc<str>,
+    /// What it was made from: a name in the registry, or a path. It is empty for a mind that a program made.
+    pub source: Arc<str>,
     pub agents: Range<usize>,
     /// The mind's own number for the first of `agents`. It is above 0 once a group has been split.
     pub first_member: usize,

@@ -12,7 +12,20 @@ impl Simulation {
         self.group(agent).mind.clone().decide(&mut seat);
         let choice =
             if seat.action.has_choices_of(self.role(agent)) { seat.action.choice } else { Choice::default() };
-        Thought { senses: seat.senses, choice, why: *seat.why.unwrap_or_default() }
+        Thought {
+            senses: seat.senses,
+            choice,
+            controls: seat.action.controls,
+            why: *seat.why.unwrap_or_default(),
+        }
+    }
+
+    /// The same, for just one probe of the decision.
+    pub fn probe_on_copy(&self, agent: AgentId, senses: Senses, mode: Mode, name: &str) -> Option<f64> {
+        let mut seat = Seat { mode, is_hypothetical: true, ..self.spare_seat(agent, senses) };
+        let mut mind = self.group(agent).mind.clone();
+        mind.decide(&mut seat);
+        mind.probe(seat.member, name)
     }
 
     /// A seat like the agent's own, with the same random numbers to come.

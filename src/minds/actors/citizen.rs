@@ -289,6 +289,11 @@ impl Mind for Citizen {
             (None, None) => format!("Walks {way}."),
         };
         why.summary = format!("{gait} {}", self.explain_plan(why, seat.depth, report));
+        why.chain.extend(
+            self.state.errands.first().map(|&errand| role.action(wiring.errands[errand]).in_words.clone()),
+        );
+        why.chain.extend(stopper.map(|(_, reason)| reason.to_owned()));
+        why.link(way);
         let costs = [foresight.danger(wanted, &seat.senses.sightings), cost].map(|it| figure(it.into()));
         why.stage(
             "steering",

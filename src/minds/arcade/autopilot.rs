@@ -7,7 +7,7 @@ use crate::bodies::Bound;
 use crate::bodies::pacman::Survey;
 use crate::engine::params::params;
 use crate::engine::{
-    Basis, Choice, Kind, Mind, Payload, Result, Role, Seat, Storage, Stored, capabilities, figure,
+    Basis, Choice, Kind, Mind, Payload, Result, Role, Seat, Storage, Stored, capabilities, counted, figure,
 };
 
 pub const KIND: Kind = Kind::new("autopilot", 1);
@@ -54,18 +54,29 @@ fn with(role: &Role, params: AutopilotParams) -> Result<Box<dyn Mind>> {
 
 impl Autopilot {
     /// What draws it down a way and what warns it off, unless that way is a wall.
-    fn weigh(&self, Survey { room, ghost, pellet, pill, prey }: Survey) -> Option<(f32, f32)> {
-        let room = room?;
-        let ghost = ghost.unwrap_or(f32::MAX);
-        let wariness = self.params.wariness;
-        let draw = |worth: f32, steps: Option<f32>| steps.map_or(0.0, |steps| worth / steps.max(1.0));
-        let is_chased = ghost < wariness;
-        let food = draw(PELLET, pellet)
-            .max(draw(if is_chased { PILL_WHEN_CHASED } else { PILL }, pill))
-            .max(draw(PREY, prey));
-        let cramped =
-            if is_chased && pill.is_none() { LACK_OF_ROOM * (wariness - room).max(0.0) } else { 0.0 };
+    fn weigh(&self, survey: Survey) -> Option<(f32, f32)> {
+        let room = survey.room?;
+        let ghost = survey.ghost.unwrap_or(f32::MAX);
+        let (_, _, food) = self.best_lure(&survey);
+        let is_trap = self.is_chased(&survey) && survey.pill.is_none();
+        let cramped = if is_trap { LACK_OF_ROOM * (self.params.wariness - room).max(0.0) } else { 0.0 };
         Some((food + ROOM * room, cramped + if ghost <= 1.0 { GHOST_AT_HAND * (2.0 - ghost) } else { 0.0 }))
+    }
+
+    fn is_chased(&self, survey: &Survey) -> bool {
+        survey.ghost.is_some_and(|steps| steps < self.params.wariness)
+    }
+
+    /// What draws it most down a way, how far that is, and how strongly it draws.
+    fn best_lure(&self, survey: &Survey) -> (&'static str, Option<f32>, f32) {
+        let lure = |thing, worth: f32, steps: Option<f32>| {
+            (thing, steps, steps.map_or(0.0, |steps| worth / steps.max(1.0)))
+        };
+        let pill = if self.is_chased(survey) { PILL_WHEN_CHASED } else { PILL };
+        let others = [lure("a pill", pill, survey.pill), lure("a scared ghost", PREY, survey.prey)];
+        others
+            .into_iter()
+            .fold(lure("a pellet", PELLET, survey.pellet), |best, it| if it.2 > best.2 { it } else { best })
     }
 }
 
@@ -88,14 +99,25 @@ impl Mind for Autopilot {
         let Some(why) = &mut seat.why else { return };
         let way = &self.role.action(choice).in_words;
         let [lure, risk] = [lure, risk].map(|amount| figure(amount.into()));
-        (why.basis, why.summary) = if slips {
-            (Basis::Chance, format!("Slips, and goes {way} at random."))
-        } else {
-            (
-                Basis::Scores,
-                format!("Goes {way}, where its lure of {lure} less its risk of {risk} comes to most."),
-            )
-        };
+        let survey = self.ways.iter().find(|(way, _)| *way == choice).map(|(_, it)| it.read(&seat.senses));
+        if slips {
+            why.basis = Basis::Chance;
+            why.summary = format!("Slips, and goes {way} at random.");
+        } else if let Some(survey) = survey {
+            let (thing, steps, _) = self.best_lure(&survey);
+            let aim = steps.map_or("where it has most room".to_owned(), |steps| {
+                format!("for {thing} {} away", counted(steps as u64, "step"))
+            });
+            why.summary =
+                format!("Goes {way}, {aim}. That way offers most, once the risk from ghosts is taken off.");
+            why.chain.extend(steps.map(|steps| format!("{thing} at {steps}")));
+            why.link(format!("lure {lure}, risk {risk}"));
+            why.link(format!("{} scores {}", self.role.action(choice).name, figure(top.into())));
+            let side = format!("{}.", self.role.action(choice).name);
+            why.mattered = (0..self.role.senses.len())
+                .filter(|&it| self.role.senses[it].name.starts_with(&side))
+                .collect();
+        }
         why.scores = open.map(|way| (way.0, score(way).into())).collect();
         why.stage("choice", why.summary.clone());
     }

@@ -79,6 +79,10 @@ impl Mind for Crisp {
             why.summary = format!("Turns {way} at random, being scared.");
         } else {
             why.scores = scores.collect();
+            why.scores_are = Some("minus the distance left");
+            why.link(format!("Pacman at {:+}, {:+}", pacman.x, pacman.y));
+            why.link(format!("target at {:+}, {:+}", target.x, target.y));
+            why.link(way);
             why.summary = format!("Turns {way}, the way on that leads nearest to {aim}.");
         }
         why.stage("choice", why.summary.clone());

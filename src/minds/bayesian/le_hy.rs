@@ -187,6 +187,9 @@ impl LeHy {
             percent(given[choice.index()]),
             decision + 1
         );
+        why.link(format!("all {} senses", role.senses.len()));
+        why.link(format!("decision {}", decision + 1));
+        why.link(format!("{name}, {} given that", percent(given[choice.index()])));
         if self.state.examples == 0 {
             why.summary = format!("Draws {name} blindly, since no one has shown it anything yet.");
         }
@@ -196,7 +199,8 @@ impl LeHy {
         why.stage_with("fusion", fused, Some(story::action_bars(role, &given)));
         if depth == Depth::Mind {
             why.panes.push(self.state.story.pane(it.decisions, decisions));
-            why.panes.push(Section { title: "Actions", shape: story::action_bars(role, &given) });
+            let shape = story::action_table(role, &given, why);
+            why.panes.push(Section { title: "Actions", shape });
         }
     }
 }

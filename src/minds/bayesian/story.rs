@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::spread::{Spread, likeliest};
-use crate::engine::{Bar, Basis, Choice, Lane, Role, Section, Shape, Why};
+use crate::engine::{Bar, Basis, Choice, Lane, Role, Section, Shape, Table, TableRow, Why};
 
 const TICKS: usize = 160;
 const MOVES: usize = 100;
@@ -60,6 +60,7 @@ impl Story {
 /// Gives the chance of each choice as its score.
 pub fn score(why: &mut Why, role: &Role, chances: &[f32]) {
     why.scores = role.choices().zip(chances).map(|(choice, &chance)| (choice, chance.into())).collect();
+    why.scores_are = Some("chance before its draws");
     why.basis = Basis::Chance;
 }
 
@@ -68,6 +69,19 @@ pub fn action_bars(role: &Role, chances: &[f32]) -> Shape {
     Shape::Bars(
         bars.map(|(action, &chance)| Bar { name: action.name.clone(), value: chance.into() }).collect(),
     )
+}
+
+/// The chance of each action before any draw, which is its score, and given what was drawn.
+pub fn action_table(role: &Role, given: &[f32], why: &Why) -> Shape {
+    let row = |(choice, &given): (Choice, &f32)| TableRow {
+        label: role.action(choice).name.clone(),
+        numbers: vec![why.score(choice).unwrap_or(0.0), given.into()],
+        marked: false,
+    };
+    Shape::Table(Table {
+        columns: vec!["before draws", "after draws"],
+        rows: role.choices().zip(given).map(row).collect(),
+    })
 }
 
 pub fn decision_bars(chances: Spread, decisions: usize) -> Shape {

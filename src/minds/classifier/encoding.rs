@@ -164,6 +164,17 @@ impl Encoding {
         shown
     }
 
+    /// A heading for each part of what [`show`](Self::show) gives. Over a run of one-bit senses, each has a sign.
+    pub fn headings(&self) -> Vec<String> {
+        let senses: Vec<(&Field, &Sense)> = self.fields.iter().zip(&self.role.senses).collect();
+        let is_single = |field: &Field| matches!(field, Field::Bits { width: 1, .. });
+        let heading = |run: &[(&Field, &Sense)]| match run {
+            [(_, sense)] => sense.name.clone(),
+            _ => run.iter().map(|(_, sense)| sense.sign()).collect(),
+        };
+        senses.chunk_by(|a, b| is_single(a.0) && is_single(b.0)).map(heading).collect()
+    }
+
     /// Reads back an input that was stored as the condition that matches it alone.
     pub fn read_input(&self, bits: &str, numbers: Vec<f32>) -> Result<Input> {
         let intervals: Vec<(f32, f32)> = numbers.iter().map(|&number| (number, number)).collect();

@@ -1,7 +1,9 @@
 //! The sentences in which every classifier system accounts for its choice.
 
 use super::mentor::{Advice, Bearing};
-use crate::engine::{Bar, Basis, Choice, Role, Senses, Shape, Why, figure, figures_apart};
+use crate::engine::{
+    Bar, Basis, Choice, Role, RuleRow, RuleTable, Senses, Shape, Why, figure, figures_apart,
+};
 
 /// What settled a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,33 @@ pub fn conclude(
         Reason::Lesson => (Basis::Lesson, followed(role, why, choice, advice)),
         Reason::Clueless => (Basis::Chance, no_matching_rule(role, choice)),
     };
+}
+
+/// The chain, from the senses that the weightiest acting rule tests.
+pub fn link_up(
+    role: &Role,
+    why: &mut Why,
+    senses: &Senses,
+    (choice, reason): (Choice, Reason),
+    action_set: &RuleTable,
+) {
+    let action = &role.action(choice).name;
+    let steps = match reason {
+        Reason::Best => {
+            let weight = |row: &RuleRow| action_set.weight.map_or(0.0, |column| row.numbers[column]);
+            let foremost = action_set.rows.iter().max_by(|a, b| weight(a).total_cmp(&weight(b)));
+            why.link_senses(role, &senses.readings, foremost.into_iter().flat_map(RuleRow::tested));
+            let score = why.score(choice).map_or(String::new(), figure);
+            [
+                format!("{} for {action}", count(action_set.rows.len(), "rule")),
+                format!("{action} scores {score}"),
+            ]
+        }
+        Reason::Random | Reason::Roulette => ["exploring".into(), format!("draws {action}")],
+        Reason::Lesson => ["a lesson fits".into(), action.clone()],
+        Reason::Clueless => ["no rule fits".into(), format!("draws {action}")],
+    };
+    why.chain.extend(steps);
 }
 
 pub fn count(number: usize, noun: &str) -> String {

@@ -66,6 +66,11 @@ impl Plan {
         setup.parse::<Parts<&str>>()?.convert(named).map(Self).map_err(|error| setup.locate(error))
     }
 
+    /// The mind's own maps that a setup names, as slices of its text.
+    pub fn parts(setup: Excerpt<'_>) -> Result<Vec<&str>> {
+        Ok(setup.parse::<Parts<&str>>()?.maps)
+    }
+
     pub fn of(name: &str, map: Map) -> Self {
         let maps = vec![(name.to_owned(), Arc::new(map))];
         Self(Parts {

@@ -101,6 +101,11 @@ impl Wiring {
         })
     }
 
+    /// The first of the two senses that a concept steers by.
+    pub fn direction_of(&self, concept: usize) -> Option<usize> {
+        self.steers.iter().find(|(steering, _)| *steering == concept).map(|(_, [x, _])| *x)
+    }
+
     /// Sets the controls that the map drives, and leaves the others alone.
     #[inline]
     pub fn defuzzify(

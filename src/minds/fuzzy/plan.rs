@@ -58,6 +58,17 @@ impl Plan {
             .map(Self)
     }
 
+    /// The rule bases that a setup names for a role, as slices of its text. The one that decides is first.
+    pub fn parts<'a>(setup: Excerpt<'a>, role: &str) -> Result<Vec<&'a str>> {
+        Ok(match setup.parse::<BTreeMap<String, Written<'a>>>()?.remove(role) {
+            Some(Written::Choosing { bases, .. }) => bases.into_iter().rev().collect(),
+            Some(Written::Steering { behaviours, .. }) => {
+                behaviours.into_iter().map(|(_, base)| base).collect()
+            }
+            None => Vec::new(),
+        })
+    }
+
     pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
         match self.0.get(&role.name) {
             Some(Design::Choosing(design)) => mind::build(role, design.clone()),

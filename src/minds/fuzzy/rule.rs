@@ -34,6 +34,13 @@ pub struct Rule {
     pub weight: f64,
 }
 
+impl Rule {
+    /// The variables that its premise tests.
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.premise.iter().filter_map(|step| if let Step::Is(it) = step { Some(it.variable) } else { None })
+    }
+}
+
 /// The operators that a rule's block has.
 #[derive(Clone, Copy, Default)]
 pub struct Operators {

@@ -6,7 +6,7 @@ use super::model::Model;
 use super::told::{Backing, Told};
 use super::{Ground, Pupil};
 use crate::engine::{
-    Basis, Choice, Depth, Prose, RuleId, RuleRow, RuleTable, Section, Shape, Slider, Standing, Table,
+    Basis, Choice, Depth, Prose, RuleId, RuleRow, RuleTable, Section, Senses, Shape, Slider, Standing, Table,
     TableRow, Test, Why, counted, figure,
 };
 
@@ -78,10 +78,10 @@ impl Pupil {
         };
         let backing = if matches!(self.models[0], Model::Spaces(_)) { "strength" } else { "agreement" };
         let rows = Mentor::ALL.into_iter().flat_map(rows).collect();
-        RuleTable { heading: "rule", columns: vec!["examples", backing], weight: None, rows }
+        RuleTable { heading: "rule", columns: vec!["examples", backing], rows, ..RuleTable::default() }
     }
 
-    pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, senses: &Senses) {
         let it = &self.thinking;
         let chosen = self.words(self.thinking.choice);
         let opinion = &it.opinions[it.mentor];
@@ -100,7 +100,9 @@ impl Pupil {
             strange.as_ref().map_or(String::new(), |strange| format!(" This is new to it: {strange}."));
         why.summary = match it.ground {
             Ground::Untaught => {
-                format!("Chooses {chosen}, its first action, since it has been shown nothing yet.")
+                format!(
+                    "Chooses {chosen}, its first action, since it has been shown nothing yet. Take over to teach it."
+                )
             }
             Ground::Lesson => format!("Chooses {chosen}, {lesson}.{news}"),
             Ground::NoRule => format!("Picks {chosen} at random, since no rule fits.{news}"),
@@ -112,6 +114,11 @@ impl Pupil {
                 )
             }
         };
+        if let Some(told) = told.as_ref().filter(|_| matches!(it.ground, Ground::Lesson)) {
+            why.link_senses(&self.role, &senses.readings, told.tests.iter().map(|(sense, _)| *sense));
+            why.link(format!("a rule from {}", counted(told.examples.into(), "example")));
+            why.link(chosen);
+        }
         why.basis = if matches!(it.ground, Ground::NoRule | Ground::Curiosity) {
             Basis::Chance
         } else {

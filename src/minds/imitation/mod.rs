@@ -238,7 +238,7 @@ impl Mind for Pupil {
         seat.action.choose(it.choice);
         self.thinking = it;
         if let Some(why) = &mut seat.why {
-            self.explain(why, seat.depth);
+            self.explain(why, seat.depth, &seat.senses);
         }
     }
 

@@ -3,25 +3,28 @@
 use super::forecast::{Task, refine};
 use super::hands::Hand;
 use super::{Juggler, Predictor};
-use crate::bodies::juggler::Forecasts;
+use crate::bodies::juggler::{Forecast, Forecasts};
 use crate::engine::{Basis, Depth, Section, Shape, Table, TableRow, Why};
 
 impl Juggler {
-    fn doing(&self, hand: &Hand) -> String {
+    fn doing(hand: &Hand) -> String {
         match (hand.throws, hand.target) {
-            (Some(aim), _) => format!("throws, aiming off by {:+.2}, {:+.2}", aim.x, aim.y),
+            (Some(_), _) => "throws".to_owned(),
             (None, _) if hand.holds => "holds a ball".to_owned(),
             (None, None) => "waits".to_owned(),
-            (None, Some((track, it))) => {
-                let track = &self.state.tracks[track];
-                let task =
-                    if track.is_refined { Task::T2 } else { track.guess.map_or(Task::T2, |guess| guess.0) };
-                format!(
-                    "goes to {:+.2}, {:+.2}, where {task:?} lands a ball in {:.2} s",
-                    it.at.x, it.at.y, it.seconds
-                )
-            }
+            (None, Some((_, it))) => format!("moves to where it expects a ball in {:.2} s", it.seconds),
         }
+    }
+
+    /// The numbers behind what a hand does.
+    fn detail(&self, hand: &Hand) -> Option<String> {
+        if let Some(aim) = hand.throws {
+            return Some(format!("T1 corrects the throw by {:+.2}, {:+.2}", aim.x, aim.y));
+        }
+        let (track, landing) = hand.target.filter(|_| !hand.holds)?;
+        let track = &self.state.tracks[track];
+        let task = track.guess.filter(|_| !track.is_refined).map_or(Task::T2, |guess| guess.0);
+        Some(format!("{task:?} foresees a landing at {:+.2}, {:+.2}", landing.at.x, landing.at.y))
     }
 
     fn forecasts(&self, hands: &[Hand; 2]) -> Shape {
@@ -41,7 +44,15 @@ impl Juggler {
 
     pub(super) fn explain(&self, why: &mut Why, depth: Depth, hands: &[Hand; 2], controls: &[f32]) {
         why.summary =
-            format!("Its left hand {}; its right {}.", self.doing(&hands[0]), self.doing(&hands[1]));
+            format!("Its left hand {}; its right hand {}.", Self::doing(&hands[0]), Self::doing(&hands[1]));
+        let details: Vec<String> = hands.iter().filter_map(|hand| self.detail(hand)).collect();
+        if let Some((side, detail)) =
+            hands.iter().enumerate().find_map(|(side, hand)| Some((side, self.detail(hand)?)))
+        {
+            why.link(if hands[side].throws.is_some() { "a ball in hand" } else { "a ball in flight" });
+            why.link(detail);
+            why.link(["left hand", "right hand"][side]);
+        }
         if self.state.tracks.iter().any(|track| track.is_shown) {
             why.summary = "Watches the coach's throws, to learn where a ball goes from its velocity.".into();
         }
@@ -52,19 +63,21 @@ impl Juggler {
             "The seconds until each ball lands, where, and how far that has moved from the first guess.",
             Some(self.forecasts(hands)),
         );
-        why.stage("hands", why.summary.clone());
+        why.stage(
+            "hands",
+            details.iter().fold(why.summary.clone(), |text, detail| format!("{text} {detail}.")),
+        );
         if depth != Depth::Mind {
             return;
         }
         let mut forecasts = Vec::new();
         for track in self.state.tracks.iter().filter(|track| !track.is_shown && track.now.at[2] >= 0.0) {
+            let mut flight = Vec::new();
             if track.is_refined {
-                refine(track.now, |it| self.forecast(Task::T2, it), |at| forecasts.push((at, '+')));
+                refine(track.now, |it| self.forecast(Task::T2, it), |at| flight.push(at));
             }
-            let guess = track.guess.map(|(task, at)| (at, if task == Task::T1 { '1' } else { '3' }));
-            let refined = track.landing.filter(|_| track.is_refined).map(|it| (it.at, '2'));
-            forecasts
-                .extend(guess.into_iter().chain(refined).map(|(at, letter)| ([at.x, at.y, 0.0], letter)));
+            let landing = track.landing.filter(|_| track.is_refined).map(|it| it.at);
+            forecasts.push(Forecast { flight, guess: track.guess.map(|(_, at)| at), landing });
         }
         why.extensions.insert(Forecasts(forecasts));
         let purposes = ["T1, its own throws", "T2, the next 0.12 s", "T3, others' throws"];

@@ -3,8 +3,10 @@
 use super::Machines;
 use super::machine::{Claim, is_within};
 use crate::engine::{
-    Action, Depth, Lane, Prose, RuleId, RuleRow, Section, Shape, Standing, Table, TableRow, Why, figure,
+    Action, Contest, Depth, History, Lane, MachineView, Section, Senses, Shape, Table, TableRow, Test,
+    TransitionView, Why, figure, listed,
 };
+use crate::minds::written::conditions;
 
 impl Machines {
     fn holds(&self, machine: usize) -> &Claim {
@@ -54,7 +56,7 @@ impl Machines {
         Shape::Table(Table { columns: vec!["prio", "score"], rows })
     }
 
-    pub(super) fn explain(&self, why: &mut Why, depth: Depth, action: &Action) {
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, action: &Action, senses: &Senses) {
         let built = &*self.built;
         let role = &self.built.role;
         let choices = || [action.choice].into_iter().chain(action.also.iter().copied());
@@ -63,8 +65,22 @@ impl Machines {
             .machines
             .iter()
             .enumerate()
-            .filter_map(|(index, it)| Some(format!("; {} {}", it.name, self.why_blocked(index)?)));
-        why.summary = format!("Chooses to {}{}.", doing.join(" and "), setbacks.collect::<String>());
+            .filter_map(|(index, it)| Some(format!(" \"{}\" {}.", it.name, self.why_blocked(index)?)));
+        let is_acting =
+            |&machine: &usize| !built.machines[machine].states[self.state.states[machine]].does.is_empty();
+        let foremost = (0..built.machines.len())
+            .filter(is_acting)
+            .max_by(|&a, &b| self.priorities[a].total_cmp(&self.priorities[b]));
+        let cause = foremost.map_or(String::new(), |it| {
+            format!(" Of the behaviours at work, \"{}\" is the most urgent.", built.machines[it].name)
+        });
+        why.summary = format!("Chooses to {}.{cause}{}", listed(&doing), setbacks.collect::<String>());
+        if let Some(index) = foremost {
+            let machine = &built.machines[index];
+            why.link_senses(role, &senses.readings, machine.urges.iter().map(|(sense, _)| *sense));
+            why.link(format!("{} has priority {}", machine.name, figure(self.priorities[index].into())));
+            why.link(format!("state {}", machine.states[self.state.states[index]].name.replace(" › ", ": ")));
+        }
         for (machine, offers) in built.machines.iter().zip(&self.offers) {
             for (offer, &choice) in offers
                 .iter()
@@ -87,10 +103,18 @@ impl Machines {
             format!("It takes the best total {best}that holds nothing twice{safe}. {}", why.summary),
         );
         if depth == Depth::Mind {
-            let priorities =
-                built.machines.iter().map(|machine| (machine.name.clone(), Vec::new())).collect();
+            let priorities = History::of(
+                "priority",
+                Some(Contest::Highest),
+                built.machines.iter().map(|it| it.name.clone()),
+            );
             let panes = [
-                ("Machines", self.live_states()),
+                (
+                    "Machines",
+                    Shape::Machines(
+                        (0..built.machines.len()).map(|machine| self.view(machine, senses)).collect(),
+                    ),
+                ),
                 ("Resources", self.holders()),
                 ("Priorities", Shape::History(priorities)),
             ];
@@ -98,35 +122,38 @@ impl Machines {
         }
     }
 
-    fn live_states(&self) -> Shape {
-        let row = |(index, machine): (usize, &super::Flat)| {
-            let now = &machine.states[self.state.states[index]];
-            let plan = &self.built.plan.machines[index];
-            let live = |name: &str| now.name.split(' ').next() == Some(name);
-            let states = plan
-                .states
-                .iter()
-                .map(|it| if live(&it.name) { format!("[{}]", now.name) } else { it.name.clone() });
-            let text = format!(
-                "{} at {}: {}",
-                machine.name,
-                figure(self.priorities[index].into()),
-                states.collect::<Vec<_>>().join(" ")
-            );
-            let standing = match (now.does.is_empty(), self.state.states[index]) {
-                (false, _) => Standing::Acting,
-                (true, 0) => Standing::Idle,
-                (true, _) => Standing::Matched,
+    fn view(&self, index: usize, senses: &Senses) -> MachineView {
+        let built = &*self.built;
+        let plan = &built.plan.machines[index];
+        let now = &built.machines[index].states[self.state.states[index]];
+        let holds = |guard: &String| {
+            let passes = |(sense, test): &(usize, Test)| {
+                senses.readings.get(*sense).is_some_and(|&it| test.passes(it))
             };
-            RuleRow { standing, ..RuleRow::sentence(RuleId::Rule(index as u64), text) }
+            conditions(guard, &built.role).is_ok_and(|tests| tests.iter().all(passes))
         };
-        let notes =
-            vec!["Each has its priority, and its live state in brackets. A acts, and M waits.".into()];
-        Shape::Prose(Prose {
-            rows: self.built.machines.iter().enumerate().map(row).collect(),
-            notes,
-            slider: None,
-        })
+        let written = plan
+            .states
+            .iter()
+            .enumerate()
+            .flat_map(|(from, state)| state.to.iter().map(move |it| (from, it)));
+        let transitions = written.filter_map(|(from, it)| {
+            let to = plan.states.iter().position(|state| state.name == it.state)?;
+            Some(TransitionView {
+                from,
+                to,
+                guard: it.when.clone(),
+                holds: it.when.as_ref().is_none_or(holds),
+            })
+        });
+        MachineView {
+            name: plan.name.clone(),
+            priority: self.priorities[index],
+            states: plan.states.iter().map(|state| state.name.clone()).collect(),
+            transitions: transitions.collect(),
+            live: now.outer,
+            live_name: now.name.clone(),
+        }
     }
 
     /// Each tick shows the initial of the machine that held the unit.

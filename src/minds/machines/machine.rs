@@ -6,7 +6,6 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::super::written::conditions;
-
 use crate::engine::{Choice, Error, Result, Role, Senses, Test, check_names, position};
 
 pub const MOST_RESOURCES: usize = 16;
@@ -77,6 +76,8 @@ pub struct Move {
 pub struct FlatState {
     /// Such as "holding > (puff, idle)".
     pub name: String,
+    /// The position of the outermost state among those that the file gives.
+    pub outer: usize,
     pub holds: Claim,
     pub does: Vec<Choice>,
     pub moves: Vec<Move>,
@@ -86,7 +87,7 @@ pub struct FlatState {
 pub struct Flat {
     pub name: String,
     priority: f32,
-    urges: Vec<(usize, f32)>,
+    pub urges: Vec<(usize, f32)>,
     pub states: Vec<FlatState>,
 }
 
@@ -177,7 +178,7 @@ impl Machine {
         let mut states = Vec::new();
         let mut numbers = HashMap::<Nest, usize>::from([(Nest::default(), 0)]);
         while let Some(nest) = nests.get(states.len()).cloned() {
-            let mut flat = FlatState { name: self.name_of(&nest), ..FlatState::default() };
+            let mut flat = FlatState { name: self.name_of(&nest), outer: nest.0, ..FlatState::default() };
             for (next, step) in self.unfold(&nest, &mut flat, resources, role)? {
                 let to = *numbers.entry(next.clone()).or_insert(nests.len());
                 nests.extend((to == nests.len()).then_some(next));

@@ -17,9 +17,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Kind, Mind, Payload, Probes, Reading, Result, Role, Seat, Senses, Storage, Stored,
-    capabilities, check_names,
+    By, Choice, Error, Kind, Mind, Payload, Probes, Query, Reading, Result, Role, Seat, Senses, Storage,
+    Stored, capabilities, check_names,
 };
+use crate::questions::IsAuthored;
 
 pub const KIND: Kind = Kind::new("state-machines", 1);
 
@@ -155,7 +156,8 @@ impl Machines {
                 .moves
                 .iter()
                 .filter(|it| !it.after.iter().any(is_under_way) && it.tests.iter().all(passes));
-            let stay = Offer { state, score: priority * f32::from(is_busy), is_idle: !is_busy };
+            let stay =
+                Offer { state, score: priority * f32::from(is_busy), is_idle: !is_busy, gives_way: false };
             // A move within one parallel machine is on top of what the others are doing.
             let goes_on = |to: usize| {
                 machine.states[to].does.iter().any(|it| now.does.contains(it) && is_under_way(it))
@@ -164,16 +166,29 @@ impl Machines {
                 state: it.to,
                 score: priority * (it.prefer + f32::from(goes_on(it.to))),
                 is_idle: false,
+                gives_way: it.prefer < 0.0,
             });
             let mut offers: Vec<Offer> = [stay].into_iter().chain(moves).collect();
             offers.sort_by(|a, b| b.score.total_cmp(&a.score));
             offers
         };
         self.offers = machines.iter().zip(&self.state.states).zip(&self.priorities).map(offers).collect();
+        self.drop_needless_yields();
         if self.params.blend {
             self.press();
         } else {
             self.take_turns();
+        }
+    }
+
+    /// A machine gives way only while another has something to do.
+    fn drop_needless_yields(&mut self) {
+        let has_work = |offers: &Vec<Offer>| offers.iter().any(|offer| !offer.is_idle && !offer.gives_way);
+        let busy = self.offers.iter().filter(|offers| has_work(offers)).count();
+        for offers in &mut self.offers {
+            if busy == usize::from(has_work(offers)) {
+                offers.retain(|offer| !offer.gives_way);
+            }
         }
     }
 
@@ -209,7 +224,7 @@ impl Machines {
         *at_work = (0..count).map(|step| (*at_work % count + step) % count).find(has_work).unwrap_or(0);
         for (machine, offers) in self.offers.iter_mut().enumerate().filter(|(machine, _)| machine != at_work)
         {
-            *offers = vec![Offer { state: states[machine], score: 0.0, is_idle: true }];
+            *offers = vec![Offer { state: states[machine], score: 0.0, is_idle: true, gives_way: false }];
         }
     }
 
@@ -260,7 +275,7 @@ impl Mind for Machines {
         seat.action.also.extend(actions);
         self.note_holders();
         if let Some(why) = &mut seat.why {
-            self.explain(why, seat.depth, &seat.action);
+            self.explain(why, seat.depth, &seat.action, &seat.senses);
         }
     }
 
@@ -273,6 +288,10 @@ impl Mind for Machines {
 
     fn interrupt(&mut self, _member: usize) {
         self.state.states.fill(0);
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|IsAuthored| Some(true));
     }
 
     fn bytes(&self) -> usize {

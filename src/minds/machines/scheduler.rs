@@ -14,6 +14,8 @@ pub struct Offer {
     pub score: f32,
     /// Whether it would only wait there.
     pub is_idle: bool,
+    /// Whether its transition has a preference below 0.
+    pub gives_way: bool,
 }
 
 pub struct Scheduler<'a> {

@@ -79,8 +79,8 @@ let mut states = [0; 3];
         let scheduler = Scheduler { machines: &built.machines, capacity: built.capacity, checks_safety: true };
         for _ in 0..30 {
             let offers = states.map(|state| {
-                let step = Offer { state: (state + 1) % 4, score: stream.below(9) as f32 - 2.5, is_idle: false };
-                let stay = Offer { state, score: 0.0, is_idle: true };
+                let step = Offer { state: (state + 1) % 4, score: stream.below(9) as f32 - 2.5, is_idle: false, gives_way: false };
+                let stay = Offer { state, score: 0.0, is_idle: true, gives_way: false };
                 if step.score > 0.0 { vec![step, stay] } else { vec![stay, step] }
             });
             let all = (0..8).map(|bits: usize| [0, 1, 2].map(|it| offers[it][bits >> it & 1]));

@@ -86,6 +86,11 @@ impl Mind for Strombom {
         let way = plan.as_ref().filter(|plan| !waits(plan)).map_or(Point::default(), |plan| plan.aim);
         seat.action.steer(&self.role, &[way.length(), way.unit().x, way.unit().y]);
         let Some(why) = &mut seat.why else { return };
+        if let Some(plan) = plan.as_ref().filter(|plan| !waits(plan)) {
+            why.link(format!("spread {}", figure(plan.spread.into())));
+            why.link(if plan.spread <= plan.allowed { "drive" } else { "collect" });
+            why.link(Compass::of(way).in_words());
+        }
         why.summary = match plan {
             None => "Stops: it sees no sheep outside the pen.".to_owned(),
             Some(plan) if waits(&plan) => {

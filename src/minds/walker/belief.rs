@@ -99,6 +99,11 @@ impl Belief {
         self.0.iter().filter(|(_, mass)| mass.is_wall()).map(|(&tile, _)| tile)
     }
 
+    /// In no fixed order.
+    pub fn free_tiles(&self) -> impl Iterator<Item = Tile> {
+        self.0.keys().copied().filter(|&tile| self.is_empty(tile))
+    }
+
     /// Those within so many tiles across and down, row by row.
     pub fn walls_near(&self, tile: Tile, range: i32) -> impl Iterator<Item = Tile> {
         let row = move |y| (-range..=range).map(move |x| Tile::new(tile.x + x, tile.y + y));

@@ -5,12 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::Legs;
 use super::belief::Belief;
 use crate::engine::params::params;
-use crate::engine::{Kind, Mind, Payload, Point, Result, Role, Seat, Storage, Stored, capabilities, figure};
+use crate::engine::{
+    Depth, Kind, Mind, Payload, Point, Result, Role, Seat, Storage, Stored, Tile, capabilities, figure,
+};
 
 pub const KIND: Kind = Kind::new("potential-field", 1);
 
 /// A wall pushes from within this many tiles of its centre.
 const INFLUENCE: f32 = 4.0;
+/// The heat map of the field reaches this many tiles from the walker.
+const SHOWN_RANGE: i32 = 6;
 
 params! {
     struct FieldParams {
@@ -41,6 +45,17 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Field { params, legs: Legs::new(role)?, belief }))
 }
 
+impl Field {
+    /// The pull and the pushes in `decide` are the slope of this.
+    fn potential(&self, at: Point, goal: Point) -> f32 {
+        let of_wall = |wall: Tile| {
+            let nearness = 1.0 / (at - wall.centre()).length().clamp(0.1, INFLUENCE) - 1.0 / INFLUENCE;
+            0.5 * self.params.repulsion * nearness * nearness
+        };
+        (goal - at).length() + self.belief.walls_near(at.tile(), INFLUENCE as i32).map(of_wall).sum::<f32>()
+    }
+}
+
 impl Mind for Field {
     capabilities!(Params(params), Storage);
 
@@ -60,6 +75,13 @@ impl Mind for Field {
                 figure(push.length().into())
             );
             why.stage("choice", why.summary.clone());
+            why.link(format!("pull 1, push {}", figure(push.length().into())));
+            why.link(format!("turn {turn:+.0}"));
+            if seat.depth == Depth::Mind {
+                let free = pose.surroundings(SHOWN_RANGE).filter(|&tile| !self.belief.is_wall(tile));
+                why.values =
+                    free.map(|tile| (tile, (-self.potential(tile.centre(), pose.goal)).into())).collect();
+            }
         }
     }
 

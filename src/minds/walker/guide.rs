@@ -53,6 +53,11 @@ impl Guide {
         Error::unless(self.route.iter().all(|&tile| is_near_a_map(tile.into())), "the route is out of range")
     }
 
+    /// The planned way, from the next tile to the goal.
+    pub fn route(&self) -> impl Iterator<Item = Point> {
+        self.route.iter().rev().map(|tile| tile.centre())
+    }
+
     pub fn advise(&mut self, method: Method, belief: &Belief, has_changed: bool, pose: Pose) -> Advice {
         match method {
             Method::Solver => self.escape(belief, pose),

@@ -4,6 +4,7 @@
 pub mod belief;
 pub mod field;
 pub mod guide;
+pub mod looks;
 pub mod roadmap;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use belief::Belief;
 
 use crate::bodies::walker::{Bearings, CONTROLS};
 use crate::bodies::{Bound, require_controls};
-use crate::engine::{Choice, Compass, Depth, MAX_SIDE, Point, Result, Role, Seat, route};
+use crate::engine::{Choice, Compass, Depth, MAX_SIDE, Point, Result, Role, Seat, Tile, route};
 
 /// A step stops this short of a tile that is not known to be empty.
 const CARE: f32 = 0.05;
@@ -28,6 +29,16 @@ pub struct Pose {
     pub at: Point,
     pub facing: Point,
     pub goal: Point,
+}
+
+impl Pose {
+    /// The tiles within a distance of the walker.
+    pub fn surroundings(self, range: i32) -> impl Iterator<Item = Tile> {
+        let here = self.at.tile();
+        let square = (-range..=range)
+            .flat_map(move |y| (-range..=range).map(move |x| Tile::new(here.x + x, here.y + y)));
+        square.filter(move |tile| (tile.centre() - self.at).length() <= range as f32)
+    }
 }
 
 #[derive(Clone)]
@@ -83,7 +94,8 @@ impl Legs {
         let why = seat.why.as_mut()?;
         why.score_by_nearness(&self.role, &seat.action.controls);
         if seat.depth == Depth::Mind {
-            why.letters.extend(belief.walls().map(|wall| (wall.centre(), '#')));
+            why.overlay.mark(belief.free_tiles(), looks::SEEN_BEFORE);
+            why.overlay.mark(belief.walls(), looks::BELIEVED_WALL);
         }
         let verb = if speed > 0.0 { "Walks" } else { "Turns to look" };
         let way = Compass::of(way).in_words();

@@ -81,7 +81,7 @@ impl Mind for Roadmap {
                 0 => format!("{step}, to its right, since this roadmap has no way to the goal."),
                 left => format!("{step}, to the next point of its roadmap; points left: {left}."),
             };
-            why.letters.extend(way.iter().map(|&point| (point, 'r')));
+            why.overlay.line(way.iter().copied().chain([pose.at]), super::looks::PLAN);
             why.stage("choice", why.summary.clone());
         }
     }

@@ -125,6 +125,9 @@ impl Mind for Written {
         let reasons = if rule.tests.is_empty() { "no rule above it fits" } else { &reasons };
         why.summary =
             format!("Chooses {} by rule {}: {reasons}.", self.role.action(rule.choice).in_words, first + 1);
+        why.link_senses(&self.role, &senses.readings, rule.tests.iter().map(|(sense, _)| *sense));
+        why.link(format!("rule {}", first + 1));
+        why.link(&self.role.action(rule.choice).name);
         why.scores = self.role.choices().map(|choice| (choice, (choice == rule.choice).into())).collect();
         why.stage(
             "first fit",

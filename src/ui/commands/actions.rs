@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use super::super::app::App;
-use super::super::panes::{Pane, TableState};
-use super::super::popup::Popup;
-use crate::debug::{Activity, Order, Pattern, Reply, Request};
+use super::super::panes::world::MapState;
+use super::super::panes::{Pane, TableState, events};
+use super::super::popup::{Popup, Topic};
+use super::super::theme::Scheme;
+use crate::debug::{Activity, Order, Pattern, Request};
 use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
 use crate::questions::LeadingAgents;
 
@@ -163,6 +165,9 @@ pub fn choose(app: &mut App) -> Result<()> {
         Pane::Breaks if view.brief.breakpoints.is_empty() => prompt(app, "break "),
         Pane::Breaks => app.ask(Request::ToggleBreak(app.panes.breaks.selected)),
         Pane::Watches => prompt(app, "watch "),
+        Pane::Events => events::entries(&view)
+            .get(app.panes.events.selected)
+            .map_or(Ok(()), |entry| app.ask(Request::Goto(entry.tick))),
         Pane::Mind(_) if app.panes.selected_sentence(&view).is_some() => moment(app, ""),
         Pane::Mind(_) => {
             app.panes.selected_setting(&view).map_or(Ok(()), |name| prompt(app, &format!("set mind.{name}=")))
@@ -193,8 +198,13 @@ pub fn overlay(app: &mut App, _: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn scale_map(app: &mut App, step: i8) -> Result<()> {
-    app.panes.map.rescale(step);
+pub fn with_map(app: &mut App, change: fn(&mut MapState)) -> Result<()> {
+    change(&mut app.panes.map);
+    Ok(())
+}
+
+pub fn theme(app: &mut App, wanted: &str) -> Result<()> {
+    app.theme.scheme = Scheme::find(wanted)?;
     Ok(())
 }
 
@@ -210,14 +220,15 @@ pub fn about(app: &mut App, _: &str) -> Result<()> {
     };
     let about = [view.brief.about.clone(), view.sim.world().notes().join(" ")];
     let paragraphs = about.into_iter().chain(view.sim.metrics().into_iter().map(metric)).collect();
-    app.popup = Some(Popup::reply(Reply::Text { title: view.brief.name.clone(), paragraphs }));
+    app.popup = Some(Popup::on(Topic::Text { title: view.brief.name.clone(), paragraphs }));
     Ok(())
 }
 
 pub fn legend(app: &mut App, _: &str) -> Result<()> {
     let looks = app.view()?.sim.world().looks();
-    Error::unless(!looks.is_empty(), "this world has no map, or only text on it")?;
-    app.popup = Some(Popup::legend(looks));
+    let lines = app.panes.map.legend.clone().completed(&looks, &app.theme).list();
+    Error::unless(!lines.is_empty(), "this world has no map, or only text on it")?;
+    app.popup = Some(Popup::on(Topic::Legend(lines)));
     Ok(())
 }
 

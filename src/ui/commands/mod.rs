@@ -8,7 +8,8 @@ pub use actions::{choose, paint};
 pub use table::SECTIONS;
 
 use super::app::{App, InputMode};
-use super::popup::{HelpSection, Popup};
+use super::picker::{Entry, Pick, Picker};
+use super::popup::{HelpSection, Popup, Topic};
 use crate::debug::Activity;
 use crate::engine::{Error, Result};
 
@@ -52,6 +53,8 @@ pub enum Argument {
     Setting,
     Sense,
     Action,
+    /// An action or a concept.
+    Alternative,
     Agent,
     Request,
     Mind,
@@ -60,6 +63,9 @@ pub enum Argument {
     File,
     /// Optional: without it, the command toggles.
     Switch,
+    Theme,
+    /// Optional: which of the files of a run.
+    Source,
 }
 
 impl Scope {
@@ -106,8 +112,10 @@ impl Command {
             Argument::Number => " N",
             Argument::Expression => " EXPR",
             Argument::Setting => " KEY=VALUE",
-            Argument::Sense => " SENSE=VALUE",
-            Argument::Action => " ACTION",
+            Argument::Sense => " NAME=VALUE",
+            Argument::Action | Argument::Alternative => " ACTION",
+            Argument::Theme => " THEME",
+            Argument::Source => " [PART]",
             Argument::Agent => " NAME",
             Argument::Request => " AGENT ACTION",
             Argument::Mind => " [ROLE=]M",
@@ -121,7 +129,7 @@ impl Command {
     pub fn check(&self, argument: &str) -> Result<()> {
         let fits = match self.argument {
             Argument::None => argument.is_empty(),
-            Argument::File | Argument::Switch => true,
+            Argument::File | Argument::Switch | Argument::Source => true,
             _ => !argument.is_empty(),
         };
         if fits { Ok(()) } else { Err(Error::new(format!("it is used as `{}`", self.usage()))) }
@@ -148,6 +156,17 @@ fn activity(app: &App) -> Option<Activity> {
     app.view.as_ref().map(|view| view.activity)
 }
 
+fn open_palette(app: &mut App, _: &str) -> Result<()> {
+    let entry = |command: &Command| Entry {
+        name: command.usage(),
+        aside: app.keymap.keys(command.name).map(|chord| chord.to_string()).collect::<Vec<_>>().join(" "),
+        about: command.about.to_owned(),
+        pick: Pick::Command(command.name),
+    };
+    app.picker = Some(Picker::new("Commands", all().map(entry).collect()));
+    Ok(())
+}
+
 /// Opens the help, with the keys as they are bound, or closes it.
 fn toggle_help(app: &mut App, _: &str) -> Result<()> {
     let entry = |command: &Command| {
@@ -157,7 +176,7 @@ fn toggle_help(app: &mut App, _: &str) -> Result<()> {
     let sections = SECTIONS
         .map(|(title, commands)| HelpSection { title, entries: commands.iter().map(entry).collect() });
     let is_open = app.popup.as_ref().is_some_and(Popup::is_help);
-    app.popup = (!is_open).then(|| Popup::help(sections.into()));
+    app.popup = (!is_open).then(|| Popup::on(Topic::Help(sections.into())));
     Ok(())
 }
 

@@ -2,11 +2,13 @@
 
 use super::super::app::{App, InputMode, Wish};
 use super::super::panes::Pane;
+use super::super::panes::world::MapState;
 use super::super::widgets::list::Nav;
 use super::actions::{self as act, number, switch};
-use super::{Argument, Command, Scope, activity, toggle_help};
+use super::{Argument, Command, Scope, activity, open_palette, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
+use crate::questions::WaitingMove;
 
 pub const SECTIONS: [(&str, &[Command]); 8] = [
     ("Time", TIME),
@@ -119,6 +121,17 @@ const DRIVING: &[Command] = &[
     .keys(&["enter"])
     .only(Scope::Drive)
     .hint(5, |_| Some("repeat")),
+    Command::new(
+        "wait",
+        "Stand still until there is nothing more to wait for, such as a red light",
+        |app, _| app.ask(Request::Wait),
+    )
+    .keys(&["d"])
+    .only(Scope::Drive)
+    .hint(1, |app| {
+        let view = app.view.as_ref()?;
+        view.sim.world().ask(&WaitingMove(view.focus)).map(|_| "wait")
+    }),
     Command::new("return", "Put the agent back where your demonstration began", |app, _| {
         app.ask(Request::Return)
     })
@@ -138,6 +151,12 @@ const DRIVING: &[Command] = &[
     Command::new("next-agent", "Focus on the next agent", act::next_agent)
         .keys(&["a"])
         .hint(6, |app| when(app.view.as_ref()?.sim.bodies().len() > 1, "next agent")),
+    Command::new(
+        "agents",
+        "List every agent with what it is doing, to search and to focus on one",
+        |app, _| app.ask(Request::Agents),
+    )
+    .keys(&["L"]),
     Command::new("agent", "Focus on an agent", |app, name| {
         app.ask(Request::Focus(app.view()?.sim.agent(name)?))
     })
@@ -173,17 +192,25 @@ const ASKING: &[Command] = &[
         .keys(&["i"])
         .hint(3, |app| when(is_on(app, &Pane::Stages), "next stage")),
     Command::new("previous-stage", "Step back through the stages", act::previous_stage).keys(&["I"]),
-    Command::new("whynot", "What an action scored, what beat it, and what would change that", |app, text| {
-        app.ask(Request::WhyNot(text.into()))
-    })
-    .takes(Argument::Action),
-    Command::new("whatif", "Decide again on altered senses, beside the real decision", |app, text| {
-        app.ask(Request::WhatIf(text.into()))
-    })
+    Command::new(
+        "whynot",
+        "Why an action lost or a concept did not fire, and what would change that",
+        |app, text| app.ask(Request::WhyNot(text.into())),
+    )
+    .takes(Argument::Alternative),
+    Command::new(
+        "whatif",
+        "What changes with altered senses or concepts; add `for TICKS` to play both futures",
+        |app, text| app.ask(Request::WhatIf(text.into())),
+    )
     .takes(Argument::Sense),
+    Command::new("events", "List what has happened; Enter goes to the selected event", |app, _| {
+        act::show(app, Pane::Events)
+    })
+    .keys(&["E"]),
     Command::new("break", "Stop where an expression holds", |app, text| app.ask(Request::Break(text.into())))
         .takes(Argument::Expression),
-    Command::new("breaks", "List the breakpoints", |app, _| act::show(app, Pane::Breaks)),
+    Command::new("breaks", "List the breakpoints", |app, _| act::show(app, Pane::Breaks)).keys(&["K"]),
     Command::new("toggle", "Turn a breakpoint off or on", |app, text| {
         app.ask(Request::ToggleBreak(act::position(text)?))
     })
@@ -196,13 +223,15 @@ const ASKING: &[Command] = &[
         act::show(app, Pane::Watches).and(app.ask(Request::Watch(text.into())))
     })
     .takes(Argument::Expression),
+    Command::new("watches", "List the watches", |app, _| act::show(app, Pane::Watches)).keys(&["W"]),
     Command::new("unwatch", "Delete a watch", |app, text| {
         app.ask(Request::DeleteWatch(act::position(text)?))
     })
     .takes(Argument::Number),
     Command::new("branches", "List the branches and compare their curves", |app, _| {
         act::show(app, Pane::Branches)
-    }),
+    })
+    .keys(&["H"]),
 ];
 
 const EDITING: &[Command] = &[
@@ -221,7 +250,15 @@ const EDITING: &[Command] = &[
         app.ask(Request::Mind(text.into()))
     })
     .takes(Argument::Mind),
-    Command::new("reload", "Read the minds' rule files again", |app, _| app.ask(Request::Reload)),
+    Command::new(
+        "source",
+        "Edit the mind, one of its maps or rule files, or the `world`, in $EDITOR",
+        |app, text| app.order(Order::Draft(text.into())),
+    )
+    .takes(Argument::Source),
+    Command::new("reload", "Read the minds' files again: rules, cognitive maps and machines", |app, _| {
+        app.ask(Request::Reload)
+    }),
     Command::new("freeze", "Stop learning and exploring, or start again", |app, text| {
         app.ask(Request::Freeze(switch(text, app.view()?.sim.is_frozen())?))
     })
@@ -310,6 +347,10 @@ const LOOKING: &[Command] = &[
         .hint(2, |app| when(is_in(app, InputMode::Watch), "pane")),
     Command::new("previous-pane", "Focus on the previous pane", |app, _| act::cycle_panes(app, -1))
         .keys(&["shift-tab"]),
+    Command::new("senses", "Show the senses; `1` is the map, `2` is why, and `3` to `9` are the mind's panes", |app, _| act::show(app, Pane::Senses)).keys(&["v"]),
+    Command::new("curves", "Show the learning curves", |app, _| act::show(app, Pane::Curves)).keys(&["c"]),
+    Command::new("params", "Show the parameters", |app, _| act::show(app, Pane::Params)).keys(&["P"]),
+    Command::new("theme", "Change the colours: `dark`, `light`, `plain` or a theme file", act::theme).takes(Argument::Theme),
     Command::new("zoom", "Let the focused pane fill the screen, or go back", act::zoom)
         .keys(&["z"])
         .hint(6, |app| Some(if app.panes.zoomed { "all panes" } else { "zoom" })),
@@ -318,8 +359,8 @@ const LOOKING: &[Command] = &[
         .hint(5, |app| {
             when(is_on(app, &Pane::World) && app.view.as_ref()?.sim.bodies().len() == 1, "best moves")
         }),
-    Command::new("map-smaller", "Draw the map smaller", |app, _| act::scale_map(app, -1)).keys(&["m"]),
-    Command::new("map-larger", "Draw the map larger", |app, _| act::scale_map(app, 1)).keys(&["M"]),
+    Command::new("map-smaller", "Draw the map smaller", |app, _| act::with_map(app, MapState::shrink)).keys(&["m"]),
+    Command::new("map-larger", "Draw the map larger", |app, _| act::with_map(app, MapState::enlarge)).keys(&["M"]),
     moving("up", "Move up within the pane", |app, _| app.navigate(Nav::Up)).keys(&["up", "k"]),
     moving("down", "Move down", |app, _| app.navigate(Nav::Down)).keys(&["down", "j"]),
     moving("left", "Move left, or to the previous column, stage or curve", |app, _| app.navigate(Nav::Left))
@@ -327,12 +368,12 @@ const LOOKING: &[Command] = &[
     moving("right", "Move right, or to the next", |app, _| app.navigate(Nav::Right)).keys(&["right", "l"]),
     moving("page-up", "Move a page up", |app, _| app.navigate(Nav::PageUp)).keys(&["pageup"]),
     moving("page-down", "Move a page down", |app, _| app.navigate(Nav::PageDown)).keys(&["pagedown"]),
-    moving("top", "Move to the top; on the map, follow the agent again", |app, _| app.navigate(Nav::Top))
+    moving("top", "Move to the top; on the map or a graph, follow the agent again", |app, _| app.navigate(Nav::Top))
         .keys(&["home", "g"]),
     moving("bottom", "Move to the bottom", |app, _| app.navigate(Nav::Bottom)).keys(&["end", "G"]),
     Command::new(
         "choose",
-        "Open the selected world or branch, toggle the breakpoint, or set the parameter, clamp or weight",
+        "Open the selected world, branch or event, toggle the breakpoint, or set the parameter, clamp or weight",
         |app, _| act::choose(app),
     )
     .keys(&["enter"])
@@ -342,6 +383,7 @@ const LOOKING: &[Command] = &[
         Pane::Breaks => Some("on/off"),
         Pane::Branches => Some("switch"),
         Pane::Params => Some("set"),
+Pane::Events => Some("go there"),
         Pane::Mind(_) => app.panes.selected_setting(app.view.as_ref()?).map(|_| "set"),
         _ => None,
     }),
@@ -356,6 +398,10 @@ const WORKBENCH: &[Command] = &[
         .keys(&["?", "f1"])
         .only(Scope::Always)
         .hint(0, |_| Some("help")),
+    Command::new("palette", "Search the commands, and run one", open_palette)
+        .keys(&["/", "ctrl-p"])
+        .only(Scope::Always)
+        .hint(4, |_| Some("search")),
     Command::new("tour", "Start the guided tour, or go on with it", |app, _| app.tour_on())
         .keys(&["N"])
         .only(Scope::Tour)

@@ -17,11 +17,6 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, beliefs: &Beliefs) {
         ]
     };
     let rows: Vec<BarRow> = beliefs.rows.iter().flat_map(pair).take(rest.height.into()).collect();
-    bars::draw(
-        canvas.buf,
-        rest,
-        &rows,
-        bars::scale(rows.iter().filter_map(|row| row.value.map(f64::abs)).chain([1.0])),
-    );
+    bars::draw(canvas.buf, rest, &rows, bars::scale(rows.iter().filter_map(|row| row.value).chain([1.0])));
     canvas.footer = "believed, against true".into();
 }

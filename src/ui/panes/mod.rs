@@ -4,10 +4,15 @@ mod beliefs;
 mod branches;
 mod breaks;
 mod curves;
+pub mod events;
 mod graph;
+mod history;
 mod lanes;
+mod machines;
 mod params;
+mod population;
 mod prose;
+mod rule_grid;
 mod rule_table;
 mod rules;
 pub mod senses;
@@ -28,6 +33,7 @@ pub use rule_table::TableState;
 
 use super::theme::{DIM, SELECTED};
 use super::widgets::list::{ListState, Nav};
+use super::widgets::sticky::Sticky;
 use super::widgets::{bars, paragraph, put};
 use super::{Keymap, Theme};
 use crate::debug::View;
@@ -45,6 +51,7 @@ pub enum Pane {
     Breaks,
     Branches,
     Params,
+    Events,
     Why,
     Senses,
 }
@@ -60,10 +67,37 @@ impl Pane {
             Self::Breaks,
             Self::Branches,
             Self::Params,
+            Self::Events,
             Self::Why,
             Self::Senses,
         ];
         view.has_map().then_some(Self::World).into_iter().chain(own).chain(rest).collect()
+    }
+
+    /// Those that the digits open, from 1.
+    pub fn numbered(view: &View) -> Vec<Self> {
+        let own = view.shown.thought.why.panes.iter().map(|section| Self::Mind(section.title));
+        [Self::World, Self::Why].into_iter().chain(own).take(9).collect()
+    }
+
+    /// The key that opens it just now. While a person drives or edits, the digits have other uses.
+    pub fn key(&self, view: &View, keymap: &Keymap, has_digits: bool) -> Option<String> {
+        let command = match self {
+            Self::World | Self::Why | Self::Mind(_) => {
+                let position =
+                    Self::numbered(view).iter().position(|pane| pane == self).filter(|_| has_digits)?;
+                return Some((position + 1).to_string());
+            }
+            Self::Stages => "next-stage",
+            Self::Curves => "curves",
+            Self::Watches => "watches",
+            Self::Breaks => "breaks",
+            Self::Branches => "branches",
+            Self::Params => "params",
+            Self::Events => "events",
+            Self::Senses => "senses",
+        };
+        keymap.keys(command).next().map(|chord| chord.to_string())
     }
 
     pub fn title(&self, view: &View) -> String {
@@ -90,7 +124,7 @@ pub enum Target {
 pub struct Canvas<'a> {
     pub buf: &'a mut Buffer,
     pub view: &'a View,
-    pub theme: Theme,
+    pub theme: &'a Theme,
     pub keymap: &'a Keymap,
     pub targets: &'a mut Vec<(Rect, Target)>,
     pub pane: &'a Pane,
@@ -105,7 +139,7 @@ impl Canvas<'_> {
         paragraph(self.buf, area, text, DIM);
     }
 
-    /// Draws the part of a list that fits. The selection has a mark, since reverse video can be lost.
+    /// Draws the part of a list that fits. The selection has a mark, since its background can be lost.
     fn list(
         &mut self,
         area: Rect,
@@ -133,7 +167,7 @@ impl Canvas<'_> {
         let (shown, left) = rows.split_at(bars::room(area, &rows).min(rows.len()));
         bars::draw(self.buf, area, shown, bars::scale(bars.iter().map(|bar| bar.value)));
         let more = format!(" {} more; {} zooms", left.len(), self.keymap.how("zoom"));
-        super::widgets::put(self.buf, last, 0, more);
+        put(self.buf, last, 0, more);
     }
 }
 
@@ -149,8 +183,13 @@ pub struct Panes {
     pub watches: ListState,
     pub branches: ListState,
     pub params: ListState,
+    pub events: ListState,
+    /// The rows that are kept for the explanation.
+    pub why_rows: Sticky,
     tables: BTreeMap<&'static str, TableState>,
-    /// For the mind's panes that are not tables.
+    /// For the mind's panes that are neither tables nor graphs.
+    lists: BTreeMap<&'static str, ListState>,
+    machines: machines::Diagrams,
     graphs: BTreeMap<&'static str, graph::GraphState>,
     /// Which metric the curves show.
     metric: usize,
@@ -212,7 +251,7 @@ impl Panes {
     pub fn selected_setting<'a>(&self, view: &'a View) -> Option<&'a str> {
         let Pane::Mind(title) = self.focus else { return None };
         let Shape::Graph(graph) = own_shape(view, title)? else { return None };
-        self.graphs.get(title).copied().unwrap_or_default().setting(graph)
+        self.graphs.get(title).map(|state| state.walk).unwrap_or_default().setting(graph)
     }
 
     /// The selected rule, if a table has the focus.
@@ -228,7 +267,7 @@ impl Panes {
 
     pub fn selected_sentence<'a>(&self, view: &'a View) -> Option<&'a RuleRow> {
         let (rows, Pane::Mind(title)) = (&self.focused_prose(view)?.rows, &self.focus) else { return None };
-        rows.get(self.graphs.get(title).map_or(0, |state| state.nodes.selected)).or(rows.last())
+        rows.get(self.lists.get(title).map_or(0, |list| list.selected)).or(rows.last())
     }
 
     fn list(&mut self, pane: &Pane) -> Option<&mut ListState> {
@@ -237,6 +276,7 @@ impl Panes {
             Pane::Watches => Some(&mut self.watches),
             Pane::Branches => Some(&mut self.branches),
             Pane::Params => Some(&mut self.params),
+            Pane::Events => Some(&mut self.events),
             _ => None,
         }
     }
@@ -245,7 +285,8 @@ impl Panes {
         match pane {
             Pane::Mind(title) => {
                 self.tables.entry(title).or_default().pick(row);
-                self.graphs.entry(title).or_default().nodes.selected = row;
+                self.graphs.entry(title).or_default().walk.go_to(row);
+                self.lists.entry(title).or_default().selected = row;
             }
             Pane::Stages => self.stages.table.pick(row),
             _ => self.list(&pane).into_iter().for_each(|list| list.selected = row),
@@ -258,8 +299,9 @@ impl Panes {
             (Pane::World, _) => self.map.navigate(nav, view),
             (Pane::Mind(title), _) => match own_shape(view, title) {
                 Some(Shape::Rules(table)) => self.tables.entry(title).or_default().navigate(nav, table),
-                Some(Shape::Graph(graph)) => self.graphs.entry(title).or_default().navigate(nav, graph),
-                _ => self.graphs.entry(title).or_default().nodes.select(nav),
+                Some(Shape::Graph(graph)) => self.graphs.entry(title).or_default().walk.navigate(nav, graph),
+                Some(Shape::History(_)) => self.lists.entry(title).or_default().scroll(nav),
+                _ => self.lists.entry(title).or_default().select(nav),
             },
             (Pane::Stages, _) => self.stages.navigate(nav, view),
             (Pane::Senses, _) => self.senses.scroll(nav),
@@ -271,43 +313,36 @@ impl Panes {
         }
     }
 
+    fn draw_own(&mut self, canvas: &mut Canvas<'_>, area: Rect, title: &'static str) {
+        let Some(shape) = own_shape(canvas.view, title) else { return };
+        let list = self.lists.entry(title).or_default();
+        match shape {
+            Shape::Rules(table) => rules::draw(canvas, area, table, self.tables.entry(title).or_default()),
+            Shape::Population(rules) => own_table(canvas.view, rules)
+                .into_iter()
+                .for_each(|table| population::draw(canvas, area, table)),
+            Shape::Prose(sentences) => prose::draw(canvas, area, sentences, list),
+            Shape::Bars(bars) => canvas.bars(area, bars),
+            Shape::Graph(graph) => graph::draw(canvas, area, graph, self.graphs.entry(title).or_default()),
+            Shape::History(history) => history::draw(canvas, area, history, list),
+            Shape::Machines(all) => machines::draw(canvas, area, all, list, &mut self.machines),
+            Shape::Table(rows) => table::draw(canvas, area, rows, list),
+            Shape::Sets(all) => sets::draw(canvas, area, all, list),
+            Shape::Lanes(all) => lanes::draw(canvas, area, all, list),
+            Shape::Course(course) => lanes::draw_course(canvas, area, course),
+            Shape::Beliefs(beliefs) => beliefs::draw(canvas, area, beliefs),
+            Shape::Empty(reason) => canvas.empty(area, reason),
+        }
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect) {
         match canvas.pane {
             Pane::World => {
                 let rule = self.selected_rule(canvas.view).filter(|rule| !rule.tests.is_empty());
                 world::draw(canvas, area, &mut self.map, rule);
             }
-            Pane::Mind(title) => match own_shape(canvas.view, title) {
-                Some(Shape::Rules(table)) => {
-                    rules::draw(canvas, area, table, self.tables.entry(title).or_default())
-                }
-                Some(Shape::Prose(sentences)) => {
-                    prose::draw(canvas, area, sentences, &mut self.graphs.entry(title).or_default().nodes)
-                }
-                Some(Shape::Bars(bars)) => canvas.bars(area, bars),
-                Some(Shape::Graph(graph)) => {
-                    graph::draw(canvas, area, graph, self.graphs.entry(title).or_default())
-                }
-                Some(Shape::History(history)) => watches::draw_history(
-                    canvas,
-                    area,
-                    history,
-                    &mut self.graphs.entry(title).or_default().nodes,
-                ),
-                Some(Shape::Table(rows)) => {
-                    table::draw(canvas, area, rows, &mut self.graphs.entry(title).or_default().nodes)
-                }
-                Some(Shape::Sets(all)) => {
-                    sets::draw(canvas, area, all, &mut self.graphs.entry(title).or_default().nodes)
-                }
-                Some(Shape::Lanes(all)) => {
-                    lanes::draw(canvas, area, all, &mut self.graphs.entry(title).or_default().nodes)
-                }
-                Some(Shape::Course(course)) => lanes::draw_course(canvas, area, course),
-                Some(Shape::Beliefs(beliefs)) => beliefs::draw(canvas, area, beliefs),
-                Some(Shape::Empty(reason)) => canvas.empty(area, reason),
-                None => {}
-            },
+            Pane::Mind(title) => self.draw_own(canvas, area, title),
+            Pane::Events => events::draw(canvas, area, &mut self.events),
             Pane::Stages => stages::draw(canvas, area, &mut self.stages),
             Pane::Curves => curves::draw(canvas, area, self.metric),
             Pane::Watches => watches::draw(canvas, area, &mut self.watches),

@@ -3,16 +3,14 @@
 use std::cmp::Ordering;
 
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 
-use super::super::theme::{BOLD, DIM, PERSON, PLAIN, STRONG};
+use super::super::theme::BOLD;
 use super::super::widgets::list::ListState;
-use super::super::widgets::{cut_top, pad, put};
+use super::super::widgets::{cut_top, put};
+use super::rule_grid::{Grid, Sort};
 use super::{Canvas, Nav};
-use crate::engine::{RuleId, RuleRow, RuleTable, Standing, figure};
-
-/// The mark of the selection, then those of the standing and the origin.
-const MARKS_WIDTH: usize = 3;
+use crate::engine::{RuleId, RuleRow, RuleTable, Standing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Filter {
@@ -21,14 +19,6 @@ pub enum Filter {
     MatchSet,
     ActionSet,
     Taught,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Sort {
-    Standing,
-    Condition,
-    Action,
-    Number(usize),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,11 +40,6 @@ enum Selection {
     Position,
     /// It follows the rule as the order changes.
     Rule(RuleId),
-}
-
-/// A number in five columns or so, which keeps a space between it and the last.
-fn compact(number: f64) -> String {
-    Some(figure(number)).filter(|usual| usual.len() <= 5).unwrap_or_else(|| format!("{number:.0e}"))
 }
 
 impl TableState {
@@ -106,13 +91,14 @@ impl TableState {
         };
         let mut rows: Vec<&RuleRow> = table.rows.iter().filter(wanted).collect();
         let sort = self.sort(table);
+        let rank =
+            |row: &RuleRow| (row.standing == Standing::Acting, table.fate(row.id).is_some(), row.standing);
         let falling =
             |a: &RuleRow, b: &RuleRow, column: usize| b.numbers[column].total_cmp(&a.numbers[column]);
         rows.sort_by(|a, b| {
             let order = match sort {
-                Sort::Standing => b
-                    .standing
-                    .cmp(&a.standing)
+                Sort::Standing => rank(b)
+                    .cmp(&rank(a))
                     .then(table.weight.map_or(Ordering::Equal, |column| falling(a, b, column))),
                 Sort::Condition => a.condition.cmp(&b.condition),
                 Sort::Action => a.choice.cmp(&b.choice).then_with(|| a.action.cmp(&b.action)),
@@ -146,56 +132,10 @@ impl TableState {
         table: &'a RuleTable,
     ) -> (Option<&'a RuleRow>, usize) {
         let rows = self.rows(table);
-        let sort = self.sort(table);
-        let widest = |text: fn(&RuleRow) -> &str, least| {
-            table.rows.iter().map(|row| text(row).len()).fold(least, usize::max)
-        };
-        let action_width = widest(|row| &row.action, 2) + 1;
-        let room = usize::from(area.width).saturating_sub(MARKS_WIDTH + action_width);
-        let column_width = |column: usize| (table.columns[column].len() + 1).max(6);
-        let reserved = if table.columns.is_empty() { 0 } else { column_width(0) };
-        let condition_width =
-            widest(|row| &row.condition, table.heading.len().max(6)).min(room.saturating_sub(reserved));
-        let fits = |columns: &[usize]| {
-            condition_width + columns.iter().map(|&column| column_width(column)).sum::<usize>() <= room
-        };
-        let mut columns: Vec<usize> = (0..table.columns.len()).collect();
-        // The column that orders the rows is the last to go.
-        while let Some(spare) =
-            columns.iter().rposition(|&column| sort != Sort::Number(column)).filter(|_| !fits(&columns))
-        {
-            columns.remove(spare);
-        }
-
-        let arrow = if self.reversed { '▲' } else { '▼' };
-        let heading =
-            |name: &str, key: Sort| if key == sort { format!("{arrow}{name}") } else { format!(" {name}") };
-        let mut header = pad(&heading("", Sort::Standing), MARKS_WIDTH - 1)
-            + &pad(&heading(table.heading, Sort::Condition), condition_width + 1);
-        header += &pad(&heading("do", Sort::Action), action_width);
-        header.extend(
-            columns
-                .iter()
-                .map(|&c| format!("{:>1$}", heading(table.columns[c], Sort::Number(c)), column_width(c))),
-        );
+        let grid = Grid::new(table, area.width, self.sort(table));
         let (top, body) = cut_top(area, 1);
-        put(canvas.buf, top, 0, Line::styled(header, BOLD));
-
-        canvas.list(body, &mut self.list, rows.len(), |index| {
-            let row = rows[index];
-            let (standing, style) = [(" ", DIM), ("M", PLAIN), ("A", STRONG)][row.standing as usize];
-            let origin = [" ", "T", "P", "P"][usize::from(row.taught) + 2 * usize::from(row.pinned)];
-            let numbers: String = columns
-                .iter()
-                .map(|&c| format!("{:>1$}", compact(row.numbers[c]), column_width(c)))
-                .collect();
-            let text = format!(
-                "{} {}{numbers}",
-                pad(&row.condition, condition_width),
-                pad(&row.action, action_width - 1)
-            );
-            vec![Span::styled(standing, style), Span::styled(origin, PERSON), Span::styled(text, style)]
-        });
+        put(canvas.buf, top, 0, Line::styled(grid.header(if self.reversed { '▲' } else { '▼' }), BOLD));
+        canvas.list(body, &mut self.list, rows.len(), |index| grid.row(rows[index]));
         (rows.get(self.list.selected).copied(), rows.len())
     }
 }

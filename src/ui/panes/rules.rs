@@ -7,7 +7,7 @@ use super::super::theme::{DIM, PLAIN, style};
 use super::super::widgets::{cut_bottom, cut_left, paragraph, picture, put};
 use super::rule_table::Filter;
 use super::{Canvas, TableState};
-use crate::engine::{Role, RuleRow, RuleTable, Test, figure};
+use crate::engine::{Fate, Role, RuleRow, RuleTable, Test, figure};
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable, state: &mut TableState) {
     if table.rows.is_empty() {
@@ -32,6 +32,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable, state: &mut 
         any(|row| row.pinned, ", P pinned")
     );
     canvas.footer = match state.filter {
+        Filter::All if !table.fates.is_empty() => {
+            let born = table.fates.iter().filter(|(_, fate)| *fate == Fate::Born).count();
+            let deleted = table.fates.len() - born;
+            format!("+ {born} born, x {deleted} deleted; {} in all", count.saturating_sub(deleted))
+        }
         Filter::All => format!("{legend}; {count} in all"),
         Filter::MatchSet => format!("match set: {count} of {}", table.rows.len()),
         Filter::ActionSet => format!("action set: {count} of {}", table.rows.len()),

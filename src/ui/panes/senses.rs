@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::theme::{DIM, PLAIN, STRONG, style};
+use super::super::theme::{ACCENT, DIM, PLAIN, STRONG, style};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_left, pad, picture, put};
 use super::Canvas;
@@ -15,8 +15,17 @@ use crate::engine::{Look, Reading, Role, Sense, SenseKind, figure};
 const MOST_SIGHTINGS: usize = 300;
 
 pub fn title(view: &View) -> String {
+    let role = view.sim.role(view.focus);
     let title = if view.shown.tense == Tense::Next { "Senses" } else { "Sensed" };
-    format!("{title} at {}", view.shown.position.tile())
+    let is_place_telling = picture::suits(role) || role.locates;
+    if is_place_telling { format!("{title} at {}", view.shown.position.tile()) } else { title.to_owned() }
+}
+
+/// Each sense with its position, those that the decision turned on first.
+fn by_importance<'a>(role: &'a Role, mattered: &[usize]) -> Vec<(usize, &'a Sense)> {
+    let mut senses: Vec<_> = role.senses.iter().enumerate().collect();
+    senses.sort_by_key(|(index, _)| mattered.iter().position(|sense| sense == index).unwrap_or(usize::MAX));
+    senses
 }
 
 pub fn height(view: &View, width: u16) -> u16 {
@@ -41,7 +50,7 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
             ]
         })
     } else if role.senses.iter().any(|sense| sense.slot.is_some()) {
-        things(role, reading)
+        things(role, &thought.why.mattered, reading)
     } else {
         let name_width = role.senses.iter().map(|sense| sense.name.len()).max().unwrap_or(0);
         let value_width = if role.senses.iter().all(|sense| sense.kind == SenseKind::Flag && !sense.optional)
@@ -53,13 +62,17 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
             longest.unwrap_or(0).min(usize::from(width).saturating_sub(name_width + 1)).max(8)
         };
         let cell = |(index, sense): (usize, &crate::engine::Sense)| {
-            let style = if reading(index) == Reading::Absent { DIM } else { PLAIN };
+            let (name, value) = match reading(index) {
+                _ if thought.why.mattered.contains(&index) => (ACCENT, STRONG),
+                Reading::Absent => (DIM, DIM),
+                _ => (DIM, PLAIN),
+            };
             [
-                Span::styled(pad(&sense.name, name_width + 1), DIM),
-                Span::styled(pad(&sense.show(reading(index)), value_width), style),
+                Span::styled(pad(&sense.name, name_width + 1), name),
+                Span::styled(pad(&sense.show(reading(index)), value_width), value),
             ]
         };
-        let cells: Vec<_> = role.senses.iter().enumerate().map(cell).collect();
+        let cells: Vec<_> = by_importance(role, &thought.why.mattered).into_iter().map(cell).collect();
         cells
             .chunks((usize::from(width) / (name_width + 1 + value_width)).max(1))
             .map(|row| row.concat().into())
@@ -80,8 +93,8 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-/// A line for each thing in view, after one for the senses that belong to none.
-fn things(role: &Role, reading: impl Fn(usize) -> Reading) -> Vec<Line<'static>> {
+/// A line for each thing in view, and one for the senses that belong to none. Those that mattered come first.
+fn things(role: &Role, mattered: &[usize], reading: impl Fn(usize) -> Reading) -> Vec<Line<'static>> {
     let mut senses: Vec<_> =
         role.senses.iter().enumerate().filter(|it| reading(it.0) != Reading::Absent).collect();
     senses.sort_by_key(|(_, sense)| sense.slot.is_some());
@@ -98,10 +111,13 @@ fn things(role: &Role, reading: impl Fn(usize) -> Reading) -> Vec<Line<'static>>
             }
         };
         let (flags, others): (Vec<_>, Vec<_>) = senses.iter().partition(|it| it.1.kind == SenseKind::Flag);
-        let heading = slot.iter().map(|slot| Span::styled(pad(slot, 17), DIM));
+        let style = if senses.iter().any(|(index, _)| mattered.contains(index)) { ACCENT } else { DIM };
+        let heading = slot.iter().map(|slot| Span::styled(pad(slot, 17), style));
         heading.chain(flags.iter().chain(&others).filter_map(part)).collect()
     };
-    senses.chunk_by(|a, b| a.1.slot == b.1.slot).map(line).collect()
+    let mut things: Vec<_> = senses.chunk_by(|a, b| a.1.slot == b.1.slot).collect();
+    things.sort_by_key(|senses| !senses.iter().any(|(index, _)| mattered.contains(index)));
+    things.into_iter().map(line).collect()
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, scroll: &mut ListState) {

@@ -1,4 +1,4 @@
-//! The bar of history, with takeovers, edits and breakpoint hits; or the progress of a long jump.
+//! The bar of history, with events, takeovers, edits and breakpoint hits; or the progress of a long jump.
 
 use std::ops::RangeInclusive;
 
@@ -7,17 +7,37 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::super::theme::{ACCENT, BAD, DIM, GOOD, PERSON, STRONG};
+use super::super::theme::{ACCENT, BAD, DIM, GOOD, PERSON, STRONG, style};
 use super::super::widgets::{clip, cut_left, put};
 use super::Target;
-use crate::debug::{Activity, Event, View};
+use crate::debug::{Activity, Event, Happening, View};
+use crate::engine::Palette;
+use crate::questions::Gravity;
 
-fn look(event: Event) -> (&'static str, &'static str, Style) {
+pub fn kind(happening: &Happening) -> Event {
+    if happening.gravity == Gravity::Routine { Event::Routine } else { Event::Notable }
+}
+
+/// Its mark, its name and its style.
+pub fn look(event: Event) -> (&'static str, &'static str, Style) {
     match event {
+        Event::Routine => ("│", "routine", ACCENT),
+        Event::Notable => ("◆", "event", style(Palette::Warning)),
         Event::Takeover => ("▓", "driven", PERSON),
         Event::Edit => ("+", "edit", GOOD),
         Event::Hit => ("●", "hit", BAD),
     }
+}
+
+/// What the bar marks, the least important first. Routine events are left out once they would fill it.
+fn marks(view: &View, width: u16) -> Vec<(RangeInclusive<u64>, Event)> {
+    let log = view.log.iter().filter(|it| view.span.contains(&it.tick));
+    let mut marks: Vec<_> = log.map(|it| (it.tick..=it.tick, kind(it))).collect();
+    if marks.len() > usize::from(width / 4) {
+        marks.retain(|(_, event)| *event != Event::Routine);
+    }
+    marks.extend(view.events.iter().cloned());
+    marks
 }
 
 /// The tick that a column of the bar stands for.
@@ -30,6 +50,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, targets: &mut Vec<(Rect, 
     let first = *view.span.start();
     let tick = view.sim.tick();
     let mut last = *view.span.end();
+    let marks = marks(view, area.width);
     let mut after: Vec<Span<'_>> = Vec::new();
     if let Activity::Going(target, _) = view.activity {
         last = last.max(target);
@@ -40,9 +61,9 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, targets: &mut Vec<(Rect, 
             DIM,
         ));
     } else {
-        for event in [Event::Takeover, Event::Edit, Event::Hit]
+        for event in [Event::Routine, Event::Notable, Event::Takeover, Event::Edit, Event::Hit]
             .into_iter()
-            .filter(|kind| view.events.iter().any(|(_, e)| e == kind))
+            .filter(|kind| marks.iter().any(|(_, e)| e == kind))
         {
             let (glyph, name, style) = look(event);
             after.extend([Span::styled(format!("  {glyph}"), style), Span::styled(format!(" {name}"), DIM)]);
@@ -62,7 +83,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, targets: &mut Vec<(Rect, 
             / u128::from(last - first).max(1)) as usize
     };
     let mut events: Vec<Option<Event>> = vec![None; bar.width.into()];
-    for (ticks, event) in &view.events {
+    for (ticks, event) in &marks {
         // A move fills the whole of its tick; the others are moments.
         let end = if *event == Event::Takeover {
             column(ticks.end() + 1).saturating_sub(1)

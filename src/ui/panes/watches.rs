@@ -13,11 +13,12 @@ use crate::engine::figure;
 
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-/// The heights reach at least from the one end of `span` to the other.
-fn strip(values: &[Option<f64>], width: usize, span: (f64, f64)) -> String {
+fn strip(values: &[Option<f64>], width: usize) -> String {
     let values = &values[values.len().saturating_sub(width)..];
-    let (low, high) =
-        values.iter().flatten().fold(span, |(low, high), &value| (value.min(low), value.max(high)));
+    let (low, high) = values
+        .iter()
+        .flatten()
+        .fold((f64::MAX, f64::MIN), |(low, high), &value| (value.min(low), value.max(high)));
     let level = |value: f64| LEVELS[(((value - low) / (high - low) * 7.0).round() as usize).min(7)];
     values.iter().map(|value| value.map_or(' ', level)).collect()
 }
@@ -45,13 +46,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
         let watch = &watches[index];
         let room = width.saturating_sub(name_width + 9);
         let label = pad(&format!("{} {}", index + 1, watch.expression), name_width) + &pad(&latest(watch), 8);
-        vec![
-            Span::raw(label),
-            Span::styled(
-                strip(watch.values.as_deref().unwrap_or_default(), room, (f64::MAX, f64::MIN)),
-                ACCENT,
-            ),
-        ]
+        vec![Span::raw(label), Span::styled(strip(watch.values.as_deref().unwrap_or_default(), room), ACCENT)]
     });
     let watch = &watches[list.selected];
     match &watch.values {
@@ -76,32 +71,4 @@ fn plot(canvas: &mut Canvas<'_>, area: Rect, name: &str, values: &[Option<f64>])
         area,
         canvas.theme,
     );
-}
-
-/// The same for the values that a mind has asked to have followed, which run from 0 to 1 or so.
-pub fn draw_history(
-    canvas: &mut Canvas<'_>,
-    area: Rect,
-    history: &[(String, Vec<Option<f64>>)],
-    list: &mut ListState,
-) {
-    if history.iter().all(|(_, values)| values.is_empty()) {
-        return canvas
-            .empty(area, "Nothing has happened yet. Each value is followed here over the last ticks.");
-    }
-    let width = usize::from(area.width);
-    let name_width = history.iter().map(|(name, _)| name.len() + 1).max().unwrap_or(0).min(width / 3);
-    let (rows, rest) = cut_top(area, history.len() as u16);
-    canvas.list(rows, list, history.len(), |index| {
-        let (name, values) = &history[index];
-        vec![
-            Span::raw(pad(name, name_width)),
-            Span::styled(strip(values, width - name_width - 1, (0.0, 1.0)), ACCENT),
-        ]
-    });
-    let (name, values) = &history[list.selected];
-    if rest.height >= 4 {
-        plot(canvas, rest, name, values);
-    }
-    canvas.footer = format!("{name} {}", values.last().copied().flatten().map_or("-".into(), figure));
 }

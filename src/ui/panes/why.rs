@@ -1,86 +1,127 @@
-//! The decision on screen: a sentence, above the score of each action.
+//! The decision on screen: a sentence, the chain from sense to act, and the score of each action.
 
 use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
 
-use super::super::theme::PLAIN;
+use super::super::theme::{BOLD, DIM, GOOD};
 use super::super::widgets::bars::{self, BarRow};
-use super::super::widgets::{cut_bottom, paragraph};
+use super::super::widgets::{clip, cut_bottom, flow, put_all, rows_of, wrap};
+use super::super::{Keymap, Theme};
 use super::Canvas;
 use crate::debug::{Driving, Tense, View};
-use crate::engine::{Basis, Choice, Role, Thought, figure};
-
-pub fn title(view: &View) -> String {
-    if view.shown.tense == Tense::Next { "What it would do next" } else { "Why it did that" }.to_owned()
-}
+use crate::engine::{Basis, Choice, figure};
 
 /// Of a longer list of actions, only those with a key or a score are shown.
 const MOST_LISTED: usize = 16;
+const MOST_SCORE_ROWS: usize = 6;
+const NARROWEST_BAR: u16 = 18;
+const KEYED: usize = 9;
 
-/// A mind that sets controls or follows a plan has no scores worth the room, unless the list is showing a person the keys.
-fn score_height(view: &View, width: u16) -> u16 {
-    if (!view.sim.role(view.focus).controls.is_empty() || view.shown.thought.why.basis == Basis::Plan)
-        && view.driving != Driving::Person
-        && !view.shown.has_rules()
-    {
-        return 0;
-    }
-    let actions = view.sim.role(view.focus).actions.len();
-    let listed = if actions <= MOST_LISTED {
-        actions
-    } else if view.driving == Driving::Person {
-        12
+pub fn title(view: &View) -> String {
+    let name = clip(view.sim.name(view.focus), 16);
+    if view.shown.tense == Tense::Next {
+        format!("What {name} would do next")
     } else {
-        4
+        format!("Why {name} did that")
+    }
+}
+
+/// What the agent does is in bold, and its reasons are not.
+fn sentence(view: &View, width: u16) -> Vec<Line<'static>> {
+    let text = view.shown.sentence();
+    let end = [", because", " because", ": ", ". "].into_iter().filter_map(|joint| text.find(joint)).min();
+    let mut bold_words = text[..end.unwrap_or(text.len())].split_whitespace().count();
+    let line = |line: String| {
+        let (bold, plain) = line.split_at(line.split_inclusive(' ').take(bold_words).map(str::len).sum());
+        bold_words = bold_words.saturating_sub(bold.split_whitespace().count());
+        Line::from(vec![Span::styled(bold.to_owned(), BOLD), Span::raw(plain.to_owned())])
     };
-    listed.div_ceil(usize::from(width / 18).clamp(1, 2)).min(8) as u16
+    wrap(&text, width).into_iter().map(line).collect()
 }
 
-/// It does not follow the sentence's length, or the panes below would jump on every tick.
-pub fn height(view: &View, width: u16) -> u16 {
-    score_height(view, width).max((view.shown.thought.why.basis == Basis::Plan).into())
-        + 2
-        + u16::from(width < 90)
-        + u16::from(width < 48)
+fn chain(view: &View, width: u16) -> Vec<Line<'static>> {
+    let links = &view.shown.thought.why.chain;
+    let pieces = links.iter().enumerate().flat_map(|(index, link)| {
+        let style = if index + 1 == links.len() { BOLD } else { GOOD };
+        let arrow = move |piece: usize| Span::styled(if index > 0 && piece == 0 { "› " } else { "" }, DIM);
+        let pieces = wrap(link, width.saturating_sub(2)).into_iter().enumerate();
+        pieces.map(move |(piece, text)| vec![arrow(piece), Span::styled(text, style)])
+    });
+    flow(pieces, " ", width)
 }
 
-pub fn score_rows(role: &Role, thought: &Thought, label: impl Fn(Choice) -> String) -> Vec<BarRow> {
-    role.choices()
-        .map(|choice| BarRow {
-            label: label(choice),
-            value: thought.why.score(choice),
-            chosen: choice == thought.choice,
-        })
-        .collect()
+/// The choices that get a bar. For a driver, the list also shows the keys.
+fn listed(view: &View) -> Vec<Choice> {
+    let role = view.sim.role(view.focus);
+    let thought = &view.shown.thought;
+    let is_scored = |choice: &Choice| thought.why.score(*choice).is_some();
+    if view.driving == Driving::Person {
+        let is_listed = |choice: &Choice| {
+            role.actions.len() <= MOST_LISTED || choice.index() < KEYED || *choice == thought.choice
+        };
+        return role.choices().filter(is_listed).collect();
+    }
+    // The scores of a mind that sets controls or follows a plan did not decide.
+    if (!role.controls.is_empty() || thought.why.basis == Basis::Plan) && !view.shown.has_rules() {
+        return Vec::new();
+    }
+    let mut scored: Vec<Choice> = role.choices().filter(is_scored).collect();
+    let rank = |choice: &Choice| {
+        if *choice == thought.choice { f64::INFINITY } else { thought.why.score(*choice).unwrap_or(0.0) }
+    };
+    scored.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+    scored.truncate(2 * MOST_SCORE_ROWS);
+    scored.sort();
+    scored
+}
+
+fn score_rows(view: &View, width: u16) -> u16 {
+    listed(view).len().div_ceil(usize::from(width / NARROWEST_BAR).clamp(1, 2)).min(MOST_SCORE_ROWS) as u16
+}
+
+/// The rows of the sentence, and of everything.
+pub fn heights(view: &View, width: u16) -> (u16, u16) {
+    let sentence = rows_of(&sentence(view, width));
+    (sentence, sentence + rows_of(&chain(view, width)) + score_rows(view, width))
+}
+
+fn label(view: &View, choice: Choice, theme: &Theme, keymap: &Keymap) -> String {
+    let role = view.sim.role(view.focus);
+    let action = role.action(choice);
+    let arrow = action.way().filter(|_| theme.unicode).map_or("", |way| theme.arrow(way));
+    if view.driving != Driving::Person {
+        return format!("{arrow}{}", action.name);
+    }
+    let digit = if choice.index() < KEYED { (choice.index() + 1).to_string() } else { " ".to_owned() };
+    let way = action.way().filter(|_| role.actions.iter().all(|it| it.arrow().is_none()));
+    let key = way.and_then(|way| keymap.keys(way.in_words()).last());
+    format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!(",{key}")), action.name)
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
     let view = canvas.view;
-    let thought = &canvas.view.shown.thought;
-    let role = view.sim.role(view.focus);
-    let label = |choice: Choice| {
-        let action = role.action(choice);
-        let arrow = action.way().filter(|_| canvas.theme.unicode).map_or("", |way| canvas.theme.arrow(way));
-        if view.driving != Driving::Person {
-            return format!("{arrow}{}", action.name);
-        }
-        let digit = if choice.index() < 9 { (choice.index() + 1).to_string() } else { " ".to_owned() };
-        let way = action.way().filter(|_| role.actions.iter().all(|it| it.arrow().is_none()));
-        let key = way.and_then(|way| canvas.keymap.keys(way.in_words()).last());
-        format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!(",{key}")), action.name)
+    let thought = &view.shown.thought;
+    let row = |choice: Choice| BarRow {
+        label: label(view, choice, canvas.theme, canvas.keymap),
+        value: thought.why.score(choice),
+        chosen: choice == thought.choice,
     };
-    let mut rows: Vec<(usize, BarRow)> = score_rows(role, thought, label).into_iter().enumerate().collect();
-    let keyed = if view.driving == Driving::Person { 9 } else { 0 };
-    rows.retain(|(index, row)| {
-        role.actions.len() <= MOST_LISTED || *index < keyed || row.value.is_some() || row.chosen
-    });
-    let rows: Vec<BarRow> = rows.into_iter().map(|(_, row)| row).collect();
-    let is_tall = usize::from(area.height) >= rows.len() + 6;
-    let (sentence, scores) =
-        cut_bottom(area, score_height(view, area.width).min(area.height.saturating_sub(2)));
-    let rest = paragraph(canvas.buf, if is_tall { area } else { sentence }, &thought.why.summary, PLAIN);
-    let scores = if is_tall { super::super::widgets::cut_top(rest, 1).1 } else { scores };
-    bars::draw(canvas.buf, scores, &rows, bars::scale(thought.why.scores.iter().map(|(_, score)| *score)));
-    if let Tense::Last { outcome, .. } = view.shown.tense {
+    let rows: Vec<BarRow> = listed(view).into_iter().map(row).collect();
+    let rest = put_all(canvas.buf, area, sentence(view, area.width));
+    let score_rows = Some(score_rows(view, area.width)).filter(|&rows| rows <= rest.height).unwrap_or(0);
+    let (middle, scores) = cut_bottom(rest, score_rows);
+    let chain = chain(view, area.width);
+    if chain.len() <= middle.height.into() {
+        put_all(canvas.buf, middle, chain);
+    }
+    bars::draw(canvas.buf, scores, &rows, bars::scale(rows.iter().filter_map(|row| row.value)));
+
+    let has_bars = score_rows > 0 && rows.iter().any(|row| row.value.is_some());
+    let mut notes =
+        Vec::from_iter(has_bars.then(|| format!("bars: {}", thought.why.scores_are.unwrap_or("score"))));
+    if let Tense::Last { outcome, .. } = view.shown.tense
+        && (outcome.reward != 0.0 || outcome.done)
+    {
         let ending = if outcome.truncated {
             ", out of steps"
         } else if outcome.done {
@@ -88,6 +129,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
         } else {
             ""
         };
-        canvas.footer = format!("reward {}{ending}", figure(outcome.reward.into()));
+        notes.insert(0, format!("reward {}{ending}", figure(outcome.reward.into())));
     }
+    canvas.footer = notes.join("; ");
 }

@@ -139,13 +139,17 @@ impl Loop {
 
     fn pass_on_input(&mut self) {
         while self.leave_by.is_none()
-            && let Some(Asked { orders, wishes }) = self.screen.next_key()
+            && let Some(Asked { orders, wishes }) = self.screen.next_asked()
         {
             orders.into_iter().for_each(|order| self.send(order));
             for wish in wishes {
                 match wish {
                     Wish::Suspend => self.tty.suspend(),
                     Wish::Mouse(wanted) => self.tty.report_mouse(wanted),
+                    Wish::Edit(draft) => {
+                        let edited = self.tty.edit(&draft.path);
+                        self.screen.adopt(edited.map(|()| draft));
+                    }
                     Wish::Repaint => {}
                 }
                 self.repaint();

@@ -10,20 +10,69 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
 
+use super::super::theme::colour::basic_code;
+
 pub struct Painter {
     shown: Buffer,
     is_fresh: bool,
 }
 
-/// The parameters of the escape sequence that sets a cell's look, after the 0 that resets it.
-fn look(cell: &Cell) -> String {
-    let modifiers = [(Modifier::BOLD, ";1"), (Modifier::DIM, ";2"), (Modifier::REVERSED, ";7")];
-    let colours = [(Color::Red, ";31"), (Color::Green, ";32"), (Color::Magenta, ";35"), (Color::Cyan, ";36")];
-    let modifiers =
-        modifiers.into_iter().filter(|(modifier, _)| cell.modifier.contains(*modifier)).map(|(_, code)| code);
-    modifiers
-        .chain(colours.into_iter().filter(|(colour, _)| cell.fg == *colour).map(|(_, code)| code))
-        .collect()
+/// How the terminal is set to draw the next character.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Pen {
+    text: Color,
+    background: Color,
+    modifier: Modifier,
+}
+
+/// The parameter that sets a colour. `base` is 30 for text and 40 for a background.
+fn colour_code(colour: Color, base: u8) -> String {
+    match (colour, basic_code(colour)) {
+        (Color::Indexed(index), _) => format!("{};5;{index}", base + 8),
+        (_, Some(code @ 0..8)) => (base + code).to_string(),
+        (_, Some(bright)) => (base + 52 + bright).to_string(),
+        (_, None) => (base + 9).to_string(),
+    }
+}
+
+impl Pen {
+    /// A space shows only its background, so it can be drawn with whatever else is set.
+    fn needed_for(self, cell: &Cell) -> Self {
+        if cell.symbol() == " " && !(self.modifier | cell.modifier).contains(Modifier::REVERSED) {
+            Self { background: cell.bg, ..self }
+        } else {
+            Self { text: cell.fg, background: cell.bg, modifier: cell.modifier }
+        }
+    }
+
+    /// Sends only what differs.
+    fn change_to(&mut self, wanted: Self, out: &mut String) {
+        let mut codes = Vec::new();
+        let lost = self.modifier - wanted.modifier;
+        if lost == Modifier::BOLD
+            && wanted.background != Color::Reset
+            && !wanted.modifier.contains(Modifier::DIM)
+        {
+            codes.push("22".to_owned());
+        } else if !lost.is_empty() {
+            codes.push("0".to_owned());
+            *self = Self::default();
+        }
+        let modifiers = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
+        let gained = wanted.modifier - self.modifier;
+        codes.extend(
+            modifiers
+                .into_iter()
+                .filter(|(modifier, _)| gained.contains(*modifier))
+                .map(|(_, code)| code.into()),
+        );
+        codes.extend((wanted.text != self.text).then(|| colour_code(wanted.text, 30)));
+        codes.extend((wanted.background != self.background).then(|| colour_code(wanted.background, 40)));
+        if !codes.is_empty() {
+            write!(out, "\x1b[{}m", codes.join(";")).ok();
+        }
+        *self = wanted;
+    }
 }
 
 impl Painter {
@@ -38,7 +87,7 @@ impl Painter {
         draw(&mut frame);
         let mut out = String::from(if std::mem::take(&mut self.is_fresh) { "\x1b[0m\x1b[2J" } else { "" });
         let mut cursor = None;
-        let mut current = String::new();
+        let mut pen = Pen::default();
         for (x, y, cell) in self.shown.diff(&frame) {
             match cursor {
                 Some(at) if at == (x, y) => Ok(()),
@@ -46,15 +95,12 @@ impl Painter {
                 _ => write!(out, "\x1b[{};{}H", y + 1, x + 1),
             }
             .ok();
-            if look(cell) != current {
-                current = look(cell);
-                write!(out, "\x1b[0{current}m").ok();
-            }
+            pen.change_to(pen.needed_for(cell), &mut out);
             out += cell.symbol();
             // Terminals disagree on the width of unusual characters, so after one the cursor is placed anew.
             cursor = (cell.symbol().width() == 1 && cell.symbol().chars().count() == 1).then_some((x + 1, y));
         }
-        if !current.is_empty() {
+        if pen != Pen::default() {
             out += "\x1b[0m";
         }
         self.shown = frame;

@@ -10,7 +10,7 @@ use crossterm::event::Event;
 use super::super::app::{App, Wish};
 use super::pacing::{Pacing, Urgency};
 use super::painter::Painter;
-use crate::debug::{Order, Parting, Update};
+use crate::debug::{Draft, Order, Parting, Update};
 use crate::engine::Result;
 
 pub struct Screen {
@@ -65,10 +65,18 @@ impl Screen {
         self.app.receive(update)
     }
 
-    /// Handles the next key that is waiting, unless an order is still out.
-    pub fn next_key(&mut self) -> Option<Asked> {
-        let event = (self.sent <= self.obeyed).then(|| self.waiting.pop_front())??;
-        self.app.handle(&event);
+    /// Takes in a file that has been edited, or why it has not.
+    pub fn adopt(&mut self, edited: Result<Draft>) {
+        let ordered = edited.and_then(|draft| self.app.order(Order::Adopt(draft)));
+        self.app.report(ordered);
+    }
+
+    /// Passes on what the interface wants. If it wants nothing, it gets the next key, unless an order is still out.
+    pub fn next_asked(&mut self) -> Option<Asked> {
+        if self.app.orders.is_empty() && self.app.wishes.is_empty() {
+            let event = (self.sent <= self.obeyed).then(|| self.waiting.pop_front())??;
+            self.app.handle(&event);
+        }
         if self.app.orders.is_empty() {
             self.mark(Urgency::Answer);
         }

@@ -1,14 +1,18 @@
 //! Takes the terminal over, and gives it back on every way out: quitting, suspending or panicking.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::path::Path;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use crossterm::event::{self, Event};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use rustix::event::{PollFd, PollFlags, poll};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 
 use super::{Wake, engine_thread};
@@ -22,6 +26,10 @@ const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
 /// How long to wait for a link that may be dead.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Held by whoever may read keys: this program, or an editor that it has started.
+static KEYBOARD: Mutex<()> = Mutex::new(());
+static IS_EDITING: AtomicBool = AtomicBool::new(false);
 
 enum Output {
     Frame(Vec<u8>),
@@ -52,7 +60,7 @@ impl Tty {
                 "the workbench needs a terminal that can move its cursor, but TERM is `dumb`",
             ));
         }
-        let signals = Signals::new([SIGHUP, SIGINT, SIGTERM, SIGCONT]).map_err(Error::new)?;
+        let signals = Signals::new([SIGHUP, SIGINT, SIGTERM, SIGCONT, SIGWINCH]).map_err(Error::new)?;
         enable_raw_mode().map_err(|error| Error::new(format!("cannot set up the terminal: {error}")))?;
         restore_on_panic();
         listen(signals, wake);
@@ -85,6 +93,32 @@ impl Tty {
     pub fn report_mouse(&mut self, wanted: bool) {
         self.mouse = wanted;
         self.enter();
+    }
+
+    /// Lends the terminal to the person's editor, until that ends.
+    pub fn edit(&self, path: &Path) -> Result<()> {
+        let chosen = ["EDITOR", "VISUAL"]
+            .into_iter()
+            .find_map(|name| std::env::var(name).ok().filter(|it| !it.is_empty()));
+        let editor = chosen.unwrap_or_else(|| "vi".into());
+        let _keyboard = KEYBOARD.lock();
+        self.leave();
+        IS_EDITING.store(true, Ordering::Relaxed);
+        // The variable may hold options, such as `code --wait`. The path is never read as shell text.
+        let ended = Command::new("sh")
+            .args(["-c", &format!("{editor} \"$1\""), "sh"])
+            .arg(Path::new(".").join(path))
+            .status();
+        self.enter();
+        IS_EDITING.store(false, Ordering::Relaxed);
+        match ended {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(Error::new(format!(
+                "the editor `{editor}` failed ({status}), so {} is not read. $EDITOR chooses another",
+                path.display()
+            ))),
+            Err(error) => Err(Error::new(format!("cannot start the editor `{editor}`: {error}"))),
+        }
     }
 
     /// Returns after `fg`, or at once where no shell could continue the process.
@@ -137,19 +171,36 @@ fn spawn_writer(wake: Sender<Wake>) -> Sender<Output> {
     output
 }
 
+/// Reads whatever has come, unless an editor takes it first.
+fn read_keys(wake: &Sender<Wake>) -> io::Result<()> {
+    let _keyboard = KEYBOARD.lock();
+    while event::poll(Duration::from_millis(20))? {
+        wake.send(Wake::Input(event::read()?)).ok();
+    }
+    Ok(())
+}
+
 fn listen(mut signals: Signals, wake: &Sender<Wake>) {
     let [on_signal, on_input, on_hang_up] = [(); 3].map(|()| wake.clone());
     thread::spawn(move || {
         for signal in signals.forever() {
-            on_signal.send(if signal == SIGCONT { Wake::Continued } else { Wake::Stop }).ok();
+            let wake = match signal {
+                SIGCONT => Wake::Continued,
+                SIGWINCH => Wake::Input(Event::Resize(0, 0)),
+                // An editor's own Ctrl-C reaches every process in the foreground.
+                SIGINT if IS_EDITING.load(Ordering::Relaxed) => continue,
+                _ => Wake::Stop,
+            };
+            on_signal.send(wake).ok();
         }
     });
     // Once the terminal is gone this read never returns, which is why it has a thread to itself.
     thread::spawn(move || {
+        let stdin = io::stdin();
         loop {
-            match crossterm::event::read() {
-                Ok(event) => drop(on_input.send(Wake::Input(event))),
-                Err(_) => thread::sleep(Duration::from_millis(50)),
+            poll(&mut [PollFd::new(&stdin, PollFlags::IN)], None).ok();
+            if read_keys(&on_input).is_err() {
+                thread::sleep(Duration::from_millis(50));
             }
         }
     });

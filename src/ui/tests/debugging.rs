@@ -40,7 +40,8 @@ fn looking_and_asking_change_nothing() {
 fn the_change_that_whynot_names_does_flip_the_choice() {
     let mut desk = Desk::open("maze4");
     let mut flips = 0;
-    desk.command("goto 60000").keys("F .");
+    let view = desk.command("goto 60000").keys("F .").view();
+    let role = view.sim.role(view.focus);
     for action in ["n", "ne", "e", "se", "s", "sw", "w", "nw"] {
         let mut answer = |question: String| {
             desk.app.run_line(&question).unwrap();
@@ -55,11 +56,10 @@ fn the_change_that_whynot_names_does_flip_the_choice() {
             .find(|text| text.starts_with("The smallest"))
             .and_then(|text| text.split([':', ',']).nth(1));
         if let Some(change) = change {
-            let update = answer(format!("whatif {change}"));
-            let (Some(Reply::Compared { imagined, .. }), Some(view)) = (update.reply, update.view) else {
+            let Some(Reply::Compared(comparison)) = answer(format!("whatif {change}")).reply else {
                 panic!("no answer")
             };
-            assert_eq!(view.sim.role(view.sim.subject()).action(imagined.choice).name, action);
+            assert_eq!(comparison.changes[0].imagined, role.action(role.choice(action).unwrap()).in_words);
             flips += 1;
         }
     }

@@ -32,6 +32,12 @@ use crate::store::{Home, read_text, trace};
 /// The budget for history, in bytes.
 const HISTORY: usize = 64 << 20;
 
+fn theme(name: &str) -> Theme {
+    Theme { unicode: true, scheme: super::theme::Scheme::find(name).unwrap() }
+}
+
+const ASCII: Theme = Theme { unicode: false, ..Theme::COLOURLESS };
+
 struct Desk {
     app: App,
     workbench: Workbench,
@@ -43,12 +49,7 @@ struct Desk {
 impl Desk {
     fn in_folder(folder: Arc<TempDir>) -> Self {
         let home = Home(folder.path().join("saves"));
-        let app = App::new(
-            Theme { unicode: true, colour: true },
-            Keymap::default(),
-            home.clone(),
-            Registry::default(),
-        );
+        let app = App::new(theme("dark"), Keymap::default(), home.clone(), Registry::default());
         Self {
             app,
             workbench: Workbench::new(Registry::default(), home, HISTORY),
@@ -73,6 +74,7 @@ impl Desk {
     fn settle(&mut self) {
         self.app.orders.drain(..).for_each(|order| self.workbench.obey(order));
         loop {
+            self.workbench.take_time();
             self.workbench.work();
             self.exit = self.app.receive(self.workbench.update()).or(self.exit.take());
             let panic =

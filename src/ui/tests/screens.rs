@@ -1,6 +1,5 @@
 use insta::assert_snapshot;
 
-use super::super::Theme;
 use super::super::panes::Pane;
 use super::super::tour::STOPS;
 use super::Desk;
@@ -16,7 +15,7 @@ fn the_main_screens() {
     desk.size = (120, 40);
     assert_snapshot!("large", desk.keys("t i i i i i i").screen());
     desk.size = (80, 24);
-    desk.app.theme = Theme { unicode: false, colour: false };
+    desk.app.theme = super::ASCII;
     assert_snapshot!("ascii_curves", desk.keys("o tab").screen());
 }
 

@@ -1,7 +1,7 @@
 //! Random keys, commands and sizes in every world. `SOAK_STEPS=2000 cargo test soak` makes it a long run.
 
 use super::super::commands;
-use super::{Desk, HISTORY, Theme};
+use super::{Desk, HISTORY};
 use crate::catalog::Shelf;
 use crate::engine::testing::in_parts;
 use crate::engine::{Simulation, Stream};
@@ -55,7 +55,7 @@ fn soak(worlds: Vec<&str>) {
     let mut stream = Simulation::world_stream(worlds[0].bytes().map(u64::from).sum());
     for world in worlds {
         let mut desk = Desk::open(world);
-        desk.app.theme = Theme { unicode: false, colour: false };
+        desk.app.theme = super::ASCII;
         desk.command("goto 60");
         for _ in 0..steps {
             desk.size = (stream.below(170) as u16, stream.below(50) as u16);

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::theme::{ACCENT, DIM, PLAIN, STRONG};
+use super::super::theme::{ACCENT, BAD, DIM, FRAME, PLAIN, STRONG};
 use super::{clip, pad, put};
 use crate::engine::figure;
 
@@ -15,9 +15,9 @@ pub struct BarRow {
     pub chosen: bool,
 }
 
-/// The values that an empty and a full bar stand for.
-pub fn scale(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)))
+/// The size that a full bar stands for.
+pub fn scale(values: impl Iterator<Item = f64>) -> f64 {
+    values.map(f64::abs).fold(0.0, f64::max)
 }
 
 fn widest(rows: &[BarRow]) -> usize {
@@ -39,19 +39,25 @@ fn shortened(label: &str, width: usize) -> String {
     }
 }
 
-/// On a scale that starts at 0, a negative value is drawn by its size.
-pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], (low, high): (f64, f64)) {
+/// A bar is as long as the size of its value. That of a negative value is hatched.
+pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], full: f64) {
     if area.is_empty() || rows.is_empty() {
         return;
     }
     let columns = rows.len().div_ceil(area.height.into());
     let (height, width) = (rows.len().div_ceil(columns), (usize::from(area.width) / columns).max(12));
-    let text = |row: &BarRow| row.value.map_or("-".to_owned(), figure);
+    let text = |row: &BarRow| row.value.map_or(String::new(), figure);
     let value_width = rows.iter().map(|row| text(row).len()).max().unwrap_or(0).max(4);
     let label_width = widest(rows).min(width.saturating_sub(value_width + 4));
     let length = width.saturating_sub(label_width + value_width + 4).min(40);
     for (index, row) in rows.iter().enumerate() {
-        let share = row.value.filter(|_| high > low).map_or(0.0, |value| (value - low).abs() / (high - low));
+        let share = row.value.filter(|_| full > 0.0).map_or(0.0, |value| value.abs() / full);
+        let (glyph, colour) = match row.value {
+            Some(value) if value < 0.0 => ("▒", BAD),
+            _ if row.chosen => ("▆", ACCENT),
+            _ => ("▆", DIM),
+        };
+        let length = if row.value.is_some() { length } else { 0 };
         let filled = ((share * length as f64).round() as usize).min(length);
         let style = if row.chosen { STRONG } else { PLAIN };
         let line = Line::from(vec![
@@ -63,8 +69,8 @@ pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], (low, high): (f64, f6
                 ),
                 style,
             ),
-            Span::styled("█".repeat(filled), if row.chosen { ACCENT } else { DIM }),
-            Span::styled("·".repeat(length - filled), DIM),
+            Span::styled(glyph.repeat(filled), colour),
+            Span::styled("·".repeat(length - filled), FRAME),
             Span::styled(format!(" {:>value_width$}", text(row)), style),
         ]);
         let column = super::cut_left(area, (index / height * width).min(u16::MAX.into()) as u16).1;

@@ -1,9 +1,12 @@
 //! Small drawing pieces that several panes share. Each is safe in an area of any size.
 
 pub mod bars;
+pub mod diagram;
 pub mod list;
+pub mod meter;
 pub mod picture;
 pub mod plot;
+pub mod sticky;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -46,4 +49,36 @@ pub fn paragraph(buf: &mut Buffer, area: Rect, text: &str, style: Style) -> Rect
     }
     (0..used.height).zip(lines).for_each(|(row, line)| put(buf, used, row, Span::styled(line, style)));
     rest
+}
+
+/// Lays out items in lines, with a gap between them, and never splits one.
+pub fn flow<'a>(
+    items: impl IntoIterator<Item = Vec<Span<'a>>>,
+    gap: &'static str,
+    width: u16,
+) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line<'a>> = Vec::new();
+    for item in items {
+        let needed = gap.len() + item.iter().map(Span::width).sum::<usize>();
+        match lines.last_mut().filter(|line| line.width() + needed <= width.into()) {
+            Some(line) => line.extend([Span::raw(gap)].into_iter().chain(item)),
+            None => lines.push(item.into()),
+        }
+    }
+    lines
+}
+
+/// Draws lines from the top of an area, and returns the rest of the area.
+pub fn put_all<'a>(buf: &mut Buffer, area: Rect, lines: impl IntoIterator<Item = Line<'a>>) -> Rect {
+    let mut used = 0;
+    for (row, line) in (0..area.height).zip(lines) {
+        put(buf, area, row, line);
+        used += 1;
+    }
+    cut_top(area, used).1
+}
+
+/// The rows that some lines take.
+pub fn rows_of<T>(lines: &[T]) -> u16 {
+    lines.len().min(1000) as u16
 }

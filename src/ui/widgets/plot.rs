@@ -34,7 +34,7 @@ impl Plot<'_> {
         self.curves.iter().any(|curve| !curve.points.is_empty())
     }
 
-    pub fn draw(&self, buf: &mut Buffer, area: Rect, theme: Theme) {
+    pub fn draw(&self, buf: &mut Buffer, area: Rect, theme: &Theme) {
         let points = || {
             self.curves.iter().flat_map(|curve| &curve.points).filter(|(x, y)| x.is_finite() && y.is_finite())
         };
@@ -117,8 +117,7 @@ impl Plot<'_> {
 }
 
 /// A plot for ordinary output, where there is no colour.
-pub fn plot_as_text(curves: &[Curve], level: Option<(&str, f64)>, unit: &str, theme: Theme) -> String {
-    let theme = Theme { colour: false, ..theme };
+pub fn plot_as_text(curves: &[Curve], level: Option<(&str, f64)>, unit: &str, theme: &Theme) -> String {
     let area = Rect::new(0, 0, 78, 17);
     let mut buf = Buffer::empty(area);
     Plot { curves, level, unit }.draw(&mut buf, area, theme);

@@ -5,7 +5,7 @@ use crate::engine::{Look, Palette};
 pub const FLOOR: Look = Look::FLOOR;
 pub const WALL: Look = Look::WALL;
 pub const WALKER: Look = Look::AGENT.named("walker");
-pub const GOAL: Look = Look::new("goal", "F ", Palette::Goal);
+pub const GOAL: Look = Look::new("goal", "★ ", Palette::Goal).or_ascii("F ");
 pub const SEEN: Look = Look::SENSED.named("in sight");
 
 pub fn all() -> Vec<Look> {

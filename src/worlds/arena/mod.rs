@@ -5,6 +5,11 @@ mod senses;
 mod stored;
 pub mod terrain;
 
+use crate::engine::{
+    AgentId, Body, Compass, Drawing, Editing, Framing, Look, Metric, Metrics, Outcome, Palette, Param,
+    Params, Plot, Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile,
+    World, capabilities, route,
+};
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
@@ -13,10 +18,7 @@ pub use stored::{KIND, build, restore};
 use terrain::Terrain;
 
 use crate::engine::params::{Domain, params};
-use crate::engine::{
-    AgentId, Body, Drawing, Editing, Look, Mark, Metric, Metrics, Outcome, Param, Params, Plot, Point,
-    Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World, capabilities, route,
-};
+use crate::questions::{Counter, Counters, Gravity};
 
 /// One tile from the centre of the goal, less what rounding could add.
 const ARRIVED: f32 = 0.999;
@@ -191,6 +193,15 @@ impl Arena {
     }
 }
 
+impl Arena {
+    fn counters(&self) -> Vec<Counter> {
+        vec![
+            Gravity::Notable.counter(self.record.arrivals, "The walker reaches its goal."),
+            Gravity::Routine.counter(self.record.collisions, "The walker bumps into a wall."),
+        ]
+    }
+}
+
 impl World for Arena {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -252,6 +263,10 @@ impl World for Arena {
         ]
     }
 
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
+    }
+
     fn bytes(&self) -> usize {
         size_of::<Self>()
     }
@@ -263,17 +278,16 @@ impl Drawing for Arena {
     }
 
     fn scene(&self, _focus: AgentId) -> Scene {
+        let letters = &self.terrain.letters;
+        let mut scene = Scene::new(letters.width(), letters.height()).framed(Framing::Field, Palette::Floor);
         let mut senses = Senses::default();
         self.look(&mut senses);
-        let fan = senses.tiles.iter().filter(|seen| !seen.blocked);
+        scene.mark(senses.tiles.iter().filter(|seen| !seen.blocked).map(|seen| seen.tile), looks::SEEN);
         let goal = Sprite::new(self.walk.goal.centre(), looks::GOAL);
-        Scene {
-            width: self.terrain.letters.width(),
-            height: self.terrain.letters.height(),
-            sprites: vec![goal, Sprite::of(AgentId(0), self.walk.at, looks::WALKER)],
-            marks: fan.map(|seen| Mark { tile: seen.tile, look: looks::SEEN }).collect(),
-            ..Scene::default()
-        }
+        let badge = Some(Compass::of(self.walk.facing).arrow());
+        scene.sprites = vec![goal, Sprite { badge, ..Sprite::of(AgentId(0), self.walk.at, looks::WALKER) }];
+        scene.goal = Some(goal);
+        scene
     }
 
     fn tile(&self, tile: Tile) -> Look {

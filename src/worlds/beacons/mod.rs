@@ -143,12 +143,10 @@ impl Drawing for Beacons {
     }
 
     fn scene(&self, focus: AgentId) -> Scene {
-        Scene {
-            width: 2 * REACH + 1,
-            height: 1,
-            sprites: vec![Sprite::of(focus, self.position(focus), looks::SEEKER)],
-            ..Scene::default()
-        }
+        let mut scene = Scene::new(2 * REACH + 1, 1);
+        scene.sprites.push(Sprite::of(focus, self.position(focus), looks::SEEKER));
+        scene.caption = Some("The seeker faces right, and steps forward or back to reach a beacon.".into());
+        scene
     }
 
     fn tile(&self, tile: Tile) -> Look {

@@ -12,10 +12,11 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{params, words};
 use crate::engine::{
-    AgentId, Body, Drawing, Look, Metric, Metrics, Outcome, Plot, Point, Reading, Result, Role, Scene, Seat,
-    Senses, Storage, Stored, Stream, World, capabilities,
+    AgentId, Body, Drawing, Look, Metric, Metrics, Outcome, Plot, Point, Query, Reading, Result, Role, Scene,
+    Seat, Senses, Storage, Stored, Stream, World, capabilities,
 };
 use crate::objects::{Fact, Objects, Things};
+use crate::questions::{Counter, Counters, Gravity};
 
 params! {
     struct CafeParams {
@@ -173,6 +174,17 @@ impl Cafe {
     }
 }
 
+impl Cafe {
+    fn counters(&self) -> Vec<Counter> {
+        let record = &self.record;
+        vec![
+            Gravity::Notable.counter(record.sittings, "The sitting is finished."),
+            Gravity::Notable.counter(record.unfinished, "The sitting is given up."),
+            Gravity::Routine.counter(record.clashes, "A gesture fails."),
+        ]
+    }
+}
+
 impl World for Cafe {
     capabilities!(Drawing, Metrics, Params(params), Storage);
 
@@ -249,6 +261,10 @@ impl World for Cafe {
 
     fn notes(&self) -> Vec<String> {
         vec!["A gesture takes some ticks, and must be asked for on each. It fails if a limb that it takes is in use.".into()]
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
     }
 
     fn bytes(&self) -> usize {

@@ -1,18 +1,18 @@
 //! The city on the map: heights, lights, bodies, and the view of the agent in focus.
 
-use super::ground::Surface;
-use super::looks;
+use super::ground::{CLIMB, Surface};
 use super::scene::KERB;
 use super::sight::{self, Eye};
 use super::track::Track;
 use super::traffic::LOOKS;
-use super::{City, Who};
-use crate::engine::{AgentId, Compass, Look, Mark, Scene, Sprite, Tile, World};
+use super::walkers::Walker;
+use super::{City, Who, looks};
+use crate::engine::{AgentId, Compass, Look, Palette, Scene, Sign, Sprite, Tile, World};
 
-pub const LEGEND: &str = "Digits are ground above the sidewalk, in quarters of a metre. Walls and buildings \
-    are fuller the higher they are. R and G are the walkers' lights, ! is the errand, and ∘ is what the \
-    agent sees. ■ is a vehicle, p a pedestrian, c a citizen, with * while it does as asked, and □ an object.";
+pub const NOTE: &str = "The lights on the map are those for walkers. A citizen has * while it does as asked.";
 
+/// A driver is shown the light of a crossing that is within this many steps.
+const SIGN_FROM: usize = 8;
 /// The heights, in metres, at which a wall or a building takes the next look.
 const TALLER_FROM: [f32; 4] = [1.4, 4.0, 8.0, 14.0];
 
@@ -21,26 +21,48 @@ impl City {
         let Some(cell) = self.ground.cells.get(tile) else { return Look::VOID };
         let crossing =
             |way: Compass| self.ground.crossing(tile.toward(way)).filter(|it| it.across.is_along(way));
-        match (cell.surface, ((cell.height - KERB) * 4.0).round() as u8) {
-            (Surface::Street, _) => Look::VOID,
-            (Surface::Crossing, _) => looks::CROSSING,
-            (Surface::Wall | Surface::Building, _) => {
+        match cell.surface {
+            Surface::Street => self.street_look(tile),
+            Surface::Crossing => {
+                looks::CROSSINGS[usize::from(
+                    self.ground.crossing(tile).is_some_and(|it| it.across.is_along(Compass::East)),
+                )]
+            }
+            Surface::Wall | Surface::Building => {
                 looks::BUILT[TALLER_FROM.iter().filter(|&&metres| cell.height >= metres).count()]
             }
-            (Surface::Lawn, _) => looks::LAWN,
-            (Surface::Sidewalk, 0) => match Compass::STRAIGHT.into_iter().find_map(crossing) {
+            Surface::Lawn => looks::LAWN,
+            Surface::Steps | Surface::Ramp => looks::STEPS,
+            Surface::Sidewalk => match Compass::STRAIGHT.into_iter().find_map(crossing) {
                 Some(crossing) if self.is_red_for_walkers(crossing) => looks::RED_LIGHT,
                 Some(_) => looks::GREEN_LIGHT,
+                None if cell.height > KERB + CLIMB / 2.0 => looks::TERRACE,
                 None => looks::SIDEWALK,
             },
-            (_, quarters) => looks::RAISED[usize::from(quarters).min(looks::RAISED.len() - 1)],
+        }
+    }
+
+    /// A dashed line runs between two lanes that go opposite ways.
+    fn street_look(&self, tile: Tile) -> Look {
+        let lane = |tile: Tile| self.ground.at(tile).flows.lane();
+        let is_divided = |side: Compass| {
+            lane(tile)
+                .is_some_and(|way| !way.is_along(side) && lane(tile.toward(side)) == Some(way.opposite()))
+        };
+        match (is_divided(Compass::South), is_divided(Compass::East)) {
+            (true, _) => looks::LANE_LINES[0],
+            (_, true) if tile.y % 2 == 0 => looks::LANE_LINES[1],
+            _ => looks::STREET,
         }
     }
 
     fn sprite(&self, agent: AgentId, focus: AgentId) -> Option<Sprite> {
-        let arrow = |track: &Track| Some(['↑', '→', '↓', '←'][track.heading() as usize / 2]);
+        let arrow = |track: &Track| Some(track.heading().arrow());
         let (look, badge) = match self.who(agent) {
-            Who::Vehicle(index) => (looks::VEHICLE, arrow(&self.vehicles[index].track)),
+            Who::Vehicle(index) => {
+                let heading = self.vehicles[index].track.heading() as usize / 2;
+                (looks::VEHICLES[index % looks::VEHICLES.len()][heading], None)
+            }
             Who::Walker(0) => (looks::AVATAR, arrow(&self.walkers[0].track)),
             Who::Walker(index) => {
                 (looks::PEDESTRIAN, arrow(&self.walkers[index].track).filter(|_| agent == focus))
@@ -48,12 +70,6 @@ impl City {
             Who::Citizen(index) => (looks::CITIZEN, self.troupe.citizens[index].badge()),
             Who::Director => (looks::CITIZEN, self.troupe.followed().filter(|_| agent == focus)?.1.badge()),
         };
-        // Whoever waits at a light must not hide it.
-        let badge = badge.or(match self.look_of(self.position(agent).tile()) {
-            looks::RED_LIGHT => Some('R'),
-            looks::GREEN_LIGHT => Some('G'),
-            _ => None,
-        });
         Some(Sprite { badge, ..Sprite::of(agent, self.position(agent), look) })
     }
 
@@ -64,33 +80,51 @@ impl City {
             .collect()
     }
 
+    /// Names a place on the building or the lawn beside it, where the name hides no one.
+    fn name_place(&self, scene: &mut Scene, tile: Tile, name: &str) {
+        let is_quiet =
+            |tile: &Tile| matches!(self.ground.at(*tile).surface, Surface::Building | Surface::Lawn);
+        let nearby = [-1, 1, -2, 2].into_iter().map(|down| Tile::new(tile.x, tile.y + down));
+        let place = nearby.into_iter().find(is_quiet).unwrap_or(tile.toward(Compass::North));
+        scene.title(place.centre(), name, Palette::Paint);
+    }
+
+    fn draw_citizen(&self, scene: &mut Scene, index: usize) {
+        scene.mark(self.troupe.citizens[index].route.iter().copied(), looks::ROUTE);
+        scene.caption = Some(self.news_of(index));
+    }
+
+    fn draw_walker(&self, scene: &mut Scene, walker: &Walker) {
+        scene.mark(self.in_view(&walker.track), looks::SEEN);
+        scene.mark(walker.track.ahead().map(|(tile, _)| tile), looks::ROUTE);
+        scene.goal = Some(Sprite::new(walker.goal.centre(), looks::ERRAND));
+        scene.sprites.extend(scene.goal);
+        scene.sign = self.crossing_ahead(&walker.track, SIGN_FROM).map(|crossing| {
+            match self.is_red_for_walkers(crossing) {
+                true => Sign { text: "■ RED: WAIT", palette: Palette::Threat },
+                false => Sign { text: "● GREEN: WALK", palette: Palette::Goal },
+            }
+        });
+    }
+
     pub(super) fn draw(&self, focus: AgentId) -> Scene {
-        let of_citizen = |index: usize| {
-            (self.troupe.citizens[index].route.iter().copied().collect(), None, Some(self.news_of(index)))
-        };
-        let (marked, errand, caption): (Vec<Tile>, _, _) = match self.who(focus) {
-            Who::Vehicle(index) => {
-                (self.vehicles[index].track.ahead().take(LOOKS).map(|it| it.0).collect(), None, None)
-            }
-            Who::Walker(index) => {
-                (self.in_view(&self.walkers[index].track), Some(self.walkers[index].goal), None)
-            }
-            Who::Citizen(index) => of_citizen(index),
-            Who::Director => self.troupe.followed().map(|(index, _)| of_citizen(index)).unwrap_or_default(),
-        };
-        let thing = |tile: Tile, look, badge| Sprite { at: tile.centre(), look, agent: None, badge };
-        let initial = |name: &str| name.chars().next().filter(char::is_ascii);
-        let objects =
-            self.knowledge.objects.list.iter().map(|it| thing(it.tile(), looks::OBJECT, initial(&it.name)));
-        let agents = self.walkers.len() + self.vehicles.len() + self.troupe.citizens.len() + 1;
-        let bodies = (0..agents).filter_map(|agent| self.sprite(AgentId(agent), focus));
-        Scene {
-            width: self.ground.cells.width(),
-            height: self.ground.cells.height(),
-            sprites: objects.chain(errand.map(|it| thing(it, looks::ERRAND, None))).chain(bodies).collect(),
-            marks: marked.into_iter().map(|tile| Mark { tile, look: looks::SEEN }).collect(),
-            caption,
-            ..Scene::default()
+        let mut scene = Scene::new(self.ground.cells.width(), self.ground.cells.height());
+        for object in &self.knowledge.objects.list {
+            scene.sprites.push(Sprite::new(object.tile().centre(), looks::OBJECT));
+            self.name_place(&mut scene, object.tile(), &object.name);
         }
+        match self.who(focus) {
+            Who::Vehicle(index) => {
+                scene.mark(self.vehicles[index].track.ahead().take(LOOKS).map(|it| it.0), looks::ROUTE)
+            }
+            Who::Walker(index) => self.draw_walker(&mut scene, &self.walkers[index]),
+            Who::Citizen(index) => self.draw_citizen(&mut scene, index),
+            Who::Director => {
+                self.troupe.followed().into_iter().for_each(|(index, _)| self.draw_citizen(&mut scene, index))
+            }
+        }
+        let agents = self.walkers.len() + self.vehicles.len() + self.troupe.citizens.len() + 1;
+        scene.sprites.extend((0..agents).filter_map(|agent| self.sprite(AgentId(agent), focus)));
+        scene
     }
 }

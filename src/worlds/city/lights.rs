@@ -3,6 +3,7 @@
 
 use super::City;
 use super::ground::Crossing;
+use super::track::Track;
 use crate::engine::Compass;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,22 @@ impl City {
 
     pub(super) fn is_red_for_walkers(&self, crossing: Crossing) -> bool {
         self.phase(crossing) != Phase::Walking
+    }
+
+    /// The first crossing within so many steps of a walker's way, or of straight ahead if it has no way.
+    pub(super) fn crossing_ahead(&self, track: &Track, steps: usize) -> Option<Crossing> {
+        let straight = (1..)
+            .map(|step| track.on().moved(track.heading(), step))
+            .take(if track.steps.len() > 1 { 0 } else { steps });
+        let way = track.ahead().map(|(tile, _)| tile).chain(straight);
+        way.take(steps).find_map(|tile| self.ground.crossing(tile))
+    }
+
+    /// Whether a walker is on the sidewalk, with a red light just ahead.
+    pub(super) fn is_held_by_a_light(&self, track: &Track) -> bool {
+        const NEAR: usize = 4;
+        !self.ground.at(track.on()).surface.is_road()
+            && self.crossing_ahead(track, NEAR).is_some_and(|crossing| self.is_red_for_walkers(crossing))
     }
 
     /// For the street that the crossing lies on.

@@ -33,11 +33,11 @@ use walkers::{ACCIDENT, Gait, Walker};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Drawing, Editing, Error, Look, Metric, Metrics, Outcome, Param, Params, Plot, Point,
-    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
+    AgentId, Body, Choice, Drawing, Editing, Error, Look, Metric, Metrics, Outcome, Param, Params, Plot,
+    Point, Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
 };
 use crate::objects::PriorKnowledge;
-use crate::questions::{Errand, SharedMemory, Whereabouts};
+use crate::questions::{Counter, Counters, Errand, Gravity, SharedMemory, WaitingMove, Whereabouts};
 
 params! {
     struct CityParams {
@@ -202,6 +202,19 @@ impl City {
     }
 }
 
+impl City {
+    fn counters(&self) -> Vec<Counter> {
+        let record = &self.record;
+        vec![
+            Gravity::Milestone.counter(record.accidents, "The avatar is knocked down."),
+            Gravity::Notable.counter(record.crossed_on_red, "The avatar enters a crossing on red."),
+            Gravity::Routine.counter(record.crossings, "The avatar has crossed a street."),
+            Gravity::Notable.counter(record.errands, "The avatar finishes an errand."),
+            Gravity::Routine.counter(record.others_hurt, "A pedestrian is knocked down."),
+        ]
+    }
+}
+
 impl World for City {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -289,7 +302,7 @@ impl World for City {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec![drawing::LEGEND.into()]
+        vec![drawing::NOTE.into()]
     }
 
     fn bytes(&self) -> usize {
@@ -301,7 +314,9 @@ impl World for City {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
+        query.answer(|WaitingMove(agent)| self.waiting_move(*agent));
         query.answer(|SharedMemory| self.shared());
     }
 }
@@ -413,6 +428,11 @@ impl City {
     fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
         let Who::Walker(index) = self.who(agent) else { return None };
         self.seen_in(&self.walkers[index].track, self.roles()[0].senses.get(sense)?.slot?)
+    }
+
+    fn waiting_move(&self, agent: AgentId) -> Option<Choice> {
+        let Who::Walker(index) = self.who(agent) else { return None };
+        self.roles[0].choice("stop").ok().filter(|_| self.is_held_by_a_light(&self.walkers[index].track))
     }
 
     fn shared(&self) -> Option<(usize, usize)> {

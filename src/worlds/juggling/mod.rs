@@ -15,14 +15,14 @@ use std::sync::Arc;
 use flight::{Ball, Flight, TICK};
 use serde::{Deserialize, Serialize};
 
-use crate::bodies::juggler::{Forecasts, Moves, REACH};
+use crate::bodies::juggler::{Moves, REACH};
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
     AgentId, Body, Drawing, Editing, Error, Kind, Look, Metric, Metrics, Param, Params, Payload, Plot, Point,
-    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, Window, World, WorldSpec,
+    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Window, World, WorldSpec,
     capabilities,
 };
-use crate::questions::Annotations;
+use crate::questions::{Annotations, Counter, Counters, Gravity};
 
 pub const KIND: Kind = Kind::new("juggling", 1);
 
@@ -166,6 +166,12 @@ impl Juggling {
     }
 }
 
+impl Juggling {
+    fn counters(&self) -> Vec<Counter> {
+        vec![Gravity::Notable.counter(self.act.dropped, "A ball is dropped.")]
+    }
+}
+
 impl World for Juggling {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -208,7 +214,7 @@ impl World for Juggling {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec!["From behind the first juggler, and from above. Dots are the real paths, to an x. The juggler's forecasts are + for a path, 1 and 3 for a first guess at the landing, and 2 for a refined one.".into()]
+        vec!["The act is shown from behind the first juggler and from above, with its forecasts over the real flights.".into()]
     }
 
     fn bytes(&self) -> usize {
@@ -216,7 +222,10 @@ impl World for Juggling {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
-        query.answer(|asked| self.annotations(asked));
+        query.answer(|Counters| Some(self.counters()));
+        query.answer(|Annotations { agent, extensions }| {
+            Some(self.draw_forecasts(agent.0, extensions.get()?))
+        });
     }
 }
 
@@ -227,10 +236,6 @@ impl Drawing for Juggling {
 
     fn scene(&self, _focus: AgentId) -> Scene {
         self.draw()
-    }
-
-    fn tile(&self, tile: Tile) -> Look {
-        drawing::look(tile)
     }
 }
 
@@ -273,16 +278,5 @@ impl Params for Juggling {
 impl Storage for Juggling {
     fn store(&self) -> Result<Stored> {
         KIND.store(&(&self.params, &self.act, self.drops.counts()))
-    }
-}
-
-impl Juggling {
-    /// Each forecast, in each view that it falls within.
-    fn annotations(&self, Annotations { agent, extensions }: &Annotations) -> Option<Vec<(Point, char)>> {
-        let Forecasts(forecasts) = extensions.get()?;
-        let placed = |&([x, y, z], letter): &([f32; 3], char)| {
-            self.views(seen_by(agent.0, Point::new(x, y)), z).map(move |at| (at, letter))
-        };
-        Some(forecasts.iter().flat_map(placed).collect())
     }
 }

@@ -52,6 +52,15 @@ impl Layout {
         self.distance.get(tile).copied().filter(|&steps| steps != UNREACHABLE)
     }
 
+    /// The food that a shortest way from a tile leads to.
+    pub fn nearest_food(&self, from: Tile) -> Option<Tile> {
+        let nearer = |&tile: &Tile| {
+            let mut neighbours = Compass::ALL.into_iter().filter_map(|way| self.cells.beside(tile, way));
+            neighbours.find(|&near| self.distance[near] < self.distance[tile])
+        };
+        std::iter::successors(self.distance(from).map(|_| from), nearer).last()
+    }
+
     pub fn is_free(&self, tile: Tile) -> bool {
         self.cells.get(tile) == Some(&Cell::Empty)
     }

@@ -20,7 +20,7 @@ pub use text::read_file;
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Compass, Drawing, Editing, Error, Look, Mark, Metric, Metrics, Mode, Outcome, Plot, Point,
+    AgentId, Body, Compass, Drawing, Editing, Error, Look, Metric, Metrics, Mode, Outcome, Plot, Point,
     Query, Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Window, World,
     capabilities,
 };
@@ -201,14 +201,11 @@ impl Drawing for Maze {
     fn scene(&self, focus: AgentId) -> Scene {
         let cells = &self.layout.cells;
         let at = self.episode.at;
-        let seen = Compass::ALL.into_iter().filter_map(|way| cells.beside(at, way));
-        Scene {
-            width: cells.width(),
-            height: cells.height(),
-            sprites: vec![Sprite::of(focus, at.into(), looks::ANIMAT)],
-            marks: seen.map(|tile| Mark { tile, look: looks::SENSED }).collect(),
-            ..Scene::default()
-        }
+        let mut scene = Scene::new(cells.width(), cells.height());
+        scene.mark(Compass::ALL.into_iter().filter_map(|way| cells.beside(at, way)), looks::SENSED);
+        scene.sprites.push(Sprite::of(focus, at.into(), looks::ANIMAT));
+        scene.goal = self.layout.nearest_food(at).map(|food| Sprite::new(food.into(), cells[food].look()));
+        scene
     }
 
     fn tile(&self, tile: Tile) -> Look {

@@ -1,52 +1,91 @@
-//! Draws the last problem with its verdict, since that is the one the panes explain, and then the next.
+//! The last problem as a circuit: the address picks a data bit, which is the right answer. That problem is
+//! the one that the panes explain, so the next is only a line below it.
 
 use super::{Multiplexer, Problem, Size};
-use crate::engine::{Label, Palette, Scene, Tile};
+use crate::engine::{Framing, Look, Palette, Point, Scene};
+
+const ADDRESS: Look = Look::area("address bit", "::", Palette::Sea);
+const DATA: Look = Look::area("data bit", "··", Palette::Meter);
+const PICKED: Look = Look::area("picked by the address", "▒▒", Palette::Straw);
+const WIRE: Look = Look::new("", ". ", Palette::Highlight);
+pub const LOOKS: [Look; 3] = [ADDRESS, DATA, PICKED];
 
 /// The data bits on one row.
 const ROW: u32 = 8;
-/// The tiles to the left of the bits, for the names of the rows.
-const MARGIN: i32 = 4;
+/// The tiles to the left of the bits, for the names of the rows, and those from one bit to the next.
+const MARGIN: f32 = 9.0;
+const PITCH: f32 = 4.0;
+const BOX: Point = Point::new(3.0, 1.0);
+const FIRST_DATA_ROW: f32 = 4.0;
 
-pub fn scene(world: &Multiplexer) -> Scene {
-    let mut scene = Scene { width: MARGIN + ROW as i32 + 1, ..Scene::default() };
-    if let Some((problem, said)) = world.last {
-        let right = said == problem.answer(world.size);
-        let (verdict, palette) = if right { ("right", Palette::Good) } else { ("wrong", Palette::Bad) };
-        add_problem(
-            &mut scene,
-            (format!("Last: said {}, {verdict}", u8::from(said)), palette),
-            problem,
-            world.size,
-        );
-    }
-    add_problem(&mut scene, ("Next".to_owned(), Palette::Highlight), world.problem, world.size);
-    scene
+fn name_row(scene: &mut Scene, row: f32, text: impl Into<String>, palette: Palette) {
+    scene.write(Point::new(0.5, row + 0.5), text, palette);
 }
 
-fn add_problem(scene: &mut Scene, (title, palette): (String, Palette), problem: Problem, size: Size) {
-    let top = scene.height;
+/// Returns the middle of the box.
+fn draw_bit(scene: &mut Scene, column: u32, row: f32, bit: bool, look: Look) -> Point {
+    let corner = Point::new(MARGIN + PITCH * column as f32, row);
+    scene.rectangle(corner, BOX, look);
+    scene.title(corner + BOX * 0.5, u8::from(bit).to_string(), Palette::Paint);
+    corner + BOX * 0.5
+}
+
+/// Returns the row below the circuit.
+fn draw_circuit(scene: &mut Scene, problem: Problem, size: Size) -> f32 {
     let address = problem.address(size);
-    let mut write = |x: i32, y: u32, text: String, palette| {
-        scene.labels.push(Label { tile: Tile::new(x, top + y as i32), text, palette });
-    };
-    let digit = |index: u32| u8::from(problem.bit(index));
-    write(0, 0, title, palette);
-    write(0, 1, "address".into(), Palette::Faint);
-    let bits: String = (0..size.0).map(|index| format!("{} ", digit(index))).collect();
-    write(MARGIN, 1, format!("{bits}= {address}"), Palette::Accent);
+    name_row(scene, 0.0, "address", Palette::Paint);
+    for index in 0..size.0 {
+        draw_bit(scene, index, 0.0, problem.bit(index), ADDRESS);
+    }
+    scene.write(Point::new(MARGIN + PITCH * size.0 as f32, 0.5), format!("= {address}"), Palette::Highlight);
     for index in 0..size.data_bits() {
-        let x = MARGIN + (index % ROW) as i32;
-        let y = 2 + index / ROW;
-        let bit = digit(size.0 + index);
-        if index % ROW == 0 {
-            write(0, y, format!("data {index}"), Palette::Faint);
+        let column = index % ROW;
+        let row = FIRST_DATA_ROW + (index / ROW) as f32;
+        let middle = draw_bit(
+            scene,
+            column,
+            row,
+            problem.bit(size.0 + index),
+            if index == address { PICKED } else { DATA },
+        );
+        if index < ROW {
+            let palette = if column == address % ROW { Palette::Highlight } else { Palette::Faint };
+            scene.title(middle - Point::new(0.0, 1.0), index.to_string(), palette);
+        }
+        if column == 0 {
+            name_row(
+                scene,
+                row,
+                if index == 0 { "data".into() } else { format!("+{index}") },
+                Palette::Paint,
+            );
         }
         if index == address {
-            write(x, y, format!("{bit}<"), Palette::Highlight);
-        } else {
-            write(x, y, bit.to_string(), Palette::Plain);
+            let start = MARGIN + PITCH * size.0 as f32 / 2.0 - 0.5;
+            let corners = [(start, 1.1), (start, 1.9), (middle.x, 1.9), (middle.x, 2.9)];
+            scene.line(corners.map(|(x, y)| Point::new(x, y)), WIRE);
         }
     }
-    scene.height += 2 + size.data_bits().div_ceil(ROW) as i32;
+    FIRST_DATA_ROW + size.data_bits().div_ceil(ROW) as f32
+}
+
+pub fn scene(world: &Multiplexer) -> Scene {
+    let size = world.size;
+    let width = MARGIN + PITCH * size.data_bits().clamp(ROW / 2 + 1, ROW) as f32;
+    let mut scene = Scene::new(width as i32, 0).framed(Framing::Chart, Palette::Floor);
+    let problem = world.last.map_or(world.problem, |(problem, _)| problem);
+    let below = draw_circuit(&mut scene, problem, size) + 1.0;
+    let answer = problem.answer(size);
+    let (verdict, palette) = match world.last {
+        Some((_, said)) if said == answer => (format!("It said {}: right", u8::from(said)), Palette::Goal),
+        Some((_, said)) => (format!("It said {}: wrong", u8::from(said)), Palette::Threat),
+        None => ("It has yet to answer".to_owned(), Palette::Paint),
+    };
+    name_row(&mut scene, below, verdict, palette);
+    let next = world.problem.text(size);
+    let (address, data) = next.split_at(size.0 as usize);
+    scene.height = below as i32 + 1;
+    scene.caption =
+        Some(format!("The task is to say the data bit that the address picks. Next: {address} {data}"));
+    scene
 }

@@ -221,7 +221,7 @@ impl World for Multiplexer {
 
 impl Drawing for Multiplexer {
     fn looks(&self) -> Vec<Look> {
-        Vec::new()
+        drawing::LOOKS.into()
     }
 
     fn scene(&self, _focus: AgentId) -> Scene {

@@ -1,9 +1,9 @@
 //! What a ghost's body does for each of its four behaviours (Jaafar 2009, 5.4). The mind only picks one.
 
 use super::Pacman;
-use super::board::Food;
-use crate::engine::Stream;
+use super::board::{Food, UNREACHED};
 use crate::engine::params::words;
+use crate::engine::{Compass, Stream, counted};
 
 words! {
     pub enum Behaviour {
@@ -16,6 +16,24 @@ words! {
         /// Takes any way on, at random.
         Roam = "roam",
     }
+}
+
+/// What a ghost's body measured each way by.
+#[derive(Clone, Copy, Debug)]
+enum Aim {
+    ToPacman,
+    FromPacman,
+    ToPellets,
+    FromGhost,
+    Onward,
+}
+
+/// A way that was taken, and the cost of each that was open. The least cost wins.
+#[derive(Clone, Copy, Debug)]
+pub struct Turning {
+    aim: Aim,
+    pub way: usize,
+    costs: [Option<i64>; 4],
 }
 
 impl Behaviour {
@@ -70,13 +88,13 @@ impl Pacman {
     }
 
     /// The way that a behaviour leads. `to_richest` is measured when it is first needed.
-    pub(super) fn way_for(
+    pub(super) fn turning(
         &self,
         index: usize,
         behaviour: Behaviour,
         to_richest: &mut Vec<u32>,
         stream: &mut Stream,
-    ) -> Option<usize> {
+    ) -> Option<Turning> {
         let board = self.board();
         let ghost = &self.game.ghosts[index];
         if behaviour == Behaviour::Defend && to_richest.is_empty() {
@@ -92,6 +110,51 @@ impl Pacman {
         let least = board.ways_out(ghost.at).map(cost).min()?;
         let mut best = board.ways_out(ghost.at).filter(|&exit| cost(exit) == least);
         let count = best.clone().count();
-        best.nth(stream.below(count)).map(|(way, _)| way)
+        let (way, _) = best.nth(stream.below(count))?;
+        let aim = match behaviour {
+            Behaviour::Hunt if ghost.scared > 0 => Aim::FromPacman,
+            Behaviour::Hunt => Aim::ToPacman,
+            Behaviour::Defend => Aim::ToPellets,
+            _ if other.is_some() => Aim::FromGhost,
+            _ => Aim::Onward,
+        };
+        let costs = std::array::from_fn(|way| board.exits[ghost.at][way].map(|next| cost((way, next))));
+        Some(Turning { aim, way, costs })
+    }
+
+    /// Why a ghost's body took the way that it did.
+    pub(super) fn explain_turning(&self, index: usize) -> Option<String> {
+        let ghost = self.game.ghosts.get(index)?;
+        ghost.behaviour?;
+        let Some(Turning { aim, way, costs }) = ghost.turning else {
+            let cause = if ghost.waits > 0 { "it is waiting to start" } else { "it rests on this tick" };
+            return Some(format!("It does not move: {cause}."));
+        };
+        let name = Compass::STRAIGHT[way].in_words();
+        let own = costs[way]?;
+        let others = (0..Compass::STRAIGHT.len()).filter(|&other| other != way);
+        let Some((rival, other)) = others.filter_map(|other| Some((costs[other]?, other))).min() else {
+            return Some(format!("It goes {name}, the only way out."));
+        };
+        let other = Compass::STRAIGHT[other].in_words();
+        let target = match aim {
+            Aim::Onward if rival == own => {
+                return Some(format!("It goes {name}, drawn at random from the ways on."));
+            }
+            Aim::Onward => return Some(format!("It goes {name}, the only way on.")),
+            _ if own.unsigned_abs() == u64::from(UNREACHED) => {
+                return Some(format!("It goes {name}, with no way to its target."));
+            }
+            Aim::ToPacman | Aim::FromPacman => "Pacman",
+            Aim::ToPellets => "the thickest pellets",
+            Aim::FromGhost => "the nearest ghost",
+        };
+        let steps = counted(own.unsigned_abs(), "step");
+        let against = if rival == own {
+            format!("as {other} does; it drew lots")
+        } else {
+            format!("against {} by {other}", rival.abs())
+        };
+        Some(format!("It goes {name}, which puts it {steps} from {target}, {against}."))
     }
 }

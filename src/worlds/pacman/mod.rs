@@ -1,6 +1,7 @@
 //! Pacman: pellets, power pills, tunnels, lives, score and levels. An episode is one of his lives.
 
 mod board;
+mod drawing;
 mod ghosts;
 mod looks;
 mod senses;
@@ -12,16 +13,15 @@ use std::sync::Arc;
 
 use board::{Board, Food, WAYS};
 pub use board::{looks_like_one, read_file};
-use ghosts::Behaviour;
+use ghosts::{Behaviour, Turning};
 pub use stored::{KIND, build, restore};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Drawing, Editing, Error, Label, Look, Mark, Metric, Metrics, Outcome, Palette, Plot,
-    Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World,
-    capabilities,
+    AgentId, Body, Editing, Error, Metric, Metrics, Outcome, Plot, Point, Query, Result, Role, Seat, Senses,
+    Storage, Stored, Stream, Tile, World, capabilities,
 };
-use crate::questions::Whereabouts;
+use crate::questions::{Counter, Counters, Execution, Gravity, Whereabouts};
 
 /// The ticks for which a pill scares the ghosts on level 1, and the fewest on any level.
 const POWER: u32 = 40;
@@ -59,6 +59,8 @@ struct Ghost {
     scared: u32,
     waits: u32,
     behaviour: Option<Behaviour>,
+    /// How it carried out that behaviour. It is kept only to be explained.
+    turning: Option<Turning>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -135,6 +137,7 @@ impl Pacman {
             scared: 0,
             waits: WAIT * order,
             behaviour: None,
+            turning: None,
         };
         (self.game.pacman, self.game.ghosts) =
             (self.board().pacman, (1..).zip(&self.board().ghosts).map(ghost).collect());
@@ -187,15 +190,14 @@ impl Pacman {
                 u64::from(self.params.ghost_rest) + u64::from(self.game.level)
             };
             let moves = ghost.waits == 0 && !(self.record.ticks + index as u64).is_multiple_of(rest);
-            let way = moves
-                .then(|| {
-                    behaviour.map_or(Some(choice), |it| self.way_for(index, it, &mut to_richest, stream))
-                })
-                .flatten();
+            let turning =
+                behaviour.filter(|_| moves).and_then(|it| self.turning(index, it, &mut to_richest, stream));
+            let way = if behaviour.is_some() { turning.map(|it| it.way) } else { moves.then_some(choice) };
             let step = way.and_then(|way| Some((way, (*self.board().exits[ghost.at].get(way)?)?)));
             let ghost = &mut self.game.ghosts[index];
             (ghost.heading, ghost.at) = step.unwrap_or((ghost.heading, ghost.at));
             ghost.behaviour = behaviour;
+            ghost.turning = turning;
             ghost.waits = ghost.waits.saturating_sub(1);
             self.record.hunts += u64::from(behaviour == Some(Behaviour::Hunt));
         }
@@ -236,6 +238,20 @@ impl Pacman {
         } else {
             self.line_up();
         }
+    }
+}
+
+impl Pacman {
+    fn counters(&self) -> Vec<Counter> {
+        let game = &self.game;
+        let power = game.ghosts.iter().map(|ghost| ghost.scared).max().unwrap_or(0);
+        vec![
+            Gravity::Milestone.counter(self.record.deaths, "Pacman is caught, and loses a life."),
+            Gravity::Notable.counter(game.lives, "The game is over, and a new one begins."),
+            Gravity::Milestone.counter(game.level, "The level is cleared."),
+            Gravity::Notable.counter(power, "Pacman eats a pill."),
+            Gravity::Notable.counter(game.eaten_on_this_pill, "Pacman eats a ghost."),
+        ]
     }
 }
 
@@ -301,7 +317,7 @@ impl World for Pacman {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec!["A ghost is M, or w while scared, with ! to hunt, d to defend, s to spread out and ? to roam; x is the spot defended. The ghost in focus shows its way to its target.".into()]
+        vec!["Beside a ghost, ! is to hunt, d to defend, s to deploy (spread out) and ? to roam.".into()]
     }
 
     fn bytes(&self) -> usize {
@@ -312,58 +328,9 @@ impl World for Pacman {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
+        query.answer(|Execution(agent)| self.explain_turning(agent.0.checked_sub(1)?));
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
-    }
-}
-
-impl Drawing for Pacman {
-    fn looks(&self) -> Vec<Look> {
-        looks::all()
-    }
-
-    fn scene(&self, focus: AgentId) -> Scene {
-        let board = self.board();
-        let game = &self.game;
-        let sprite = |agent: usize, look, badge| Sprite {
-            badge,
-            ..Sprite::of(AgentId(agent), self.position(AgentId(agent)), look)
-        };
-        let ghosts = (1..).zip(&game.ghosts).map(|(agent, ghost)| {
-            sprite(
-                agent,
-                if ghost.scared > 0 { looks::SCARED_GHOST } else { looks::GHOST },
-                ghost.behaviour.map(Behaviour::badge),
-            )
-        });
-        let defended = self
-            .richest()
-            .filter(|_| game.ghosts.iter().any(|ghost| ghost.behaviour == Some(Behaviour::Defend)));
-        let mark = |look| move |tile| Mark { tile: board.tile(tile), look };
-        let route = focus.0.checked_sub(1).map(|ghost| self.route(ghost));
-        let route = route.into_iter().flatten().map(mark(looks::ROUTE));
-        let text = format!(
-            "level {}  lives {}  best {}",
-            u64::from(game.level) + 1,
-            game.lives,
-            self.record.best_score
-        );
-        Scene {
-            width: board.width as i32,
-            height: board.height() as i32 + 1,
-            sprites: ghosts.chain([sprite(0, looks::PACMAN, None)]).collect(),
-            marks: route.chain(defended.map(mark(looks::DEFENDED))).collect(),
-            labels: vec![Label { tile: Tile::new(0, board.height() as i32), text, palette: Palette::Plain }],
-            ..Scene::default()
-        }
-    }
-
-    fn tile(&self, tile: Tile) -> Look {
-        match self.board().number(tile).map(|tile| (self.board().walls[tile], self.game.food[tile])) {
-            Some((true, _)) => looks::WALL,
-            Some((_, Food::Pellet)) => looks::PELLET,
-            Some((_, Food::Pill)) => looks::PILL,
-            _ => Look::VOID,
-        }
     }
 }
 

@@ -85,7 +85,7 @@ pub fn store(world: &Pacman) -> Result<Stored> {
         pellet_rate,
         ..
     } = world.game;
-    let ghost = |&Ghost { at, heading, scared, waits, behaviour }: &Ghost| StoredGhost {
+    let ghost = |&Ghost { at, heading, scared, waits, behaviour, .. }: &Ghost| StoredGhost {
         at: world.board().tile(at),
         heading,
         scared,
@@ -149,6 +149,7 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
             scared: ghost.scared,
             waits: ghost.waits,
             behaviour,
+            turning: None,
         })
     };
     let pacman = free(stored.pacman)?;

@@ -2,6 +2,7 @@
 //! grazing, flocking, fleeing and herding are all the doing of minds. There are no episodes.
 
 mod crowd;
+mod drawing;
 mod field;
 mod grass;
 mod imagined;
@@ -16,16 +17,16 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use crowd::Crowd;
-use field::{Field, Ground};
+use field::Field;
 use grass::Grass;
 pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Drawing, Editing, Error, Look, Metric, Metrics, Param, Params, Plot, Point, Query, Result,
-    Role, Scene, Seat, Senses, SightingId, Sprite, Storage, Stored, Stream, Tile, World, capabilities,
+    AgentId, Body, Editing, Error, Metric, Metrics, Param, Params, Plot, Point, Query, Result, Role, Seat,
+    Senses, SightingId, Storage, Stored, Stream, Tile, World, capabilities,
 };
-use crate::questions::{AgentSeen, SharedMemory};
+use crate::questions::{AgentSeen, Counter, Counters, Gravity, SharedMemory};
 
 /// The dog and the shepherd come first.
 const FIRST_SHEEP: usize = 2;
@@ -174,6 +175,16 @@ impl Pasture {
     }
 }
 
+impl Pasture {
+    fn counters(&self) -> Vec<Counter> {
+        vec![
+            Gravity::Routine.counter(self.penned as u64, "A sheep enters the pen."),
+            Gravity::Notable.counter(self.penned == self.sheep().len(), "The whole flock is in the pen."),
+            Gravity::Notable.counter(self.told_to_stay, "The dog is told to stay."),
+        ]
+    }
+}
+
 impl World for Pasture {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -234,11 +245,7 @@ impl World for Pasture {
 
     fn notes(&self) -> Vec<String> {
         let order = self.told_to_stay.then(|| "The dog has been told to stay.".to_owned());
-        let key = format!(
-            "D is the dog, S the shepherd and X the guard point; the {} sheep are o, or O when they run.",
-            self.sheep().len()
-        );
-        order.into_iter().chain([key]).collect()
+        order.into_iter().chain([format!("The flock has {} sheep.", self.sheep().len())]).collect()
     }
 
     fn bytes(&self) -> usize {
@@ -250,37 +257,9 @@ impl World for Pasture {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
         query.answer(|AgentSeen(sighting)| self.agent_seen(*sighting));
         query.answer(|SharedMemory| self.shared());
-    }
-}
-
-impl Drawing for Pasture {
-    fn looks(&self) -> Vec<Look> {
-        looks::all()
-    }
-
-    fn scene(&self, _focus: AgentId) -> Scene {
-        let sprite = |(agent, animal): (usize, &Animal)| {
-            let sheep = if animal.speed > 2.0 * GRAZING_SPEED { looks::RUNNING_SHEEP } else { looks::SHEEP };
-            let look = [looks::DOG, looks::SHEPHERD].get(agent).copied().unwrap_or(sheep);
-            Sprite::of(AgentId(agent), animal.at, look)
-        };
-        let (width, height) = self.field.map_size();
-        let sprites = self.animals.iter().enumerate().rev().map(sprite).collect();
-        Scene { width, height, sprites, overview: true, ..Scene::default() }
-    }
-
-    fn tile(&self, tile: Tile) -> Look {
-        match self.field.ground(tile) {
-            _ if tile == self.field.guard_point().tile() => looks::GUARD_POINT,
-            Ground::Grass if self.grass.at(tile) > 0.7 => looks::GRASS,
-            Ground::Grass if self.grass.at(tile) > 0.3 => looks::SHORT_GRASS,
-            Ground::Grass | Ground::Verge => Look::VOID,
-            Ground::Pen => looks::PEN,
-            Ground::Fence => looks::FENCE,
-            Ground::Rock => looks::ROCK,
-        }
     }
 }
 

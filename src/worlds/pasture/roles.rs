@@ -1,8 +1,7 @@
 //! The three bodies. A direction is two senses, `NAME.x` and `NAME.y`, which make a unit vector.
 
-use crate::bodies::Imagination;
-use crate::bodies::Seen;
 use crate::bodies::pasture::{CONTROLS, FieldSeen, Gate, Rock, Sheep, Shepherd};
+use crate::bodies::{Imagination, Seen};
 use crate::engine::{ActionSpec, Compass, Control, Role, Sense, SenseKind};
 
 pub const DOG_SPEED: f32 = 0.9;
@@ -29,6 +28,32 @@ fn share(name: &str) -> Vec<Sense> {
     vec![Sense::number(name, 0.0, 1.0)]
 }
 
+/// What sentences call the senses. The strategy in front of a name makes no difference.
+fn with_words(sense: Sense) -> Sense {
+    let words = match sense.name.trim_start_matches("near.").trim_start_matches("far.") {
+        "enemy_distance" | "dog_distance" => "the distance to the dog",
+        "enemy.x" | "dog.x" => "the dog",
+        "flock_distance" => "the distance to the flock",
+        "flock.x" => "the flock",
+        "energy" => "its energy",
+        "space.x" => "open space",
+        "grass.x" => "longer grass",
+        "ahead.x" => "what lies ahead",
+        "stray_distance" => "the distance to the stray sheep",
+        "stray.x" => "the stray sheep",
+        "alignment" => "its alignment behind the stray",
+        "around.x" => "the far side of the stray",
+        "nearest_distance" => "the distance to the nearest sheep",
+        "nearest.x" => "the nearest sheep",
+        "post_distance" => "the distance to the guard point",
+        "post.x" => "the guard point",
+        "fence_distance" => "the distance to the fence",
+        "centre.x" => "the middle of the field",
+        _ => return sense,
+    };
+    sense.called(words)
+}
+
 /// A body that can stop, give `orders`, or move at up to `speed`.
 fn walker(name: &str, senses: &[Vec<Sense>], speed: f32, orders: &[&str]) -> Role {
     let stop = ActionSpec { controls: vec![0.0; 3], ..ActionSpec::new("stop") };
@@ -40,7 +65,8 @@ fn walker(name: &str, senses: &[Vec<Sense>], speed: f32, orders: &[&str]) -> Rol
         [stop].into_iter().chain(orders.iter().copied().map(ActionSpec::new)).chain(Compass::ALL.map(toward));
     let ranges = [(0.0, speed), (-1.0, 1.0), (-1.0, 1.0)];
     let controls = CONTROLS.into_iter().zip(ranges).map(|(name, (low, high))| Control::new(name, low, high));
-    Role::new(name, senses.concat(), actions.collect()).with_controls(controls.collect())
+    Role::new(name, senses.concat().into_iter().map(with_words).collect(), actions.collect())
+        .with_controls(controls.collect())
 }
 
 pub fn dog() -> Role {

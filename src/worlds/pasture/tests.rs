@@ -5,6 +5,7 @@ use super::*;
 use crate::engine::testing::step_world;
 use crate::engine::testing::{seat, seeded};
 use crate::engine::{Choice, Mode, Reading, Simulation};
+use crate::engine::{Drawing, Look};
 
 /// A field of 20 x 12, whose gate is at 24.5:9.
 fn pasture(places: &[(f32, f32)]) -> Pasture {

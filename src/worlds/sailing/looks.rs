@@ -2,15 +2,17 @@
 
 use crate::engine::{Look, Palette, Texture};
 
-pub const DIVIDER: Look = Look::WALL.drawn("▒▒", Palette::Faint);
+pub const SKY: Look = Look::area("", "  ", Palette::Sky);
+pub const DIVIDER: Look = Look::area("", "│ ", Palette::Paper);
 pub const HELMSMAN: Look = Look::AGENT.named("helmsman");
-pub const HULL: Look = Look::new("hull", "█ ", Palette::Plain);
-pub const SAIL: Look = Look::new("sail", "▒ ", Palette::Accent);
-pub const SPAR: Look = Look::new("mast or tiller", "│ ", Palette::Bold);
-pub const COURSE: Look = Look::FLOOR.named("course to hold");
+pub const HULL: Look = Look::area("hull", "██", Palette::Wood);
+pub const SAIL: Look = Look::area("sail", "▒▒", Palette::Paint);
+pub const MAST: Look = Look::new("", "| ", Palette::Wood);
+pub const RUDDER: Look = Look::area("rudder", "▓▓", Palette::Sixth);
+pub const COURSE: Look = Look::new("course to hold", ". ", Palette::Highlight);
 pub const WIND: Look = Look::new("wind", "› ", Palette::Good);
 pub const WAVE: Look = Look::new("wave", "~~", Palette::Water).with(Texture::Detail);
 
 pub fn all() -> Vec<Look> {
-    vec![DIVIDER, HELMSMAN, HULL, SAIL, SPAR, COURSE, WIND, WAVE]
+    vec![HELMSMAN, HULL, SAIL, RUDDER, COURSE, WIND, WAVE]
 }

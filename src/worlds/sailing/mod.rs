@@ -12,9 +12,10 @@ use boat::{Boat, Design, MOST_RUDDER, Weather};
 use crate::engine::params::params;
 use crate::engine::{
     ActionSpec, AgentId, Body, Compass, Control, Drawing, Editing, Error, Kind, Look, Metric, Metrics,
-    Outcome, Param, Params, Payload, Plot, Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage,
-    Stored, Stream, Tile, Window, World, WorldSpec, capabilities,
+    Outcome, Param, Params, Payload, Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses,
+    Storage, Stored, Stream, Tile, Window, World, WorldSpec, capabilities,
 };
+use crate::questions::{Counter, Counters, Gravity};
 
 pub const KIND: Kind = Kind::new("sailing", 1);
 
@@ -103,6 +104,16 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     Ok(Box::new(Sailing { params, roles: Arc::new([role()]), boat, weather, errors: errors.into() }))
 }
 
+impl Sailing {
+    fn counters(&self) -> Vec<Counter> {
+        vec![
+            Gravity::Notable.counter(self.weather.swell > 0.3, "A big wave comes."),
+            Gravity::Notable.counter(self.weather.gust > 1.0, "A gust comes."),
+            Gravity::Notable.counter(self.weather.gust < -1.0, "The wind drops."),
+        ]
+    }
+}
+
 impl World for Sailing {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -158,6 +169,10 @@ impl World for Sailing {
 
     fn notes(&self) -> Vec<String> {
         vec!["From above, with its angle to the course doubled, and from astern. The wind is from the left, and heel turns the boat that way. `:set world.boat=dinghy` changes boats.".into()]
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
     }
 
     fn bytes(&self) -> usize {

@@ -1,12 +1,15 @@
-//! A row for each party: its week, with the other party's mark in each slot that is booked, and its stress.
+//! A row for each party, with its week and its stress, and below them the messages that are in the post.
 
-use super::Timetable;
-use super::looks;
 use super::negotiation::Message;
 use super::problem::Lesson;
-use crate::engine::{AgentId, Label, Palette, Scene, Sprite, Tile};
+use super::{Timetable, looks};
+use crate::engine::{AgentId, Framing, Look, Palette, Point, Scene, Sprite, counted};
 
-const NAME: i32 = 3;
+/// In tiles, which are as narrow as a character.
+const NAME_WIDTH: usize = 12;
+const STRESS_WIDTH: f32 = 6.0;
+/// The rows that are kept for messages.
+const MESSAGES: usize = 3;
 
 impl Timetable {
     /// Teachers are letters and classes digits, as far as those go.
@@ -17,30 +20,34 @@ impl Timetable {
         }
     }
 
-    fn week(&self, party: usize) -> String {
-        let problem = &*self.problem;
-        let talks = &self.talks;
-        let mut slots: Vec<char> = (0..problem.slots)
-            .map(|slot| if problem.away[party] >> slot & 1 == 1 { '▒' } else { '·' })
-            .collect();
-        for (index, (lesson, booking)) in problem.lessons.iter().zip(&talks.bookings).enumerate() {
-            let other = [(lesson.teacher, lesson.class), (lesson.class, lesson.teacher)]
-                .into_iter()
-                .find(|it| it.0 == party);
-            if let Some((booking, (_, other))) = booking.zip(other) {
-                slots[usize::from(booking.slot)] =
-                    if talks.post.contains(&(Message::Offer, index)) { '?' } else { self.mark(other) };
-            }
-        }
-        slots.chunks(problem.demands.periods.into()).map(String::from_iter).collect::<Vec<_>>().join(" ")
+    fn name_of(&self, party: usize) -> &str {
+        self.problem.constraints().nth(party).map_or("", String::as_str)
     }
 
-    /// The number of each day, spaced as the days of a `week` are.
-    fn day_names(&self) -> String {
-        let width = usize::from(self.problem.demands.periods);
-        let name = |day| if width >= 4 && day < 10 { format!("day{day}") } else { format!("{day}") };
-        let names = (1..=self.problem.demands.days).map(|day| format!("{:width$.width$}", name(day)));
-        names.collect::<Vec<_>>().join(" ")
+    /// The left edge of a slot. A gap follows each day.
+    fn column(&self, slot: u8) -> f32 {
+        (NAME_WIDTH + usize::from(slot) + usize::from(slot / self.problem.demands.periods)) as f32
+    }
+
+    fn draw_week(&self, scene: &mut Scene, party: usize, row: f32) {
+        let problem = &*self.problem;
+        let talks = &self.talks;
+        let is_away = |slot: u8| problem.away[party] >> slot & 1 == 1;
+        let mut slots: Vec<Look> =
+            (0..problem.slots).map(|slot| if is_away(slot) { looks::AWAY } else { looks::FREE }).collect();
+        for (index, (lesson, booking)) in problem.lessons.iter().zip(&talks.bookings).enumerate() {
+            let Some(booking) = booking.filter(|_| [lesson.teacher, lesson.class].contains(&party)) else {
+                continue;
+            };
+            let is_offer = talks.post.contains(&(Message::Offer, index));
+            let other = if party == lesson.teacher { lesson.class } else { lesson.teacher };
+            let mark = if is_offer { '?' } else { self.mark(other) };
+            slots[usize::from(booking.slot)] = if is_offer { looks::OFFER } else { looks::LESSON };
+            scene.title(Point::new(self.column(booking.slot) + 0.5, row + 0.5), mark, Palette::Paint);
+        }
+        for (slot, look) in (0..).zip(slots) {
+            scene.rectangle(Point::new(self.column(slot), row), Point::new(1.0, 1.0), look);
+        }
     }
 
     /// The three that stood in the way most often, each with its lessons and the room for them.
@@ -54,68 +61,72 @@ impl Timetable {
         order.iter().take(3).map(load).collect::<Vec<_>>().join(", ")
     }
 
-    /// The messages in the post that concern a party.
-    fn news_of(&self, party: usize) -> String {
-        let message = |&(message, lesson): &(Message, usize)| {
+    /// The messages in the post, with those of one party first.
+    fn messages(&self, first: usize) -> Vec<(String, Palette)> {
+        let mut post = self.talks.post.clone();
+        post.sort_by_key(|&(message, lesson)| {
             let Lesson { teacher, class, .. } = self.problem.lessons[lesson];
-            let by = self.mark(teacher);
-            let to = self.mark(class);
-            [teacher, class].contains(&party).then(|| match message {
-                Message::Request => format!("{to} asks {by} for a lesson"),
-                Message::Offer => format!("{by} offers {to} a slot"),
-                Message::Refusal => format!("{by} refuses {to}"),
-                Message::Cancellation => format!("{by} and {to} lose a lesson"),
-            })
+            (![teacher, class].contains(&first), std::cmp::Reverse(message as u8))
+        });
+        let in_words = |(message, lesson): (Message, usize)| {
+            let Lesson { teacher, class, .. } = self.problem.lessons[lesson];
+            let [teacher, class] = [teacher, class].map(|party| self.name_of(party));
+            match message {
+                Message::Request => (format!("{class} → {teacher}: a lesson, please"), Palette::Accent),
+                Message::Offer => (format!("{teacher} → {class}: here is a slot"), Palette::Good),
+                Message::Refusal => (format!("{teacher} → {class}: no slot is free"), Palette::Warning),
+                Message::Cancellation => (format!("{teacher} → {class}: it is cancelled"), Palette::Bad),
+            }
         };
-        let news: Vec<String> = self.talks.post.iter().filter_map(message).collect();
-        let name = self.problem.constraints().nth(party).map_or("", String::as_str);
-        let colon = if news.is_empty() { "" } else { ": " };
-        format!("{} is {name}{colon}{}.", self.mark(party), news.join(", "))
+        post.into_iter().map(in_words).collect()
     }
 
     pub(super) fn draw(&self, focus: AgentId) -> Scene {
         let problem = &*self.problem;
-        let mut scene = Scene::default();
-        let week = (i32::from(problem.slots) + i32::from(problem.demands.days)) / 2;
-        for (party, state) in self.talks.parties.iter().enumerate() {
-            let y = party as i32;
-            let filled = (state.stress * 6.0).ceil() as usize;
-            let role = if party < problem.demands.teachers.len() { "T" } else { "C" };
-            let stress = format!(
-                "{}{}{}",
-                "█".repeat(filled),
-                "·".repeat(6 - filled.min(6)),
-                if state.crises > 0.8 { "!" } else { "" }
+        let stress_column = self.column(problem.slots);
+        let foot = problem.parties() + 1;
+        let mut scene = Scene::new((stress_column + STRESS_WIDTH) as i32, (foot + MESSAGES) as i32)
+            .framed(Framing::Chart, Palette::Floor);
+        for day in 0..problem.demands.days {
+            let name = if problem.demands.periods >= 4 && day < 9 { "day" } else { "" };
+            scene.write(
+                Point::new(self.column(day * problem.demands.periods) + 0.1, 0.5),
+                format!("{name}{}", day + 1),
+                Palette::Faint,
             );
-            let parts = [
-                (1, format!("{role} {}", self.mark(party)), Palette::Faint),
-                (NAME, self.week(party), Palette::Plain),
-                (NAME + week + 1, stress, Palette::Bad),
-            ];
-            scene.labels.extend(parts.map(|(x, text, palette)| Label {
-                tile: Tile::new(x, y),
-                text,
-                palette,
-            }));
-            scene.sprites.push(Sprite::of(AgentId(party), Tile::new(0, y).into(), looks::PARTY));
         }
-        let foot = problem.parties() as i32;
-        let columns = [(NAME, self.day_names()), (NAME + week + 1, "stress".to_owned())];
-        scene.labels.extend(columns.map(|(x, text)| Label {
-            tile: Tile::new(x, foot),
-            text,
-            palette: Palette::Faint,
-        }));
-        let placed = self.talks.bookings.iter().flatten().count();
-        let caption = match self.verdict {
+        scene.write(Point::new(stress_column + 0.1, 0.5), "stress", Palette::Faint);
+        for (party, state) in self.talks.parties.iter().enumerate() {
+            let row = party as f32 + 1.0;
+            let name: String = self.name_of(party).chars().take(NAME_WIDTH - 3).collect();
+            let palette = if party == focus.0 { Palette::Highlight } else { Palette::Paint };
+            scene.write(Point::new(1.5, row + 0.5), format!("{} {name}", self.mark(party)), palette);
+            self.draw_week(&mut scene, party, row);
+            scene.rectangle(
+                Point::new(stress_column, row),
+                Point::new(STRESS_WIDTH * state.stress, 1.0),
+                looks::STRESS,
+            );
+            if state.crises > 0.8 {
+                scene.write(Point::new(stress_column + 0.1, row + 0.5), "crisis", Palette::Warning);
+            }
+            scene.sprites.push(Sprite::of(AgentId(party), Point::new(0.5, row + 0.5), looks::PARTY));
+        }
+        let messages = self.messages(focus.0);
+        for (row, (text, palette)) in (foot..).zip(messages.iter().take(MESSAGES)) {
+            scene.write(Point::new(0.5, row as f32 + 0.5), text, *palette);
+        }
+        scene.caption = Some(match self.verdict {
             Some(super::Verdict::Solved) => format!("Solved in {} ticks.", self.talks.ticks),
             Some(super::Verdict::GivenUp) => {
                 format!("Given up. Most fought over: {}.", self.contested(&self.talks.contests))
             }
             None => {
-                format!("{placed} of {} lessons are placed. {}", problem.lessons.len(), self.news_of(focus.0))
+                let placed = self.talks.bookings.iter().flatten().count();
+                let post = counted(messages.len() as u64, "message");
+                format!("{placed} of {} lessons are placed, with {post} in the post.", problem.lessons.len())
             }
-        };
-        Scene { width: NAME + week + 5, height: foot + 1, caption: Some(caption), ..scene }
+        });
+        scene
     }
 }

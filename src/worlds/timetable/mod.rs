@@ -18,7 +18,7 @@ use crate::engine::{
     Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile,
     Window, World, WorldSpec, capabilities,
 };
-use crate::questions::Finding;
+use crate::questions::{Counter, Counters, Finding, Gravity};
 
 pub const KIND: Kind = Kind::new("timetable", 1);
 
@@ -176,6 +176,15 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     Ok(Box::new(Timetable { talks, verdict, record, ticks: ticks.into(), ..fresh }))
 }
 
+impl Timetable {
+    fn counters(&self) -> Vec<Counter> {
+        vec![
+            Gravity::Milestone.counter(self.record.solved, "The timetable is complete."),
+            Gravity::Milestone.counter(self.record.given_up, "The attempt is given up."),
+        ]
+    }
+}
+
 impl World for Timetable {
     capabilities!(Drawing, Metrics, Params, Storage);
 
@@ -239,7 +248,7 @@ impl World for Timetable {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec!["Each row is a teacher's or a class's week, with the other's mark in each lesson, ? for an offer, and ▒ for away. The bar is its stress, and ! a crisis.".into()]
+        vec!["Each row is a teacher's or a class's week. A lesson shows the letter or the digit of the other party.".into()]
     }
 
     fn bytes(&self) -> usize {
@@ -247,6 +256,7 @@ impl World for Timetable {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
         query.answer(|Finding| self.finding());
     }
 }
@@ -261,8 +271,12 @@ impl Drawing for Timetable {
     }
 
     fn describe(&self, tile: Tile) -> Option<String> {
-        let (party, name) =
-            self.talks.parties.iter().zip(self.problem.constraints()).nth(usize::try_from(tile.y).ok()?)?;
+        let (party, name) = self
+            .talks
+            .parties
+            .iter()
+            .zip(self.problem.constraints())
+            .nth(usize::try_from(tile.y - 1).ok()?)?;
         Some(
             TUNED
                 .iter()

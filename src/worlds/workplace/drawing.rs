@@ -1,10 +1,9 @@
 //! The site with its objects and their states, the team, and the tutor's help.
 
-use super::Workplace;
 use super::help::Help;
-use super::looks;
 use super::senses::AT_HAND;
-use crate::engine::{AgentId, Label, Look, Scene, Sprite, Tile};
+use super::{Workplace, looks};
+use crate::engine::{AgentId, Compass, Look, Palette, Point, Scene, Sprite, Tile};
 
 impl Workplace {
     pub(super) fn look(&self, tile: Tile) -> Look {
@@ -31,9 +30,11 @@ impl Workplace {
         let keys = (2..)
             .zip(self.site.at_hand(learner.at).take(AT_HAND))
             .map(|(key, it)| format!("{key} {}", objects.affordances[it].verb));
+        let keys: Vec<String> = keys.collect();
         let status = match learner.task {
-            Some((step, _)) => format!("@ goes to {}.", objects.in_words(step)),
-            None => keys.collect::<Vec<_>>().join("  "),
+            Some((step, _)) => format!("The learner goes to {}.", objects.in_words(step)),
+            None if keys.is_empty() => "The learner is between steps.".to_owned(),
+            None => format!("Keys for what is at hand: {}.", keys.join(", ")),
         };
         refused
             .into_iter()
@@ -47,12 +48,8 @@ impl Workplace {
         let objects = self.site.objects();
         let hides = self.help() == Some(Help::Hide);
         let wanted = self.hint().map(|step| objects.affordances[step].object);
-        let mut scene = Scene {
-            width: self.site.map.width(),
-            height: self.site.map.height(),
-            caption: Some(self.caption()),
-            ..Scene::default()
-        };
+        let mut scene = Scene::new(self.site.map.width(), self.site.map.height());
+        scene.caption = Some(self.caption());
         for (index, object) in
             objects.list.iter().enumerate().filter(|(index, _)| !hides || wanted == Some(*index))
         {
@@ -62,11 +59,13 @@ impl Workplace {
                 .to_owned();
             let (text, look) =
                 if is_lit { (text.to_uppercase(), looks::HIGHLIGHTED) } else { (text, looks::OBJECT) };
-            scene.labels.push(Label {
-                tile: Tile::new(object.tile().x + 1, object.tile().y),
-                text,
-                palette: look.palette,
-            });
+            let beside = object.tile().toward(Compass::East);
+            scene.rectangle(
+                beside.into(),
+                Point::new((text.chars().count() as f32 / 2.0).ceil(), 1.0),
+                looks::BENCH,
+            );
+            scene.write(beside.centre(), text, if is_lit { Palette::Highlight } else { Palette::Paint });
             scene.sprites.push(Sprite::new(object.tile().into(), look));
         }
         for (part, worker) in
@@ -75,7 +74,14 @@ impl Workplace {
             let initial =
                 self.site.procedure.parts[part].chars().next().filter(|it| part > 0 && it.is_ascii());
             let (agent, look) = if part == 0 { (0, looks::LEARNER) } else { (part + 1, looks::CREW) };
+            if let Some((step, _)) = worker.task.filter(|_| part == 0) {
+                scene.line(
+                    [worker.at.centre(), objects.list[objects.affordances[step].object].tile().centre()],
+                    looks::TASK,
+                );
+            }
             scene.sprites.push(Sprite {
+                doing: Some(worker.task.map_or("waits", |_| "works")),
                 badge: initial.map(|it| it.to_ascii_uppercase()),
                 ..Sprite::of(AgentId(agent), worker.at.into(), look)
             });

@@ -20,7 +20,7 @@ use crate::engine::{
 };
 use crate::objects::procedure::{Procedure, Steps};
 use crate::objects::{Objects, PriorKnowledge, Things};
-use crate::questions::LeadingAgents;
+use crate::questions::{Counter, Counters, Gravity, LeadingAgents};
 
 params! {
     struct WorkplaceParams {
@@ -178,6 +178,16 @@ impl Workplace {
     }
 }
 
+impl Workplace {
+    fn counters(&self) -> Vec<Counter> {
+        vec![
+            Gravity::Notable.counter(self.record.runs, "The procedure is finished."),
+            Gravity::Notable.counter(self.record.errors, "A request of the learner's is refused."),
+            Gravity::Routine.counter(self.run.help.is_some(), "The tutor helps."),
+        ]
+    }
+}
+
 impl World for Workplace {
     capabilities!(Drawing, Metrics, Params(params), Storage);
 
@@ -248,6 +258,7 @@ impl World for Workplace {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|Counters| Some(self.counters()));
         query.answer(|LeadingAgents| Some(TUTOR.0 + 1));
     }
 }

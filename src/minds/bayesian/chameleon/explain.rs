@@ -3,12 +3,18 @@
 use super::super::stimuli::{Origin, Stimuli};
 use super::super::story::{self, percent};
 use super::{Chameleon, Model};
-use crate::engine::{Course, Depth, Point, Section, Shape, Table, TableRow, Why, counted};
+use crate::engine::{
+    Course, Depth, Look, Palette, Point, Section, Shape, Sprite, Table, TableRow, Why, counted,
+};
+
+const WAYPOINT: Look = Look::new("waypoint", "+ ", Palette::Person);
+const ATTENDED: Look = Look::new("the waypoint it attends to", "! ", Palette::Person);
 
 impl Chameleon {
     pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
         if depth == Depth::Mind {
-            why.letters.extend(self.state.gas.waypoints().map(|at| (self.on_the_map(at), '+')));
+            let waypoints = self.state.gas.waypoints();
+            why.overlay.sprites.extend(waypoints.map(|at| Sprite::new(self.on_the_map(at), WAYPOINT)));
         }
         match &self.state.model {
             Some(model) => self.explain_draws(model, why, depth),
@@ -87,9 +93,10 @@ impl Chameleon {
         let when =
             if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };
         story::score(why, role, &self.chances(model));
-        why.summary = format!(
-            "Draws {name}, at {chance} given decision {decision} and what it attended to{when}: {cause}."
-        );
+        why.summary = format!("Draws {name}, going by the one thing that it attended to{when}: {cause}.");
+        why.link(&cause);
+        why.link(format!("decision {decision}"));
+        why.link(format!("{name}, {chance} given those two"));
         why.stage_with(
             "attention",
             format!("Of the high-level senses it draws one: {situation}."),
@@ -113,10 +120,13 @@ impl Chameleon {
         why.stage_with("action", drawn, Some(story::action_bars(role, &given)));
 
         match it.low.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin {
-            Origin::Sense(sense) => why.attended.push(sense),
+            Origin::Sense(sense) => {
+                why.attended.push(sense);
+                why.mattered.push(sense);
+            }
             Origin::Waypoint(rank) => {
                 let waypoint = self.state.gas.sensed(self.state.sensed[it.age].place)[rank];
-                why.letters.extend(waypoint.map(|at| (self.on_the_map(at), '!')));
+                why.overlay.sprites.extend(waypoint.map(|at| Sprite::new(self.on_the_map(at), ATTENDED)));
             }
             Origin::Nothing => {}
         }
@@ -128,7 +138,8 @@ impl Chameleon {
                 highs.into_iter().map(level("high")).chain(lows.into_iter().map(level("low "))).collect();
             why.panes.push(Section { title: "Attention", shape: table(&rows) });
             why.panes.push(self.state.story.pane(decisions, layout.decisions));
-            why.panes.push(Section { title: "Actions", shape: story::action_bars(role, &given) });
+            let shape = story::action_table(role, &given, why);
+            why.panes.push(Section { title: "Actions", shape });
         }
     }
 

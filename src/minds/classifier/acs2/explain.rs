@@ -5,7 +5,7 @@ use super::learning::Tally;
 use super::perception::{self, Pattern};
 use super::rule::Rule;
 use super::{Acs2, Move};
-use crate::engine::{Depth, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Shape, Standing, figure};
+use crate::engine::{Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Shape, Standing, figure};
 
 const EXPECTED: &str = "Expected";
 
@@ -61,6 +61,9 @@ impl Acs2 {
             columns: vec!["score", "quality", "payoff", "used"],
             weight: Some(0),
             rows,
+            fields: perception::headings(self.role()),
+            merit: Some(Merit::Column(1)),
+            ..RuleTable::default()
         }
     }
 
@@ -81,7 +84,12 @@ impl Acs2 {
             }
         };
         let rows = self.action_set(made).into_iter().map(row).collect();
-        RuleTable { heading: "expected, happened", rows, ..self.table([].into_iter(), |_| Standing::Idle) }
+        RuleTable {
+            heading: "expected, happened",
+            rows,
+            fields: Vec::new(),
+            ..self.table([].into_iter(), |_| Standing::Idle)
+        }
     }
 
     pub(super) fn explain_senses(&self, seat: &mut Seat, now: &[u8]) {
@@ -142,11 +150,9 @@ impl Acs2 {
             None => "it scores".to_owned(),
         };
         wording::conclude(role, why, (choice, reason), &claim, self.advice);
-        why.stage_with(
-            "choice",
-            why.summary.clone(),
-            self.table(acting(), |_| Standing::Acting).into_evidence(),
-        );
+        let action_set = self.table(acting(), |_| Standing::Acting);
+        wording::link_up(role, why, &seat.senses, (choice, reason), &action_set);
+        why.stage_with("choice", why.summary.clone(), action_set.into_evidence());
         if seat.depth == Depth::Mind {
             let standing = |rule: &Rule| match rule.condition.fits(&self.perception) {
                 true if rule.choice == choice => Standing::Acting,
@@ -164,6 +170,7 @@ impl Acs2 {
                 Section { title: "Rules", shape: Shape::Rules(self.table(self.rules.iter(), standing)) },
             );
             why.panes.extend(self.mentor.section(&self.encoding, self.advice));
+            why.panes.push(Section { title: "Population", shape: Shape::Population("Rules") });
         }
     }
 }

@@ -25,9 +25,10 @@ use super::system::RULES;
 use super::wording::Reason;
 use crate::engine::params::params;
 use crate::engine::{
-    By, Choice, Error, MAX_RULES, Metric, Metrics, Mind, Mode, Plot, Probes, Result, Role, RuleEdit, RuleId,
-    RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
+    By, Choice, Error, MAX_RULES, Metric, Metrics, Mind, Mode, Plot, Probes, Query, Result, Role, RuleEdit,
+    RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
+use crate::questions::BestScore;
 
 const RELIABLE: Metric =
     Metric { name: "reliable_rules", about: "rules whose expectations can be trusted", plot: Plot::Alone };
@@ -166,6 +167,19 @@ impl Acs2 {
     }
 }
 
+impl Acs2 {
+    /// The scores on some senses when not exploring, and the lesson that fits them.
+    fn appraise(&self, senses: &Senses) -> (Scores, Option<Advice>) {
+        let mut now = Perception::new();
+        let mut input = Input::default();
+        perception::perceive(self.role(), &senses.readings, &mut now);
+        self.encoding.encode(&senses.readings, &mut input);
+        let mut scores = self.score(&now);
+        let advice = self.advise(Mode::Exploit, &input, &mut scores);
+        (scores, advice)
+    }
+}
+
 impl Mind for Acs2 {
     capabilities!(Metrics, Probes, Rules, Params(params), Storage);
 
@@ -223,13 +237,12 @@ impl Mind for Acs2 {
     }
 
     fn prefers(&self, _member: usize, senses: &Senses) -> Option<Choice> {
-        let mut now = Perception::new();
-        let mut input = Input::default();
-        perception::perceive(self.role(), &senses.readings, &mut now);
-        self.encoding.encode(&senses.readings, &mut input);
-        let mut scores = self.score(&now);
-        let advice = self.advise(Mode::Exploit, &input, &mut scores);
+        let (scores, advice) = self.appraise(senses);
         advice.and_then(Advice::imposed).or_else(|| scores.favourite())
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|BestScore(senses)| self.appraise(senses).0.top().map(f64::from));
     }
 
     fn bytes(&self) -> usize {

@@ -7,6 +7,8 @@ use crate::engine::{Error, Outcome, Reading, Result, Role, Sense, SenseKind, Tes
 const BINS: u8 = 8;
 /// The value of an absent sense. Symbols past the one before it all look alike.
 pub const ABSENT: u8 = 63;
+/// With more senses, a pattern is shown by name instead of by position.
+const MOST_SHOWN: usize = 12;
 const ENDINGS: [(char, &str); 3] =
     [('.', "the episode goes on"), ('$', "the episode ends with a reward"), ('!', "the episode ends unpaid")];
 
@@ -119,7 +121,7 @@ fn letter(sense: &Sense, value: u8) -> char {
 /// A character for each sense, and then one for the ending if there is one. Where the senses are too
 /// many for that, only those that the pattern names.
 pub fn show(role: &Role, pattern: &Pattern) -> String {
-    if role.senses.len() > 12 {
+    if role.senses.len() > MOST_SHOWN {
         let entry = |&(at, value): &(u16, u8)| match role.senses.get(usize::from(at)) {
             Some(sense) => Some(format!("{}={}", sense.name, letter(sense, value))),
             None => (value > 0).then(|| ENDINGS[usize::from(value)].0.to_string()),
@@ -131,6 +133,12 @@ pub fn show(role: &Role, pattern: &Pattern) -> String {
         role.senses.iter().enumerate().map(|(at, sense)| pattern.get(at).map_or('#', |v| letter(sense, v)));
     let ending = pattern.get(role.senses.len()).filter(|&ending| ending > 0);
     senses.chain(ending.map(|ending| ENDINGS[usize::from(ending)].0)).collect()
+}
+
+/// What stands over a condition, the `>` and an effect: a sign for each sense, where they are shown by position.
+pub fn headings(role: &Role) -> Vec<String> {
+    let signs: String = role.senses.iter().map(Sense::sign).collect();
+    if role.senses.len() > MOST_SHOWN { Vec::new() } else { vec![signs, ">".into(), "expects".into()] }
 }
 
 pub fn effect_in_words(role: &Role, effect: &Pattern) -> String {

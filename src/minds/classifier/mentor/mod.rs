@@ -300,6 +300,8 @@ impl Mentor {
             columns: vec!["worth", "own best"],
             weight: Some(0),
             rows: all.map(row).collect(),
+            fields: encoding.headings(),
+            ..RuleTable::default()
         };
         (!self.lessons.is_empty()).then_some(Section { title: "Lessons", shape: Shape::Rules(table) })
     }

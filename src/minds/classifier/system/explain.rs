@@ -8,9 +8,8 @@ use super::System;
 use super::credit::Payments;
 use super::evolution::Breeding;
 use super::params::{Covering, Credit, Evolution};
-
 use crate::engine::{
-    Depth, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Senses, Shape, Standing, Why, figure,
+    Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Senses, Shape, Standing, Why, figure,
 };
 
 pub fn no_learning(why: &mut Why, watching: bool) {
@@ -37,6 +36,13 @@ impl System {
             columns,
             weight,
             rows: slots.map(|slot| self.row(slot, standing(slot))).collect(),
+            fields: self.encoding.headings(),
+            merit: Some(if self.params.credit == Credit::Accuracy {
+                Merit::Accuracy { payoff: 0, error: 1 }
+            } else {
+                Merit::Column(0)
+            }),
+            fates: Vec::new(),
         }
     }
 
@@ -134,7 +140,11 @@ impl System {
             _ => format!("going by {rules}, it expects a payoff of"),
         };
         wording::conclude(role, why, (choice, reason), &claim, self.advice);
-        why.stage_with("choice", why.summary.clone(), self.evidence(acting(), Standing::Acting));
+        let action_set = self.table(acting(), |_| Standing::Acting);
+        why.scores_are =
+            Some(if self.params.credit == Credit::BucketBrigade { "strength" } else { "expected payoff" });
+        wording::link_up(role, why, &seat.senses, (choice, reason), &action_set);
+        why.stage_with("choice", why.summary.clone(), action_set.into_evidence());
 
         if seat.depth == Depth::Mind {
             let standing = |slot| match self.matched.binary_search(&slot) {
@@ -145,6 +155,7 @@ impl System {
             let rules = self.table(self.population.slots(), standing);
             why.panes.push(Section { title: "Rules", shape: Shape::Rules(rules) });
             why.panes.extend(self.mentor.section(&self.encoding, self.advice));
+            why.panes.push(Section { title: "Population", shape: Shape::Population("Rules") });
         }
     }
 
@@ -187,8 +198,13 @@ let source = if self.own_best < Some(self.onward()) && self.advice.is_some() { "
             numbers: [before, &self.population].map(|rules| rules.rule(member.slot).prediction.into()).into(),
             ..self.row(member.slot, Standing::Idle)
         });
-        let table =
-            RuleTable { heading: "if", columns: vec!["before", "after"], weight: None, rows: rows.collect() };
+        let table = RuleTable {
+            heading: "if",
+            columns: vec!["before", "after"],
+            rows: rows.collect(),
+            fields: self.encoding.headings(),
+            ..RuleTable::default()
+        };
         why.stage_with("credit", sentences.join(" "), table.into_evidence());
     }
 

@@ -31,7 +31,7 @@ use crate::engine::{
     By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role,
     RuleEdit, RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
-use crate::questions::{IdealRule, RulesHeld};
+use crate::questions::{BestScore, IdealRule, RulesHeld};
 
 pub const RULES: Metric =
     Metric { name: "rules", about: "distinct rules in the population", plot: Plot::Alone };
@@ -172,6 +172,22 @@ impl System {
     }
 }
 
+impl System {
+    /// The scores on some senses when not exploring, and the lesson that fits them.
+    fn appraise(&self, senses: &Senses) -> (Scores, Option<Advice>) {
+        let mut input = Input::default();
+        let mut matched = Vec::new();
+        let mut scores = self.scores.clone();
+        self.encoding.encode(&senses.readings, &mut input);
+        input.bits |= u128::from(self.register.clone().read(&input)) << self.encoding.sense_width;
+        self.population.find_matching(&input, &mut matched);
+        self.params.credit.score(&self.population, &matched, &mut scores);
+        let advice =
+            self.mentor.advise(self.params.imitation, Mode::Exploit, (&input, &self.encoding), &mut scores);
+        (scores, advice)
+    }
+}
+
 impl Mind for System {
     capabilities!(Metrics, Probes, Rules, Params, Storage);
 
@@ -248,15 +264,7 @@ impl Mind for System {
     }
 
     fn prefers(&self, _member: usize, senses: &Senses) -> Option<Choice> {
-        let mut input = Input::default();
-        let mut matched = Vec::new();
-        let mut scores = self.scores.clone();
-        self.encoding.encode(&senses.readings, &mut input);
-        input.bits |= u128::from(self.register.clone().read(&input)) << self.encoding.sense_width;
-        self.population.find_matching(&input, &mut matched);
-        self.params.credit.score(&self.population, &matched, &mut scores);
-        let advice =
-            self.mentor.advise(self.params.imitation, Mode::Exploit, (&input, &self.encoding), &mut scores);
+        let (scores, advice) = self.appraise(senses);
         advice.and_then(Advice::imposed).or_else(|| scores.favourite())
     }
 
@@ -265,6 +273,7 @@ impl Mind for System {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|BestScore(senses)| self.appraise(senses).0.top().map(f64::from));
         query.answer(|RulesHeld(rules)| rules.iter().map(|rule| self.holds(rule).map(usize::from)).sum());
     }
 }

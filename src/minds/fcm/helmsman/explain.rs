@@ -46,7 +46,11 @@ impl Helmsman {
             passed: lanes.causes[from][0],
             setting: format!("weight.{}", link.name()),
         });
-        Graph { nodes: wiring.map.names().enumerate().map(node).collect(), edges: edges.collect() }
+        Graph {
+            nodes: wiring.map.names().enumerate().map(node).collect(),
+            edges: edges.collect(),
+            path: wiring.affordances.get(self.state.current).copied().into_iter().collect(),
+        }
     }
 
     fn cycles(&self, graph: &Graph) -> Shape {
@@ -122,18 +126,29 @@ impl Helmsman {
             Some((failed, posture)) => {
                 let failed = &state.strategies[failed];
                 format!(
-                    "It has given up `{}`, which expects {}.",
+                    "It has given up \"{}\", which expects {}.",
                     failed.affordance,
                     self.expectation(failed.postures[posture])
                 )
             }
             None => format!("It expects {}.", self.expectation(strategy.postures[state.progress.posture])),
         };
+        let rudder = controls.first().copied().unwrap_or(0.0);
+        let side = if rudder >= 0.0 { "windward" } else { "leeward" };
         why.summary = format!(
-            "Steers {:+.1} under `{}`. {checked}",
-            controls.first().unwrap_or(&0.0),
+            "Steers {:.1} degrees to {side} to hold the course, by its strategy \"{}\". {checked}",
+            rudder.abs(),
             strategy.affordance
         );
+        let terms =
+            Feature::ALL.iter().zip(strategy.gains).zip(strategy.terms(state.progress, &self.features));
+        if let Some(((feature, _), term)) =
+            terms.max_by(|a, b| (a.0.1 * a.1).abs().total_cmp(&(b.0.1 * b.1).abs()))
+        {
+            why.link(format!("largest term: {feature} {term:.2}"));
+        }
+        why.link(&strategy.affordance);
+        why.link(format!("rudder {rudder:+.1}"));
         why.score_by_nearness(&self.wiring.role, controls);
         let affordances = self
             .wiring

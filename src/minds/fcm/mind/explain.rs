@@ -4,14 +4,16 @@
 use super::super::bank::reader;
 use super::super::design;
 use super::super::dynamics::{Lanes, fill_lane};
-use super::super::file::Link;
+use super::super::file::{Concept, Link};
 use super::super::learning::Learner;
 use super::super::observer::Observer;
+use super::super::wiring::Wiring;
+use super::causes::Causes;
 use super::settings::{clamp_name, weight_name};
 use super::{Fcm, Thinker};
 use crate::engine::{
-    Bar, Belief, Beliefs, Compass, Depth, Edge, Graph, Layer, Node, Point, Seat, Section, Shape, SightingId,
-    Why, figure,
+    Action, Bar, Belief, Beliefs, Compass, Depth, Edge, Graph, History, Layer, Node, Point, Reading, Role,
+    Seat, Section, SenseKind, Shape, SightingId, Why, capitalised, figure,
 };
 
 /// A tick with more iterations than this shows the first ones and the last.
@@ -19,52 +21,19 @@ const MOST_STAGES: usize = 12;
 /// The Activity pane follows this many concepts at most.
 const MOST_FOLLOWED: usize = 60;
 
+/// Shares of the top speed.
+const STILL: f32 = 0.1;
+const HURRIED: f32 = 0.6;
+
 fn bars(named: impl Iterator<Item = (String, f32)>) -> Option<Shape> {
     Some(Shape::Bars(named.map(|(name, value)| Bar { name, value: value.into() }).collect()))
 }
 
-fn two_places(value: f32) -> String {
-    format!("{value:.2}")
-}
-
-/// Follows the strongest cause back from a concept, as far as a sense. Each cause is given at the value
-/// that it acted with, which is that of the iteration before the last.
-fn chain(graph: &Graph, mut concept: usize) -> String {
-    let mut visited = vec![concept];
-    let mut text = format!("{} is {}", graph.nodes[concept].name, two_places(graph.nodes[concept].value));
-    loop {
-        let node = &graph.nodes[concept];
-        let feeds = || graph.edges.iter().filter(|edge| edge.to == concept && !visited.contains(&edge.from));
-        let strongest = |push: fn(&Edge) -> f32, verb| {
-            feeds()
-                .max_by(|a, b| push(a).total_cmp(&push(b)))
-                .filter(|edge| push(edge) > 0.05)
-                .map(|edge| (edge, verb))
-        };
-        let raising = strongest(Edge::carried, "raised by");
-        let lowering = strongest(|edge| -edge.carried(), "held down by");
-        let cause = if node.value >= 0.5 {
-            raising
-        } else {
-            let lacking = strongest(
-                |edge| if edge.passed < 0.5 { edge.weight * (1.0 - edge.passed) } else { 0.0 },
-                "given the lack of",
-            );
-            let clamped =
-                feeds().find(|edge| graph.nodes[edge.from].clamped && edge.weight > 0.0 && edge.passed < 0.5);
-            lowering.or(clamped.map(|edge| (edge, "given the lack of"))).or(lacking).or(raising)
-        };
-        match (&node.outside, cause) {
-            _ if node.clamped => return text + ", where it is clamped",
-            (Some((source, _)), _) if node.layer == Layer::Input => return format!("{text}, with {source}"),
-            (_, Some((edge, verb))) if visited.len() < 4 => {
-                text += &format!(", {verb} {} ({})", graph.nodes[edge.from].name, two_places(edge.passed));
-                concept = edge.from;
-                visited.push(concept);
-            }
-            _ => return text,
-        }
-    }
+/// The controls besides the heading, such as "speed 0.45".
+fn settings(role: &Role, action: &Action) -> String {
+    let controls = role.controls.iter().zip(&action.controls);
+    let plain = controls.filter(|(control, _)| !control.name.starts_with("heading."));
+    plain.map(|(control, value)| format!("{} {value:.2}", control.name)).collect::<Vec<_>>().join(", ")
 }
 
 pub fn imitation(why: &mut Why, learner: Learner, changes: Vec<(&Link, f32, f32)>) {
@@ -156,54 +125,85 @@ impl Fcm {
         pulls
     }
 
-    fn summary(&self, seat: &Seat, graph: &Graph) -> String {
+    /// For each concept of the graph, its file's entry and the wiring of its map with its place there.
+    fn concepts(&self, member: usize) -> impl Iterator<Item = (&Concept, &Wiring, usize)> {
+        self.design.maps.iter().flat_map(move |wired| {
+            let wiring = &wired.wirings[self.strategy(member)];
+            wired.map.file.concepts.iter().enumerate().map(move |(index, concept)| (concept, wiring, index))
+        })
+    }
+
+    /// Such as "away from the dog".
+    fn bearing(&self, seat: &Seat, concept: usize, activation: f32) -> Option<String> {
+        let (concept, wiring, index) = self.concepts(seat.member).nth(concept)?;
+        let (name, curve) = concept.steers.as_ref()?;
+        let called = self.design.role.senses[wiring.direction_of(index)?].called;
+        let side = if curve.at(activation) < 0.0 { "away from" } else { "towards" };
+        Some(format!("{side} {}", called.unwrap_or(name)))
+    }
+
+    /// What the body does, and the concept that does most to cause it, if any has changed or acts.
+    fn deed(&self, seat: &Seat, graph: &Graph, action: &Action) -> (String, Option<usize>) {
         let role = &self.design.role;
-        let mut action = seat.action.clone();
+        let value = |concept: usize| graph.nodes[concept].value;
+        let drivers = self.concepts(seat.member).enumerate().filter(|(_, it)| it.0.drives.is_some());
+        let driving = drivers.map(|(index, _)| index).max_by(|&a, &b| value(a).total_cmp(&value(b)));
         let pulls = self.pulls(seat);
-        action.settle(role);
-        let concepts = self.design.maps.iter().flat_map(|wired| &wired.map.file.concepts).enumerate();
-        let higher = |a: &usize, b: &usize| graph.nodes[*a].value.total_cmp(&graph.nodes[*b].value);
-        let driving =
-            concepts.filter(|(_, concept)| concept.drives.is_some()).map(|(index, _)| index).max_by(higher);
         let heading = pulls.iter().fold(Point::default(), |sum, (_, pull)| sum + *pull);
-        let steering = pulls
-            .iter()
-            .max_by(|a, b| a.1.dot(heading).total_cmp(&b.1.dot(heading)))
-            .map(|(concept, _)| *concept);
-        let plain = role
-            .controls
-            .iter()
-            .zip(&action.controls)
-            .filter(|(control, _)| !control.name.starts_with("heading."));
-        let set = plain
-            .map(|(control, value)| format!("{} {}", control.name, two_places(*value)))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let moves = role
-            .controls
-            .iter()
-            .zip(&action.controls)
-            .all(|(control, &value)| control.name != "speed" || value > 0.1 * control.high);
-        match (steering.filter(|_| heading.length() > 0.0 && moves), driving) {
-            (Some(concept), _) => {
-                format!("Heads {} at {set}: {}.", Compass::of(heading).in_words(), chain(graph, concept))
+        let steering = pulls.iter().max_by(|a, b| a.1.dot(heading).total_cmp(&b.1.dot(heading)));
+        let mut controls = role.controls.iter().zip(&action.controls);
+        let pace = controls
+            .find(|(control, _)| control.name == "speed")
+            .map(|(control, speed)| speed / control.high);
+        let is_still = pace.is_some_and(|pace| pace <= STILL);
+        match (steering.filter(|_| heading.length() > 0.0 && !is_still), driving) {
+            (Some(&(concept, _)), _) => {
+                let verb = if pace.is_some_and(|pace| pace > HURRIED) { "Hurries" } else { "Moves" };
+                let bearing = self.bearing(seat, concept, value(concept)).unwrap_or_default();
+                (format!("{verb} {}, {bearing}.", Compass::of(heading).in_words()), Some(concept))
             }
-            (None, Some(concept)) if set.is_empty() => {
-                format!("Chooses {}: {}.", role.action(action.choice).in_words, chain(graph, concept))
+            (None, Some(_)) if is_still => ("Stands nearly still.".to_owned(), driving),
+            (None, Some(_)) if role.controls.is_empty() => {
+                (format!("Chooses {}.", role.action(action.choice).in_words), driving)
             }
-            (None, Some(concept)) => format!("Keeps to {set}: {}.", chain(graph, concept)),
+            (None, Some(_)) => (format!("Sets {}.", settings(role, action)), driving),
             (None, None) => {
-                let change =
-                    |concept: &usize| (graph.nodes[*concept].value - graph.nodes[*concept].earlier).abs();
-                match (0..graph.nodes.len())
-                    .max_by(|a, b| change(a).total_cmp(&change(b)))
-                    .filter(|most| change(most) > 1e-6)
-                {
-                    Some(most) => format!("Steps its map, and changes most where {}.", chain(graph, most)),
-                    None => "Steps its map, which has settled: no concept changes.".to_owned(),
+                let change = |concept: usize| (value(concept) - graph.nodes[concept].earlier).abs();
+                let most = (0..graph.nodes.len()).max_by(|&a, &b| change(a).total_cmp(&change(b)));
+                match most.filter(|&most| change(most) > 1e-6) {
+                    Some(most) => (
+                        format!("Steps its map, and \"{}\" changes most.", graph.nodes[most].name),
+                        Some(most),
+                    ),
+                    None => ("Steps its map, which has settled: no concept changes.".to_owned(), None),
                 }
             }
         }
+    }
+
+    /// Writes the summary and the chain. Returns the path that decided.
+    fn summarise(&self, why: &mut Why, seat: &Seat, graph: &Graph) -> Vec<usize> {
+        let role = &self.design.role;
+        let mut action = seat.action.clone();
+        action.settle(role);
+        let (deed, concept) = self.deed(seat, graph, &action);
+        why.summary = deed;
+        let Some(causes) = concept.map(|concept| Causes::of(graph, concept)) else { return Vec::new() };
+        let sense =
+            self.concepts(seat.member).nth(causes.root).and_then(|(_, wiring, index)| wiring.senses[index]);
+        let sensed = sense.map(|index| {
+            let sense = &role.senses[index];
+            let reading = match (seat.senses.readings[index], &sense.kind) {
+                (Reading::Number(flag), SenseKind::Flag) => (flag != 0.0).to_string(),
+                (reading, _) => sense.show(reading),
+            };
+            capitalised(&format!("{} is {reading}", sense.in_words()))
+        });
+        why.summary += &format!(" {}", causes.in_words(sensed));
+        why.link_senses(role, &seat.senses.readings, sense.filter(|_| !graph.nodes[causes.root].clamped));
+        why.chain.extend(causes.links());
+        why.chain.extend(Some(settings(role, &action)).filter(|settings| !settings.is_empty()));
+        causes.path()
     }
 
     fn beliefs(&self, observer: &Observer) -> Option<Beliefs> {
@@ -266,7 +266,8 @@ impl Fcm {
     pub(super) fn explain(&self, seat: &mut Seat) {
         let Some(mut why) = seat.why.take() else { return };
         let role = &self.design.role;
-        let (graph, history) = self.replay(seat);
+        let (mut graph, history) = self.replay(seat);
+        graph.path = self.summarise(&mut why, seat, &graph);
         let thinker = self.thinkers.get(&seat.member).filter(|_| self.design.watches.is_some());
         thinker
             .into_iter()
@@ -295,7 +296,6 @@ impl Fcm {
             .pulls(seat)
             .into_iter()
             .map(|(concept, pull)| (format!("pull of {}", graph.nodes[concept].name), pull.length()));
-        why.summary = self.summary(seat, &graph);
         why.stage_with("defuzzification", why.summary.clone(), bars(outputs.chain(pulls)));
         if role.controls.is_empty() {
             why.scores = role.choices().zip(seat.action.controls.iter().map(|&drive| drive.into())).collect();
@@ -305,8 +305,11 @@ impl Fcm {
             why.score_by_nearness(role, &action.controls);
         }
         if seat.depth == Depth::Mind {
-            let followed =
-                graph.nodes.iter().take(MOST_FOLLOWED).map(|node| (node.name.clone(), Vec::new())).collect();
+            let followed = History::of(
+                "activation",
+                None,
+                graph.nodes.iter().take(MOST_FOLLOWED).map(|node| node.name.clone()),
+            );
             why.panes.push(Section { title: "Map", shape: Shape::Graph(graph) });
             why.panes.push(Section { title: "Activity", shape: Shape::History(followed) });
             let beliefs = |thinker: &Thinker| {

@@ -1,5 +1,6 @@
 //! The mind: some maps for each member of a group, and for each its beliefs and its strategy.
 
+mod causes;
 mod explain;
 mod settings;
 mod stored;
@@ -17,9 +18,10 @@ use super::imagination::imagine;
 use super::learning::{Example, FcmParams, Learner, Student};
 use super::observer::{Forecaster, Observer};
 use crate::engine::{
-    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Result, Role, Seat,
+    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role, Seat,
     Storage, Stored, capabilities,
 };
+use crate::questions::IsAuthored;
 
 const METRICS: [Metric; 3] = [
     Metric {
@@ -236,6 +238,10 @@ impl Mind for Fcm {
             thinker.observer.look_away();
             thinker.rests = 0;
         }
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|IsAuthored| Some(true));
     }
 
     fn bytes(&self) -> usize {

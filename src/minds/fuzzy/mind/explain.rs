@@ -2,8 +2,8 @@
 
 use super::super::selection::Standing;
 use super::super::sets::sets;
-use super::Fuzzy;
-use crate::engine::{Bar, Depth, Section, Shape, Table, TableRow, Why, figure, figures_apart};
+use super::{Feed, Fuzzy, SCORE};
+use crate::engine::{Bar, Contest, Depth, History, Section, Senses, Shape, Table, TableRow, Why, figure};
 
 impl Fuzzy {
     /// Every rule with its strength, the strongest first.
@@ -43,22 +43,30 @@ impl Fuzzy {
             };
             return format!("Takes its default, {}: {cause}.", role.action(self.wiring.default).in_words);
         };
-        let own = self.standings[winner];
-        let others = self.standings.iter().enumerate().filter(|(index, _)| *index != winner);
-        let rival =
-            others.max_by(|a, b| a.1.score.total_cmp(&b.1.score)).map_or(String::new(), |(index, next)| {
-                let [won, lost] = figures_apart(own.score, next.score);
-                format!("; it scores {won}, and {} {lost}", role.action(candidates[index].choice).in_words)
-            });
         let premise = rule.text.split(" then ").next().unwrap_or_default().trim_start_matches("if ");
         format!(
-            "Chooses to {}, as {premise} ({:.2}){rival}.",
+            "Chooses to {}, because {}.",
             role.action(candidates[winner].choice).in_words,
-            own.best
+            premise.replace('_', " ")
         )
     }
 
-    pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
+    /// From the inputs of the deciding rule to the winner's score.
+    fn link_up(&self, why: &mut Why, senses: &Senses, winner: usize, deciding: usize) -> Option<()> {
+        let role = &self.wiring.role;
+        let last = self.inferences.last()?;
+        let feeds = self.wiring.feeds.last()?;
+        let tested: Vec<usize> = last.base().rules().nth(deciding)?.variables().collect();
+        let sensed =
+            |&input: &usize| if let Feed::Sense(sense) = feeds.get(input)? { Some(*sense) } else { None };
+        why.link_senses(role, &senses.readings, tested.iter().filter_map(sensed));
+        why.link(format!("its strongest rule fires {}", figure(self.strengths[deciding])));
+        let name = &role.action(self.wiring.candidates[winner].choice).name;
+        why.link(format!("{name} scores {}", figure(self.standings[winner].score)));
+        Some(())
+    }
+
+    pub(super) fn explain(&self, why: &mut Why, depth: Depth, senses: &Senses) {
         let winner = Standing::winner(&self.standings);
         let candidates = &self.wiring.candidates;
         let strongest = |winner: usize| {
@@ -71,6 +79,9 @@ impl Fuzzy {
         };
         let deciding = winner.and_then(strongest);
         why.summary = self.summary(winner, deciding);
+        if let Some((winner, deciding)) = winner.zip(deciding) {
+            self.link_up(why, senses, winner, deciding);
+        }
         why.scores = candidates
             .iter()
             .zip(&self.standings)
@@ -108,12 +119,14 @@ impl Fuzzy {
         why.stage_with("Hurwicz", criterion, Some(Shape::Table(options.clone())));
         why.stage("choice", why.summary.clone());
         if depth == Depth::Mind {
-            let followed = self.option_names().map(|name| (name.to_owned(), Vec::new())).collect();
+            let mut scores =
+                History::of("score", Some(Contest::Chosen), self.option_names().map(String::from));
+            scores.series.iter_mut().for_each(|series| series.probe.insert_str(0, SCORE));
             let shapes = [
+                ("Weights", Shape::History(scores)),
                 ("Options", Shape::Table(options)),
                 ("Rules", Shape::Table(rules)),
                 ("Sets", Shape::Sets(self.inferences.iter().flat_map(sets).collect())),
-                ("Weights", Shape::History(followed)),
             ];
             why.panes.extend(shapes.map(|(title, shape)| Section { title, shape }));
         }

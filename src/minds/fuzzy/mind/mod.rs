@@ -11,9 +11,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Text;
 use super::selection::Standing;
-use super::{Inference, RuleBase};
+use super::{Inference, RuleBase, Text};
 use crate::engine::params::params;
 use crate::engine::{
     Choice, Error, Kind, Mind, Payload, Probes, Query, Result, Role, Seat, Storage, Stored, capabilities,
@@ -21,6 +20,8 @@ use crate::engine::{
 use crate::questions::Reloaded;
 
 pub const KIND: Kind = Kind::new("fuzzy-behaviours", 1);
+/// Before the name of an option, it makes the probe for its score. The name alone gives its strongest rule.
+const SCORE: &str = "score.";
 
 params! {
     struct FuzzyParams {
@@ -198,7 +199,7 @@ impl Mind for Fuzzy {
                 .map_or(self.wiring.default, |winner| self.wiring.candidates[winner].choice),
         );
         if let Some(why) = &mut seat.why {
-            self.explain(why, seat.depth);
+            self.explain(why, seat.depth, &seat.senses);
         }
     }
 
@@ -213,10 +214,18 @@ impl Mind for Fuzzy {
 
 impl Probes for Fuzzy {
     fn probes(&self) -> Vec<String> {
-        self.option_names().chain(self.estimates().map(|(name, _)| name)).map(String::from).collect()
+        let scores = self.option_names().map(|name| format!("{SCORE}{name}"));
+        self.option_names()
+            .chain(self.estimates().map(|(name, _)| name))
+            .map(String::from)
+            .chain(scores)
+            .collect()
     }
 
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
+        if let Some(option) = name.strip_prefix(SCORE) {
+            return Some(self.standings.get(self.option_names().position(|known| known == option)?)?.score);
+        }
         let weights = self.option_names().zip(self.standings.iter().map(|standing| standing.best));
         weights
             .chain(self.estimates())

@@ -1,12 +1,15 @@
 //! Puts a walker's decision into words and tables, from the numbers that it has just left behind.
 
+use super::super::rule::Rule;
 use super::behaviour::Behaviour;
 use super::{Selection, Steering};
-use crate::engine::{Bar, Choice, Depth, FuzzySet, Section, Shape, Table, TableRow, Why};
+use crate::engine::{
+    Bar, Choice, Contest, Depth, FuzzySet, History, Section, Senses, Shape, Table, TableRow, Tile, Why, share,
+};
 use crate::minds::fuzzy::selection::Standing;
 use crate::minds::fuzzy::sets::sets;
-use crate::minds::walker::Pose;
 use crate::minds::walker::guide::Advice;
+use crate::minds::walker::{Pose, looks};
 
 fn in_words(turn: f64) -> String {
     match turn.round() {
@@ -16,6 +19,16 @@ fn in_words(turn: f64) -> String {
 }
 
 impl Steering {
+    /// The behaviour that supports a turn most, and by how much.
+    fn best_support(&self, turn: f64) -> Option<(&Behaviour, f64)> {
+        let is_fused = self.params.selection == Selection::Fusion;
+        let supports = self
+            .behaviours
+            .iter()
+            .map(|it| (it, it.weight * if is_fused { 1.0 } else { it.preference(turn) }));
+        supports.rev().max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     pub(super) fn summary(&self, step: &str, turn: Option<f64>, advice: Advice) -> String {
         let Some(turn) = turn.filter(|_| advice != Advice::WalledOff) else {
             return match advice {
@@ -24,11 +37,44 @@ impl Steering {
             };
         };
         let is_fused = self.params.selection == Selection::Fusion;
-        let support = |it: &Behaviour| it.weight * if is_fused { 1.0 } else { it.preference(turn) };
-        let supports: Vec<String> =
-            self.behaviours.iter().map(|it| format!("{} {:.2}", it.name, support(it))).collect();
-        let how = if is_fused { "the mean of wishes that weigh" } else { "with support from" };
-        format!("{step}, {}, {how} {}.", in_words(turn), supports.join(", "))
+        let name = self.best_support(turn).map_or("", |(it, _)| &it.name);
+        let cause = if is_fused {
+            format!("That is the mean of its behaviours' wishes, and \"{name}\" weighs most.")
+        } else {
+            format!("That turn has the best support from its behaviours, most of all from \"{name}\".")
+        };
+        let aim = match advice {
+            Advice::Escape(_) => "to get out of a trap",
+            Advice::Route(_) => "along its planned way to the goal",
+            Advice::None | Advice::WalledOff => "on its way to the goal",
+        };
+        format!("{step} ({}), {aim}. {cause}", in_words(turn))
+    }
+
+    pub(super) fn link_up(&self, why: &mut Why, senses: &Senses, turn: f64) {
+        let role = &self.legs.role;
+        let Some((strongest, support)) = self.best_support(turn) else { return };
+        let base = strongest.inference.base();
+        let fired = strongest.inference.fired().iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let variables =
+            fired.and_then(|&(rule, _)| base.rules().nth(rule)).into_iter().flat_map(Rule::variables);
+        let tested = variables.filter_map(|variable| role.sense(&base.inputs.get(variable)?.name).ok());
+        why.link_senses(role, &senses.readings, tested);
+        why.link(format!("{} supports it by {}", strongest.name, share(support as f32)));
+        why.link(in_words(turn));
+    }
+
+    /// The score of the turn that leads towards each tile around the walker.
+    fn values(&self, pose: Pose) -> Vec<(Tile, f64)> {
+        const RANGE: i32 = 3;
+        let value = |tile: Tile| {
+            let bearing = f64::from(pose.facing.angle_to(tile.centre() - pose.at));
+            let options = self.turns.iter().zip(&self.standings);
+            let (_, nearest) =
+                options.min_by(|a, b| (a.0 - bearing).abs().total_cmp(&(b.0 - bearing).abs()))?;
+            Some((tile, nearest.score))
+        };
+        pose.surroundings(RANGE).filter(|&tile| !self.memory.belief.is_wall(tile)).filter_map(value).collect()
     }
 
     fn rule_table(&self) -> Table {
@@ -112,19 +158,21 @@ impl Steering {
         if depth != Depth::Mind {
             return;
         }
-        let wish = |it: &Behaviour| {
-            Some((pose.at + pose.facing.turned(it.wish()? as f32) * 2.5, it.name.chars().next()?))
-        };
-        why.letters.extend(self.behaviours.iter().filter_map(wish));
+        if self.params.selection == Selection::Hurwicz {
+            why.values = self.values(pose);
+        }
+        if matches!(advice, Advice::Route(_)) {
+            why.overlay.line([pose.at].into_iter().chain(self.memory.guide.route()), looks::PLAN);
+        }
         let curves = self.behaviours.iter().flat_map(|it| {
             sets(&it.inference).map(|set| FuzzySet { name: format!("{}: {}", it.name, set.name), ..set })
         });
-        let followed = self.behaviours.iter().map(|it| (it.name.clone(), Vec::new()));
+        let names = self.behaviours.iter().map(|it| it.name.clone());
         let shapes = [
+            ("Weights", Shape::History(History::of("weight", Some(Contest::Highest), names))),
             ("Options", options),
             ("Rules", rules),
             ("Sets", Shape::Sets(curves.collect())),
-            ("Weights", Shape::History(followed.collect())),
         ];
         why.panes.extend(shapes.map(|(title, shape)| Section { title, shape }));
     }

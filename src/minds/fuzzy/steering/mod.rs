@@ -185,6 +185,9 @@ impl Mind for Steering {
         if let Some((step, why)) = step.zip(seat.why.as_mut()) {
             why.summary = self.summary(&step, turn, advice);
             self.explain(why, seat.depth, pose, advice);
+            if let Some(turn) = turn.filter(|_| advice != Advice::WalledOff) {
+                self.link_up(why, &seat.senses, turn);
+            }
         }
     }
 

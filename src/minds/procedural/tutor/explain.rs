@@ -98,6 +98,13 @@ impl Tutor {
             why.summary = format!("{verb} to {}. {diagnosis}", manual.role.action(help).in_words);
             why.scores =
                 pedagogy.ranking(&flow).into_iter().map(|(help, share)| (help, share.into())).collect();
+            why.chain.extend(situation.error.map(|(slip, cause, _)| format!("{slip}, from {cause}")));
+            let widest = |level: usize| {
+                let nodes = (0..flow.nodes.len()).filter(|&node| pedagogy.nodes[node].0 == level);
+                nodes.max_by(|&a, &b| flow.nodes[a].total_cmp(&flow.nodes[b]))
+            };
+            why.chain
+                .extend((0..LEVELS.len()).filter_map(widest).map(|node| pedagogy.nodes[node].1.to_string()));
             why.stage("diagnosis", diagnosis);
             let facts: Vec<String> = vocabulary()
                 .senses

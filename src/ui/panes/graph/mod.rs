@@ -1,127 +1,62 @@
 //! A weighted graph with live values, and under it what made the selected node rise or fall.
 
-mod layered;
-mod wires;
+mod dress;
+mod neighbourhood;
+mod walk;
+mod whole;
 
+use dress::Dresser;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::Span;
+pub use walk::Walk;
 
-use super::super::theme::{ACCENT, BAD, BOLD, DIM, GOOD, PERSON, PLAIN, SELECTED};
-use super::super::widgets::list::ListState;
-use super::super::widgets::{cut_bottom, paragraph};
-use super::{Canvas, Nav};
-use crate::engine::{Edge, Graph, Node};
+use super::super::theme::{BAD, DIM, GOOD, PLAIN, style};
+use super::super::widgets::diagram::Cache;
+use super::super::widgets::{cut_bottom, flow, paragraph, put_all};
+use super::Canvas;
+use crate::engine::{Graph, Palette};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct GraphState {
-    pub nodes: ListState,
-    /// Counts from 1 through the edges into the selected node. With 0 it is the node itself.
-    edge: usize,
+    pub walk: Walk,
+    cache: Cache,
 }
 
-impl GraphState {
-    fn incoming<'a>(&self, graph: &'a Graph) -> impl Iterator<Item = &'a Edge> + use<'a> {
-        let node = self.nodes.selected;
-        graph.edges.iter().filter(move |edge| edge.to == node)
-    }
-
-    fn selected_edge<'a>(&self, graph: &'a Graph) -> Option<&'a Edge> {
-        self.incoming(graph).nth(self.edge.checked_sub(1)?)
-    }
-
-    pub fn navigate(&mut self, nav: Nav, graph: &Graph) {
-        let places = self.incoming(graph).count() + 1;
-        self.nodes.set_length(graph.nodes.len());
-        self.nodes.select(nav);
-        self.edge = match nav {
-            Nav::Right => (self.edge + 1) % places,
-            Nav::Left => (self.edge + places - 1) % places,
-            _ => 0,
-        };
-    }
-
-    /// The mind's parameter for whatever is selected.
-    pub fn setting<'a>(&self, graph: &'a Graph) -> Option<&'a str> {
-        self.selected_edge(graph)
-            .map(|edge| &*edge.setting)
-            .or_else(|| Some(&graph.nodes.get(self.nodes.selected)?.setting))
-    }
-
-    fn style(&self, graph: &Graph, edge: &Edge) -> Style {
-        let sign = if edge.weight < 0.0 { BAD } else { GOOD };
-        match self.selected_edge(graph) {
-            Some(selected) if std::ptr::eq(selected, edge) => sign.patch(BOLD).patch(SELECTED),
-            _ if edge.to == self.nodes.selected => sign.patch(BOLD),
-            _ => sign,
-        }
-    }
-}
-
-/// A signed weight in four columns, unless it is a thousand or more.
-fn weight(edge: &Edge) -> String {
-    match edge.weight.abs() {
-        size if size < 0.995 => {
-            format!("{:+.2}", edge.weight).replace("0.", ".").trim_end_matches('0').to_owned()
-        }
-        size if size < 9.95 => format!("{:+.1}", edge.weight).replace(".0", ""),
-        _ => format!("{:+.0}", edge.weight),
-    }
-}
-
-/// A bar of `length` columns and then the value in five, with `=` if the node is clamped.
-fn gauge(node: &Node, length: usize) -> [Span<'static>; 3] {
-    let filled = ((node.value.abs() * length as f32).round() as usize).min(length);
-    let value = format!("{}{:.2}", if node.clamped { "=" } else { "" }, node.value).replace("0.", ".");
-    [
-        Span::styled("█".repeat(filled), if node.value < 0.0 { BAD } else { ACCENT }),
-        Span::styled("·".repeat(length - filled), DIM),
-        Span::styled(format!("{value:>5}"), if node.clamped { PERSON.patch(BOLD) } else { PLAIN }),
-    ]
-}
-
-fn account(graph: &Graph, state: &GraphState) -> String {
-    let name = |index: usize| &graph.nodes[index].name;
-    let node = &graph.nodes[state.nodes.selected];
-    if let Some(edge) = state.selected_edge(graph) {
-        return format!(
-            "{} > {} has the weight {:+.3}, and added {:+.2}.",
-            name(edge.from),
-            node.name,
-            edge.weight,
-            edge.carried()
-        );
-    }
-    let mut parts: Vec<(&str, f32)> =
-        state.incoming(graph).map(|edge| (name(edge.from).as_str(), edge.carried())).collect();
-    parts.extend(node.outside.as_ref().map(|(source, amount)| (source.as_str(), *amount)));
-    parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let parts: Vec<String> =
-        parts.iter().take(20).map(|(source, amount)| format!("{amount:+.2} from {source}")).collect();
-    let change = match node.value - node.earlier {
-        _ if node.clamped => return format!("{} is clamped at {:.2}.", node.name, node.value),
-        change if change.abs() < 0.005 => "stays at",
-        change if change > 0.0 => "rose to",
-        _ => "fell to",
+fn account(graph: &Graph, walk: Walk) -> String {
+    let Some(edge) = walk.edge(graph).map(|index| &graph.edges[index]) else {
+        return graph.account(walk.node(graph));
     };
-    let parts = if parts.is_empty() { "nothing feeds it".to_owned() } else { parts.join(", ") };
-    format!("{} {change} {:.2}: {parts}.", node.name, node.value)
+    let [from, to] = [edge.from, edge.to].map(|index| &graph.nodes[index].name);
+    format!("{from} > {to} has the weight {:+.3}, and added {:+.2}.", edge.weight, edge.carried())
+}
+
+fn draw_key(canvas: &mut Canvas<'_>, area: Rect) {
+    let entries = [
+        ("─▶", GOOD, "raises"),
+        ("─●", BAD, "lowers"),
+        ("━━", style(Palette::Highlight), "decided"),
+        ("──", DIM, "idle"),
+    ];
+    let items = entries
+        .map(|(sign, style, name)| vec![Span::styled(sign, style), Span::styled(format!(" {name}"), DIM)]);
+    put_all(canvas.buf, area, flow(items, "  ", area.width));
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, graph: &Graph, state: &mut GraphState) {
-    state.nodes.set_length(graph.nodes.len());
-    let (picture, foot) =
-        cut_bottom(area, if area.height < 6 { 0 } else { 2 + u16::from(area.height >= 16) });
-    if !layered::draw(canvas, picture, graph, state) {
-        wires::draw(canvas, picture, graph, state);
+    if graph.nodes.is_empty() {
+        return canvas.empty(area, "This map has no concepts.");
     }
-    paragraph(canvas.buf, foot, &account(graph, state), PLAIN);
-    if canvas.focused || !canvas.footer.is_empty() {
-        let verb = if state.selected_edge(graph).is_some() { "sets" } else { "clamps" };
-        canvas.footer += &if canvas.footer.is_empty() {
-            format!("{} picks a link; {} {verb}", canvas.keymap.how("right"), canvas.keymap.how("choose"))
-        } else {
-            format!("{} zooms", canvas.keymap.how("zoom"))
-        };
+    let (rest, key) = cut_bottom(area, (area.height >= 8).into());
+    let (picture, foot) = cut_bottom(rest, if area.height < 6 { 0 } else { 2 });
+    let dresser = Dresser { graph, walk: state.walk, theme: canvas.theme };
+    let mut notes = Vec::new();
+    if !whole::draw(canvas, picture, &dresser, &mut state.cache) {
+        let hidden = neighbourhood::draw(canvas, picture, &dresser);
+        notes.push(format!("{} of {}", state.walk.node(graph) + 1, graph.nodes.len()));
+        notes.extend((hidden > 0).then(|| format!("{hidden} more links")));
     }
+    paragraph(canvas.buf, foot, &account(graph, state.walk), PLAIN);
+    draw_key(canvas, key);
+    notes.extend(canvas.focused.then(|| "arrows walk the links".to_owned()));
+    canvas.footer = notes.join("; ");
 }

@@ -1,203 +1,176 @@
-//! Paints the map from the ground up.
+//! Paints a map from the ground up: surfaces, tints, marks, lines, labels, and whatever moves.
 
-use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::super::super::theme::{ACCENT, BOLD, DIM, GOOD, PERSON, PLAIN, SELECTED, STRONG, Theme, style};
-use super::super::super::widgets::{clip, pad, put};
-use super::super::Canvas;
-use super::MapState;
-use super::camera::Camera;
-use crate::debug::{Driving, Tense};
+use super::super::super::theme::{BOLD, CHIP, PERSON, PLAIN, Theme};
+use super::camera::{Camera, centred};
+use super::heat::Heat;
+use super::legend::{Kind, Legend};
+use super::raster::Raster;
+use super::sheet::Sheet;
 use crate::engine::{
-    By, Choice, Future, Look, Palette, Point, RuleRow, Scene, Senses, Sprite, Texture, Tile, World, printable,
+    AgentId, Compass, Framing, Look, Mark, Palette, Point, Scene, Simulation, Sprite, Stroke, Texture,
 };
 
-/// For a block of tiles of which only some are solid.
-const PARTLY_SOLID: Look = Look::WALL.drawn("▒▒", Palette::Faint);
+const TRAIL: Look = Look::new("where it has been", ". ", Palette::Paint);
+/// The points of a trail that are drawn, where a long one would be clutter.
+const SHORT_TRAIL: usize = 12;
+/// A longer step is a jump, or a way round the edge of the map.
+const LONGEST_STEP: f32 = 3.0;
+/// The share of a tint in the colour of a tile.
+const TINT: f32 = 0.45;
 
-fn is_solid(look: Look) -> bool {
-    look.texture == Texture::Solid
+/// What a map is a picture of.
+pub struct Motif<'a> {
+    pub sim: &'a Simulation,
+    pub focus: AgentId,
+    pub is_driven: bool,
+    pub scene: &'a Scene,
+    /// What the mind and the debugger lay over the scene.
+    pub overlays: Vec<&'a Scene>,
+    pub heat: Option<Heat>,
+    pub trail: &'a VecDeque<Point>,
 }
 
-fn stamp(buf: &mut Buffer, place: Option<Rect>, text: &str, style: Style) {
-    if let Some(place) = place {
-        place.positions().for_each(|at| buf[at].reset());
-        put(buf, place, 0, Span::styled(text, style));
+impl Motif<'_> {
+    fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.overlays.iter().copied().chain([self.scene])
     }
-}
 
-/// What one column of a block of several tiles is drawn as: anything notable that a sample has, else a
-/// shade for its share of walls.
-fn summary(world: &dyn World, first: Tile, span: i32) -> Look {
-    let steps = |size: i32| (0..size).step_by((span as usize / 4).max(1));
-    let samples = || {
-        steps(span)
-            .flat_map(|dy| steps(span / 2).map(move |dx| world.tile(Tile::new(first.x + dx, first.y + dy))))
-    };
-    let notable = samples().find(|look| matches!(look.texture, Texture::Landmark | Texture::Barrier));
-    notable.unwrap_or_else(|| {
-        match 6 * samples().filter(|&look| is_solid(look)).count() / samples().count() {
-            0..=1 => samples().find(|&look| !is_solid(look)).unwrap_or(Look::VOID),
-            2..=3 => PARTLY_SOLID,
-            _ => Look::WALL,
-        }
-    })
-}
-
-fn ground(buf: &mut Buffer, camera: Camera, theme: Theme, world: &dyn World, first: Tile) {
-    let (span, Some(block)) = (camera.span(), camera.block(first)) else { return };
-    if span == 1 {
-        let look = world.tile(first);
-        return tile(buf, camera, first, theme.glyph(look), look.fills_its_tile());
-    }
-    for (half, column) in (0..).zip(block.columns()) {
-        let (text, style) = theme.glyph(summary(world, Tile::new(first.x + half * span / 2, first.y), span));
-        // Plain ground keeps its gaps, so that it stays quiet.
-        let shown = if half == 1 && text.ends_with(' ') && !text.starts_with(char::is_uppercase) {
-            " "
-        } else {
-            &text
-        };
-        stamp(buf, Some(column), shown, style);
-    }
-}
-
-/// Each future is the agent's way, in the initial of its name, and where the others end up if it is chosen.
-fn futures(buf: &mut Buffer, camera: Camera, futures: &[Future]) {
-    for future in
-        futures.iter().filter(|future| !future.chosen).chain(futures.iter().filter(|future| future.chosen))
-    {
-        let initial = clip(&future.name.chars().take(1).collect::<String>(), 1);
-        let style = if future.chosen { PERSON.patch(BOLD) } else { PERSON };
-        future
-            .others
+    /// Everything but what moves.
+    pub fn scenery<'a>(&self, buf: &'a mut Buffer, camera: Camera, theme: &'a Theme) -> Sheet<'a> {
+        let is_tint = |mark: &&Mark| mark.look.surface.is_some() && theme.has_surfaces();
+        let marks = || self.scenes().flat_map(|scene| &scene.marks);
+        let mut legend = Legend::default();
+        let mut raster = Raster::of_the_ground(camera, self.sim.world(), self.scene);
+        [self.scene]
             .iter()
-            .filter(|_| future.chosen)
-            .for_each(|&at| stamp(buf, camera.cell(at), "∘", PERSON));
-        future.path.iter().for_each(|&at| stamp(buf, camera.cell(at), &initial, style));
-    }
-}
-
-fn tile(buf: &mut Buffer, camera: Camera, tile: Tile, (text, style): (Cow<'_, str>, Style), solid: bool) {
-    match camera.block(tile) {
-        Some(block) if solid => {
-            block
-                .rows()
-                .for_each(|row| stamp(buf, Some(row), &text.repeat(usize::from(block.height)), style));
+            .chain(&self.overlays)
+            .flat_map(|scene| &scene.patches)
+            .for_each(|patch| raster.fill(patch));
+        self.heat.iter().for_each(|heat| heat.tint(&mut raster, &mut legend, theme));
+        for mark in marks().filter(is_tint) {
+            let colour = mark.look.surface.and_then(|tint| raster.tint(mark.tile, tint, TINT, theme));
+            colour.into_iter().for_each(|colour| legend.note_tint(mark.look.name, colour));
         }
-        _ => stamp(buf, camera.spot(tile.into()), &text, style),
+        let mut sheet = Sheet::new(buf, camera, theme, raster, legend, self.scene);
+        self.heat.iter().for_each(|heat| heat.write(&mut sheet));
+        marks().filter(|mark| !is_tint(mark)).for_each(|mark| draw_mark(&mut sheet, mark));
+        self.draw_trail(&mut sheet);
+        self.scenes()
+            .flat_map(|scene| &scene.strokes)
+            .for_each(|stroke| sheet.line(&stroke.points, stroke.look));
+        self.scenes().flat_map(|scene| &scene.labels).for_each(|label| sheet.label(label));
+        sheet
     }
-}
 
-/// Returns the number of tiles on screen that the rule fits, if it could be tried on any.
-pub fn draw(
-    canvas: &mut Canvas<'_>,
-    state: &MapState,
-    scene: &Scene,
-    rule: Option<&RuleRow>,
-) -> Option<usize> {
-    let view = canvas.view;
-    let camera = state.camera;
-    let theme = canvas.theme;
-    let buf = &mut *canvas.buf;
-    let sim = &view.sim;
-    let world = view.sim.world();
-    let focus = view.focus;
-    let action = |choice: Choice| sim.role(focus).action(choice);
-    let sign = |choice: Choice| {
-        action(choice).way().map_or_else(|| pad(&action(choice).name, 2), |way| theme.arrow(way).to_owned())
-    };
-
-    camera.tiles().for_each(|at| ground(buf, camera, theme, world, at));
-    let spot = |at: Point| if scene.overview { camera.cell(at) } else { camera.spot(at) };
-    for mark in scene.marks.iter().filter(|_| camera.span() == 1) {
-        let under = world.tile(mark.tile);
-        let (text, style) = theme.glyph(mark.look);
-        let tinted = |style| (theme.glyph(under).0, style);
-        match under.texture {
-            Texture::Backdrop | Texture::Floor => tile(buf, camera, mark.tile, (text, style), false),
-            Texture::Terrain | Texture::Paving => {
-                tile(buf, camera, mark.tile, tinted(style), under.fills_its_tile())
+    fn draw_trail(&self, sheet: &mut Sheet<'_>) {
+        let length = match self.scene.framing {
+            Framing::Picture | Framing::Chart => return,
+            Framing::Field if self.sim.bodies().len() == 1 => self.trail.len(),
+            Framing::Field | Framing::Tiles => SHORT_TRAIL,
+        };
+        let now = self.sim.world().position(self.focus);
+        let points: Vec<Point> =
+            [now].iter().chain(self.trail.iter().rev().take(length)).copied().map(centred).collect();
+        for step in
+            points.windows(2).filter(|step| step[0] != step[1] && (step[0] - step[1]).length() < LONGEST_STEP)
+        {
+            if sheet
+                .ground(step[1])
+                .is_some_and(|look| matches!(look.texture, Texture::Floor | Texture::Terrain))
+            {
+                sheet.line(step, TRAIL);
             }
-            Texture::Solid => tile(buf, camera, mark.tile, tinted(style.patch(DIM)), true),
-            Texture::Barrier | Texture::Landmark | Texture::Detail => {}
         }
     }
-    let on_floor = |at: &&Point| world.tile(at.tile()).texture == Texture::Floor;
-    if scene.overview {
-        view.trail.iter().rev().take(12).for_each(|&at| stamp(buf, spot(at), "·", ACCENT));
-    } else {
-        view.trail.iter().filter(on_floor).for_each(|&at| stamp(buf, spot(at), "• ", PLAIN));
-    }
-    futures(buf, camera, &view.shown.thought.why.futures);
-    for &(at, letter) in &view.shown.thought.why.letters {
-        stamp(buf, spot(at), &printable(&letter.to_string()), PERSON);
-    }
 
-    let mut senses = Senses::default();
-    let mut lit = Vec::new();
-    let mut tried = false;
-    for at in camera.tiles().filter(|_| state.overlay || rule.is_some()) {
-        senses.clear();
-        if world.sense_at(focus, at, &mut senses) {
-            if let Some(best) = state.overlay.then(|| sim.prefers(focus, &senses)).flatten() {
-                stamp(buf, camera.spot(at.into()), &sign(best), GOOD);
-            }
-            tried = rule.is_some();
-            lit.extend(rule.filter(|rule| rule.matches(&senses.readings)).map(|_| at));
-        }
-    }
-    if let Tense::Last { by, .. } = view.shown.tense
-        && on_floor(&&view.shown.position)
-    {
-        let style = if by == By::Mind { STRONG } else { PERSON.patch(BOLD) };
-        stamp(buf, camera.spot(view.shown.position), &sign(view.shown.thought.choice), style);
-    }
-
-    for label in &scene.labels {
-        let place = camera.block(label.tile).map(|block| Rect {
-            width: camera.area.right() - block.x,
-            height: 1,
-            ..block
+    /// The sprite with the look that its agent's mood gives it.
+    fn in_its_mood(&self, sprite: &Sprite) -> Sprite {
+        let look = self.scene.mood.filter(|mood| mood.replaces.contains(&sprite.look)).and_then(|mood| {
+            let value = self.sim.probe(sprite.agent?, mood.probe)?;
+            mood.levels.iter().rfind(|(from, _)| value >= *from).map(|(_, look)| *look)
         });
-        place
-            .into_iter()
-            .for_each(|place| put(buf, place, 0, Span::styled(printable(&label.text), style(label.palette))));
-    }
-    // The focus agent goes last, so that nothing hides it.
-    let (own, others): (Vec<&Sprite>, Vec<_>) =
-        scene.sprites.iter().partition(|sprite| sprite.agent == Some(focus));
-    let colour = if view.driving == Driving::Person { PERSON } else { ACCENT };
-    for sprite in others.into_iter().chain(own) {
-        let (text, usual) = theme.glyph(sprite.look);
-        let text: String = text.chars().take(1).chain([sprite.badge.unwrap_or(' ')]).collect();
-        stamp(
-            buf,
-            spot(sprite.at),
-            &text,
-            if sprite.agent == Some(focus) { colour.patch(BOLD).patch(SELECTED) } else { usual },
-        );
+        Sprite { look: look.unwrap_or(sprite.look), ..*sprite }
     }
 
-    // Annotations lie over the scenery, and under whatever moves.
-    for &(at, letter) in &view.shown.annotations {
-        let is_scenery = |place: &Rect| matches!(buf[place.as_position()].symbol(), " " | "·" | "+");
-        let place = spot(at).filter(is_scenery);
-        stamp(buf, place, &letter.to_string(), PERSON);
+    fn name(&self, sheet: &mut Sheet<'_>, sprite: &Sprite, focus: Option<Style>) {
+        let Some(agent) = sprite.agent.filter(|_| focus.is_some() || sprite.doing.is_some()) else {
+            return sheet.legend.note_look(Kind::Thing, sprite.look, sheet.theme);
+        };
+        let (glyph, style) = sheet.theme.glyph(sprite.look);
+        let sample = format!(
+            "{}{}",
+            glyph.trim_end(),
+            sprite.badge.filter(|_| sprite.doing.is_some()).map_or(String::new(), String::from)
+        );
+        let own_name = if self.sim.bodies().len() == 1 { sprite.look.name } else { self.sim.name(agent) };
+        let name = sprite.doing.map_or_else(|| own_name.to_owned(), |doing| format!("{own_name} {doing}"));
+        match focus {
+            Some(focus) => {
+                sheet.legend.note(Kind::Focus, &name, [Span::styled(sample, style.patch(focus).patch(CHIP))])
+            }
+            None => sheet.legend.note(Kind::Thing, &name, [Span::styled(sample, style)]),
+        }
     }
-    for spot in lit.iter().filter_map(|&at| camera.spot(at.into())) {
-        stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "*", PERSON.patch(BOLD));
+
+    /// The focus agent goes last, so that nothing hides it.
+    pub fn draw_sprites(&self, sheet: &mut Sheet<'_>) {
+        let camera = sheet.camera;
+        let on_screen =
+            self.scenes().flat_map(|scene| &scene.sprites).filter(|sprite| camera.spot(sprite.at).is_some());
+        let (own, others): (Vec<&Sprite>, Vec<_>) =
+            on_screen.partition(|sprite| sprite.agent == Some(self.focus));
+        let focus = if self.is_driven { PERSON } else { PLAIN };
+        let in_order = others
+            .into_iter()
+            .map(|sprite| (sprite, None))
+            .chain(own.into_iter().map(|sprite| (sprite, Some(focus))));
+        self.point_to_the_goal(sheet);
+        for (sprite, focus) in in_order {
+            let sprite = self.in_its_mood(sprite);
+            sheet.sprite(&sprite, focus);
+            self.name(sheet, &sprite, focus);
+        }
+        sheet.legend.close(&self.sim.world().looks(), sheet.theme);
     }
-    for spot in view.shown.attended.iter().filter_map(|&at| camera.spot(at.into())) {
-        stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "!", PERSON.patch(BOLD).patch(SELECTED));
+
+    fn point_to_the_goal(&self, sheet: &mut Sheet<'_>) {
+        let Some(goal) = self.scene.goal.filter(|goal| sheet.camera.spot(goal.at).is_none()) else { return };
+        let edge = sheet.camera.edge_toward(goal.at);
+        let way = Compass::of(goal.at - sheet.camera.point_at(edge));
+        let (glyph, style) = sheet.theme.glyph(goal.look);
+        let sign = format!("{}{}", glyph.trim_end(), sheet.theme.arrow(way));
+        sheet.stamp(edge, &sign, style.patch(CHIP).patch(BOLD));
+        let name = format!("{}, off screen", goal.look.name);
+        sheet.legend.note(Kind::Focus, &name, [Span::styled(glyph.trim_end().to_owned(), style.patch(CHIP))]);
     }
-    if let Some(spot) = state.cursor.or(state.picked).and_then(|at| camera.spot(at.into())) {
-        stamp(buf, Some(Rect { x: spot.x + 1, width: 1, ..spot }), "‹", PERSON.patch(BOLD).patch(SELECTED));
-    }
-    tried.then_some(lit.len())
+}
+
+/// A mark that is no tint replaces plain ground, and recolours what has more to say.
+fn draw_mark(sheet: &mut Sheet<'_>, mark: &Mark) {
+    let at = mark.tile.into();
+    let Some(under) = sheet.ground(at) else { return };
+    let (glyph, style) = sheet.theme.glyph(mark.look);
+    let (own_glyph, _) = sheet.theme.glyph(under);
+    let shown = match under.texture {
+        _ if glyph.trim().is_empty() => return,
+        Texture::Landmark | Texture::Detail | Texture::Barrier => return,
+        Texture::Solid | Texture::Paving if mark.look.surface.is_some() => own_glyph,
+        _ => glyph,
+    };
+    let columns = if sheet.camera.shows_tiles() { 2 } else { 1 };
+    sheet.stamp_at(at, &shown.chars().take(columns).collect::<String>(), style);
+    sheet.legend.note_sign(mark.look.name, mark.look.glyph.trim_end(), style);
+}
+
+/// The lines of a whole way, with a break at each jump.
+pub fn way_taken(points: impl Iterator<Item = Point>) -> Vec<Stroke> {
+    let points: Vec<Point> = points.map(centred).collect();
+    let stretches = points.chunk_by(|from, to| (*from - *to).length() < LONGEST_STEP);
+    stretches.map(|points| Stroke { points: points.to_vec(), look: TRAIL }).collect()
 }

@@ -1,19 +1,34 @@
-//! The map: tiles, agents, the focus agent's trail and what it senses, and overlays.
+//! The map, with its caption and its legend under it.
 
 mod camera;
+mod heat;
+mod insight;
 mod layers;
 pub mod legend;
+mod raster;
+mod sheet;
 
-use camera::Camera;
-use ratatui::layout::{Position, Rect};
-use ratatui::text::Span;
+use camera::{Camera, Scale};
+use insight::Survey;
+use layers::Motif;
+use legend::Legend;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Position, Rect, Size};
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::{Clear, Widget};
+use unicode_width::UnicodeWidthStr;
 
-use super::super::theme::{BOLD, DIM, PLAIN};
-use super::super::widgets::{cut_bottom, pad, paragraph, put, wrap};
-use super::Target;
-use super::{Canvas, Nav, curves};
-use crate::debug::View;
-use crate::engine::{AgentId, Future, Plot, RuleRow, Senses, Tile, figure};
+use super::super::theme::{BOLD, CHIP, PERSON, Theme, style};
+use super::super::widgets::sticky::Sticky;
+use super::super::widgets::{clip, cut_bottom, cut_top, paragraph, put, put_all, rows_of, wrap};
+use super::{Canvas, Nav, Target, curves};
+use crate::debug::{Driving, Outlook, View};
+use crate::engine::{AgentId, Framing, Metric, Palette, RuleRow, Scene, Senses, Tile, figure};
+
+/// About as many columns as a legend and a caption take, for a first guess at their rows.
+const USUAL_LEGEND: u16 = 100;
+const USUAL_CAPTION: u16 = 60;
 
 #[derive(Default)]
 pub struct MapState {
@@ -23,9 +38,13 @@ pub struct MapState {
     pub picked: Option<Tile>,
     /// Whether to show the best move on every tile.
     pub overlay: bool,
+    /// That of the last frame.
+    pub legend: Legend,
     /// Absent while the map is fitted to its pane.
-    scale: Option<i8>,
+    scale: Option<Scale>,
     camera: Camera,
+    legend_rows: Sticky,
+    caption_rows: Sticky,
 }
 
 impl MapState {
@@ -34,9 +53,12 @@ impl MapState {
         self.picked = None;
     }
 
-    pub fn rescale(&mut self, step: i8) {
-        self.scale =
-            Some((self.scale.unwrap_or(self.camera.scale) + step).clamp(camera::SMALLEST, camera::LARGEST));
+    pub fn enlarge(&mut self) {
+        self.scale = Some(self.scale.unwrap_or(self.camera.scale).larger());
+    }
+
+    pub fn shrink(&mut self) {
+        self.scale = Some(self.scale.unwrap_or(self.camera.scale).smaller());
     }
 
     fn target(&self, view: &View) -> Tile {
@@ -57,101 +79,177 @@ impl MapState {
             Nav::Right => (1, 0),
             Nav::PageUp => (0, -10),
             Nav::PageDown => (0, 10),
-            Nav::Top | Nav::Bottom => return self.picked = None,
+            Nav::Top | Nav::Bottom => {
+                self.scale = None;
+                return self.picked = None;
+            }
         };
         let from = self.target(view);
-        let span = self.camera.span();
-        self.pick(Tile::new(from.x + dx * span, from.y + dy * span), view);
+        let stride = if self.cursor.is_some() && self.scale.is_none() { 1 } else { self.camera.stride() };
+        self.pick(Tile::new(from.x + dx * stride, from.y + dy * stride), view);
     }
 
     /// Picks the tile, or returns the agent that is on it.
     pub fn click(&mut self, view: &View, at: Position) -> Option<AgentId> {
+        let tile = self.camera.point_at(at).tile();
         let sprites = view.sim.world().scene(view.focus).sprites;
         let here = sprites
             .iter()
-            .filter(|sprite| self.camera.block(sprite.at.tile()).is_some_and(|block| block.contains(at)));
+            .filter(|sprite| sprite.at.tile() == tile || self.camera.spot(sprite.at) == Some(at));
         let agent = here.filter_map(|sprite| sprite.agent).next().filter(|_| self.cursor.is_none());
         match agent {
             Some(_) => self.picked = None,
-            None => self.pick(self.camera.tile_at(at), view),
+            None => self.pick(tile, view),
         }
         agent
     }
 }
 
+/// The part of some room that a map would use, with the text under it.
+pub fn wanted_size(scene: &Scene, room: Size, least_width: u16, theme: &Theme) -> Size {
+    let text_rows = |width: u16| {
+        let caption = scene.caption.as_ref().map_or(0, |_| USUAL_CAPTION.div_ceil(width.max(1)));
+        caption + USUAL_LEGEND.div_ceil(width.max(1))
+    };
+    let for_the_map = Size::new(room.width, room.height.saturating_sub(text_rows(room.width)));
+    let map = Scale::fitting(scene, for_the_map, theme).size(scene, for_the_map);
+    let width = map.width.max(least_width);
+    Size::new(width, (map.height + text_rows(width)).min(room.height))
+}
+
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
     let view = canvas.view;
-    let sim = &canvas.view.sim;
-    let scene = sim.world().scene(view.focus);
-    let (area, caption) =
-        cut_bottom(area, scene.caption.as_ref().map_or(0, |_| (120 / area.width).clamp(2, 3)));
-    paragraph(canvas.buf, caption, scene.caption.as_deref().unwrap_or_default(), BOLD);
-    let mut metrics: Vec<_> =
-        sim.metrics().into_iter().filter(|metric| metric.plot != Plot::No && view.blind.is_none()).collect();
-    // The notes take only rows that the map at its usual size leaves over.
-    let tall = if scene.overview && Camera::fitting(&scene, area) < 0 {
-        (scene.height + 1) / 2
-    } else {
-        scene.height
-    };
-    let spare = i32::from(area.height).saturating_sub(tall).max(0) as u16;
-    let (map, figures) = cut_bottom(area, (metrics.len() as u16).min(spare.max(area.height / 6)));
-    // Where they do not all fit, those with no value go first, and then all but the first and the last ones.
-    while metrics.len() > figures.height.into() {
-        let blank = metrics.iter().rposition(|metric| sim.metric(metric.name).is_none());
-        metrics.remove(blank.unwrap_or(usize::from(metrics.len() > 1)));
+    let tick = view.sim.tick();
+    let scene = view.sim.world().scene(view.focus);
+    let caption = scene.caption.as_deref().unwrap_or_default();
+    let caption_rows = scene.caption.as_ref().map_or(0, |text| rows_of(&wrap(text, area.width)));
+    let caption_rows = state.caption_rows.keep(caption_rows, area.width, tick).min(area.height / 3);
+    let above_legend = |rows: u16| cut_bottom(area, caption_rows + rows).0;
+    // The legend may take a quarter of the pane, or whatever the map leaves.
+    let room = above_legend(area.height / 4).as_size();
+    let map_rows =
+        state.scale.unwrap_or_else(|| Scale::fitting(&scene, room, canvas.theme)).size(&scene, room).height;
+    let most_rows = area.height - caption_rows - map_rows;
+    // The legend depends on what is on screen, which depends on the room that the legend leaves.
+    let guess = state.legend_rows.rows.min(most_rows);
+    let mut fits = paint(canvas, above_legend(guess), state, &scene, rule);
+    let needed = rows_of(&state.legend.lines(area.width, most_rows));
+    let rows = state.legend_rows.keep(needed, area.width, tick).min(most_rows);
+    if rows != guess {
+        Clear.render(area, canvas.buf);
+        fits = paint(canvas, above_legend(rows), state, &scene, rule);
     }
-    let notes = sim.world().notes().join(" ");
-    let notes = if notes.is_empty() { legend::in_one_line(view, canvas.theme) } else { notes };
-    let rows = wrap(&notes, area.width).len().min(100) as u16;
-    let (map, foot) = cut_bottom(map, if rows + figures.height <= spare { rows } else { 0 });
-    paragraph(canvas.buf, foot, &notes, DIM);
-    let name_width = metrics.iter().map(|metric| metric.name.len() + 1).max().unwrap_or(0);
-    for (row, metric) in (0..).zip(metrics) {
-        let value = sim.metric(metric.name).map_or("-".to_owned(), figure);
-        let level = curves::level(view, metric)
-            .map_or(String::new(), |(name, level)| format!(" {name} {}", figure(level)));
-        let level = if usize::from(area.width) > name_width + 6 + level.len() {
-            level
-        } else {
-            level.rsplit_once(' ').map_or(String::new(), |(_, n)| format!(" / {n}"))
-        };
-        put(
-            canvas.buf,
-            figures,
-            row,
-            vec![
-                Span::styled(pad(metric.name, name_width), PLAIN),
-                Span::styled(value, BOLD),
-                Span::styled(level, DIM),
-            ],
-        );
-    }
-
-    let scale = state.scale.unwrap_or_else(|| Camera::fitting(&scene, map));
-    state.camera = state.camera.aimed(&scene, map, scale, state.target(view));
+    let (caption_place, legend_place) = cut_top(cut_bottom(area, caption_rows + rows).1, caption_rows);
+    paragraph(canvas.buf, caption_place, caption, BOLD);
+    put_all(canvas.buf, legend_place, state.legend.lines(area.width, rows));
     canvas.targets.push((state.camera.area, Target::Map));
-    let lit = layers::draw(canvas, state, &scene, rule.filter(|rule| !rule.is_only_words()));
-    let futures = &view.shown.thought.why.futures;
-    canvas.footer = match (state.cursor.or(state.picked), lit) {
-        (_, Some(lit)) => format!("* the rule fits: {lit}"),
+    draw_signs(canvas, state.camera, &scene);
+    canvas.footer = match (state.cursor.or(state.picked), fits) {
+        (_, Some(fits)) => format!("* the rule fits: {fits}"),
         (Some(tile), None) => describe(view, tile),
-        (None, None) if state.overlay => "best moves".to_owned(),
-        (None, None) if !futures.is_empty() => {
-            let scored = |future: &Future| {
-                format!(
-                    "{}{} {}",
-                    if future.chosen { "▶" } else { "" },
-                    future.name,
-                    figure(future.score.into())
-                )
-            };
-            format!("imagines {}", futures.iter().map(scored).collect::<Vec<_>>().join(", "))
-        }
-        (None, None) if !view.shown.attended.is_empty() => "! it attends to this".to_owned(),
-        (None, None) if scale < 0 => format!("1:{}", state.camera.span()),
-        (None, None) => String::new(),
+        (None, None) => figures(view, area.width),
     };
+}
+
+/// Returns the number of tiles on screen that the rule fits, if it could be tried on any.
+fn paint(
+    canvas: &mut Canvas<'_>,
+    pane: Rect,
+    state: &mut MapState,
+    scene: &Scene,
+    rule: Option<&RuleRow>,
+) -> Option<usize> {
+    let view = canvas.view;
+    let scale = state.scale.unwrap_or_else(|| Scale::fitting(scene, pane.as_size(), canvas.theme));
+    state.camera = state.camera.aimed(scene, pane, scale, state.target(view).centre());
+    let survey = Survey::new(view, state.camera, scene);
+    let imagined = survey.overlay();
+    let motif = Motif {
+        sim: &view.sim,
+        focus: view.focus,
+        is_driven: view.driving == Driving::Person && view.blind.is_none(),
+        scene,
+        overlays: vec![&view.shown.thought.why.overlay, &view.shown.annotations, &imagined],
+        heat: survey.heat(),
+        trail: &view.trail,
+    };
+    let mut sheet = motif.scenery(canvas.buf, state.camera, canvas.theme);
+    if state.overlay {
+        survey.draw_best_moves(&mut sheet);
+    }
+    survey.draw_last_move(&mut sheet);
+    motif.draw_sprites(&mut sheet);
+    survey.draw_attention(&mut sheet);
+    let fits = rule.filter(|rule| !rule.is_only_words()).and_then(|rule| survey.draw_fits(&mut sheet, rule));
+    if let Some(tile) = state.cursor.or(state.picked) {
+        sheet.stamp_beside(tile.into(), "‹", PERSON.patch(BOLD).patch(CHIP));
+    }
+    state.legend = sheet.legend;
+    fits
+}
+
+/// Where one future of a "what if" ends, with the agent's way there.
+pub fn draw_outlook(buf: &mut Buffer, area: Rect, outlook: &Outlook, theme: &Theme) {
+    let focus = outlook.agent;
+    let mut scene = outlook.sim.world().scene(focus);
+    if matches!(scene.framing, Framing::Tiles | Framing::Field) {
+        scene.strokes.extend(layers::way_taken(outlook.trail.iter().copied()));
+    }
+    let scale = Scale::fitting(&scene, area.as_size(), theme);
+    let camera = Camera::default().aimed(&scene, area, scale, outlook.sim.world().position(focus));
+    let motif = Motif {
+        sim: &outlook.sim,
+        focus,
+        is_driven: false,
+        scene: &scene,
+        overlays: Vec::new(),
+        heat: None,
+        trail: &outlook.trail,
+    };
+    motif.draw_sprites(&mut motif.scenery(buf, camera, theme));
+}
+
+/// The news of a milestone, and what a driver must not miss. They keep clear of the agent.
+fn draw_signs(canvas: &mut Canvas<'_>, camera: Camera, scene: &Scene) {
+    let view = canvas.view;
+    let agent = camera.spot(view.sim.world().position(view.focus));
+    let is_agent_high = agent.is_some_and(|at| at.y < camera.area.y + camera.area.height / 2);
+    let (upper, lower) = cut_top(camera.area, camera.area.height / 2);
+    let half = if is_agent_high { lower } else { upper };
+    if !view.banner.is_empty() {
+        draw_placard(canvas.buf, half, &view.banner.join(". "), style(Palette::Highlight));
+    } else if let Some(sign) = scene.sign.filter(|_| view.driving == Driving::Person && view.blind.is_none())
+    {
+        let edge = if is_agent_high { cut_bottom(half, 3).1 } else { cut_top(half, 3).0 };
+        draw_placard(canvas.buf, edge, sign.text, style(sign.palette));
+    }
+}
+
+fn draw_placard(buf: &mut Buffer, area: Rect, text: &str, style: Style) {
+    let lines = wrap(text, area.width.saturating_sub(2));
+    let width = lines.iter().map(|line| line.width() as u16).max().unwrap_or(0);
+    let place = area.centered(Constraint::Length(width + 6), Constraint::Length(rows_of(&lines) + 2));
+    Clear.render(place, buf);
+    buf.set_style(place, style.patch(CHIP).patch(BOLD));
+    let first = place.height.saturating_sub(rows_of(&lines)) / 2;
+    (first..).zip(lines).for_each(|(row, line)| put(buf, place, row, Line::raw(line).centered()));
+}
+
+/// The metrics that have a value, as many as fit. The first and the last say most.
+fn figures(view: &View, width: u16) -> String {
+    let text = |metric: Metric| {
+        let level = curves::level(view, metric)
+            .map_or(String::new(), |(name, level)| format!(" ({name} {})", figure(level)));
+        Some(format!("{} {}{level}", metric.name, figure(view.sim.metric(metric.name)?)))
+    };
+    let mut parts: Vec<String> =
+        curves::plotted(view).into_iter().filter(|_| view.blind.is_none()).filter_map(text).collect();
+    let room = usize::from(width).saturating_sub(2);
+    while parts.len() > 1 && parts.join("  ").width() > room {
+        parts.remove(usize::from(parts.len() > 2));
+    }
+    let line = parts.join("  ");
+    if line.width() > room { clip(line.split(" (").next().unwrap_or_default(), room) } else { line }
 }
 
 fn describe(view: &View, tile: Tile) -> String {

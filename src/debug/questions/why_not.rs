@@ -1,43 +1,14 @@
-//! "Why not?" and "what if?", answered by having a copy of the mind decide again.
+//! "Why not?", of an action or of a concept, and the smallest change of one sense that would bring it about.
 
+use super::{Reply, Subject};
 use crate::engine::{
-    AgentId, Basis, Choice, Depth, Error, Mode, Reading, Result, Sense, SenseKind, Senses, Simulation,
-    Thought, figure,
+    Basis, Choice, Depth, Error, Mode, Reading, Result, Sense, SenseKind, Senses, Thought, figure,
 };
 
 /// A number is tried at this many points across its range.
 const STEPS: u16 = 100;
-
-#[derive(Clone, Debug)]
-pub enum Reply {
-    Text {
-        title: String,
-        paragraphs: Vec<String>,
-    },
-    /// The real decision, and the one on altered senses.
-    Compared {
-        title: String,
-        real: Box<Thought>,
-        imagined: Box<Thought>,
-    },
-}
-
-/// The decision on screen: the state that it was made in, by whom, and in which mode.
-pub struct Subject<'a> {
-    pub sim: &'a Simulation,
-    pub agent: AgentId,
-    pub mode: Mode,
-    /// What a driver did instead.
-    pub overruled_by: Option<Choice>,
-}
-
-/// A mind behind a recording cannot be copied, so it cannot decide on anything but what happens.
-pub fn refuse_recorded(sim: &Simulation, agent: AgentId) -> Result<()> {
-    Error::unless(
-        !sim.mind(agent).is_recorded(),
-        format_args!("`{}` is recorded, so it cannot be asked what it would do", sim.group(agent).name),
-    )
-}
+/// From this activation on, a concept counts as high.
+const HIGH: f32 = 0.5;
 
 /// A change of one sense, and its size as a share of the sense's range. Symbols differ by 1.
 struct Change {
@@ -68,33 +39,14 @@ fn alternatives(sense: &Sense, now: Reading) -> Vec<(Reading, f32)> {
 }
 
 impl Subject<'_> {
-    fn decide(&self, senses: Senses, mode: Mode) -> Thought {
-        self.sim.decide_on_copy(self.agent, senses, mode, Depth::Decision)
-    }
-
-    /// `changes` is `SENSE=VALUE`, or several of them.
-    pub fn what_if(&self, changes: &str) -> Result<Reply> {
-        let role = self.sim.role(self.agent);
-        let real = self.sim.senses(self.agent);
-        let mut altered = real.clone();
-        let changes = changes.split('=').map(str::trim).collect::<Vec<_>>().join("=");
-        for change in changes.split([' ', ',']).filter(|change| !change.is_empty()) {
-            let (name, value) =
-                change.split_once('=').ok_or_else(|| Error::expected("whatif", "SENSE=VALUE", change))?;
-            let index = role.sense(name.strip_prefix("sense.").unwrap_or(name))?;
-            if altered.readings[index] != real.readings[index] {
-                return Err(Error::new(format!("`{name}` is given twice")));
-            }
-            altered.readings[index] = role.senses[index].read(value)?;
-        }
-        let [real, imagined] = [real, altered].map(|senses| Box::new(self.decide(senses, self.mode)));
-        Ok(Reply::Compared { title: format!("What if {changes}?"), real, imagined })
-    }
-
     pub fn why_not(&self, name: &str) -> Result<Reply> {
         let role = self.sim.role(self.agent);
-        let wanted = role.choice_in_words(name)?;
-        let real = self.decide(self.sim.senses(self.agent), self.mode);
+        let wanted = match role.choice_in_words(name) {
+            Ok(wanted) => wanted,
+            Err(unknown) => return self.why_not_concept(name.trim_matches('"'), unknown),
+        };
+        let real =
+            self.sim.decide_on_copy(self.agent, self.sim.senses(self.agent), self.mode, Depth::Decision);
         let words = |choice| role.action(choice).in_words.as_str();
         let scored = |choice| {
             real.why.score(choice).map_or("had no score".into(), |score| format!("scored {}", figure(score)))
@@ -131,8 +83,12 @@ impl Subject<'_> {
 
     /// Whether the mind would pick `wanted` on its merits: not while exploring, and not by a draw.
     fn would_pick(&self, wanted: Choice, senses: Senses) -> bool {
-        let Thought { choice, why, .. } =
-            self.decide(senses, if self.mode == Mode::Explore { Mode::Exploit } else { self.mode });
+        let Thought { choice, why, .. } = self.sim.decide_on_copy(
+            self.agent,
+            senses,
+            if self.mode == Mode::Explore { Mode::Exploit } else { self.mode },
+            Depth::Decision,
+        );
         let tied = why.top_score(Some(wanted)).is_some_and(|(_, rival)| Some(rival) == why.score(wanted));
         choice == wanted
             && (matches!(why.basis, Basis::Lesson | Basis::Plan) || (why.basis == Basis::Scores && !tied))
@@ -144,11 +100,45 @@ impl Subject<'_> {
         if self.would_pick(wanted, real.clone()) {
             return format!("Had it not been exploring, it would have chosen {it}.");
         }
+        let aside = if self.mode == Mode::Explore { " when not exploring" } else { "" };
+        self.smallest_changes(real, &format!("make it choose {it}{aside}"), |senses| {
+            self.would_pick(wanted, senses)
+        })
+    }
+
+    fn why_not_concept(&self, name: &str, no_action: Error) -> Result<Reply> {
+        let real = self.sim.decide_on_copy(self.agent, self.sim.senses(self.agent), self.mode, Depth::Mind);
+        let Some(graph) = real.why.graph() else { return Err(no_action) };
+        let Some(concept) = graph.nodes.iter().position(|node| node.name == name) else {
+            let actions = self.sim.role(self.agent).actions.iter().map(|action| &action.name);
+            return Err(Error::unknown(
+                "action or concept",
+                name,
+                actions.chain(graph.nodes.iter().map(|node| &node.name)),
+            ));
+        };
+        let node = &graph.nodes[concept];
+        let mut paragraphs = vec![graph.account(concept)];
+        let probe = |senses| self.sim.probe_on_copy(self.agent, senses, self.mode, name);
+        if node.value >= HIGH {
+            paragraphs.push("So it is high already.".into());
+        } else if !node.clamped && probe(real.senses.clone()).is_some() {
+            let aim = format!("raise {name} to {HIGH} on this tick");
+            paragraphs.push(self.smallest_changes(&real.senses, &aim, |senses| {
+                probe(senses).is_some_and(|it| it >= HIGH.into())
+            }));
+        }
+        Ok(Reply::Text { title: format!("Why not {name}?"), paragraphs })
+    }
+
+    /// `aim` says what `succeeds` tests, such as "make it choose north".
+    fn smallest_changes(&self, real: &Senses, aim: &str, succeeds: impl Fn(Senses) -> bool) -> String {
+        let role = self.sim.role(self.agent);
         let smallest = |(index, sense): (usize, &Sense)| {
             let flips = |(reading, _): &(Reading, f32)| {
                 let mut senses = real.clone();
                 senses.readings[index] = *reading;
-                self.would_pick(wanted, senses)
+                succeeds(senses)
             };
             alternatives(sense, real.readings[index]).into_iter().find(flips).map(|(to, size)| Change {
                 sense: index,
@@ -161,16 +151,12 @@ impl Subject<'_> {
         let show = |change: &Change| {
             format!("{}={}", role.senses[change.sense].name, role.senses[change.sense].show(change.to))
         };
-        let aside = if self.mode == Mode::Explore { " when not exploring" } else { "" };
         let Some((first, rest)) = changes.split_first() else {
-            return format!("No change of a single sense would make it choose {it}{aside}.");
+            return format!("No change of a single sense would {aim}.");
         };
         let was = role.senses[first.sense].show(real.readings[first.sense]);
         let others = rest.iter().take(4).map(show).collect::<Vec<_>>().join(" or ");
         let others = if others.is_empty() { others } else { format!(" So would {others}.") };
-        format!(
-            "The smallest change that would make it choose {it}{aside}: {}, instead of {was}.{others}",
-            show(first)
-        )
+        format!("The smallest change that would {aim}: {}, instead of {was}.{others}", show(first))
     }
 }

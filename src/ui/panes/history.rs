@@ -1,0 +1,78 @@
+//! Values over the last ticks: a lane for each, under a strip of which one won.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::super::theme::{BOLD, CHIP, DIM, style};
+use super::super::widgets::list::ListState;
+use super::super::widgets::{cut_top, pad, put, rows_of};
+use super::Canvas;
+use crate::engine::{Contest, History, Palette, Series, figure, printable};
+
+const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const TALLEST_LANE: u16 = 3;
+const VALUE_WIDTH: usize = 7;
+
+/// The last values, one for each column, with gaps before the first.
+fn latest<T: Copy>(values: &[Option<T>], columns: usize) -> Vec<Option<T>> {
+    let shown = &values[values.len().saturating_sub(columns)..];
+    [&vec![None; columns - shown.len()], shown].concat()
+}
+
+/// Each run of ticks in its winner's colour, with as much of the name as fits.
+fn strip(history: &History, columns: usize) -> Vec<Span<'static>> {
+    let run = |run: &[Option<usize>]| match run[0] {
+        Some(winner) => {
+            let name: String = printable(&history.series[winner].name).chars().take(run.len()).collect();
+            Span::styled(pad(&name, run.len()), style(Palette::of_series(winner)).patch(CHIP))
+        }
+        None => Span::raw(" ".repeat(run.len())),
+    };
+    latest(&history.winners, columns).chunk_by(PartialEq::eq).map(run).collect()
+}
+
+pub fn draw(canvas: &mut Canvas<'_>, area: Rect, history: &History, list: &mut ListState) {
+    if history.series.iter().all(|series| series.values.is_empty()) {
+        return canvas
+            .empty(area, "Nothing has happened yet. Each value is followed here over the last ticks.");
+    }
+    let heading =
+        history.contest.map(|contest| if contest == Contest::Chosen { "chosen" } else { "highest" });
+    let names = history.series.iter().map(|series| series.name.as_str()).chain(heading);
+    let name_width = names.map(|name| name.width() + 1).max().unwrap_or(0).min(usize::from(area.width) / 3);
+    let columns = usize::from(area.width).saturating_sub(name_width + VALUE_WIDTH);
+    let (top, body) = cut_top(area, heading.is_some().into());
+    let label = Span::styled(pad(heading.unwrap_or_default(), name_width), DIM);
+    put(canvas.buf, top, 0, [label].into_iter().chain(strip(history, columns)).collect::<Line<'_>>());
+
+    let values = || history.series.iter().flat_map(|series| latest(&series.values, columns)).flatten();
+    let low = values().fold(0.0, f64::min);
+    let high = values().fold(1.0, f64::max);
+    let pitch = (body.height / rows_of(&history.series)).clamp(1, TALLEST_LANE + 1);
+    let height = if pitch > 2 { pitch - 1 } else { pitch };
+    let window = list.scrolled_window(history.series.len(), body.height / pitch);
+    let hidden = history.series.len() - window.len();
+    for (lane, index) in (0..).zip(window) {
+        let Series { name, values, .. } = &history.series[index];
+        let colour = style(Palette::of_series(index));
+        let now = values.last().copied().flatten().map_or("-".to_owned(), figure);
+        for above in 0..height {
+            let block = |value: f64| {
+                let eighths = ((value - low) / (high - low) * f64::from(8 * height)).round() as u16;
+                EIGHTHS[usize::from(eighths.saturating_sub(8 * above).min(8))]
+            };
+            let blocks: String =
+                latest(values, columns).into_iter().map(|value| value.map_or(' ', block)).collect();
+            let [name, now] = [name, &now].map(|text| if above == 0 { text.as_str() } else { "" });
+            let spans = vec![
+                Span::styled(pad(name, name_width), colour.patch(BOLD)),
+                Span::styled(blocks, colour),
+                Span::styled(format!("{now:>VALUE_WIDTH$}"), colour),
+            ];
+            put(canvas.buf, body, lane * pitch + pitch - 1 - above, spans);
+        }
+    }
+    let more = if hidden > 0 { format!("; {hidden} more") } else { String::new() };
+    canvas.footer = format!("{}, last {columns} ticks{more}", history.quantity);
+}
