@@ -13,6 +13,8 @@ pub struct MachineView {
     pub live: usize,
     /// That state's name, with those of the machines that run within it.
     pub live_name: String,
+    /// Whether that state takes an action.
+    pub is_acting: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -62,7 +62,8 @@ fn why_height(column: Rect, view: &View, state: &mut Panes) -> u16 {
 /// The columns that the panes of the mind need.
 fn right_width(area: Rect, view: &View) -> u16 {
     let is_roomy = holds(area, ROOMY);
-    match view.shown.thought.why.graph() {
+    let panes = &view.shown.thought.why.panes;
+    match panes.iter().find(|pane| matches!(pane.shape, Shape::Graph(_) | Shape::Machines(_))) {
         Some(_) if is_roomy => GRAPH_WIDTH.min(area.width / 5 * 3),
         _ if view.shown.has_rules() && is_roomy => WIDE_TABLE_WIDTH.min(area.width / 5 * 3),
         _ if view.shown.has_rules() => TABLE_WIDTH,
@@ -73,8 +74,11 @@ fn right_width(area: Rect, view: &View) -> u16 {
 /// The rows, with its frame, in which a pane reads well. They must not change from tick to tick.
 fn stacked_height(shape: &Shape) -> u16 {
     match shape {
-        Shape::Graph(_) => 24,
-        Shape::Rules(_) | Shape::Machines(_) => 17,
+        Shape::Graph(_) | Shape::Machines(_) => 24,
+        Shape::Rules(_) => 17,
+        Shape::Empty(_) => LEAST_TEXT,
+        Shape::Lanes(lanes) => (rows_of(lanes) + FRAME).clamp(LEAST_TEXT, 11),
+        Shape::Table(table) if table.rows.len() <= 4 => 7,
         Shape::History(history) => (2 * rows_of(&history.series) + 1 + FRAME).clamp(LEAST_TEXT, 13),
         _ => 11,
     }
@@ -86,7 +90,7 @@ impl Layout {
         let mut widest = area.width.saturating_sub(right_width(area, view)).max(LEAST_LEFT);
         if scene.framing == Framing::Chart {
             let whole = u16::try_from(scene.width).unwrap_or(u16::MAX).saturating_add(FRAME);
-            widest = widest.max(whole.min(area.width - LEAST_RIGHT).min(area.width / 2));
+            widest = widest.max(whole.min(area.width - LEAST_RIGHT).min(area.width / 5 * 3));
         }
         let narrowest = (area.width / 5 * 2).clamp(LEAST_LEFT, widest);
         let senses_at = |width: u16| (panes::senses::height(view, width - FRAME) + FRAME).min(TALLEST_SENSES);
@@ -122,7 +126,7 @@ impl Layout {
         right
     }
 
-    /// Gives the mind's panes a frame each for as long as the tabs keep enough room. The first gets what is over.
+    /// Gives the mind's panes, and then some others, a frame each for as long as the tabs keep enough room. The first gets what is over.
     fn stack(&mut self, column: Rect, view: &View) {
         let mut stacked: Vec<(Pane, u16)> = Vec::new();
         let mut left = column.height;
@@ -133,6 +137,14 @@ impl Layout {
             }
             left -= rows;
             stacked.push((Pane::Mind(section.title), rows));
+        }
+        for pane in [Pane::Curves, Pane::Events, Pane::Params] {
+            let is_placed = self.fixed.iter().any(|(placed, _)| *placed == pane);
+            if !is_placed && left >= 2 * LEAST_PLOT + 2 && stacked.len() >= view.shown.thought.why.panes.len()
+            {
+                left -= LEAST_PLOT + 2;
+                stacked.push((pane, LEAST_PLOT + 2));
+            }
         }
         if let Some((_, rows)) = stacked.first_mut() {
             *rows += (left - LEAST_PLOT) / 2;

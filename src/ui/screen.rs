@@ -95,7 +95,9 @@ impl App {
             .find(|pane| tabs.contains(pane))
             .cloned();
         if let Some((area, pane)) = layout.tabbed.zip(shown) {
-            self.panes.tab = pane.clone();
+            if pane == self.panes.focus {
+                self.panes.tab = pane.clone();
+            }
             self.draw_frame(buf, area, view, &pane, &tabs);
         }
     }

@@ -29,7 +29,7 @@ impl Machines {
         } else if is_within(&wants.holds, &room) && self.is_cut_short {
             return Some(format!("does without {}, as the search was cut short", wants.name));
         } else if is_within(&wants.holds, &room) {
-            return Some(format!("holds off from {}, which could end in deadlock", wants.name));
+            return Some(format!("does not go on to {}, as that could end in deadlock", wants.name));
         }
         let short = (0..built.resources.len()).find(|&it| wants.holds[it] > room[it])?;
         let holders: Vec<&str> = others()
@@ -71,10 +71,12 @@ impl Machines {
         let foremost = (0..built.machines.len())
             .filter(is_acting)
             .max_by(|&a, &b| self.priorities[a].total_cmp(&self.priorities[b]));
-        let cause = foremost.map_or(String::new(), |it| {
-            format!(" Of the behaviours at work, \"{}\" is the most urgent.", built.machines[it].name)
-        });
-        why.summary = format!("Chooses to {}.{cause}{}", listed(&doing), setbacks.collect::<String>());
+        let acting =
+            (0..built.machines.len()).filter(is_acting).map(|it| format!("\"{}\"", built.machines[it].name));
+        let acting: Vec<String> = acting.collect();
+        let cause =
+            if acting.is_empty() { String::new() } else { format!(", as part of {}", listed(&acting)) };
+        why.summary = format!("Chooses to {}{cause}.{}", listed(&doing), setbacks.collect::<String>());
         if let Some(index) = foremost {
             let machine = &built.machines[index];
             why.link_senses(role, &senses.readings, machine.urges.iter().map(|(sense, _)| *sense));
@@ -152,6 +154,7 @@ impl Machines {
             states: plan.states.iter().map(|state| state.name.clone()).collect(),
             transitions: transitions.collect(),
             live: now.outer,
+            is_acting: !now.does.is_empty(),
             live_name: now.name.clone(),
         }
     }

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::Plan;
 use super::machine::Flat;
 use super::scheduler::{Offer, Scheduler};
-use crate::engine::testing::seeded;
-use crate::engine::{ActionSpec, Excerpt, Result, Role, Sense, SenseKind, Stream};
+use crate::engine::testing::{seat, seeded};
+use crate::engine::{ActionSpec, Excerpt, Mind, Mode, Result, Role, Sense, SenseKind, Stream};
 
 fn build(machines: &str) -> Result<super::Machines> {
     let role = Role::new(
@@ -141,4 +141,20 @@ fn a_machine_that_cannot_finish_or_names_something_unknown_is_refused() {
         let error = build(&NESTED.replace(old, new)).err().unwrap().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_machine_gives_way_only_if_another_has_something_to_do() {
+    let states = |machines: &str| {
+        let mut mind = build(machines).unwrap();
+        let tick = |_| {
+            mind.decide(&mut seat("0", Mode::Exploit));
+            mind.state.states[0]
+        };
+        (0..6).map(tick).collect::<Vec<_>>()
+    };
+    let lone = r#"(name: "lone", states: [(name: "rest", to: [(state: "on")]),
+        (name: "on", holds: ["b"], to: [(state: "rest", prefer: -1)])])"#;
+    assert_eq!(states(lone), [1; 6]);
+    assert!(states(&format!("{lone}, {}", lone.replace("lone", "rival"))).contains(&0));
 }

@@ -4,6 +4,7 @@ use super::super::app::{App, InputMode, Wish};
 use super::super::panes::Pane;
 use super::super::panes::world::MapState;
 use super::super::widgets::list::Nav;
+use super::super::widgets::picture;
 use super::actions::{self as act, number, switch};
 use super::{Argument, Command, Scope, activity, open_palette, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
@@ -357,7 +358,8 @@ const LOOKING: &[Command] = &[
     Command::new("overlay", "Show the best move on every tile, or hide it", act::overlay)
         .keys(&["o"])
         .hint(5, |app| {
-            when(is_on(app, &Pane::World) && app.view.as_ref()?.sim.bodies().len() == 1, "best moves")
+            let view = app.view.as_ref()?;
+ when(is_on(app, &Pane::World) && picture::suits(view.sim.role(view.focus)), "best moves")
         }),
     Command::new("map-smaller", "Draw the map smaller", |app, _| act::with_map(app, MapState::shrink)).keys(&["m"]),
     Command::new("map-larger", "Draw the map larger", |app, _| act::with_map(app, MapState::enlarge)).keys(&["M"]),

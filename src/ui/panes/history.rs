@@ -1,5 +1,7 @@
 //! Values over the last ticks: a lane for each, under a strip of which one won.
 
+use std::iter::repeat_n;
+
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
@@ -8,23 +10,28 @@ use super::super::theme::{BOLD, CHIP, DIM, style};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_top, pad, put, rows_of};
 use super::Canvas;
-use crate::engine::{Contest, History, Palette, Series, figure, printable};
+use crate::engine::{Contest, History, Palette, Series, figure};
 
 const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const TALLEST_LANE: u16 = 3;
+const WIDEST_TICK: usize = 4;
 const VALUE_WIDTH: usize = 7;
 
-/// The last values, one for each column, with gaps before the first.
+/// The last values, one for each column, with gaps before the first. While there are few, each is drawn wider.
 fn latest<T: Copy>(values: &[Option<T>], columns: usize) -> Vec<Option<T>> {
+    let each = (columns / values.len().max(1)).clamp(1, WIDEST_TICK);
     let shown = &values[values.len().saturating_sub(columns)..];
-    [&vec![None; columns - shown.len()], shown].concat()
+    let gap = repeat_n(None, columns - each * shown.len());
+    gap.chain(shown.iter().flat_map(|&value| repeat_n(value, each))).collect()
 }
 
-/// Each run of ticks in its winner's colour, with as much of the name as fits.
+/// Each run of ticks in its winner's colour, with the name or else its initial.
 fn strip(history: &History, columns: usize) -> Vec<Span<'static>> {
     let run = |run: &[Option<usize>]| match run[0] {
         Some(winner) => {
-            let name: String = printable(&history.series[winner].name).chars().take(run.len()).collect();
+            let name = &history.series[winner].name;
+            let name: String =
+                name.chars().take(if name.width() < run.len() { run.len() } else { 1 }).collect();
             Span::styled(pad(&name, run.len()), style(Palette::of_series(winner)).patch(CHIP))
         }
         None => Span::raw(" ".repeat(run.len())),
@@ -74,5 +81,6 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, history: &History, list: &mut L
         }
     }
     let more = if hidden > 0 { format!("; {hidden} more") } else { String::new() };
-    canvas.footer = format!("{}, last {columns} ticks{more}", history.quantity);
+    let ticks = history.series[0].values.len().min(columns);
+    canvas.footer = format!("{}, last {ticks} ticks{more}", history.quantity);
 }

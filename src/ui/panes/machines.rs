@@ -25,8 +25,12 @@ fn truth(transition: &TransitionView) -> &'static str {
 fn dress(machine: &MachineView, index: usize) -> Dress {
     let transition = &machine.transitions[index];
     let is_next = transition.holds && transition.from == machine.live;
-    let style = if transition.holds { GOOD } else { DIM };
-    let label = format!("{}:{}", index + 1, truth(transition));
+    let (label, style) = match transition.guard {
+        None => (String::new(), PLAIN),
+        Some(_) => {
+            (format!("{}:{}", index + 1, truth(transition)), if transition.holds { GOOD } else { DIM })
+        }
+    };
     Dress {
         label,
         head: Head::Arrow,
@@ -39,6 +43,7 @@ fn dress(machine: &MachineView, index: usize) -> Dress {
 /// Those that leave the live state come first.
 fn guards(machine: &MachineView, width: u16) -> Vec<Line<'static>> {
     let mut transitions: Vec<(usize, &TransitionView)> = (1..).zip(&machine.transitions).collect();
+    transitions.retain(|(_, transition)| transition.guard.is_some() || transition.from == machine.live);
     transitions.sort_by_key(|(_, transition)| transition.from != machine.live);
     let line = |(number, transition): (usize, &TransitionView)| {
         let [from, to] = [transition.from, transition.to].map(|state| &machine.states[state]);
@@ -68,9 +73,12 @@ fn draw_diagram(
     node_height: u16,
 ) -> bool {
     let dresses: Vec<Dress> = (0..machine.transitions.len()).map(|index| dress(machine, index)).collect();
-    let label_width = format!("{}:false", dresses.len()).len() as u16;
-    let links: Vec<Link> =
-        machine.transitions.iter().map(|it| Link { from: it.from, to: it.to, label_width }).collect();
+    let widest = format!("{}:false", dresses.len()).len() as u16;
+    let links: Vec<Link> = machine
+        .transitions
+        .iter()
+        .map(|it| Link { from: it.from, to: it.to, label_width: it.guard.as_ref().map_or(0, |_| widest) })
+        .collect();
     let nodes = machine
         .states
         .iter()
@@ -107,6 +115,9 @@ pub fn draw(
     diagrams: &mut Diagrams,
 ) {
     let (top, rest) = cut_top(area, rows_of(machines).min((area.height / 3).max(1)));
+    if !canvas.focused {
+        list.selected = machines.iter().position(|machine| machine.is_acting).unwrap_or(list.selected);
+    }
     let name_width =
         machines.iter().map(|machine| machine.name.width() + 1).max().unwrap_or(0).min(LONGEST_NAME);
     canvas.list(top, list, machines.len(), |index| {

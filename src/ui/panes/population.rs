@@ -57,7 +57,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable) {
     if field.is_empty() {
         return;
     }
-    let low = merits.iter().copied().fold(0.0, f64::min);
+    let low = (merits.iter().copied().fold(0.9, f64::min) * 10.0).floor() / 10.0;
     let high = merits.iter().copied().fold(1.0, f64::max);
     let mut cells: BTreeMap<Position, Vec<&RuleRow>> = BTreeMap::new();
     for (rule, merit) in table.rows.iter().zip(merits) {

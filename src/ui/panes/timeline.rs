@@ -21,7 +21,7 @@ pub fn kind(happening: &Happening) -> Event {
 /// Its mark, its name and its style.
 pub fn look(event: Event) -> (&'static str, &'static str, Style) {
     match event {
-        Event::Routine => ("│", "routine", ACCENT),
+        Event::Routine => ("│", "minor event", ACCENT),
         Event::Notable => ("◆", "event", style(Palette::Warning)),
         Event::Takeover => ("▓", "driven", PERSON),
         Event::Edit => ("+", "edit", GOOD),

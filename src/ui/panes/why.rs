@@ -29,7 +29,10 @@ pub fn title(view: &View) -> String {
 /// What the agent does is in bold, and its reasons are not.
 fn sentence(view: &View, width: u16) -> Vec<Line<'static>> {
     let text = view.shown.sentence();
-    let end = [", because", " because", ": ", ". "].into_iter().filter_map(|joint| text.find(joint)).min();
+    let end = [", because", " because", ", since", ", as ", ": ", "; ", ". "]
+        .into_iter()
+        .filter_map(|joint| text.find(joint))
+        .min();
     let mut bold_words = text[..end.unwrap_or(text.len())].split_whitespace().count();
     let line = |line: String| {
         let (bold, plain) = line.split_at(line.split_inclusive(' ').take(bold_words).map(str::len).sum());
@@ -66,6 +69,9 @@ fn listed(view: &View) -> Vec<Choice> {
         return Vec::new();
     }
     let mut scored: Vec<Choice> = role.choices().filter(is_scored).collect();
+    if scored.len() < 2 || thought.why.scores.iter().all(|(_, score)| *score == 0.0) {
+        return Vec::new();
+    }
     let rank = |choice: &Choice| {
         if *choice == thought.choice { f64::INFINITY } else { thought.why.score(*choice).unwrap_or(0.0) }
     };
@@ -116,7 +122,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {
     }
     bars::draw(canvas.buf, scores, &rows, bars::scale(rows.iter().filter_map(|row| row.value)));
 
-    let has_bars = score_rows > 0 && rows.iter().any(|row| row.value.is_some());
+    let has_bars = score_rows > 0 && rows.iter().any(|row| row.value.is_some_and(|value| value != 0.0));
     let mut notes =
         Vec::from_iter(has_bars.then(|| format!("bars: {}", thought.why.scores_are.unwrap_or("score"))));
     if let Tense::Last { outcome, .. } = view.shown.tense

@@ -15,7 +15,7 @@ fn the_juggler_keeps_three_balls_up_and_takes_a_fourth() {
 #[test]
 fn the_helmsman_is_surprised_by_a_strange_boat_and_learns() {
     let mut desk = Desk::open("sailing-dinghy");
-    desk.keys("!").command("break why.learned > 0").keys(">").shows("given up `hold`");
+    desk.keys("!").command("break why.learned > 0").keys(">").shows("given up \"hold\"");
     assert_snapshot!("helmsman", desk.keys("tab").screen());
     desk.keys("t").shows("d-10").shows("d-20");
 }

@@ -11,7 +11,7 @@ impl Desk {
             == Reading::Number(1.0)
     }
 
-    fn is_at_a_red_light(&self) -> bool {
+    pub(super) fn is_at_a_red_light(&self) -> bool {
         self.senses("on.sidewalk") && self.senses("light.front.red")
     }
 

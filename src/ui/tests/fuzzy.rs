@@ -27,7 +27,7 @@ fn an_edited_rule_file_takes_effect_on_reload_and_is_replayed_without_the_file()
         .unwrap();
     std::fs::write(&rules, text).unwrap();
     desk.command("reload")
-        .shows("no mind here has rule files")
+        .shows("no mind here has rules")
         .command(&format!("mind ghost={}", mind.display()))
         .keys("a .");
     std::fs::write(&rules, format!("{text}  rule: if skill is any then\n")).unwrap();

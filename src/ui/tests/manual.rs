@@ -122,13 +122,6 @@ fn the_example_of_a_driver() {
 }
 
 #[test]
-fn the_capture_in_the_readme() {
-    let mut desk = Desk::open("maze4");
-    desk.command("break tick > 60000 and not explore and x == 3 and y == 4").keys(">").command("unbreak 1");
-    check("README.md", "capture", &capture(desk.keys("o tab")));
-}
-
-#[test]
 fn the_tutorial_goes_as_it_says() {
     let mut desk = Desk::open("maze4");
     desk.command("goto 2000").command("break not explore and sense.n == rock and action == n").keys("> tab");

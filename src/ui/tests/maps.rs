@@ -16,7 +16,7 @@ fn the_screens_of_the_pasture() {
 fn the_explanation_names_the_clamp_that_stops_the_dog() {
     let mut desk = Desk::open("pasture");
     let summary = desk.command("set mind.clamp.fetch=0").keys(".").view().shown.thought.why.summary.clone();
-    assert!(summary.ends_with("given the lack of fetch (0.00), where it is clamped."), "{summary}");
+    assert!(summary.contains("\"fetch\" is clamped at 0.00"), "{summary}");
 }
 
 #[test]

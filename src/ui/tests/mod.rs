@@ -6,11 +6,14 @@ mod believability;
 mod city;
 mod debugging;
 mod fuzzy;
+mod getting_about;
+mod glance;
 mod manual;
 mod maps;
 mod pictures;
 mod screens;
 mod soak;
+mod sources;
 mod teaching;
 
 use std::path::PathBuf;
@@ -49,7 +52,8 @@ struct Desk {
 impl Desk {
     fn in_folder(folder: Arc<TempDir>) -> Self {
         let home = Home(folder.path().join("saves"));
-        let app = App::new(theme("dark"), Keymap::default(), home.clone(), Registry::default());
+        // Most tests read the screen as text, so they take the theme in which surfaces are glyphs.
+        let app = App::new(theme("plain"), Keymap::default(), home.clone(), Registry::default());
         Self {
             app,
             workbench: Workbench::new(Registry::default(), home, HISTORY),
@@ -127,9 +131,14 @@ impl Desk {
         }))
     }
 
-    fn screen(&mut self) -> String {
+    fn frame(&mut self) -> Buffer {
         let mut buf = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
         self.app.draw(&mut buf);
+        buf
+    }
+
+    fn screen(&mut self) -> String {
+        let buf = self.frame();
         buf.area
             .rows()
             .map(|row| {

@@ -73,16 +73,19 @@ pub fn mixed(first: Color, second: Color, share: f32) -> Option<Color> {
     Some(Color::Rgb(mix(0), mix(1), mix(2)))
 }
 
-/// Black or white, whichever reads better on a background.
-pub fn against(background: Color) -> Option<Color> {
-    let [red, green, blue] = channels(background)?.map(f32::from);
-    Some(if 0.299 * red + 0.587 * green + 0.114 * blue > 125.0 { BLACK } else { WHITE })
+fn brightness(channels: [u8; 3]) -> f32 {
+    let [red, green, blue] = channels.map(f32::from);
+    0.299 * red + 0.587 * green + 0.114 * blue
 }
 
-/// Whether text in the one colour would be lost on the other.
+/// Black or white, whichever reads better on a background.
+pub fn against(background: Color) -> Option<Color> {
+    Some(if brightness(channels(background)?) > 125.0 { BLACK } else { WHITE })
+}
+
+/// Whether text in the one colour would be lost on the other. At a like brightness, it takes more hue to stand out.
 pub fn are_alike(first: Color, second: Color) -> bool {
-    let gap = |(first, second): ([u8; 3], [u8; 3])| {
-        first.into_iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
-    };
-    channels(first).zip(channels(second)).is_some_and(|pair| gap(pair) < 130)
+    let Some((first, second)) = channels(first).zip(channels(second)) else { return false };
+    let gap: u32 = first.into_iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b))).sum();
+    gap < if (brightness(first) - brightness(second)).abs() < 60.0 { 200 } else { 130 }
 }

@@ -9,6 +9,7 @@ pub mod colour;
 mod scheme;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier, Style};
@@ -56,6 +57,35 @@ pub const SERIES: [(Style, char); 5] = [(ACCENT, '*'), (PERSON, '+'), (GOOD, 'o'
 pub struct Theme {
     pub unicode: bool,
     pub scheme: Scheme,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Glyph {
+    Space,
+    /// Lines and blocks, which may well be subtle.
+    Drawing,
+    /// It must be readable.
+    Text,
+}
+
+/// All that decides the final colours of a cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Drawn {
+    fg: Color,
+    bg: Color,
+    modifier: Modifier,
+    glyph: Glyph,
+}
+
+impl Drawn {
+    fn of(cell: &Cell) -> Self {
+        let glyph = match cell.symbol().chars().next() {
+            Some(' ') => Glyph::Space,
+            Some('─'..='▟' | '·') => Glyph::Drawing,
+            _ => Glyph::Text,
+        };
+        Self { fg: cell.fg, bg: cell.bg, modifier: cell.modifier, glyph }
+    }
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -143,34 +173,39 @@ impl Theme {
             .unwrap_or(ink(tint))
     }
 
-    fn colour_in(&self, cell: &mut Cell) {
-        let is_faint = [Palette::Faint, Palette::Frame, Palette::Meter].map(ink).contains(&cell.fg);
-        cell.fg = self.resolve(cell.fg, Palette::Plain);
-        cell.bg = if self.has_surfaces() { self.resolve(cell.bg, Palette::Paper) } else { Color::Reset };
-        if is_faint && cell.fg == Color::Reset {
-            cell.modifier.insert(Modifier::DIM);
+    fn colour_in(&self, drawn: Drawn) -> (Color, Color, Modifier) {
+        let Drawn { fg, bg, mut modifier, glyph } = drawn;
+        let is_faint = [Palette::Faint, Palette::Frame, Palette::Meter].map(ink).contains(&fg);
+        let mut fg = self.resolve(fg, Palette::Plain);
+        let mut bg = if self.has_surfaces() { self.resolve(bg, Palette::Paper) } else { Color::Reset };
+        if is_faint && fg == Color::Reset {
+            modifier.insert(Modifier::DIM);
         }
         if self.has_surfaces()
-            && cell.modifier.contains(Modifier::REVERSED)
-            && let Some(text) = colour::against(cell.fg)
+            && modifier.contains(Modifier::REVERSED)
+            && let Some(text) = colour::against(fg)
         {
-            cell.modifier.remove(Modifier::REVERSED);
-            cell.bg = std::mem::replace(&mut cell.fg, text);
+            modifier.remove(Modifier::REVERSED);
+            bg = std::mem::replace(&mut fg, text);
         }
-        // Lines and blocks are drawing, which may well be subtle. Anything else must be readable.
-        let is_drawing = cell.symbol().starts_with(|glyph| matches!(glyph, '─'..='▟' | '·'));
-        if cell.symbol() == " " && !cell.modifier.contains(Modifier::REVERSED) {
-            cell.fg = Color::Reset;
-            cell.modifier = Modifier::empty();
-        } else if !is_drawing && colour::are_alike(cell.fg, cell.bg) {
-            cell.fg = colour::against(cell.bg).unwrap_or(cell.fg);
+        match glyph {
+            Glyph::Space if !modifier.contains(Modifier::REVERSED) => (Color::Reset, bg, Modifier::empty()),
+            Glyph::Text if colour::are_alike(fg, bg) => (colour::against(bg).unwrap_or(fg), bg, modifier),
+            _ => (fg, bg, modifier),
         }
     }
 
     /// Gives each role its colour, and strips what the terminal cannot show and anything that could steer it.
     pub fn finish(&self, frame: &mut Buffer) {
+        // Finding the nearest colour is slow, and a frame has few distinct styles.
+        let mut known = HashMap::new();
+        let mut last = None;
         for cell in &mut frame.content {
-            self.colour_in(cell);
+            let drawn = Drawn::of(cell);
+            let same = last.filter(|(before, _)| *before == drawn).map(|(_, style)| style);
+            let style = same.unwrap_or_else(|| *known.entry(drawn).or_insert_with(|| self.colour_in(drawn)));
+            last = Some((drawn, style));
+            (cell.fg, cell.bg, cell.modifier) = style;
             let symbol = cell.symbol();
             let is_plain = symbol.bytes().all(|byte| matches!(byte, b' '..=b'~'));
             if !is_plain && (!self.unicode || printable(symbol) != symbol) {

@@ -57,7 +57,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, rows: &[BarRow], full: f64) {
             _ if row.chosen => ("▆", ACCENT),
             _ => ("▆", DIM),
         };
-        let length = if row.value.is_some() { length } else { 0 };
+        let length = if row.value.is_some() && full > 0.0 { length } else { 0 };
         let filled = ((share * length as f64).round() as usize).min(length);
         let style = if row.chosen { STRONG } else { PLAIN };
         let line = Line::from(vec![

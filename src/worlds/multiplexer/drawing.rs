@@ -13,7 +13,7 @@ pub const LOOKS: [Look; 3] = [ADDRESS, DATA, PICKED];
 /// The data bits on one row.
 const ROW: u32 = 8;
 /// The tiles to the left of the bits, for the names of the rows, and those from one bit to the next.
-const MARGIN: f32 = 9.0;
+const MARGIN: f32 = 8.0;
 const PITCH: f32 = 4.0;
 const BOX: Point = Point::new(3.0, 1.0);
 const FIRST_DATA_ROW: f32 = 4.0;

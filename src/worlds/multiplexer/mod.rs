@@ -55,7 +55,9 @@ impl Size {
 
     fn role(self) -> Role {
         let senses = (0..self.bits()).map(|bit| Sense::new(format!("b{bit}"), SenseKind::Flag));
-        Role::new("solver", senses.collect(), ["zero", "one"].map(ActionSpec::new).into())
+        let answers = ["zero", "one"]
+            .map(|name| ActionSpec { in_words: format!("the answer {name}"), ..ActionSpec::new(name) });
+        Role::new("solver", senses.collect(), answers.into())
     }
 
     /// Kovacs's [O]: for each address, value of its data bit and answer, the rule that tests nothing else.

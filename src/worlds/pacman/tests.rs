@@ -1,6 +1,5 @@
 use super::*;
-use crate::engine::testing::seat;
-use crate::engine::testing::step_world;
+use crate::engine::testing::{seat, step_world};
 use crate::engine::{Mode, Reading};
 
 fn game(rows: &[&str]) -> Pacman {
@@ -105,4 +104,14 @@ fn a_hunting_ghost_shows_the_shortest_way_even_through_a_tunnel() {
 #[test]
 fn a_board_is_known_by_its_letters_even_with_a_tunnel_in_its_first_row() {
     assert!(looks_like_one("% %%%\n%P.G%\n% %%%\n") && !looks_like_one("..G\n.o.\n"));
+}
+
+#[test]
+fn a_ghost_says_why_it_took_its_turning() {
+    let mut world = game(&["%%%%%%%%%%%", "%P    1  .%", "%%%%%%%%%%%"]);
+    play(&mut world, &["w hunt"]);
+    assert_eq!(
+        world.explain_turning(0).unwrap(),
+        "It goes west, which puts it 4 steps from Pacman, against 6 by east."
+    );
 }

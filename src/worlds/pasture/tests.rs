@@ -2,10 +2,8 @@ use proptest::prelude::*;
 
 use super::looks;
 use super::*;
-use crate::engine::testing::step_world;
-use crate::engine::testing::{seat, seeded};
-use crate::engine::{Choice, Mode, Reading, Simulation};
-use crate::engine::{Drawing, Look};
+use crate::engine::testing::{seat, seeded, step_world};
+use crate::engine::{Choice, Drawing, Look, Mode, Reading, Simulation};
 
 /// A field of 20 x 12, whose gate is at 24.5:9.
 fn pasture(places: &[(f32, f32)]) -> Pasture {
@@ -66,7 +64,7 @@ fn grass_is_eaten_bare_and_grows_again() {
     let tile = Tile::new(9, 9);
     // Thirty bites of 40 ticks' growth strip a tile.
     (0..30).for_each(|_| drop(step(&mut pasture, &["stop"; 3])));
-    assert_eq!(pasture.tile(tile), Look::VOID);
+    assert_eq!(pasture.tile(tile), looks::BARE);
     assert!((pasture.animals[2].energy - 0.56).abs() < 1e-5);
     pasture.place(AgentId(2), Point::new(5.5, 5.5)).unwrap();
     (0..1200).for_each(|_| drop(step(&mut pasture, &["stop"; 3])));

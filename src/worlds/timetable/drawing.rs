@@ -3,13 +3,13 @@
 use super::negotiation::Message;
 use super::problem::Lesson;
 use super::{Timetable, looks};
-use crate::engine::{AgentId, Framing, Look, Palette, Point, Scene, Sprite, counted};
+use crate::engine::{AgentId, Framing, Look, Palette, Point, Scene, Sprite, counted, listed};
 
 /// In tiles, which are as narrow as a character.
 const NAME_WIDTH: usize = 12;
 const STRESS_WIDTH: f32 = 6.0;
 /// The rows that are kept for messages.
-const MESSAGES: usize = 3;
+const MESSAGES: usize = 5;
 
 impl Timetable {
     /// Teachers are letters and classes digits, as far as those go.
@@ -81,6 +81,47 @@ impl Timetable {
         post.into_iter().map(in_words).collect()
     }
 
+    /// What a party has just sent, by the protocol, and how it stands.
+    pub(super) fn account(&self, party: usize) -> Option<String> {
+        let state = self.talks.parties.get(party).filter(|_| self.verdict.is_none())?;
+        let sent = self.talks.post.iter().filter_map(|&(message, lesson)| {
+            let Lesson { teacher, class, .. } = self.problem.lessons[lesson];
+            let other = self.name_of(if party == teacher { class } else { teacher });
+            match message {
+                Message::Request if party == class => {
+                    Some(format!("asks {other} for a lesson that it still lacks"))
+                }
+                Message::Offer if party == teacher => {
+                    Some(format!("offers a slot to {other}, who asked for one"))
+                }
+                Message::Refusal if party == teacher => {
+                    Some(format!("refuses {other}, as they share no free slot"))
+                }
+                Message::Cancellation if [teacher, class].contains(&party) => {
+                    Some(format!("loses a lesson with {other}"))
+                }
+                _ => None,
+            }
+        });
+        let sent: Vec<String> = sent.take(3).collect();
+        let doing = if sent.is_empty() { "waits for a message".to_owned() } else { listed(&sent) };
+        let lessons = self.problem.lessons.iter().zip(&self.talks.bookings);
+        let own: Vec<bool> = lessons
+            .filter(|(it, _)| [it.teacher, it.class].contains(&party))
+            .map(|(_, booking)| booking.is_some())
+            .collect();
+        let placed = own.iter().filter(|&&is_placed| is_placed).count();
+        let mood = if state.insists() {
+            "It is so stressed that it forces lessons in."
+        } else {
+            "It is too calm to force one in."
+        };
+        Some(format!(
+            "In the negotiation it {doing}. It has placed {placed} of its {} lessons. {mood}",
+            own.len()
+        ))
+    }
+
     pub(super) fn draw(&self, focus: AgentId) -> Scene {
         let problem = &*self.problem;
         let stress_column = self.column(problem.slots);
@@ -124,7 +165,10 @@ impl Timetable {
             None => {
                 let placed = self.talks.bookings.iter().flatten().count();
                 let post = counted(messages.len() as u64, "message");
-                format!("{placed} of {} lessons are placed, with {post} in the post.", problem.lessons.len())
+                format!(
+                    "A school timetable: {placed} of {} lessons are placed. The classes and teachers exchange {post}.",
+                    problem.lessons.len()
+                )
             }
         });
         scene

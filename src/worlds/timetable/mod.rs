@@ -18,7 +18,7 @@ use crate::engine::{
     Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile,
     Window, World, WorldSpec, capabilities,
 };
-use crate::questions::{Counter, Counters, Finding, Gravity};
+use crate::questions::{Counter, Counters, Execution, Finding, Gravity};
 
 pub const KIND: Kind = Kind::new("timetable", 1);
 
@@ -111,8 +111,8 @@ impl Timetable {
         let tunings = TUNED
             .into_iter()
             .flat_map(|name| ["down", "up"].map(|way| ActionSpec::reflexive(&format!("{name}-{way}"))));
-        let role =
-            Role::new("party", senses.into(), [ActionSpec::new("keep")].into_iter().chain(tunings).collect());
+        let keep = ActionSpec { in_words: "to keep its thresholds".into(), ..ActionSpec::new("keep") };
+        let role = Role::new("party", senses.into(), [keep].into_iter().chain(tunings).collect());
         let talks = Negotiation::new(&problem, params.temper());
         Self {
             params,
@@ -257,6 +257,7 @@ impl World for Timetable {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
+        query.answer(|Execution(agent)| self.account(agent.0));
         query.answer(|Finding| self.finding());
     }
 }

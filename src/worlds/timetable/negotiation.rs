@@ -65,7 +65,7 @@ impl Party {
         self.stress = (self.stress + 0.03 * f32::from(self.temper[sensitivity] + 1)).min(1.0);
     }
 
-    fn insists(&self) -> bool {
+    pub fn insists(&self) -> bool {
         self.stress >= self.threshold(1)
     }
 }

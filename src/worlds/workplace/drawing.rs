@@ -34,7 +34,7 @@ impl Workplace {
         let status = match learner.task {
             Some((step, _)) => format!("The learner goes to {}.", objects.in_words(step)),
             None if keys.is_empty() => "The learner is between steps.".to_owned(),
-            None => format!("Keys for what is at hand: {}.", keys.join(", ")),
+            None => format!("The learner is between steps. A driver's keys here: {}.", keys.join(", ")),
         };
         refused
             .into_iter()
@@ -60,12 +60,12 @@ impl Workplace {
             let (text, look) =
                 if is_lit { (text.to_uppercase(), looks::HIGHLIGHTED) } else { (text, looks::OBJECT) };
             let beside = object.tile().toward(Compass::East);
-            scene.rectangle(
-                beside.into(),
-                Point::new((text.chars().count() as f32 / 2.0).ceil(), 1.0),
-                looks::BENCH,
+            scene.rectangle(object.tile().into(), Point::new(1.0, 1.0), looks::BENCH);
+            scene.write(
+                Point::from(beside) + Point::new(0.0, 0.5),
+                format!(" {text}"),
+                if is_lit { Palette::Highlight } else { Palette::Paint },
             );
-            scene.write(beside.centre(), text, if is_lit { Palette::Highlight } else { Palette::Paint });
             scene.sprites.push(Sprite::new(object.tile().into(), look));
         }
         for (part, worker) in

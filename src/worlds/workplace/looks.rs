@@ -10,7 +10,7 @@ pub const FENCED_OFF: Look = Look::new("fenced off", "░░", Palette::Faint).w
 pub const LEARNER: Look = Look::AGENT.named("learner");
 pub const CREW: Look = Look::new("crew", "p ", Palette::Fourth).in_colour("☻ ");
 pub const OBJECT: Look = Look::new("thing to use", "□ ", Palette::Wood);
-pub const BENCH: Look = Look::area("", "  ", Palette::Straw);
+pub const BENCH: Look = Look::area("", "  ", Palette::Earth);
 pub const TASK: Look = Look::new("its next step", ". ", Palette::Accent);
 pub const HIGHLIGHTED: Look = Look::new("highlighted object", "! ", Palette::Highlight);
 

@@ -3,7 +3,24 @@
 use super::super::selection::Standing;
 use super::super::sets::sets;
 use super::{Feed, Fuzzy, SCORE};
-use crate::engine::{Bar, Contest, Depth, History, Section, Senses, Shape, Table, TableRow, Why, figure};
+use crate::engine::{
+    Bar, Contest, Depth, History, Section, Senses, Shape, Table, TableRow, Why, figure, listed,
+};
+
+/// A rule's premise in plain words. A fallback tests only what other rules have concluded.
+fn reason(rule: &str, is_a_fallback: bool) -> String {
+    let premise = rule.split(" then ").next().unwrap_or_default().trim_start_matches("if ").replace('_', " ");
+    if premise.contains(" or ") || premise.contains('(') {
+        return premise;
+    }
+    let clauses: Vec<&str> = premise.split(" and ").collect();
+    let denied: Option<Vec<&str>> =
+        clauses.iter().map(|clause| Some(clause.split_once(" is not ")?.1)).collect();
+    match denied.filter(|_| is_a_fallback) {
+        Some(options) => format!("its rules for {} are too weak", listed(&options)),
+        None => listed(&clauses),
+    }
+}
 
 impl Fuzzy {
     /// Every rule with its strength, the strongest first.
@@ -43,11 +60,14 @@ impl Fuzzy {
             };
             return format!("Takes its default, {}: {cause}.", role.action(self.wiring.default).in_words);
         };
-        let premise = rule.text.split(" then ").next().unwrap_or_default().trim_start_matches("if ");
+        let is_a_fallback = self
+            .inferences
+            .last()
+            .is_some_and(|last| rule.variables().all(|it| it >= last.base().inputs.len()));
         format!(
             "Chooses to {}, because {}.",
             role.action(candidates[winner].choice).in_words,
-            premise.replace('_', " ")
+            reason(&rule.text, is_a_fallback)
         )
     }
 

@@ -15,6 +15,8 @@ const GLYPH: f32 = 2.0;
 const LARGEST_TILE: f32 = 10.0;
 /// A field that would be drawn smaller than this scrolls instead.
 const SMALLEST_FIELD: f32 = 0.3;
+/// The labels of a larger picture would drift apart.
+const LARGEST_PICTURE: f32 = 3.5;
 const WIDEST_CHART_TILE: f32 = 3.0;
 
 /// The cells that a tile takes.
@@ -44,7 +46,8 @@ impl Scale {
         match scene.framing {
             Framing::Tiles => Self::square(((whole / step).floor() * step).clamp(GLYPH, LARGEST_TILE)),
             Framing::Field if whole < SMALLEST_FIELD => Self::square(1.0),
-            Framing::Field | Framing::Picture => Self::square(whole.max(LADDER[0])),
+            Framing::Field => Self::square(whole),
+            Framing::Picture => Self::square(whole.clamp(LADDER[0], LARGEST_PICTURE)),
             Framing::Chart => Self { columns: across.floor().clamp(1.0, WIDEST_CHART_TILE), rows: 1.0 },
         }
     }

@@ -17,6 +17,9 @@ const LEVELS: [(Palette, &str); 5] = [
     (Palette::Heat5, "+"),
 ];
 
+/// Values that differ by more than this factor are shown on a linear scale.
+const MOST_FACTOR: f64 = 1000.0;
+
 pub struct Heat {
     values: Vec<(Tile, f64)>,
     low: f64,
@@ -33,7 +36,13 @@ impl Heat {
     }
 
     fn levels(&self) -> impl Iterator<Item = (Tile, (Palette, &'static str))> {
-        let level = |value: f64| ((value - self.low) / (self.high - self.low) * LEVELS.len() as f64) as usize;
+        // A discounted payoff falls by a factor with each step, so equal factors get equal colours.
+        let stretch = |value: f64| {
+            if self.low > 0.0 && self.high < MOST_FACTOR * self.low { value.ln() } else { value }
+        };
+        let share =
+            move |value: f64| (stretch(value) - stretch(self.low)) / (stretch(self.high) - stretch(self.low));
+        let level = move |value: f64| (share(value) * LEVELS.len() as f64) as usize;
         self.values.iter().map(move |&(tile, value)| (tile, LEVELS[level(value).min(LEVELS.len() - 1)]))
     }
 

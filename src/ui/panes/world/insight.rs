@@ -1,17 +1,18 @@
 //! What the map shows of the focus agent's mind: values, beliefs, imagined futures, best moves and attention.
 
-use super::super::super::theme::{BOLD, CHIP, GOOD, PERSON, STRONG};
+use super::super::super::theme::{BOLD, CHIP, GOOD, PERSON, STRONG, style};
 use super::super::super::widgets::pad;
 use super::camera::Camera;
 use super::heat::Heat;
+use super::legend::Kind;
 use super::sheet::Sheet;
 use crate::debug::{Tense, View};
 use crate::engine::{By, Choice, Look, Palette, Point, RuleRow, Scene, Senses, Texture, Tile, figure};
 use crate::questions::BestScore;
 
 const LOOKS_THE_SAME: Look = Look::new("looks the same to it", "? ", Palette::Person).shaded(Palette::Belief);
-const CHOSEN_FUTURE: Look = Look::new("imagined, and chosen", "* ", Palette::Fifth);
-const OTHER_FUTURE: Look = Look::new("imagined", ". ", Palette::Plain);
+const CHOSEN_FUTURE: Look = Look::new("", "* ", Palette::Fifth);
+const OTHER_FUTURE: Look = Look::new("", ". ", Palette::Plain);
 /// Asking a mind about more tiles than this would slow the frames.
 const MOST_APPRAISED: usize = 1500;
 
@@ -42,7 +43,7 @@ impl<'a> Survey<'a> {
         Heat::new(self.places.iter().filter_map(score).collect())
     }
 
-    /// The futures that it imagined, and the other places where its senses could mean that it is.
+    /// The other places where its senses could mean that it is.
     pub fn overlay(&self) -> Scene {
         let mut scene = Scene::default();
         let here = self.view.sim.world().position(self.view.focus).tile();
@@ -51,16 +52,24 @@ impl<'a> Survey<'a> {
                 self.places.iter().filter(|(tile, senses)| *tile != here && senses.readings == own.readings);
             scene.mark(alike.map(|(tile, _)| *tile), LOOKS_THE_SAME);
         }
+        scene
+    }
+
+    /// The chosen one lies on top.
+    pub fn draw_futures(&self, sheet: &mut Sheet<'_>) {
         let mut futures: Vec<_> = self.view.shown.thought.why.futures.iter().collect();
         futures.sort_by_key(|future| future.chosen);
         for future in futures {
-            let look = if future.chosen { CHOSEN_FUTURE } else { OTHER_FUTURE };
-            scene.line(future.path.iter().copied(), look);
-            if let Some(&end) = future.path.last() {
-                scene.title(end, format!("{} {}", future.name, figure(future.score.into())), look.palette);
+            let (look, verb) =
+                if future.chosen { (CHOSEN_FUTURE, "chooses") } else { (OTHER_FUTURE, "imagines") };
+            sheet.line(&future.path, look);
+            for &other in future.others.iter().filter(|_| future.chosen) {
+                sheet.stamp_at(other, "∘", style(look.palette));
+                sheet.legend.note_sign("where it expects the others", "∘", style(look.palette));
             }
+            let name = format!("{verb} \"{}\" ({})", future.name, figure(future.score.into()));
+            sheet.legend.note_line(Kind::Intent, &name, look, sheet.theme);
         }
-        scene
     }
 
     fn sign(&self, sheet: &Sheet<'_>, choice: Choice) -> String {

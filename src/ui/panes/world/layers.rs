@@ -33,7 +33,7 @@ pub struct Motif<'a> {
     /// What the mind and the debugger lay over the scene.
     pub overlays: Vec<&'a Scene>,
     pub heat: Option<Heat>,
-    pub trail: &'a VecDeque<Point>,
+    pub trail: Option<&'a VecDeque<Point>>,
 }
 
 impl Motif<'_> {
@@ -43,7 +43,11 @@ impl Motif<'_> {
 
     /// Everything but what moves.
     pub fn scenery<'a>(&self, buf: &'a mut Buffer, camera: Camera, theme: &'a Theme) -> Sheet<'a> {
-        let is_tint = |mark: &&Mark| mark.look.surface.is_some() && theme.has_surfaces();
+        // A tint for what is sensed would falsify the colours of a heat map of tiles.
+        let shows_sight = self.heat.is_none() || self.scene.framing != Framing::Tiles;
+        let tint_of = |mark: &Mark| {
+            mark.look.surface.filter(|&tint| theme.has_surfaces() && (shows_sight || tint != Palette::Sight))
+        };
         let marks = || self.scenes().flat_map(|scene| &scene.marks);
         let mut legend = Legend::default();
         let mut raster = Raster::of_the_ground(camera, self.sim.world(), self.scene);
@@ -52,14 +56,20 @@ impl Motif<'_> {
             .chain(&self.overlays)
             .flat_map(|scene| &scene.patches)
             .for_each(|patch| raster.fill(patch));
+        let (beliefs, others): (Vec<_>, Vec<_>) =
+            marks().partition(|mark| tint_of(mark) == Some(Palette::Belief));
+        let lay = |marks: Vec<&Mark>, raster: &mut Raster, legend: &mut Legend| {
+            for mark in marks {
+                let colour = tint_of(mark).and_then(|tint| raster.tint(mark.tile, tint, TINT, theme));
+                colour.into_iter().for_each(|colour| legend.note_tint(mark.look.name, colour));
+            }
+        };
+        lay(others, &mut raster, &mut legend);
         self.heat.iter().for_each(|heat| heat.tint(&mut raster, &mut legend, theme));
-        for mark in marks().filter(is_tint) {
-            let colour = mark.look.surface.and_then(|tint| raster.tint(mark.tile, tint, TINT, theme));
-            colour.into_iter().for_each(|colour| legend.note_tint(mark.look.name, colour));
-        }
+        lay(beliefs, &mut raster, &mut legend);
         let mut sheet = Sheet::new(buf, camera, theme, raster, legend, self.scene);
         self.heat.iter().for_each(|heat| heat.write(&mut sheet));
-        marks().filter(|mark| !is_tint(mark)).for_each(|mark| draw_mark(&mut sheet, mark));
+        marks().filter(|mark| tint_of(mark).is_none()).for_each(|mark| draw_mark(&mut sheet, mark));
         self.draw_trail(&mut sheet);
         self.scenes()
             .flat_map(|scene| &scene.strokes)
@@ -69,14 +79,15 @@ impl Motif<'_> {
     }
 
     fn draw_trail(&self, sheet: &mut Sheet<'_>) {
+        let Some(trail) = self.trail else { return };
         let length = match self.scene.framing {
             Framing::Picture | Framing::Chart => return,
-            Framing::Field if self.sim.bodies().len() == 1 => self.trail.len(),
+            Framing::Field if self.sim.bodies().len() == 1 => trail.len(),
             Framing::Field | Framing::Tiles => SHORT_TRAIL,
         };
         let now = self.sim.world().position(self.focus);
         let points: Vec<Point> =
-            [now].iter().chain(self.trail.iter().rev().take(length)).copied().map(centred).collect();
+            [now].iter().chain(trail.iter().rev().take(length)).copied().map(centred).collect();
         for step in
             points.windows(2).filter(|step| step[0] != step[1] && (step[0] - step[1]).length() < LONGEST_STEP)
         {
@@ -147,7 +158,11 @@ impl Motif<'_> {
         let sign = format!("{}{}", glyph.trim_end(), sheet.theme.arrow(way));
         sheet.stamp(edge, &sign, style.patch(CHIP).patch(BOLD));
         let name = format!("{}, off screen", goal.look.name);
-        sheet.legend.note(Kind::Focus, &name, [Span::styled(glyph.trim_end().to_owned(), style.patch(CHIP))]);
+        sheet.legend.note(
+            Kind::Intent,
+            &name,
+            [Span::styled(glyph.trim_end().to_owned(), style.patch(CHIP))],
+        );
     }
 }
 
@@ -155,12 +170,14 @@ impl Motif<'_> {
 fn draw_mark(sheet: &mut Sheet<'_>, mark: &Mark) {
     let at = mark.tile.into();
     let Some(under) = sheet.ground(at) else { return };
-    let (glyph, style) = sheet.theme.glyph(mark.look);
+    let (glyph, style) = sheet.theme.glyph(Look { on_surface: None, ..mark.look });
     let (own_glyph, _) = sheet.theme.glyph(under);
     let shown = match under.texture {
         _ if glyph.trim().is_empty() => return,
         Texture::Landmark | Texture::Detail | Texture::Barrier => return,
-        Texture::Solid | Texture::Paving if mark.look.surface.is_some() => own_glyph,
+        Texture::Solid | Texture::Paving if mark.look.surface.is_some() && !sheet.theme.has_surfaces() => {
+            own_glyph
+        }
         _ => glyph,
     };
     let columns = if sheet.camera.shows_tiles() { 2 } else { 1 };

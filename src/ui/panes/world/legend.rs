@@ -14,6 +14,8 @@ const GAP: &str = "  ";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Focus,
+    /// What the focus agent has in mind.
+    Intent,
     Thing,
     Overlay,
     Ground,
@@ -64,9 +66,9 @@ impl Legend {
         self.note_sign(name, "  ", PLAIN.bg(colour));
     }
 
-    pub fn note_line(&mut self, look: Look, theme: &Theme) {
+    pub fn note_line(&mut self, kind: Kind, name: &str, look: Look, theme: &Theme) {
         let sign = if theme.unicode { "⠤⠒".into() } else { theme.glyph(look).0 };
-        self.note_sign(look.name, sign.trim_end(), style(look.palette));
+        self.note(kind, name, [Span::styled(sign.trim_end().to_owned(), style(look.palette))]);
     }
 
     pub fn note_ground(&mut self, look: Look) {

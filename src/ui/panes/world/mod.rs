@@ -163,20 +163,22 @@ fn paint(
     let scale = state.scale.unwrap_or_else(|| Scale::fitting(scene, pane.as_size(), canvas.theme));
     state.camera = state.camera.aimed(scene, pane, scale, state.target(view).centre());
     let survey = Survey::new(view, state.camera, scene);
-    let imagined = survey.overlay();
+    let lookalikes = survey.overlay();
     let motif = Motif {
         sim: &view.sim,
         focus: view.focus,
         is_driven: view.driving == Driving::Person && view.blind.is_none(),
         scene,
-        overlays: vec![&view.shown.thought.why.overlay, &view.shown.annotations, &imagined],
+        overlays: vec![&view.shown.thought.why.overlay, &view.shown.annotations, &lookalikes],
         heat: survey.heat(),
-        trail: &view.trail,
+        // Its trail would be taken for one of the ways that it imagines.
+        trail: Some(&view.trail).filter(|_| view.shown.thought.why.futures.is_empty()),
     };
     let mut sheet = motif.scenery(canvas.buf, state.camera, canvas.theme);
     if state.overlay {
         survey.draw_best_moves(&mut sheet);
     }
+    survey.draw_futures(&mut sheet);
     survey.draw_last_move(&mut sheet);
     motif.draw_sprites(&mut sheet);
     survey.draw_attention(&mut sheet);
@@ -204,7 +206,7 @@ pub fn draw_outlook(buf: &mut Buffer, area: Rect, outlook: &Outlook, theme: &The
         scene: &scene,
         overlays: Vec::new(),
         heat: None,
-        trail: &outlook.trail,
+        trail: None,
     };
     motif.draw_sprites(&mut motif.scenery(buf, camera, theme));
 }

@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::super::super::theme::{BOLD, CHIP, PLAIN, Theme, style};
 use super::super::super::widgets::clip;
 use super::camera::Camera;
-use super::legend::Legend;
+use super::legend::{Kind, Legend};
 use super::raster::Raster;
 use crate::engine::{Anchor, Label, Look, Point, Scene, Sprite, Texture, printable};
 
@@ -123,7 +123,10 @@ impl<'a> Sheet<'a> {
     /// One dot of a line, given in cells. Returns whether it shows.
     fn dot(&mut self, cells: Point, look: Look) -> bool {
         let Some(at) = self.camera.cell(self.camera.unproject(cells)) else { return false };
-        if matches!(self.raster.whole(at).look.texture, Texture::Landmark | Texture::Detail) {
+        // On a map of tiles, a diagonal would nick the corners of walls.
+        let is_an_edge = self.buf[at].symbol() == "▀" || self.raster.whole(at).look.texture == Texture::Solid;
+        let is_split = is_an_edge && self.camera.tile_block(self.camera.point_at(at)).is_some();
+        if is_split || matches!(self.raster.whole(at).look.texture, Texture::Landmark | Texture::Detail) {
             return false;
         }
         let code = self.buf[at].symbol().chars().next().map_or(0, u32::from);
@@ -146,7 +149,7 @@ impl<'a> Sheet<'a> {
             }
         }
         if shows {
-            self.legend.note_line(look, self.theme);
+            self.legend.note_line(Kind::Overlay, look.name, look, self.theme);
         }
     }
 
