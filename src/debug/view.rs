@@ -61,7 +61,7 @@ pub struct Shown {
     pub thought: Thought,
     pub position: Point,
     pub tense: Tense,
-    /// Where the things were that it attended to.
+    /// Where the things were that it attended to, or else the one that mattered most.
     pub attended: Vec<Tile>,
     /// What its world puts on the map for it.
     pub annotations: Scene,
@@ -70,10 +70,16 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// The mind's summary, and then the body's.
+    /// The mind's summary and the body's. A mind with only one option has little to say, so it goes last.
     pub fn sentence(&self) -> String {
-        let summary = &self.thought.why.summary;
-        self.execution.as_ref().map_or_else(|| summary.clone(), |execution| format!("{summary} {execution}"))
+        let why = &self.thought.why;
+        match &self.execution {
+            Some(execution) if why.scores.len() == 1 && why.chain.is_empty() => {
+                format!("{execution} {}", why.summary)
+            }
+            Some(execution) => format!("{} {execution}", why.summary),
+            None => why.summary.clone(),
+        }
     }
 
     pub fn has_rules(&self) -> bool {

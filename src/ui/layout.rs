@@ -16,6 +16,8 @@ const SMALLEST: Size = Size::new(60, 14);
 const ROOMY: Size = Size::new(100, 30);
 const LEAST_LEFT: u16 = 28;
 const LEAST_RIGHT: u16 = 38;
+/// A chart cannot be drawn smaller, so the other panes give way.
+const LEAST_BESIDE_A_CHART: u16 = 32;
 /// A table of rules needs this many columns to show a condition and a few numbers.
 const TABLE_WIDTH: u16 = 52;
 const WIDE_TABLE_WIDTH: u16 = 66;
@@ -90,7 +92,7 @@ impl Layout {
         let mut widest = area.width.saturating_sub(right_width(area, view)).max(LEAST_LEFT);
         if scene.framing == Framing::Chart {
             let whole = u16::try_from(scene.width).unwrap_or(u16::MAX).saturating_add(FRAME);
-            widest = widest.max(whole.min(area.width - LEAST_RIGHT).min(area.width / 5 * 3));
+            widest = widest.max(whole.min(area.width - LEAST_BESIDE_A_CHART).min(area.width / 5 * 3));
         }
         let narrowest = (area.width / 5 * 2).clamp(LEAST_LEFT, widest);
         let senses_at = |width: u16| (panes::senses::height(view, width - FRAME) + FRAME).min(TALLEST_SENSES);

@@ -89,11 +89,18 @@ impl App {
         for (pane, area) in &layout.fixed {
             self.draw_frame(buf, *area, view, pane, std::slice::from_ref(pane));
         }
-        let shown = [&self.panes.focus, &self.panes.tab]
-            .into_iter()
-            .chain(&tabs)
-            .find(|pane| tabs.contains(pane))
-            .cloned();
+        // A lone stage only repeats the explanation.
+        let has_stages = view.shown.thought.why.stages.len() > 1;
+        let is_telling =
+            |pane: &&Pane| matches!(pane, Pane::Mind(_)) || (**pane == Pane::Stages && has_stages);
+        let usual = tabs.iter().filter(is_telling).chain([
+            &Pane::Senses,
+            &Pane::Curves,
+            &Pane::Events,
+            &Pane::Params,
+        ]);
+        let chosen = [&self.panes.focus, &self.panes.tab];
+        let shown = chosen.into_iter().chain(usual).chain(&tabs).find(|pane| tabs.contains(pane)).cloned();
         if let Some((area, pane)) = layout.tabbed.zip(shown) {
             if pane == self.panes.focus {
                 self.panes.tab = pane.clone();

@@ -19,8 +19,10 @@ impl Shown {
     /// `sim` is the state in which the decision was made.
     fn new(sim: &Simulation, agent: AgentId, thought: Thought, position: Point, tense: Tense) -> Self {
         let world = sim.world();
-        let attended =
-            thought.why.attended.iter().filter_map(|&sense| world.ask(&Whereabouts { agent, sense }));
+        let why = &thought.why;
+        let telling =
+            if why.attended.is_empty() { &why.mattered[..why.mattered.len().min(1)] } else { &why.attended };
+        let attended = telling.iter().filter_map(|&sense| world.ask(&Whereabouts { agent, sense }));
         let annotations = world.ask(&Annotations { agent, extensions: thought.why.extensions.clone() });
         Self {
             attended: attended.collect(),
@@ -40,6 +42,16 @@ impl Shown {
         self.annotations = Scene::default();
         self.execution = None;
     }
+}
+
+/// Says so if an agent that senses its neighbours made a move, and stayed where it was.
+fn bump(after: &Simulation, agent: AgentId) -> Option<String> {
+    let made = after
+        .decision(agent)
+        .filter(|made| !made.outcome.done && made.position == after.world().position(agent))?;
+    let way = made.role.action(made.action.choice).way()?;
+    let is_sensed = made.role.senses.iter().any(|sense| sense.looks == Some(way));
+    is_sensed.then(|| format!("The way {} is blocked, so it stays put.", way.in_words()))
 }
 
 /// Marks the rules that were born or deleted on a tick.
@@ -156,7 +168,7 @@ impl Host {
         let is_hurried = !self.is_idle() && self.speed() == Speed::Unthrottled;
         let before = self.timeline.before()?;
         let mut shown = Shown::new(before, agent, thought, made.position, tense);
-        shown.execution = sim.world().ask(&Execution(agent));
+        shown.execution = sim.world().ask(&Execution(agent)).or_else(|| bump(&sim, agent));
         if !is_hurried {
             mark_fates(&mut shown.thought.why, before.mind(agent), sim.mind(agent));
         }

@@ -55,9 +55,9 @@ pub fn link_up(
                 format!("{action} scores {score}"),
             ]
         }
-        Reason::Random | Reason::Roulette => ["exploring".into(), format!("draws {action}")],
+        Reason::Random | Reason::Roulette => ["exploring".into(), format!("{action}, by chance")],
         Reason::Lesson => ["a lesson fits".into(), action.clone()],
-        Reason::Clueless => ["no rule fits".into(), format!("draws {action}")],
+        Reason::Clueless => ["no rule fits".into(), format!("{action}, by chance")],
     };
     why.chain.extend(steps);
 }

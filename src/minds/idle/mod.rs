@@ -23,7 +23,7 @@ impl Mind for Idle {
     fn decide(&mut self, seat: &mut Seat) {
         seat.action.choose(Choice::default());
         if let Some(why) = &mut seat.why {
-            why.summary = format!("Chooses {}, as it always does unless someone drives.", self.action);
+            why.summary = format!("Chooses {}, since its mind is idle until someone drives.", self.action);
             why.scores = vec![(Choice::default(), 1.0)];
             why.stage("choice", why.summary.clone());
         }

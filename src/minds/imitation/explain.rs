@@ -125,11 +125,11 @@ impl Pupil {
             Basis::Scores
         };
         why.scores = self.role.choices().zip(it.scores.iter().map(|&score| score.into())).collect();
-        why.stage(
-            "novelty",
-            strange
-                .map_or("Every sense has a value that the lesson held.".into(), |_| news.trim().to_owned()),
-        );
+        let usual = match it.ground {
+            Ground::Untaught => "It has no lesson yet to compare its senses with.",
+            _ => "Every sense has a value that the lesson held.",
+        };
+        why.stage("novelty", strange.map_or(usual.into(), |_| news.trim().to_owned()));
         why.stage(
             "rule",
             match &told {

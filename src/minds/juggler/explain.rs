@@ -24,7 +24,7 @@ impl Juggler {
         let (track, landing) = hand.target.filter(|_| !hand.holds)?;
         let track = &self.state.tracks[track];
         let task = track.guess.filter(|_| !track.is_refined).map_or(Task::T2, |guess| guess.0);
-        Some(format!("{task:?} foresees a landing at {:+.2}, {:+.2}", landing.at.x, landing.at.y))
+        Some(format!("network {task:?} foresees a landing at {:+.2}, {:+.2}", landing.at.x, landing.at.y))
     }
 
     fn forecasts(&self, hands: &[Hand; 2]) -> Shape {

@@ -71,11 +71,20 @@ impl Machines {
         let foremost = (0..built.machines.len())
             .filter(is_acting)
             .max_by(|&a, &b| self.priorities[a].total_cmp(&self.priorities[b]));
-        let acting =
-            (0..built.machines.len()).filter(is_acting).map(|it| format!("\"{}\"", built.machines[it].name));
-        let acting: Vec<String> = acting.collect();
+        let motive = |machine: usize| {
+            let machine = &built.machines[machine];
+            let urge = machine
+                .urges
+                .first()
+                .and_then(|&(sense, _)| Some((&role.senses[sense], *senses.readings.get(sense)?)));
+            urge.map_or_else(
+                || format!("its machine \"{}\"", machine.name),
+                |(sense, reading)| format!("{} {}", sense.in_words(), sense.show(reading)),
+            )
+        };
+        let motives: Vec<String> = (0..built.machines.len()).filter(is_acting).map(motive).collect();
         let cause =
-            if acting.is_empty() { String::new() } else { format!(", as part of {}", listed(&acting)) };
+            if motives.is_empty() { String::new() } else { format!(", because of {}", listed(&motives)) };
         why.summary = format!("Chooses to {}{cause}.{}", listed(&doing), setbacks.collect::<String>());
         if let Some(index) = foremost {
             let machine = &built.machines[index];

@@ -135,7 +135,7 @@ impl Mind for Crew {
             (Some(words), Some(slip)) => format!("Tries to {words}: a scripted error, of the kind {slip}."),
             (Some(words), None) if hint.is_some() => format!("Goes to {words}, as the tutor has hinted."),
             (Some(words), None) => format!("Goes to {words}, which is next in the procedure."),
-            _ if at.is_busy => "Waits for the step in hand to be done.".to_owned(),
+            _ if at.is_busy => "Carries on with the step that it has begun.".to_owned(),
             _ if due.is_empty() => "Waits for the others: no step of its own is due.".to_owned(),
             _ => "Waits a moment before its next step.".to_owned(),
         };
@@ -143,8 +143,12 @@ impl Mind for Crew {
             .into_iter()
             .chain(due.iter().map(|&step| (self.choices[step], 1.0)))
             .collect();
-        why.link(format!("{} due", counted(due.len() as u64, "step")));
-        why.link(&self.manual.role.action(seat.action.choice).in_words);
+        if at.is_busy {
+            why.chain.extend(["it is busy", "no new step"].map(String::from));
+        } else {
+            why.link(format!("{} due", counted(due.len() as u64, "step")));
+            why.link(&self.manual.role.action(seat.action.choice).in_words);
+        }
         why.basis = Basis::Plan;
         why.stage("procedure", why.summary.clone());
         why.panes.extend((seat.depth == Depth::Mind).then(|| self.manual.pane(&at)));

@@ -123,7 +123,8 @@ impl Manual {
         let mut rows: Vec<RuleRow> = left.map(row).collect();
         rows.sort_by_key(|row| row.standing == Standing::Idle);
         let notes = vec![format!(
-            "{} of {} steps are done. A is due from this part, and M from another.",
+            "It is the {}. {} of {} steps are done. A: due from it. M: due from others.",
+            procedure.parts[at.part],
             at.done.count(),
             on_course.count()
         )];

@@ -355,7 +355,7 @@ const LOOKING: &[Command] = &[
     Command::new("zoom", "Let the focused pane fill the screen, or go back", act::zoom)
         .keys(&["z"])
         .hint(6, |app| Some(if app.panes.zoomed { "all panes" } else { "zoom" })),
-    Command::new("overlay", "Show the best move on every tile, or hide it", act::overlay)
+    Command::new("overlay", "Show the best move on every tile, or where others are expected; or hide that", act::overlay)
         .keys(&["o"])
         .hint(5, |app| {
             let view = app.view.as_ref()?;

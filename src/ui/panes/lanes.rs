@@ -21,7 +21,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, lanes: &[Lane], list: &mut List
         let lane = &lanes[index];
         let share = lane.share.map_or(" ".repeat(share_width), |share| {
             let filled = ((share * BAR as f64).round() as usize).min(BAR);
-            format!("{}{} {:3.0}% ", "▓".repeat(filled), " ".repeat(BAR - filled), 100.0 * share)
+            format!("{}{} {share:4.2} ", "▓".repeat(filled), " ".repeat(BAR - filled))
         });
         let room = width.saturating_sub(name_width + share.width());
         let latest: String =

@@ -141,5 +141,5 @@ pub fn draw(
             flow((0..machine.states.len()).map(|index| vec![state(machine, index)]), " ", area.width);
         put_all(canvas.buf, rest, states.into_iter().chain(guards));
     }
-    canvas.footer = "◆ the live state".into();
+    canvas.footer = "◆ live; a true guard allows a move".into();
 }

@@ -77,12 +77,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &RuleTable) {
         let label = Span::styled(end.map_or(String::new(), |(_, value)| figure(value)), DIM);
         put(canvas.buf, axis, row, Line::from(vec![label, Span::styled("│", FRAME)]).right_aligned());
     }
-    put(
-        canvas.buf,
-        top,
-        0,
-        Span::styled(format!("{name}, a dot for each of {} rules", table.rows.len()), DIM),
-    );
+    put(canvas.buf, top, 0, Span::styled(format!("{name} of {} rules; ● is a crowd", table.rows.len()), DIM));
     let foot = cut_left(foot, AXIS_WIDTH).1;
     put(canvas.buf, foot, 0, Span::styled("specific", DIM));
     put(canvas.buf, foot, 0, Line::styled("general", DIM).right_aligned());

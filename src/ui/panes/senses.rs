@@ -18,7 +18,13 @@ pub fn title(view: &View) -> String {
     let role = view.sim.role(view.focus);
     let title = if view.shown.tense == Tense::Next { "Senses" } else { "Sensed" };
     let is_place_telling = picture::suits(role) || role.locates;
-    if is_place_telling { format!("{title} at {}", view.shown.position.tile()) } else { title.to_owned() }
+    let has_moved = view.shown.position != view.sim.world().position(view.focus);
+    let before = if has_moved { " before," } else { "" };
+    if is_place_telling {
+        format!("{title}{before} at {}", view.shown.position.tile())
+    } else {
+        title.to_owned()
+    }
 }
 
 /// Each sense with its position, those that the decision turned on first.

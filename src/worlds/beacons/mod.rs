@@ -144,7 +144,9 @@ impl Drawing for Beacons {
 
     fn scene(&self, focus: AgentId) -> Scene {
         let mut scene = Scene::new(2 * REACH + 1, 1);
-        scene.sprites.push(Sprite::of(focus, self.position(focus), looks::SEEKER));
+        scene
+            .sprites
+            .push(Sprite { badge: Some('→'), ..Sprite::of(focus, self.position(focus), looks::SEEKER) });
         scene.caption = Some("The seeker faces right, and steps forward or back to reach a beacon.".into());
         scene
     }

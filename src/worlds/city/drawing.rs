@@ -91,6 +91,9 @@ impl City {
 
     fn draw_citizen(&self, scene: &mut Scene, index: usize) {
         scene.mark(self.troupe.citizens[index].route.iter().copied(), looks::ROUTE);
+        scene.goal =
+            self.troupe.citizens[index].route.back().map(|end| Sprite::new(end.centre(), looks::ERRAND));
+        scene.sprites.extend(scene.goal);
         scene.caption = Some(self.news_of(index));
     }
 

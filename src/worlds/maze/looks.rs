@@ -8,7 +8,7 @@ pub const FOOD: Look = Look::new("food", "F ", Palette::Goal);
 pub const ROCK2: Look = Look::WALL.named("rock2").drawn("▒▒", Palette::Faint).on(Palette::Stone);
 pub const FOOD2: Look = Look::new("food2", "G ", Palette::Goal);
 pub const ANIMAT: Look = Look::AGENT.named("animat");
-pub const SENSED: Look = Look::SENSED;
+pub const SENSED: Look = Look::SENSED.named("what it senses now");
 
 pub fn all() -> Vec<Look> {
     vec![EMPTY, ROCK, FOOD, ROCK2, FOOD2, ANIMAT, SENSED]

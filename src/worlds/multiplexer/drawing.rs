@@ -85,7 +85,8 @@ pub fn scene(world: &Multiplexer) -> Scene {
     let next = world.problem.text(size);
     let (address, data) = next.split_at(size.0 as usize);
     scene.height = below as i32 + 1;
-    scene.caption =
-        Some(format!("The task is to say the data bit that the address picks. Next: {address} {data}"));
+    scene.caption = Some(format!(
+        "The task is to say the data bit that the address picks. The next problem will be {address} {data}."
+    ));
     scene
 }

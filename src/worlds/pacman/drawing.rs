@@ -12,7 +12,7 @@ impl Pacman {
         let is_scared = ghost.scared > 0;
         let look = if is_scared { looks::SCARED_GHOST } else { looks::GHOSTS[index % looks::GHOSTS.len()] };
         let doing = match ghost.behaviour {
-            _ if ghost.waits > 0 => "waits",
+            _ if ghost.waits > 0 => "waits to start",
             Some(Behaviour::Hunt) if is_scared => "flees",
             Some(Behaviour::Hunt) => "hunts",
             Some(Behaviour::Defend) => "defends",

@@ -18,7 +18,7 @@ pub const GHOSTS: [Look; 4] = [
     ghost("3 ", Palette::Fifth),
     ghost("4 ", Palette::Sixth),
 ];
-pub const SCARED_GHOST: Look = ghost("w ", Palette::Paint).named("scared ghost").in_colour("w ");
+pub const SCARED_GHOST: Look = ghost("w ", Palette::Water).named("scared ghost");
 pub const ROUTE: Look = Look::new("its way to its target", "∘ ", Palette::Accent).shaded(Palette::Belief);
 pub const DEFENDED: Look = Look::new("defended spot", "x ", Palette::Bad);
 

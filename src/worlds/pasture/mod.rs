@@ -26,7 +26,7 @@ use crate::engine::{
     AgentId, Body, Editing, Error, Metric, Metrics, Param, Params, Plot, Point, Query, Result, Role, Seat,
     Senses, SightingId, Storage, Stored, Stream, Tile, World, capabilities,
 };
-use crate::questions::{AgentSeen, Counter, Counters, Gravity, SharedMemory};
+use crate::questions::{AgentSeen, Counter, Counters, Gravity, SharedMemory, Whereabouts};
 
 /// The dog and the shepherd come first.
 const FIRST_SHEEP: usize = 2;
@@ -259,6 +259,7 @@ impl World for Pasture {
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
         query.answer(|AgentSeen(sighting)| self.agent_seen(*sighting));
+        query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
         query.answer(|SharedMemory| self.shared());
     }
 }

@@ -4,7 +4,7 @@ use super::roles::{FURTHEST, LONELY};
 use super::{Animal, PERSONAL_SPACE, Pasture};
 use crate::bodies::Seen;
 use crate::bodies::pasture::{FieldSeen, Gate, Rock, Sheep, Shepherd};
-use crate::engine::{MAX_AGENTS, Point, Reading, Senses, Tile};
+use crate::engine::{AgentId, MAX_AGENTS, Point, Reading, Senses, Tile, World};
 
 /// With near sight, the dog minds only the sheep within this many tiles (Parenthoën's ten metres).
 const NEAR_SIGHT: f32 = 10.0;
@@ -73,18 +73,30 @@ impl Pasture {
         bearing(senses, self.dog().at - self.shepherd().at, FURTHEST);
     }
 
+    /// The sheep that is furthest from the pen: of those near the dog, and of all.
+    fn strays(&self) -> [Option<Point>; 2] {
+        let from_dog = |sheep: &Point| (*sheep - self.dog().at).length();
+        let from_pen = |sheep: &Point| self.field.to_pen(*sheep);
+        let out = || self.sheep().iter().map(|sheep| sheep.at).filter(|&sheep| !self.field.is_penned(sheep));
+        let near = most(out().filter(|sheep| from_dog(sheep) < NEAR_SIGHT), from_pen);
+        [near.or_else(|| most(out(), |sheep| -from_dog(sheep))), most(out(), from_pen)]
+    }
+
+    /// Where the stray is that a sense of the dog's tells of.
+    pub(super) fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let name = &self.roles().first().filter(|_| agent.0 == 0)?.senses.get(sense)?.name;
+        let sight = ["near.", "far."].iter().position(|sight| name.starts_with(sight))?;
+        self.strays()[sight].map(Point::tile)
+    }
+
     pub(super) fn sense_as_dog(&self, senses: &mut Senses) {
         let at = self.dog().at;
         let field = &self.field;
         let from_dog = |sheep: &Point| (*sheep - at).length();
         let all = || self.sheep().iter().map(|sheep| sheep.at);
-        let out = || all().filter(|&sheep| !field.is_penned(sheep));
         numbers(senses, [self.told_to_stay, self.penned < self.sheep().len()].map(f32::from));
-        let from_pen = |sheep: &Point| field.to_pen(*sheep);
         let nearness = |sheep: &Point| -from_dog(sheep);
-        let near = most(out().filter(|sheep| from_dog(sheep) < NEAR_SIGHT), from_pen)
-            .or_else(|| most(out(), nearness));
-        for stray in [near, most(out(), from_pen)] {
+        for stray in self.strays() {
             self.sense_stray(stray, senses);
         }
         bearing(senses, most(all(), nearness).unwrap_or(at) - at, FURTHEST);

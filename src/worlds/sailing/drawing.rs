@@ -19,7 +19,7 @@ const DECK: [(f32, f32); 7] =
     [(0.0, 4.2), (1.1, 2.0), (1.4, -0.5), (1.0, -3.0), (-1.0, -3.0), (-1.4, -0.5), (-1.1, 2.0)];
 const SAIL_FROM_ABOVE: [(f32, f32); 4] = [(0.0, 1.8), (1.8, 0.9), (3.0, -1.6), (1.3, -0.1)];
 const TRANSOM: [(f32, f32); 4] = [(-2.0, 1.0), (2.0, 1.0), (1.2, -0.6), (-1.2, -0.6)];
-const SAIL_FROM_ASTERN: [(f32, f32); 3] = [(0.2, 8.5), (3.4, 2.0), (0.2, 2.0)];
+const SAIL_FROM_ASTERN: [(f32, f32); 3] = [(0.0, 8.5), (3.4, 1.8), (0.0, 1.8)];
 
 fn placed(outline: &[(f32, f32)], middle: Point, up: Point) -> impl Iterator<Item = Point> {
     outline.iter().map(move |&(right, above)| middle + up.across() * right + up * above)
@@ -63,7 +63,7 @@ impl Sailing {
         scene.title(Point::new(STERN.x + 0.5, 0.3), "from astern", Palette::Paint);
         scene.polygon(placed(&SAIL_FROM_ASTERN, STERN, mast), looks::SAIL);
         scene.polygon(placed(&TRANSOM, STERN, mast), looks::HULL);
-        scene.line([STERN + mast, STERN + mast * 2.2], looks::MAST);
+        scene.band([STERN + mast * 0.5, STERN + mast * 2.4], 0.9, looks::HULL);
     }
 
     fn caption(&self) -> String {

@@ -7,7 +7,7 @@ pub const DIVIDER: Look = Look::area("", "│ ", Palette::Paper);
 pub const HELMSMAN: Look = Look::AGENT.named("helmsman");
 pub const HULL: Look = Look::area("hull", "██", Palette::Wood);
 pub const SAIL: Look = Look::area("sail", "▒▒", Palette::Paint);
-pub const MAST: Look = Look::new("", "| ", Palette::Wood);
+
 pub const RUDDER: Look = Look::area("rudder", "▓▓", Palette::Sixth);
 pub const COURSE: Look = Look::new("course to hold", ". ", Palette::Highlight);
 pub const WIND: Look = Look::new("wind", "› ", Palette::Good);

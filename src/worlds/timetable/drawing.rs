@@ -6,7 +6,7 @@ use super::{Timetable, looks};
 use crate::engine::{AgentId, Framing, Look, Palette, Point, Scene, Sprite, counted, listed};
 
 /// In tiles, which are as narrow as a character.
-const NAME_WIDTH: usize = 12;
+const NAME_WIDTH: usize = 13;
 const STRESS_WIDTH: f32 = 6.0;
 /// The rows that are kept for messages.
 const MESSAGES: usize = 5;
@@ -100,11 +100,15 @@ impl Timetable {
                 Message::Cancellation if [teacher, class].contains(&party) => {
                     Some(format!("loses a lesson with {other}"))
                 }
+                Message::Request if party == teacher => Some(format!("has a request from {other} to answer")),
+                Message::Offer if party == class => Some(format!("is offered a slot by {other}")),
+                Message::Refusal if party == class => Some(format!("is refused by {other}")),
                 _ => None,
             }
         });
         let sent: Vec<String> = sent.take(3).collect();
-        let doing = if sent.is_empty() { "waits for a message".to_owned() } else { listed(&sent) };
+        let doing =
+            if sent.is_empty() { "has no message to send or answer".to_owned() } else { listed(&sent) };
         let lessons = self.problem.lessons.iter().zip(&self.talks.bookings);
         let own: Vec<bool> = lessons
             .filter(|(it, _)| [it.teacher, it.class].contains(&party))
@@ -116,10 +120,7 @@ impl Timetable {
         } else {
             "It is too calm to force one in."
         };
-        Some(format!(
-            "In the negotiation it {doing}. It has placed {placed} of its {} lessons. {mood}",
-            own.len()
-        ))
+        Some(format!("It {doing}. It has placed {placed} of its {} lessons. {mood}", own.len()))
     }
 
     pub(super) fn draw(&self, focus: AgentId) -> Scene {
@@ -139,7 +140,7 @@ impl Timetable {
         scene.write(Point::new(stress_column + 0.1, 0.5), "stress", Palette::Faint);
         for (party, state) in self.talks.parties.iter().enumerate() {
             let row = party as f32 + 1.0;
-            let name: String = self.name_of(party).chars().take(NAME_WIDTH - 3).collect();
+            let name: String = self.name_of(party).chars().take(NAME_WIDTH - 4).collect();
             let palette = if party == focus.0 { Palette::Highlight } else { Palette::Paint };
             scene.write(Point::new(1.5, row + 0.5), format!("{} {name}", self.mark(party)), palette);
             self.draw_week(&mut scene, party, row);
@@ -166,7 +167,7 @@ impl Timetable {
                 let placed = self.talks.bookings.iter().flatten().count();
                 let post = counted(messages.len() as u64, "message");
                 format!(
-                    "A school timetable: {placed} of {} lessons are placed. The classes and teachers exchange {post}.",
+                    "A school timetable: {placed} of {} lessons placed, {post} under way.",
                     problem.lessons.len()
                 )
             }

@@ -34,7 +34,7 @@ impl Workplace {
         let status = match learner.task {
             Some((step, _)) => format!("The learner goes to {}.", objects.in_words(step)),
             None if keys.is_empty() => "The learner is between steps.".to_owned(),
-            None => format!("The learner is between steps. A driver's keys here: {}.", keys.join(", ")),
+            None => format!("The learner is between steps. If you drive: {}.", keys.join(", ")),
         };
         refused
             .into_iter()
@@ -42,6 +42,12 @@ impl Workplace {
             .chain([status])
             .collect::<Vec<_>>()
             .join(" ")
+    }
+
+    /// The step that the learner's body is carrying out.
+    pub(super) fn account(&self, agent: AgentId) -> Option<String> {
+        let (step, _) = self.run.workers[0].task.filter(|_| agent.0 == 0)?;
+        Some(format!("The step under way is to {}.", self.site.objects().in_words(step)))
     }
 
     pub(super) fn draw(&self) -> Scene {

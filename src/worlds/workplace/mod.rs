@@ -20,7 +20,7 @@ use crate::engine::{
 };
 use crate::objects::procedure::{Procedure, Steps};
 use crate::objects::{Objects, PriorKnowledge, Things};
-use crate::questions::{Counter, Counters, Gravity, LeadingAgents};
+use crate::questions::{Counter, Counters, Execution, Gravity, LeadingAgents};
 
 params! {
     struct WorkplaceParams {
@@ -259,6 +259,7 @@ impl World for Workplace {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
+        query.answer(|Execution(agent)| self.account(*agent));
         query.answer(|LeadingAgents| Some(TUTOR.0 + 1));
     }
 }

@@ -145,7 +145,7 @@ impl Helmsman {
         if let Some(((feature, _), term)) =
             terms.max_by(|a, b| (a.0.1 * a.1).abs().total_cmp(&(b.0.1 * b.1).abs()))
         {
-            why.link(format!("largest term: {feature} {term:.2}"));
+            why.link(format!("{feature} counts most ({term:.2})"));
         }
         why.link(&strategy.affordance);
         why.link(format!("rudder {rudder:+.1}"));

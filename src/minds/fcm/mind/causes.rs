@@ -6,8 +6,10 @@ use crate::engine::{Edge, Graph, Layer, share};
 const LONGEST: usize = 4;
 /// A link that carries less than this is not named as a cause.
 const WEAKEST: f32 = 0.05;
+/// A link that lowers a concept by less than this says less than a cause that is missing.
+const TELLING: f32 = 0.25;
 /// From this activation on, a concept counts as high.
-const HIGH: f32 = 0.5;
+pub const HIGH: f32 = 0.5;
 
 /// What a cause did to the next concept on the path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +42,12 @@ fn main_cause(graph: &Graph, concept: usize, visited: &[usize]) -> Option<(Influ
     let is_held_low =
         |edge: &&Edge| graph.nodes[edge.from].clamped && edge.weight > 0.0 && edge.passed < HIGH;
     let shortfall = |edge: &Edge| if edge.passed < HIGH { edge.weight * (1.0 - edge.passed) } else { 0.0 };
-    strongest(Influence::Lowers, |edge| -edge.carried())
+    let lowering = strongest(Influence::Lowers, |edge| -edge.carried());
+    lowering
+        .filter(|_| feeds().any(|edge| edge.carried() < -TELLING))
         .or(feeds().find(is_held_low).map(|edge| (Influence::Lacks, edge.from)))
         .or(strongest(Influence::Lacks, shortfall))
+        .or(lowering)
         .or(raising)
 }
 

@@ -8,7 +8,7 @@ use super::super::file::{Concept, Link};
 use super::super::learning::Learner;
 use super::super::observer::Observer;
 use super::super::wiring::Wiring;
-use super::causes::Causes;
+use super::causes::{Causes, HIGH};
 use super::settings::{clamp_name, weight_name};
 use super::{Fcm, Thinker};
 use crate::engine::{
@@ -162,7 +162,14 @@ impl Fcm {
                 let bearing = self.bearing(seat, concept, value(concept)).unwrap_or_default();
                 (format!("{verb} {}, {bearing}.", Compass::of(heading).in_words()), Some(concept))
             }
-            (None, Some(_)) if is_still => ("Stands nearly still.".to_owned(), driving),
+            (None, Some(_)) if is_still => {
+                let acts =
+                    graph.nodes.iter().filter(|node| node.layer == Layer::Output && node.value >= HIGH);
+                let urge = acts.max_by(|a, b| a.value.total_cmp(&b.value));
+                let urge = urge
+                    .map_or(String::new(), |node| format!(", with \"{}\" as its strongest urge", node.name));
+                (format!("Stands nearly still{urge}."), driving)
+            }
             (None, Some(_)) if role.controls.is_empty() => {
                 (format!("Chooses {}.", role.action(action.choice).in_words), driving)
             }

@@ -48,7 +48,8 @@ impl Steering {
             Advice::Route(_) => "along its planned way to the goal",
             Advice::None | Advice::WalledOff => "on its way to the goal",
         };
-        format!("{step} ({}), {aim}. {cause}", in_words(turn))
+        let turning = if turn.round() == 0.0 { "going" } else { "turning" };
+        format!("{step}, {turning} {}, {aim}. {cause}", in_words(turn))
     }
 
     pub(super) fn link_up(&self, why: &mut Why, senses: &Senses, turn: f64) {

@@ -1,5 +1,7 @@
 //! What the map shows of the focus agent's mind: values, beliefs, imagined futures, best moves and attention.
 
+use ratatui::text::Span;
+
 use super::super::super::theme::{BOLD, CHIP, GOOD, PERSON, STRONG, style};
 use super::super::super::widgets::pad;
 use super::camera::Camera;
@@ -56,18 +58,18 @@ impl<'a> Survey<'a> {
     }
 
     /// The chosen one lies on top.
-    pub fn draw_futures(&self, sheet: &mut Sheet<'_>) {
+    pub fn draw_futures(&self, sheet: &mut Sheet<'_>, with_others: bool) {
         let mut futures: Vec<_> = self.view.shown.thought.why.futures.iter().collect();
         futures.sort_by_key(|future| future.chosen);
         for future in futures {
-            let (look, verb) =
-                if future.chosen { (CHOSEN_FUTURE, "chooses") } else { (OTHER_FUTURE, "imagines") };
+            let (look, kind) =
+                if future.chosen { (CHOSEN_FUTURE, "chosen") } else { (OTHER_FUTURE, "imagined") };
             sheet.line(&future.path, look);
-            for &other in future.others.iter().filter(|_| future.chosen) {
+            for &other in future.others.iter().filter(|_| future.chosen && with_others) {
                 sheet.stamp_at(other, "∘", style(look.palette));
                 sheet.legend.note_sign("where it expects the others", "∘", style(look.palette));
             }
-            let name = format!("{verb} \"{}\" ({})", future.name, figure(future.score.into()));
+            let name = format!("{kind} plan \"{}\", worth {}", future.name, figure(future.score.into()));
             sheet.legend.note_line(Kind::Intent, &name, look, sheet.theme);
         }
     }
@@ -91,14 +93,23 @@ impl<'a> Survey<'a> {
     pub fn draw_last_move(&self, sheet: &mut Sheet<'_>) {
         let shown = &self.view.shown;
         let is_a_way = self.view.sim.role(self.view.focus).action(shown.thought.choice).way().is_some();
-        let is_on_floor = sheet.ground(shown.position).is_some_and(|look| look.texture == Texture::Floor);
+        let is_on_floor = sheet
+            .ground(shown.position)
+            .is_some_and(|look| matches!(look.texture, Texture::Floor | Texture::Backdrop));
         if let Tense::Last { by, .. } = shown.tense
             && is_a_way
             && is_on_floor
             && shown.position == shown.position.tile().into()
+            && shown.position != self.view.sim.world().position(self.view.focus)
         {
             let sign = self.sign(sheet, shown.thought.choice);
-            sheet.stamp_at(shown.position, &sign, if by == By::Mind { STRONG } else { PERSON.patch(BOLD) });
+            let style = if by == By::Mind { STRONG } else { PERSON.patch(BOLD) };
+            sheet.stamp_at(shown.position, &sign, style);
+            sheet.legend.note(
+                Kind::Intent,
+                "the move just made",
+                [Span::styled(sign.trim_end().to_owned(), style)],
+            );
         }
     }
 
@@ -113,7 +124,7 @@ impl<'a> Survey<'a> {
     pub fn draw_attention(&self, sheet: &mut Sheet<'_>) {
         for &tile in &self.view.shown.attended {
             sheet.stamp_beside(tile.into(), "!", PERSON.patch(BOLD).patch(CHIP));
-            sheet.legend.note_sign("it attends to this", "!", PERSON.patch(CHIP));
+            sheet.legend.note_sign("what it goes by", "!", PERSON.patch(CHIP));
         }
     }
 }

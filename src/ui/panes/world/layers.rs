@@ -1,6 +1,6 @@
 //! Paints a map from the ground up: surfaces, tints, marks, lines, labels, and whatever moves.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
@@ -70,6 +70,10 @@ impl Motif<'_> {
         let mut sheet = Sheet::new(buf, camera, theme, raster, legend, self.scene);
         self.heat.iter().for_each(|heat| heat.write(&mut sheet));
         marks().filter(|mark| tint_of(mark).is_none()).for_each(|mark| draw_mark(&mut sheet, mark));
+        // On a heat map, a tint alone could be taken for a value.
+        if self.heat.is_some() && self.scene.framing == Framing::Tiles {
+            marks().filter(|mark| tint_of(mark).is_some()).for_each(|mark| draw_mark(&mut sheet, mark));
+        }
         self.draw_trail(&mut sheet);
         self.scenes()
             .flat_map(|scene| &scene.strokes)
@@ -113,7 +117,10 @@ impl Motif<'_> {
         let Some(agent) = sprite.agent.filter(|_| focus.is_some() || sprite.doing.is_some()) else {
             return sheet.legend.note_look(Kind::Thing, sprite.look, sheet.theme);
         };
-        let (glyph, style) = sheet.theme.glyph(sprite.look);
+        let shows_own_glyph = sheet.large_block(sprite).is_some()
+            && sprite.look.large.is_some_and(|rows| rows[0].contains("__"));
+        let look = if shows_own_glyph { Look { on_surface: None, ..sprite.look } } else { sprite.look };
+        let (glyph, style) = sheet.theme.glyph(look);
         let sample = format!(
             "{}{}",
             glyph.trim_end(),
@@ -142,10 +149,16 @@ impl Motif<'_> {
             .map(|sprite| (sprite, None))
             .chain(own.into_iter().map(|sprite| (sprite, Some(focus))));
         self.point_to_the_goal(sheet);
-        for (sprite, focus) in in_order {
-            let sprite = self.in_its_mood(sprite);
-            sheet.sprite(&sprite, focus);
-            self.name(sheet, &sprite, focus);
+        let in_order: Vec<_> = in_order.map(|(sprite, focus)| (self.in_its_mood(sprite), focus)).collect();
+        let on_top: HashMap<_, usize> =
+            in_order.iter().map(|(sprite, _)| camera.spot(sprite.at)).zip(0..).collect();
+        for (index, (sprite, focus)) in in_order.iter().enumerate() {
+            if on_top[&camera.spot(sprite.at)] == index {
+                sheet.sprite(sprite, *focus);
+            } else if sprite.doing.is_none() {
+                continue;
+            }
+            self.name(sheet, sprite, *focus);
         }
         sheet.legend.close(&self.sim.world().looks(), sheet.theme);
     }

@@ -178,7 +178,7 @@ fn paint(
     if state.overlay {
         survey.draw_best_moves(&mut sheet);
     }
-    survey.draw_futures(&mut sheet);
+    survey.draw_futures(&mut sheet, state.overlay);
     survey.draw_last_move(&mut sheet);
     motif.draw_sprites(&mut sheet);
     survey.draw_attention(&mut sheet);

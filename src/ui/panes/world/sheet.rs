@@ -191,6 +191,13 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// The block of a sprite that has room for more than a glyph.
+    pub fn large_block(&self, sprite: &Sprite) -> Option<Rect> {
+        self.camera
+            .tile_block(sprite.at)
+            .filter(|block| block.width >= 4 && block.height >= 2 && self.theme.has_half_blocks())
+    }
+
     /// `focus` is the style of the focus agent, which stands out as a chip.
     pub fn sprite(&mut self, sprite: &Sprite, focus: Option<Style>) {
         let (glyph, own) = self.theme.glyph(sprite.look);
@@ -199,11 +206,14 @@ impl<'a> Sheet<'a> {
             Some(badge) if glyph.ends_with(' ') => format!("{}{badge}", glyph.trim_end()),
             _ => glyph.to_owned(),
         };
-        let is_large = |block: &Rect| block.width >= 4 && block.height >= 2 && self.theme.has_half_blocks();
-        match (self.camera.tile_block(sprite.at).filter(is_large), sprite.look.large) {
+        match (self.large_block(sprite), sprite.look.large) {
             (Some(block), Some(rows)) => self.picture(block, rows, &badged(sprite.look.glyph), style),
             (Some(block), None) if block.height >= 3 => self.picture(block, &TOKEN, &badged(&glyph), style),
-            _ if focus.is_some() => self.stamp_at(sprite.at, &badged(&glyph), style.patch(CHIP).patch(BOLD)),
+            _ if focus.is_some() => {
+                let glyph = badged(&glyph);
+                let chip = if self.camera.shows_tiles() { &glyph } else { glyph.trim_end() };
+                self.stamp_at(sprite.at, chip, style.patch(CHIP).patch(BOLD));
+            }
             _ => self.stamp_at(sprite.at, &badged(&glyph), style),
         }
     }

@@ -170,10 +170,18 @@ impl City {
     pub(super) fn news_of(&self, index: usize) -> String {
         let citizen = &self.troupe.citizens[index];
         let objects = &self.knowledge.objects;
-        let errand = citizen.errand.map_or(String::new(), |it| format!(": {}", objects.in_words(it)));
-        let request = citizen
-            .request
-            .map_or(String::new(), |it| format!(" Asked to {}: {}.", objects.in_words(it), citizen.report));
+        let errand =
+            citizen.errand.map_or(String::new(), |it| format!(", on an errand to {}", objects.in_words(it)));
+        let request = citizen.request.map_or(String::new(), |asked| match citizen.errand {
+            Some(errand) if errand == asked => {
+                format!(" The director asked for that, and is told: {}.", citizen.report)
+            }
+            _ => format!(
+                " The director asked it to {}, and is told: {}.",
+                objects.in_words(asked),
+                citizen.report
+            ),
+        });
         format!("citizen-{} is {}{errand}.{request}", index + 1, citizen.phase)
     }
 }
