@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Speed;
 use super::timeline::Happening;
-use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Scene, Shape, Simulation, Thought, Tile};
+use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Scene, Shape, Simulation, Thought};
 use crate::store::Brief;
 
 pub struct View {
@@ -61,8 +61,8 @@ pub struct Shown {
     pub thought: Thought,
     pub position: Point,
     pub tense: Tense,
-    /// Where the things were that it attended to, or else the one that mattered most.
-    pub attended: Vec<Tile>,
+    /// Where the things are that it attended to, or else the one that mattered most.
+    pub attended: Vec<Point>,
     /// What its world puts on the map for it.
     pub annotations: Scene,
     /// How its body carried out the choice, if the body had something left to decide.

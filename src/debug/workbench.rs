@@ -166,10 +166,15 @@ impl Workbench {
                 }
                 None => Err(Error::new("open a world first")),
             },
+            Order::Adopt(draft) if draft.is_unchanged() => {
+                let text = format!("{} is not changed, so the run goes on as it was.", draft.path.display());
+                self.news.notice = Some(Notice::plain(text));
+                Ok(())
+            }
             Order::Adopt(Draft { feeds: Feeds::Mind(path), .. }) => {
                 return self.obey(Order::Ask(Request::Rebuild(path)));
             }
-            Order::Adopt(Draft { path, feeds: Feeds::World(options) }) => self.reopen(&path, &options),
+            Order::Adopt(Draft { path, feeds: Feeds::World(options), .. }) => self.reopen(&path, &options),
             Order::Close => self.put_away().map(drop),
             Order::Quit => {
                 (self.put_away().map(|parting| self.news.exit = Some(Ok(parting)))).map_err(|error| {

@@ -28,3 +28,13 @@ pub fn wrap(text: &str, width: u16) -> Vec<String> {
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
+
+/// Names in one list tend to differ at their ends, so a long one loses its middle.
+pub fn shortened(label: &str, width: usize) -> String {
+    let end = label.char_indices().rev().nth(3).map_or(label, |(at, _)| &label[at..]);
+    if label.width() <= width || width < 8 {
+        label.into()
+    } else {
+        clip(label, width - end.width().min(4)) + end
+    }
+}

@@ -169,7 +169,8 @@ impl Host {
         Error::unless(viewer.takeover.is_some(), "take over first")?;
         Error::unless(!matches!(self.job, Job::Going { .. }), "still on the way; move once it is there")?;
         let choice = self.timeline.now().world().ask(&WaitingMove(viewer.focus));
-        let choice = choice.ok_or_else(|| Error::new("there is no red light just ahead to wait at"))?;
+        let choice = choice
+            .ok_or_else(|| Error::new("there is no red light to wait at here; walk up to one first"))?;
         self.job = Job::repeating(id, choice, Until::Released, self.armed());
         Ok(())
     }

@@ -25,7 +25,7 @@ impl Shown {
         let attended = telling.iter().filter_map(|&sense| world.ask(&Whereabouts { agent, sense }));
         let annotations = world.ask(&Annotations { agent, extensions: thought.why.extensions.clone() });
         Self {
-            attended: attended.collect(),
+            attended: attended.map(Point::from).collect(),
             annotations: annotations.unwrap_or_default(),
             execution: None,
             thought,
@@ -168,6 +168,12 @@ impl Host {
         let is_hurried = !self.is_idle() && self.speed() == Speed::Unthrottled;
         let before = self.timeline.before()?;
         let mut shown = Shown::new(before, agent, thought, made.position, tense);
+        // The map shows the present, so a mark goes with an agent that has moved since.
+        for at in &mut shown.attended {
+            let was_there =
+                |other: &AgentId| *other != agent && before.world().position(*other).tile() == at.tile();
+            *at = before.agents().find(was_there).map_or(*at, |other| sim.world().position(other));
+        }
         shown.execution = sim.world().ask(&Execution(agent)).or_else(|| bump(&sim, agent));
         if !is_hurried {
             mark_fates(&mut shown.thought.why, before.mind(agent), sim.mind(agent));
@@ -205,11 +211,17 @@ impl Host {
             let mut after = before.clone();
             self.timeline.branch().decide(&mut after, Explain::Nobody).ok()?;
             let made = after.decision(agent)?;
-            Some((before, made.mode, (made.by != By::Mind).then_some(made.action.choice)))
+            Some((
+                before,
+                made.mode,
+                (made.by != By::Mind).then_some(made.action.choice),
+                after.world().ask(&Execution(agent)),
+            ))
         };
-        let to_be_made = || (self.timeline.now().clone(), self.next_mode(id), None);
-        let (sim, mode, overruled_by) = before.and_then(made_again).unwrap_or_else(to_be_made);
-        self.viewer_mut(id).reply = Some(question(&Subject { sim: &sim, agent, mode, overruled_by })?);
+        let to_be_made = || (self.timeline.now().clone(), self.next_mode(id), None, None);
+        let (sim, mode, overruled_by, execution) = before.and_then(made_again).unwrap_or_else(to_be_made);
+        self.viewer_mut(id).reply =
+            Some(question(&Subject { sim: &sim, agent, mode, overruled_by, execution })?);
         Ok(())
     }
 

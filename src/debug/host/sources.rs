@@ -18,6 +18,18 @@ use crate::store::{Format, read_text, refuse_streams};
 pub struct Draft {
     pub path: PathBuf,
     pub feeds: Feeds,
+    /// What the file held before it was edited.
+    before: Option<String>,
+}
+
+impl Draft {
+    fn new(path: PathBuf, feeds: Feeds) -> Self {
+        Self { before: read_text(&path).ok(), path, feeds }
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.before.is_some() && read_text(&self.path).ok() == self.before
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +59,7 @@ impl Host {
                 (self.registry.find_world(&self.brief.name)?, options)
             }
         };
-        Ok(Draft { path: source.editable(&self.home.sources(), "")?, feeds: Feeds::World(options) })
+        Ok(Draft::new(source.editable(&self.home.sources(), "")?, Feeds::World(options)))
     }
 
     /// `wanted` is `world`, `mind`, one of the mind's maps or rule bases, or nothing for the first of those.
@@ -72,7 +84,7 @@ impl Host {
         let names = files.iter().map(|(name, _)| *name).chain(["world"]);
         let found = files.iter().find(|(name, _)| wanted.is_empty() || *name == wanted);
         let (_, path) = found.ok_or_else(|| Error::unknown("file", wanted, names))?;
-        Ok(Draft { path: path.clone(), feeds: Feeds::Mind(mind_path) })
+        Ok(Draft::new(path.clone(), Feeds::Mind(mind_path)))
     }
 
     /// A copy of a built-in mind keeps the settings that the world has tuned for the original.
@@ -108,7 +120,11 @@ impl Host {
                 vec![group.clone()]
             });
         }
-        self.edit(id, Input::Minds(groups), &format!("The mind is made afresh from {}.", path.display()))
+        self.edit(
+            id,
+            Input::Minds(groups),
+            &format!("The mind is made afresh from {}. `:undo` brings the old one back.", path.display()),
+        )
     }
 
     /// The same mind from its files as they are now, if it is one that `:reload` covers.
@@ -124,7 +140,8 @@ impl Host {
         if source.format == Some(Format::Save) {
             return Ok(None);
         }
-        self.fresh_groups(&self.mind_from(&source)?, group).map(Some)
+        let fresh = self.fresh_groups(&self.mind_from(&source)?, group)?;
+        Ok(Some(fresh.into_iter().map(|fresh| Group { name: group.name.clone(), ..fresh }).collect()))
     }
 
     pub(super) fn reload(&mut self, id: ViewerId) -> Result<()> {
@@ -137,8 +154,8 @@ impl Host {
         }
         Error::unless(
             any,
-            "no mind here has rules, maps or machines in files of its own; `:source` makes such a file",
+            "no mind here has rules, maps or machines that came from your files; `:source` edits a copy and then uses it",
         )?;
-        self.edit(id, Input::Minds(groups), "The minds' files are read again.")
+        self.edit(id, Input::Minds(groups), "The minds' files are read again. Maps and machines start afresh, without what `:set` had changed; `:undo` goes back.")
     }
 }

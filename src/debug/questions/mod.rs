@@ -22,6 +22,8 @@ pub struct Subject<'a> {
     pub mode: Mode,
     /// What a driver did instead.
     pub overruled_by: Option<Choice>,
+    /// What the body made of the choice.
+    pub execution: Option<String>,
 }
 
 /// A mind behind a recording cannot be copied, so it cannot decide on anything but what happens.

@@ -129,13 +129,24 @@ impl Outlook {
         Ok(())
     }
 
-    fn quantities(&self) -> Vec<(String, String)> {
-        let at = self.sim.world().position(self.agent);
-        let place = format!("{}:{}", figure(at.x.into()), figure(at.y.into()));
+    /// `graph` names the concepts to read.
+    fn quantities(&self, graph: Option<&Graph>) -> Vec<(String, String)> {
         let world = self.sim.world();
+        let at = world.position(self.agent);
+        let place = format!("{}:{}", figure(at.x.into()), figure(at.y.into()));
         let metrics = world.metrics().iter().filter(|metric| metric.plot != Plot::No);
         let metrics = metrics.map(|it| (it.name, world.metric(it.name).map_or("-".to_owned(), figure)));
-        let all = [("place", place), ("total reward", figure(self.reward))].into_iter().chain(metrics);
+        let concepts = graph.into_iter().flat_map(|graph| &graph.nodes).map(|node| {
+            let value = self.sim.probe(self.agent, &node.name);
+            (node.name.as_str(), value.map_or("-".to_owned(), |value| format!("{value:.3}")))
+        });
+        // An agent with a body is judged by what it has done, and a bare map by its concepts.
+        let is_bare = world.scene(self.agent).width == 0;
+        let concepts = concepts.filter(|_| is_bare);
+        let all = [("place", place), ("total reward", figure(self.reward))]
+            .into_iter()
+            .chain(metrics)
+            .chain(concepts);
         all.map(|(name, value)| (format!("{name} at the end"), value)).collect()
     }
 }
@@ -219,17 +230,15 @@ impl Subject<'_> {
             Some(first) if is_a_control(first) || real.choice != imagined.choice => {
                 "It would act differently.".to_owned()
             }
-            Some(_) => "It would do the same, though some of its numbers change.".to_owned(),
+            Some(_) => "Some of its numbers change, but not what it does.".to_owned(),
         };
         let futures = ticks.map(|ticks| self.play(altered, ticks)).transpose()?;
+        let graph = real.why.graph();
         if let Some([real, imagined]) = &futures {
-            let later: Vec<Change> = differences(real.quantities(), imagined.quantities()).collect();
+            let later: Vec<Change> =
+                differences(real.quantities(graph), imagined.quantities(graph)).collect();
             let played = counted(real.sim.tick() - self.sim.tick(), "tick");
-            let ending = if later.is_empty() {
-                "ends in the same place, with the same reward"
-            } else {
-                "ends otherwise"
-            };
+            let ending = if later.is_empty() { "ends just the same" } else { "ends otherwise" };
             verdict += &format!(" With the change held for {played}, it {ending}.");
             changes.splice(..0, later);
         }

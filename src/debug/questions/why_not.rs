@@ -78,6 +78,9 @@ impl Subject<'_> {
                 self.flips(wanted, &real.senses),
             ]);
         }
+        if let Some(execution) = self.execution.as_ref().filter(|_| real.why.score(wanted).is_none()) {
+            paragraphs.push(format!("Its body then carried out the choice. {execution}"));
+        }
         Ok(Reply::Text { title: format!("Why not {name}?"), paragraphs })
     }
 

@@ -32,6 +32,19 @@ params! {
     }
 }
 
+/// Something to go for, with the ending of the senses that tell of it.
+#[derive(Clone, Copy)]
+struct Prize {
+    in_words: &'static str,
+    sense: &'static str,
+}
+
+impl Prize {
+    const PELLET: Self = Self { in_words: "a pellet", sense: "pellet" };
+    const PILL: Self = Self { in_words: "a pill", sense: "pill" };
+    const PREY: Self = Self { in_words: "a scared ghost", sense: "prey" };
+}
+
 #[derive(Clone)]
 struct Autopilot {
     params: AutopilotParams,
@@ -68,15 +81,15 @@ impl Autopilot {
     }
 
     /// What draws it most down a way, how far that is, and how strongly it draws.
-    fn best_lure(&self, survey: &Survey) -> (&'static str, Option<f32>, f32) {
+    fn best_lure(&self, survey: &Survey) -> (Prize, Option<f32>, f32) {
         let lure = |thing, worth: f32, steps: Option<f32>| {
             (thing, steps, steps.map_or(0.0, |steps| worth / steps.max(1.0)))
         };
         let pill = if self.is_chased(survey) { PILL_WHEN_CHASED } else { PILL };
-        let others = [lure("a pill", pill, survey.pill), lure("a scared ghost", PREY, survey.prey)];
-        others
-            .into_iter()
-            .fold(lure("a pellet", PELLET, survey.pellet), |best, it| if it.2 > best.2 { it } else { best })
+        let others = [lure(Prize::PILL, pill, survey.pill), lure(Prize::PREY, PREY, survey.prey)];
+        others.into_iter().fold(lure(Prize::PELLET, PELLET, survey.pellet), |best, it| {
+            if it.2 > best.2 { it } else { best }
+        })
     }
 }
 
@@ -104,7 +117,8 @@ impl Mind for Autopilot {
             why.basis = Basis::Chance;
             why.summary = format!("Slips, and goes {way} at random.");
         } else if let Some(survey) = survey {
-            let (thing, steps, _) = self.best_lure(&survey);
+            let (prize, steps, _) = self.best_lure(&survey);
+            let thing = prize.in_words;
             let aim = steps.map_or("where it has most room".to_owned(), |steps| {
                 format!("for {thing} {} away", counted(steps as u64, "step"))
             });
@@ -117,6 +131,9 @@ impl Mind for Autopilot {
             why.mattered = (0..self.role.senses.len())
                 .filter(|&it| self.role.senses[it].name.starts_with(&side))
                 .collect();
+            let aim = if steps.is_some() { prize.sense } else { "room" };
+
+            why.mattered.sort_by_key(|&it| !self.role.senses[it].name.ends_with(aim));
         }
         why.scores = open.map(|way| (way.0, score(way).into())).collect();
         why.stage("choice", why.summary.clone());

@@ -78,13 +78,12 @@ impl Machines {
                 .first()
                 .and_then(|&(sense, _)| Some((&role.senses[sense], *senses.readings.get(sense)?)));
             urge.map_or_else(
-                || format!("its machine \"{}\"", machine.name),
-                |(sense, reading)| format!("{} {}", sense.in_words(), sense.show(reading)),
+                || format!("its machine \"{}\" at work", machine.name),
+                |(sense, reading)| format!("{} at {}", sense.in_words(), sense.show(reading)),
             )
         };
         let motives: Vec<String> = (0..built.machines.len()).filter(is_acting).map(motive).collect();
-        let cause =
-            if motives.is_empty() { String::new() } else { format!(", because of {}", listed(&motives)) };
+        let cause = if motives.is_empty() { String::new() } else { format!(", with {}", listed(&motives)) };
         why.summary = format!("Chooses to {}{cause}.{}", listed(&doing), setbacks.collect::<String>());
         if let Some(index) = foremost {
             let machine = &built.machines[index];

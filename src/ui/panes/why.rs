@@ -29,7 +29,7 @@ pub fn title(view: &View) -> String {
 /// What the agent does is in bold, and its reasons are not.
 fn sentence(view: &View, width: u16) -> Vec<Line<'static>> {
     let text = view.shown.sentence();
-    let end = [", because", " because", ", since", ", as ", ": ", "; ", ". "]
+    let end = [", because", " because", ", since", ", as ", ", with ", ": ", "; ", ". "]
         .into_iter()
         .filter_map(|joint| text.find(joint))
         .min();

@@ -54,3 +54,21 @@ fn a_map_opens_by_itself_to_be_stepped_clamped_and_reweighed() {
     desk.shows("crop rose to 0.95: +3.00 from rain.");
     assert_eq!(crop(desk.keys(",")), 0.5);
 }
+
+#[test]
+fn a_bare_map_is_explained_by_its_largest_change_and_its_futures_by_their_concepts() {
+    let mut desk = Desk::at_start();
+    let path = desk.folder.path().join("farm.csv");
+    std::fs::write(&path, ",rain,crop,price\nrain,0,2,0\ncrop,0,0,-1\nprice,0,0,0\n").unwrap();
+    desk.command(&format!("open {}", path.display())).command("set mind.clamp.rain=1").command("goto 9");
+    // 1 / (1 + e^0.881) and 1 / (1 + e^0.5)
+    let answer = desk.command("whatif rain=0 for 5").pane("What if");
+    assert!(answer.contains("price at the end 0.293 → 0.378"), "{answer}");
+    let why = desk.command("set mind.clamp.rain=0.25").keys(". .").pane("Why ");
+    assert!(
+        why.contains(
+            "\"price\" changes most: it rises from 0.293 to 0.349. Its largest input is -0.62, from \"crop\""
+        ),
+        "{why}"
+    );
+}

@@ -56,3 +56,13 @@ fn an_edited_world_starts_afresh_unless_it_has_a_mistake() {
     desk.edit_source("world", "\"mase\"", "\"maze\"");
     assert_eq!(desk.tick(), 0);
 }
+
+#[test]
+fn a_look_at_the_source_loses_nothing() {
+    let mut desk = Desk::open("maze4");
+    let hash = desk.command("goto 500").hash();
+    for part in ["mind", "world"] {
+        desk.edit_source(part, "kind", "kind");
+        assert_eq!(desk.shows("changed").hash(), hash);
+    }
+}

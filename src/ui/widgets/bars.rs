@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::super::theme::{ACCENT, BAD, DIM, FRAME, PLAIN, STRONG};
-use super::{clip, pad, put};
+use super::{pad, put, shortened};
 use crate::engine::figure;
 
 pub struct BarRow {
@@ -27,16 +27,6 @@ fn widest(rows: &[BarRow]) -> usize {
 /// How many of the rows an area has room for, with their labels whole.
 pub fn room(area: Rect, rows: &[BarRow]) -> usize {
     usize::from(area.height) * (usize::from(area.width) / (widest(rows) + 9)).max(1)
-}
-
-/// Names in one list tend to differ at their ends, so a long one loses its middle.
-fn shortened(label: &str, width: usize) -> String {
-    let end = label.char_indices().rev().nth(3).map_or(label, |(at, _)| &label[at..]);
-    if label.width() <= width || width < 8 {
-        label.into()
-    } else {
-        clip(label, width - end.width().min(4)) + end
-    }
 }
 
 /// A bar is as long as the size of its value. That of a negative value is hatched.

@@ -14,7 +14,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-pub use super::text::{clip, pad, wrap};
+pub use super::text::{clip, pad, shortened, wrap};
 
 /// Draws a line on a row of the area, if the area has that row.
 pub fn put<'a>(buf: &mut Buffer, area: Rect, row: u16, line: impl Into<Line<'a>>) {

@@ -104,7 +104,10 @@ impl City {
         scene.sprites.extend(scene.goal);
         scene.sign = self.crossing_ahead(&walker.track, SIGN_FROM).map(|crossing| {
             match self.is_red_for_walkers(crossing) {
-                true => Sign { text: "■ RED: WAIT", palette: Palette::Threat },
+                true if self.is_held_by_a_light(&walker.track) => {
+                    Sign { text: "■ RED: WAIT", palette: Palette::Threat }
+                }
+                true => Sign { text: "■ RED AHEAD", palette: Palette::Threat },
                 false => Sign { text: "● GREEN: WALK", palette: Palette::Goal },
             }
         });

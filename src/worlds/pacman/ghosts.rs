@@ -155,6 +155,7 @@ impl Pacman {
         } else {
             format!("against {} by {other}", rival.abs())
         };
-        Some(format!("It goes {name}, which puts it {steps} from {target}, {against}."))
+        let mood = if matches!(aim, Aim::FromPacman) { "It is scared, so it flees instead. " } else { "" };
+        Some(format!("{mood}It goes {name}, which puts it {steps} from {target}, {against}."))
     }
 }

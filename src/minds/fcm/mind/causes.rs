@@ -1,6 +1,6 @@
 //! Follows a decision back through the map, from the concept that acted to a sense, and puts that into words.
 
-use crate::engine::{Edge, Graph, Layer, share};
+use crate::engine::{Edge, Graph, Layer, Why, figures_apart, share};
 
 /// A longer path would not fit a sentence.
 const LONGEST: usize = 4;
@@ -96,4 +96,30 @@ impl<'a> Causes<'a> {
         let clauses: Vec<String> = self.steps.iter().map(clause).collect();
         if clauses.is_empty() { start } else { format!("{start} That {}.", clauses.join(", which ")) }
     }
+}
+
+/// Explains a step of a map in which no concept acts, by the concept that changed most. Returns the path to it.
+pub fn largest_change(why: &mut Why, graph: &Graph) -> Vec<usize> {
+    let change = |concept: &usize| (graph.nodes[*concept].value - graph.nodes[*concept].earlier).abs();
+    let most = (0..graph.nodes.len()).max_by(|a, b| change(a).total_cmp(&change(b)));
+    let Some(concept) = most.filter(|most| change(most) > 1e-6) else {
+        why.summary = "Steps its map, which has settled: no concept changes.".to_owned();
+        return Vec::new();
+    };
+    let node = &graph.nodes[concept];
+    let verb = if node.value > node.earlier { "rises" } else { "falls" };
+    let [earlier, now] = figures_apart(node.earlier.into(), node.value.into());
+    why.summary =
+        format!("Steps its map, and \"{}\" changes most: it {verb} from {earlier} to {now}.", node.name);
+    let feeds =
+        graph.edges.iter().filter(|edge| edge.to == concept && edge.carried() != 0.0 && !node.clamped);
+    let Some(edge) = feeds.max_by(|a, b| a.carried().abs().total_cmp(&b.carried().abs())) else {
+        return vec![concept];
+    };
+    let source = &graph.nodes[edge.from].name;
+    why.summary += &format!(" Its largest input is {:+.2}, from \"{source}\".", edge.carried());
+    why.link(format!("{source} was {}", share(edge.passed)));
+    why.link(format!("weight {:+.2}", edge.weight));
+    why.link(format!("{} {}", node.name, share(node.value)));
+    vec![edge.from, concept]
 }

@@ -8,7 +8,7 @@ use super::super::file::{Concept, Link};
 use super::super::learning::Learner;
 use super::super::observer::Observer;
 use super::super::wiring::Wiring;
-use super::causes::{Causes, HIGH};
+use super::causes::{Causes, HIGH, largest_change};
 use super::settings::{clamp_name, weight_name};
 use super::{Fcm, Thinker};
 use crate::engine::{
@@ -142,8 +142,8 @@ impl Fcm {
         Some(format!("{side} {}", called.unwrap_or(name)))
     }
 
-    /// What the body does, and the concept that does most to cause it, if any has changed or acts.
-    fn deed(&self, seat: &Seat, graph: &Graph, action: &Action) -> (String, Option<usize>) {
+    /// What the body does, and the concept that does most to cause it. Nothing, if no concept acts.
+    fn deed(&self, seat: &Seat, graph: &Graph, action: &Action) -> Option<(String, usize)> {
         let role = &self.design.role;
         let value = |concept: usize| graph.nodes[concept].value;
         let drivers = self.concepts(seat.member).enumerate().filter(|(_, it)| it.0.drives.is_some());
@@ -156,36 +156,23 @@ impl Fcm {
             .find(|(control, _)| control.name == "speed")
             .map(|(control, speed)| speed / control.high);
         let is_still = pace.is_some_and(|pace| pace <= STILL);
-        match (steering.filter(|_| heading.length() > 0.0 && !is_still), driving) {
-            (Some(&(concept, _)), _) => {
-                let verb = if pace.is_some_and(|pace| pace > HURRIED) { "Hurries" } else { "Moves" };
-                let bearing = self.bearing(seat, concept, value(concept)).unwrap_or_default();
-                (format!("{verb} {}, {bearing}.", Compass::of(heading).in_words()), Some(concept))
-            }
-            (None, Some(_)) if is_still => {
-                let acts =
-                    graph.nodes.iter().filter(|node| node.layer == Layer::Output && node.value >= HIGH);
-                let urge = acts.max_by(|a, b| a.value.total_cmp(&b.value));
-                let urge = urge
-                    .map_or(String::new(), |node| format!(", with \"{}\" as its strongest urge", node.name));
-                (format!("Stands nearly still{urge}."), driving)
-            }
-            (None, Some(_)) if role.controls.is_empty() => {
-                (format!("Chooses {}.", role.action(action.choice).in_words), driving)
-            }
-            (None, Some(_)) => (format!("Sets {}.", settings(role, action)), driving),
-            (None, None) => {
-                let change = |concept: usize| (value(concept) - graph.nodes[concept].earlier).abs();
-                let most = (0..graph.nodes.len()).max_by(|&a, &b| change(a).total_cmp(&change(b)));
-                match most.filter(|&most| change(most) > 1e-6) {
-                    Some(most) => (
-                        format!("Steps its map, and \"{}\" changes most.", graph.nodes[most].name),
-                        Some(most),
-                    ),
-                    None => ("Steps its map, which has settled: no concept changes.".to_owned(), None),
-                }
-            }
+        if let Some(&(concept, _)) = steering.filter(|_| heading.length() > 0.0 && !is_still) {
+            let verb = if pace.is_some_and(|pace| pace > HURRIED) { "Hurries" } else { "Moves" };
+            let bearing = self.bearing(seat, concept, value(concept)).unwrap_or_default();
+            return Some((format!("{verb} {}, {bearing}.", Compass::of(heading).in_words()), concept));
         }
+        let deed = if is_still {
+            let acts = graph.nodes.iter().filter(|node| node.layer == Layer::Output && node.value >= HIGH);
+            let urge = acts.max_by(|a, b| a.value.total_cmp(&b.value));
+            let urge =
+                urge.map_or(String::new(), |node| format!(", with \"{}\" as its strongest urge", node.name));
+            format!("Stands nearly still{urge}.")
+        } else if role.controls.is_empty() {
+            format!("Chooses {}.", role.action(action.choice).in_words)
+        } else {
+            format!("Sets {}.", settings(role, action))
+        };
+        Some((deed, driving?))
     }
 
     /// Writes the summary and the chain. Returns the path that decided.
@@ -193,9 +180,11 @@ impl Fcm {
         let role = &self.design.role;
         let mut action = seat.action.clone();
         action.settle(role);
-        let (deed, concept) = self.deed(seat, graph, &action);
+        let Some((deed, concept)) = self.deed(seat, graph, &action) else {
+            return largest_change(why, graph);
+        };
         why.summary = deed;
-        let Some(causes) = concept.map(|concept| Causes::of(graph, concept)) else { return Vec::new() };
+        let causes = Causes::of(graph, concept);
         let sense =
             self.concepts(seat.member).nth(causes.root).and_then(|(_, wiring, index)| wiring.senses[index]);
         let sensed = sense.map(|index| {

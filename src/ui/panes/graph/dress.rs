@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::super::super::theme::{ACCENT, BAD, BOLD, DIM, FRAME, GOOD, PERSON, Theme, style};
 use super::super::super::widgets::diagram::{Dress, Head};
-use super::super::super::widgets::{meter, pad};
+use super::super::super::widgets::{meter, pad, shortened};
 use super::walk::Walk;
 use crate::engine::{Edge, Graph, Node, Palette, share};
 
@@ -50,7 +50,8 @@ impl Dresser<'_> {
         };
         let end = if self.theme.has_surfaces() { "" } else { "]" };
         let value = format!("{}{}{end}", if node.clamped { '=' } else { ' ' }, share(node.value));
-        let name = pad(&node.name, usize::from(width).saturating_sub(1 + value.len()));
+        let room = usize::from(width).saturating_sub(1 + value.len());
+        let name = pad(&shortened(&node.name, room), room);
         let fill = match node.value {
             _ if node.clamped => PERSON,
             value if value < 0.0 => BAD,
@@ -77,8 +78,10 @@ impl Dresser<'_> {
             carried if carried >= ACTIVE => (1, colour.dim()),
             _ => (0, if self.theme.has_surfaces() { FRAME } else { DIM }),
         };
+        // In ASCII a sign could be taken for a part of the wire.
+        let label = if self.theme.unicode { weight(edge) } else { format!("({})", weight(edge)) };
         Dress {
-            label: weight(edge),
+            label,
             head,
             style,
             is_heavy: is_picked || (is_on_path && self.walk.edge(self.graph).is_none()),

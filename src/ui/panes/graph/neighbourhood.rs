@@ -71,7 +71,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, dresser: &Dresser<'_>) -> usize
     let effects = Fan { edges: links(graph, node, Side::Effects), side: Side::Effects, lies };
     let count = causes.edges.len() + effects.edges.len();
 
-    let own_width = (Dresser::width(&graph.nodes[node], LONGEST_NAME) + 2).min(area.width * 2 / 5);
+    let own_width = (Dresser::width(&graph.nodes[node], LONGEST_NAME) + 2).min(area.width * 9 / 20);
     let longest = graph.nodes.iter().map(|node| Dresser::width(node, LONGEST_NAME)).max().unwrap_or(MARGIN);
     let fan_width = ((area.width - own_width) / if is_wide { 2 } else { 1 }).min(longest + WIRE);
     let (top, body) = cut_top(area, (is_wide || usize::from(area.height) > count).into());

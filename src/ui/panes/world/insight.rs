@@ -122,9 +122,9 @@ impl<'a> Survey<'a> {
     }
 
     pub fn draw_attention(&self, sheet: &mut Sheet<'_>) {
-        for &tile in &self.view.shown.attended {
-            sheet.stamp_beside(tile.into(), "!", PERSON.patch(BOLD).patch(CHIP));
-            sheet.legend.note_sign("what it goes by", "!", PERSON.patch(CHIP));
+        for &at in &self.view.shown.attended {
+            sheet.stamp_beside(at, "!", PERSON.patch(BOLD).patch(CHIP));
+            sheet.legend.note(Kind::Intent, "what it goes by", [Span::styled("!", PERSON.patch(CHIP))]);
         }
     }
 }

@@ -160,7 +160,6 @@ impl Motif<'_> {
             }
             self.name(sheet, sprite, *focus);
         }
-        sheet.legend.close(&self.sim.world().looks(), sheet.theme);
     }
 
     fn point_to_the_goal(&self, sheet: &mut Sheet<'_>) {

@@ -186,6 +186,7 @@ fn paint(
     if let Some(tile) = state.cursor.or(state.picked) {
         sheet.stamp_beside(tile.into(), "‹", PERSON.patch(BOLD).patch(CHIP));
     }
+    sheet.legend.close(&view.sim.world().looks(), sheet.theme);
     state.legend = sheet.legend;
     fits
 }

@@ -6,8 +6,9 @@ mod routing;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use plan::Wire;
 pub use plan::{Diagram, Link, Plan};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -21,6 +22,8 @@ use crate::engine::Compass;
 /// A larger graph would be a tangle, and slow to lay out.
 const MOST_NODES: usize = 32;
 const MOST_LINKS: usize = 64;
+/// Wires cannot be told apart once they fill more than one cell in this many.
+const CROWDED: usize = 3;
 
 /// The glyph for each set of arms. North, east, south and west count 1, 2, 4 and 8.
 const LIGHT: [char; 16] = [' ', '│', '─', '╰', '│', '│', '╭', '├', '─', '╯', '─', '┴', '╮', '┤', '┬', '┼'];
@@ -59,9 +62,13 @@ pub struct Cache(Option<(Plan, Option<Diagram>)>);
 
 fn lay_out(plan: &Plan) -> Option<Diagram> {
     (plan.nodes.len() <= MOST_NODES && plan.links.len() <= MOST_LINKS).then_some(())?;
-    placing::placings(plan)
-        .take(2)
-        .find_map(|boxes| Some(Diagram { wires: routing::wires(plan, &boxes)?, boxes }))
+    let most_wire = usize::from(plan.room.width) * usize::from(plan.room.height) / CROWDED;
+    let is_legible = |wires: &Vec<Wire>| {
+        wires.iter().flat_map(|wire| &wire.cells).collect::<BTreeSet<_>>().len() <= most_wire
+    };
+    let route =
+        |boxes: Vec<Rect>| Some(Diagram { wires: routing::wires(plan, &boxes).filter(is_legible)?, boxes });
+    placing::placings(plan).take(2).find_map(route)
 }
 
 impl Cache {

@@ -11,7 +11,7 @@ use crate::engine::Layer;
 /// The columns between two columns of nodes, at the least and at the most.
 const GUTTER: (u16, u16) = (7, 22);
 /// The rows between two nodes, at the most.
-const WIDEST_GAP: u16 = 3;
+const WIDEST_GAP: u16 = 5;
 
 /// A node's column, and its slot in that.
 type Place = (usize, usize);
