@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use unicode_width::UnicodeWidthStr;
 
 use super::app::{App, InputMode};
 use super::panes::{self, Canvas, Pane, Target};
@@ -12,6 +13,9 @@ use super::tour::STOPS;
 use super::widgets::{clip, cut_bottom, cut_left, cut_top, paragraph, put, put_all, rows_of, wrap};
 use super::{completion, hints, layout, status};
 use crate::debug::{Tone, View};
+
+/// The columns of a title bar below which the line about the world is left out.
+const LEAST_ABOUT: u16 = 24;
 
 impl App {
     pub fn draw(&mut self, buf: &mut Buffer) {
@@ -142,6 +146,16 @@ impl App {
             put(buf, place, 0, title);
             self.targets.push((place, Target::Pane(tab.clone())));
             strip = rest;
+        }
+        if tabs == [Pane::World]
+            && view.blind.is_none()
+            && strip.width > LEAST_ABOUT
+            && !view.brief.about.is_empty()
+        {
+            let about = format!(" {} ", clip(&view.brief.about, usize::from(strip.width) - 3));
+            let place = cut_left(strip, about.width() as u16).0;
+            Clear.render(place, buf);
+            put(buf, place, 0, Span::styled(about, DIM));
         }
     }
 

@@ -182,7 +182,7 @@ impl LeHy {
         let name = &role.action(choice).in_words;
         story::score(why, role, &it.chances);
         why.summary = format!(
-            "Draws {name}, which its {} senses together give {} in decision {}.",
+            "Picks {name}, which its {} senses together give {} in decision {}.",
             role.senses.len(),
             percent(given[choice.index()]),
             decision + 1
@@ -191,7 +191,7 @@ impl LeHy {
         why.link(format!("decision {}", decision + 1));
         why.link(format!("{name}, {} given that", percent(given[choice.index()])));
         if self.state.examples == 0 {
-            why.summary = format!("Draws {name} blindly, since no one has shown it anything yet.");
+            why.summary = format!("Picks {name} blindly, since no one has shown it anything yet.");
         }
         let drawn = format!("It draws decision {}, at {}.", decision + 1, percent(it.decisions.0[decision]));
         why.stage_with("inverse programming", drawn, Some(story::decision_bars(it.decisions, decisions)));

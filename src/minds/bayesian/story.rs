@@ -60,7 +60,7 @@ impl Story {
 /// Gives the chance of each choice as its score.
 pub fn score(why: &mut Why, role: &Role, chances: &[f32]) {
     why.scores = role.choices().zip(chances).map(|(choice, &chance)| (choice, chance.into())).collect();
-    why.scores_are = Some("chance before its draws");
+    why.scores_are = Some("chance beforehand");
     why.basis = Basis::Chance;
 }
 

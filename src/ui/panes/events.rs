@@ -21,9 +21,10 @@ fn tell(view: &View, happening: &Happening) -> String {
     match happening.news {
         News::Told(text) => capitalised(text),
         News::EpisodeOver(agent, outcome) => {
-            let name = view.sim.bodies().get(agent.0).map_or("An agent", |body| &body.name);
-            let ending = if outcome.truncated { "runs out of steps" } else { "ends an episode" };
-            format!("{name} {ending}, with reward {}", figure(outcome.reward.into()))
+            let body = view.sim.bodies().get(agent.0).filter(|_| view.sim.bodies().len() > 1);
+            let whose = body.map_or(String::new(), |body| format!(" for {}", body.name));
+            let ending = if outcome.truncated { "Out of steps" } else { "Episode over" };
+            format!("{ending}{whose}, reward {}", figure(outcome.reward.into()))
         }
     }
 }

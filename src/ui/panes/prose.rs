@@ -6,8 +6,7 @@ use ratatui::text::{Line, Span};
 use super::super::theme::{DIM, PERSON, PLAIN, SELECTED, STRONG};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_bottom, cut_top, paragraph, put, wrap};
-use super::Canvas;
-use super::Target;
+use super::{Canvas, Target};
 use crate::engine::{Prose, Slider};
 
 /// The marks of the selection and of the standing, and a space.
@@ -58,6 +57,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, prose: &Prose, list: &mut ListS
     }
     canvas.footer = match prose.rows.first().and_then(|row| row.choice) {
         Some(_) => format!("A acts; {} of {}", list.selected + 1, prose.rows.len()),
-        None => format!("{} of {}", list.selected + 1, prose.rows.len()),
+        None if canvas.focused => format!("{} of {}", list.selected + 1, prose.rows.len()),
+        None => String::new(),
     };
 }

@@ -17,6 +17,9 @@ fn shown(number: f64) -> String {
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, table: &Table, list: &mut ListState) {
+    if table.rows.is_empty() {
+        return canvas.empty(area, "Nothing just now.");
+    }
     let numbers = table.rows.iter().flat_map(|row| &row.numbers).map(|&number| shown(number).len());
     let widest = numbers.chain(table.columns.iter().map(|name| name.width())).max().unwrap_or(0);
     let width = (widest + 1).max(NARROWEST_COLUMN);

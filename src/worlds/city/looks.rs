@@ -17,7 +17,7 @@ pub const VEHICLES: [[Look; 4]; 3] = [car(Palette::Second), car(Palette::Sixth),
 pub const PEDESTRIAN: Look = Look::new("pedestrian", "p ", Palette::Paint).in_colour("☺ ");
 pub const CITIZEN: Look = Look::new("citizen", "c ", Palette::Fourth).in_colour("☻ ");
 pub const OBJECT: Look = Look::new("place", "□ ", Palette::Paint);
-pub const ERRAND: Look = Look::new("goal", "★ ", Palette::Highlight).or_ascii("! ");
+pub const ERRAND: Look = Look::new("goal", "★ ", Palette::Accent).or_ascii("! ");
 pub const ROUTE: Look = Look::new("route", "• ", Palette::Highlight);
 pub const SEEN: Look = Look::SENSED.named("its view");
 

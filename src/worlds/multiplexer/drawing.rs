@@ -75,6 +75,8 @@ pub fn scene(world: &Multiplexer) -> Scene {
     let mut scene = Scene::new(width as i32, 0).framed(Framing::Chart, Palette::Floor);
     let problem = world.last.map_or(world.problem, |(problem, _)| problem);
     let below = draw_circuit(&mut scene, problem, size) + 1.0;
+    let names = format!("sensed as b0 to b{}, in order", size.0 + size.data_bits() - 1);
+    scene.write(Point::new(MARGIN, below - 0.5), names, Palette::Faint);
     let answer = problem.answer(size);
     let (verdict, palette) = match world.last {
         Some((_, said)) if said == answer => (format!("It said {}: right", u8::from(said)), Palette::Goal),

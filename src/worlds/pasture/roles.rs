@@ -38,7 +38,7 @@ fn with_words(sense: Sense) -> Sense {
         "energy" => "its energy",
         "space.x" => "open space",
         "grass.x" => "longer grass",
-        "ahead.x" => "what lies ahead",
+        "ahead.x" => "where it was already heading",
         "stray_distance" => "the distance to the stray sheep",
         "stray.x" => "the stray sheep",
         "alignment" => "its alignment behind the stray",

@@ -23,7 +23,7 @@ impl Chameleon {
                 let name = &self.role.action(self.thinking.choice).in_words;
                 story::score(why, &self.role, &vec![1.0 / choices as f32; choices]);
                 why.summary = format!(
-                    "Draws {name} blindly, since it has learned nothing yet. Take over, and show it."
+                    "Picks {name} blindly, since it has learned nothing yet. Take over, and show it."
                 );
                 let empty = |title| Section {
                     title,
@@ -93,7 +93,9 @@ impl Chameleon {
         let when =
             if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };
         story::score(why, role, &self.chances(model));
-        why.summary = format!("Draws {name}, going by the one thing that it attended to{when}: {cause}.");
+        why.summary = format!(
+            "Picks {name} by weighted chance, going by the one thing that it attended to{when}: {cause}."
+        );
         why.link(&cause);
         why.link(format!("decision {decision}"));
         why.link(format!("{name}, {chance} given those two"));

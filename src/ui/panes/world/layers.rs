@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::super::super::theme::{BOLD, CHIP, PERSON, PLAIN, Theme};
+use super::super::super::theme::{BOLD, CHIP, PERSON, PLAIN, Theme, style};
 use super::camera::{Camera, centred};
 use super::heat::Heat;
 use super::legend::{Kind, Legend};
@@ -61,7 +61,7 @@ impl Motif<'_> {
         let lay = |marks: Vec<&Mark>, raster: &mut Raster, legend: &mut Legend| {
             for mark in marks {
                 let colour = tint_of(mark).and_then(|tint| raster.tint(mark.tile, tint, TINT, theme));
-                colour.into_iter().for_each(|colour| legend.note_tint(mark.look.name, colour));
+                colour.into_iter().for_each(|colour| legend.note_tint(mark.look, colour, !shows_sight));
             }
         };
         lay(others, &mut raster, &mut legend);
@@ -143,7 +143,13 @@ impl Motif<'_> {
             self.scenes().flat_map(|scene| &scene.sprites).filter(|sprite| camera.spot(sprite.at).is_some());
         let (own, others): (Vec<&Sprite>, Vec<_>) =
             on_screen.partition(|sprite| sprite.agent == Some(self.focus));
-        let focus = if self.is_driven { PERSON } else { PLAIN };
+        // An agent that is known by its colour keeps that.
+        let is_known_by_colour = own.iter().any(|sprite| sprite.look.large.is_some());
+        let focus = match self.is_driven {
+            true => PERSON,
+            false if is_known_by_colour => PLAIN,
+            false => style(Palette::Highlight),
+        };
         let in_order = others
             .into_iter()
             .map(|sprite| (sprite, None))

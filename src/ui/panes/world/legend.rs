@@ -4,7 +4,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::super::theme::{DIM, PLAIN, Theme, ink, style};
+use super::super::super::theme::{DIM, Theme, ink, style};
 use super::super::super::widgets::{flow, pad};
 use crate::engine::{Look, Texture, printable};
 
@@ -62,8 +62,8 @@ impl Legend {
         self.note(kind, look.name, [sample(look, theme)]);
     }
 
-    pub fn note_tint(&mut self, name: &str, colour: Color) {
-        self.note_sign(name, "  ", PLAIN.bg(colour));
+    pub fn note_tint(&mut self, look: Look, colour: Color, has_glyph: bool) {
+        self.note_sign(look.name, if has_glyph { look.glyph } else { "  " }, style(look.palette).bg(colour));
     }
 
     pub fn note_line(&mut self, kind: Kind, name: &str, look: Look, theme: &Theme) {

@@ -29,6 +29,8 @@ use crate::engine::{AgentId, Framing, Metric, Palette, RuleRow, Scene, Senses, T
 /// About as many columns as a legend and a caption take, for a first guess at their rows.
 const USUAL_LEGEND: u16 = 100;
 const USUAL_CAPTION: u16 = 60;
+/// The one level that makes sense beside a figure, without its curve.
+const OPTIMUM: &str = "optimum";
 
 #[derive(Default)]
 pub struct MapState {
@@ -242,6 +244,7 @@ fn draw_placard(buf: &mut Buffer, area: Rect, text: &str, style: Style) {
 fn figures(view: &View, width: u16) -> String {
     let text = |metric: Metric| {
         let level = curves::level(view, metric)
+            .filter(|(name, _)| *name == OPTIMUM)
             .map_or(String::new(), |(name, level)| format!(" ({name} {})", figure(level)));
         Some(format!("{} {}{level}", metric.name, figure(view.sim.metric(metric.name)?)))
     };
