@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Shelf, Source};
 use crate::engine::{Error, Excerpt, Result};
 use crate::minds::{fcm, fuzzy};
-use crate::store::{Format, Home};
+use crate::store::{Format, Home, write_unless_there};
 
 #[derive(Deserialize)]
 struct MindFile<'a> {
@@ -79,6 +79,6 @@ impl Source {
         let extension = if self.format.is_some() { "ron" } else { "fll" };
         let path = folder.join(format!("{}.{extension}", self.name));
         Home::create(folder)?;
-        Home::write_unless_there(&path, &text).map(|()| path)
+        write_unless_there(&path, &text).map(|()| path)
     }
 }

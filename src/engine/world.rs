@@ -50,7 +50,7 @@ pub trait World: DynClone + Send + Sync {
         5
     }
 
-    /// What a person should know about this world, a sentence each.
+    /// What a person should know about this world, a sentence each. `:about` and `animat show` give them.
     fn notes(&self) -> Vec<String> {
         Vec::new()
     }

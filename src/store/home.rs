@@ -1,7 +1,6 @@
 //! Where the workbench keeps a person's saves, autosaves and demonstrations.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -41,16 +40,6 @@ impl Home {
 
     pub fn create(folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).map_err(|error| io_error("create this folder", folder, &error))
-    }
-
-    /// Writes a new file, and leaves alone one that is already there.
-    pub fn write_unless_there(path: &Path, text: &str) -> Result<()> {
-        match fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
-            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                Err(io_error("write this file", path, &error))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// The files in a folder that have this extension, newest first.

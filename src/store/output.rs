@@ -95,3 +95,13 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".animat-").suffix(".tmp").permissions(permissions).tempfile_in(folder_of(path))
 }
+
+/// Writes a new file, and leaves alone one that is already there.
+pub fn write_unless_there(path: &Path, text: &str) -> Result<()> {
+    match File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+            Err(io_error("write this file", path, &error))
+        }
+        _ => Ok(()),
+    }
+}

@@ -51,7 +51,7 @@ fn it_has_panes_breakpoints_rewind_takeover_save_and_resume() {
     let folder = TempDir::new().unwrap();
     let here = folder.path();
     let mut screen = Terminal::start_program(&PROGRAM, here, &[], &[]);
-    screen.shows("A bee and a flower").send(":open meadow\r").shows("tick 0").shows("@ bee, * flower");
+    screen.shows("A bee and a flower").send(":open meadow\r").shows("tick 0").shows("@ bee  * flower");
     screen.send(":break done\r>").shows("Breakpoint 1 holds").send(":unbreak 1\r");
     screen.send(":goto 200\r").shows("tick 200 ").shows("paid best").shows("Habits");
     screen.send(":goto 40\r").shows("tick 40 ").send(":save rewound\r").shows("Saved as");

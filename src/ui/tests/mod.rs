@@ -45,6 +45,8 @@ struct Desk {
     app: App,
     workbench: Workbench,
     size: (u16, u16),
+    /// Whether the lanes are filled however long that takes, so that a screen is the same on any machine.
+    is_repeatable: bool,
     exit: Option<Result<Parting>>,
     folder: Arc<TempDir>,
 }
@@ -58,6 +60,7 @@ impl Desk {
             app,
             workbench: Workbench::new(Registry::default(), home, HISTORY),
             size: (80, 24),
+            is_repeatable: true,
             exit: None,
             folder,
         }
@@ -78,7 +81,9 @@ impl Desk {
     fn settle(&mut self) {
         self.app.orders.drain(..).for_each(|order| self.workbench.obey(order));
         loop {
-            self.workbench.take_time();
+            if self.is_repeatable {
+                self.workbench.take_time();
+            }
             self.workbench.work();
             self.exit = self.app.receive(self.workbench.update()).or(self.exit.take());
             let panic =

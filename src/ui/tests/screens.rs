@@ -33,6 +33,7 @@ fn every_pane_draws_at_every_size() {
 
 fn draws_at_every_size((world, change): (&str, &str)) {
     let mut desk = Desk::open(world);
+    desk.app.theme = super::theme("dark");
     if world == "pacman" {
         desk.keys("a");
     }
@@ -51,7 +52,9 @@ fn draws_at_every_size((world, change): (&str, &str)) {
         draw_all(&mut desk);
     }
     draw_all(desk.keys("?"));
-    draw_all(desk.command(&format!("whatif {change}")));
+    draw_all(desk.command(&format!("whatif {change} for 5")));
+    draw_all(desk.keys("L"));
+    desk.keys("esc");
     draw_all(desk.command("nonsense").keys(": g"));
     draw_all(desk.keys("esc w"));
 }
@@ -61,7 +64,10 @@ fn the_tour_shows_what_it_says() {
     let mut desk = Desk::at_start();
     desk.keys("up enter").shows("Tour 1/7").shows("fear");
     assert_eq!(desk.keys("N").app.panes.focus, STOPS[1].pane);
-    desk.keys(", , , , N").shows("tick 20 ").command("whatif enemy_distance=30").shows("As it would be");
+    desk.keys(", , , , N")
+        .shows("tick 20 ")
+        .command("whatif fear=0 for 20")
+        .shows("It would act differently");
     desk.keys("N").shows("Chooses to hunt").keys(",").shows("Chooses to roam");
     desk.keys("N i").shows("stage 2 of").keys("N").shows("[Lesson]").keys("N").shows("ends the tour");
     assert!(!desk.keys("N").screen().contains("Tour"));

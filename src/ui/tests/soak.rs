@@ -25,7 +25,7 @@ fn command(sim: &Simulation, stream: &mut Stream) -> String {
         2 => format!("set {}={number}", any(&keys, stream)),
         3 => format!("mind {}", any(&Shelf::Minds.names(), stream)),
         4 => format!("agent {agent}"),
-        5 => format!("whatif {}={value}", sense.name),
+        5 => format!("whatif {}={value}{}", sense.name, any(&["", " for 3"], stream)),
         6 => format!("whynot {action}"),
         7 => format!("do {action}"),
         8 => format!("{} sense.\"{}\" == {value}", any(&["break", "watch"], stream), sense.name),
@@ -51,21 +51,29 @@ fn soak(worlds: Vec<&str>) {
     let endless = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick", "again", "tour"];
     let keys =
         commands::all().filter(|command| !endless.contains(&command.name)).flat_map(|command| command.keys);
-    let keys: Vec<&str> = keys.copied().chain(["1", "2", "9"]).collect();
+    let keys: Vec<&str> = keys.copied().chain(["1", "2", "3", "4", "9"]).collect();
     let mut stream = Simulation::world_stream(worlds[0].bytes().map(u64::from).sum());
+    let themes = [super::ASCII, super::theme("dark")];
     for world in worlds {
         let mut desk = Desk::open(world);
-        desk.app.theme = super::ASCII;
+        desk.is_repeatable = false;
         desk.command("goto 60");
         for _ in 0..steps {
+            desk.app.theme = *any(&themes, &mut stream);
             desk.size = (stream.below(170) as u16, stream.below(50) as u16);
             if stream.chance(0.15) {
                 let line = command(&desk.view().sim, &mut stream);
                 desk.keys("esc").command(&line);
             } else {
-                desk.keys(keys[stream.below(keys.len())]);
+                // Enter in the palette could run one of the endless commands.
+                let key = keys[stream.below(keys.len())];
+                desk.app.picker.take_if(|_| key == "enter" || stream.chance(0.3));
+                desk.keys(key);
             }
-            assert!(desk.screen().is_ascii() && desk.view().history_bytes <= HISTORY, "{world}");
+            assert!(
+                (desk.app.theme.unicode || desk.screen().is_ascii()) && desk.view().history_bytes <= HISTORY,
+                "{world}"
+            );
         }
     }
 }

@@ -258,9 +258,7 @@ impl World for Arena {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec![
-            "F is the goal, # a wall that the mind believes in, and a letter the wish of a behaviour.".into(),
-        ]
+        vec!["What the mind believes to be free or walled is a tint over what is really there.".into()]
     }
 
     fn respond(&self, query: &mut Query<'_>) {
