@@ -45,6 +45,10 @@ pub struct Edge {
 }
 
 impl Graph {
+    pub fn is_on_path(&self, edge: &Edge) -> bool {
+        self.path.windows(2).any(|step| step == [edge.from, edge.to])
+    }
+
     /// What became of a node on this tick, and what each of its causes added to it.
     pub fn account(&self, index: usize) -> String {
         /// More would not be read.

@@ -121,7 +121,7 @@ fn at(world: &str, agent: &str, tick: u64, size: (u16, u16)) -> Desk {
 #[test]
 fn the_pictures_are_of_the_product_as_it_is() {
     let moments = [
-        ("pasture", "sheep-29", 20, (150, 42)),
+        ("pasture", "sheep-29", 20, (160, 48)),
         ("city", "citizen-1", 300, (120, 34)),
         ("juggler", "juggler", 612, (120, 34)),
     ];

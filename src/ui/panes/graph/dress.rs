@@ -68,7 +68,7 @@ impl Dresser<'_> {
 
     pub fn link(&self, index: usize) -> Dress {
         let edge = &self.graph.edges[index];
-        let is_on_path = self.graph.path.windows(2).any(|step| step == [edge.from, edge.to]);
+        let is_on_path = self.graph.is_on_path(edge);
         let is_picked = self.walk.edge(self.graph) == Some(index);
         let (head, colour) = if edge.weight < 0.0 { (Head::Dot, BAD) } else { (Head::Arrow, GOOD) };
         let (rank, style) = match edge.carried().abs() {

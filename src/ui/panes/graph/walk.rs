@@ -28,7 +28,7 @@ pub struct Walk {
     picked: Option<Picked>,
 }
 
-/// The links on one side of a node, those that carry most first. A link to itself is a cause.
+/// The links on one side of a node, those of the path first, and then those that carry most. A link to itself is a cause.
 pub fn links(graph: &Graph, node: usize, side: Side) -> Vec<usize> {
     let is_on_side = |&index: &usize| match side {
         Side::Causes => graph.edges[index].to == node,
@@ -36,7 +36,8 @@ pub fn links(graph: &Graph, node: usize, side: Side) -> Vec<usize> {
     };
     let mut links: Vec<usize> = (0..graph.edges.len()).filter(is_on_side).collect();
     let carried = |index: &usize| graph.edges[*index].carried().abs();
-    links.sort_by(|a, b| carried(b).total_cmp(&carried(a)));
+    let decided = |index: &usize| graph.is_on_path(&graph.edges[*index]);
+    links.sort_by(|a, b| decided(b).cmp(&decided(a)).then(carried(b).total_cmp(&carried(a))));
     links
 }
 

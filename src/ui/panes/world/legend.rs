@@ -43,12 +43,13 @@ fn sample(look: Look, theme: &Theme) -> Span<'static> {
 }
 
 impl Legend {
-    pub fn has(&self, name: &str) -> bool {
+    fn has(&self, name: &str) -> bool {
         name.is_empty() || self.entries.iter().any(|entry| entry.name == name)
     }
 
-    /// The first sample of each name stays.
+    /// The first sample of each name stays, unless the focus agent has that name.
     pub fn note(&mut self, kind: Kind, name: &str, sample: impl IntoIterator<Item = Span<'static>>) {
+        self.entries.retain(|entry| kind != Kind::Focus || entry.name != name);
         if !self.has(name) {
             self.entries.push(Entry { kind, name: name.to_owned(), sample: sample.into_iter().collect() });
         }
