@@ -3,11 +3,17 @@
 //! A world or a mind answers those that it knows in its `respond`, and a caller uses `ask`. So a need of
 //! one folder costs a type here, and no method in the public traits.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+
+use crate::engine::params::Values;
 use crate::engine::{
-    AgentId, Choice, Extensions, Mind, Point, Question, Result, RuleId, Scene, Senses, SightingId, Test, Tile,
+    AgentId, Choice, Error, Extensions, Kind, Mind, Point, Question, Result, RuleId, Scene, Senses,
+    SightingId, Test, Tile,
 };
 
 /// Gives each question the type of its answer.
@@ -79,6 +85,35 @@ pub struct WaitingMove(pub AgentId);
 /// What are the address and the size of the part that clones share? History counts it once.
 pub struct SharedMemory;
 
+/// What in its file is likely to be a mistake? Each is a sentence without its capital and its stop.
+pub struct Warnings;
+
+/// Which parameters suit it, by the name of the mind, unless its file says otherwise?
+pub struct Tuning;
+
+/// What `setup` would a world file need, to make it as it has been edited?
+pub struct EditedSetup;
+
+/// The `setup` of a world file.
+#[derive(Clone, Debug)]
+pub struct SetupText {
+    pub kind: Kind,
+    /// RON, indented to stand in the file.
+    pub text: String,
+    /// The parameters that the file must leave out, since the setup now says what they did.
+    pub replaces: &'static [&'static str],
+}
+
+impl SetupText {
+    pub fn new(kind: Kind, setup: &impl Serialize) -> Result<Self> {
+        let layout = PrettyConfig::new().new_line("\n");
+        let options =
+            ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        let text = options.to_string_pretty(setup, layout).map_err(Error::new)?;
+        Ok(Self { kind, text: text.replace('\n', "\n    "), replaces: &[] })
+    }
+}
+
 /// An edit: asks an agent to do something when it can, as a director would.
 pub struct Errand {
     pub agent: AgentId,
@@ -96,6 +131,9 @@ answers! {
     WaitingMove => Choice,
     SharedMemory => (usize, usize),
     Errand => Result<()>,
+    Warnings => Vec<String>,
+    Tuning => BTreeMap<String, Values>,
+    EditedSetup => Result<SetupText>,
 }
 
 // For minds.

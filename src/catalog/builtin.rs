@@ -18,8 +18,8 @@ use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
 use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
 use crate::worlds::{
-    arena, beacons, cafe, city, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, timetable,
-    workplace,
+    arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox,
+    timetable, workplace,
 };
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/worlds");
@@ -54,6 +54,7 @@ fn worlds() -> Vec<WorldKind> {
         world!(beacons),
         world!(cafe),
         world!(city),
+        world!(grid),
         world!(juggling),
         world!(maze),
         world!(multiplexer),

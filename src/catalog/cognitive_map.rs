@@ -10,8 +10,11 @@ use crate::worlds::sandbox;
 
 impl Source {
     pub fn is_cognitive_map(&self) -> bool {
-        let is_foreign =
-            || foreign::looks_like_one(&self.text) && !crate::worlds::arena::terrain::is_scenario(&self.text);
+        let is_foreign = || {
+            foreign::looks_like_one(&self.text)
+                && !crate::worlds::arena::terrain::is_scenario(&self.text)
+                && !self.holds_levels()
+        };
         self.format.map_or_else(is_foreign, |format| format == Format::Map)
     }
 

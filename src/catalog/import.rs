@@ -66,6 +66,9 @@ impl Source {
         match self.format {
             Some(Format::World) => Ok(Cow::Borrowed(&self.text)),
             Some(_) => Err(self.is_not("a world, a save or a map")),
+            None if self.holds_levels() => {
+                self.as_levels().map(Cow::Owned).map_err(|error| self.locate(error))
+            }
             None if self.is_cognitive_map() => self.as_cognitive_map()?.file.text().map(Cow::Owned),
             None => world_file(self).map(Cow::Owned).map_err(|error| self.locate(error)),
         }

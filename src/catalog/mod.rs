@@ -3,8 +3,10 @@
 
 mod builtin;
 mod cognitive_map;
+mod export;
 mod import;
 mod kinds;
+mod levels;
 mod load;
 mod mind_source;
 mod parts;

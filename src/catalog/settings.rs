@@ -1,44 +1,13 @@
 //! Parameters as files give them, `{"name": value}`, each with its place for errors.
 
-use std::fmt;
-use std::marker::PhantomData;
-
 use ron::value::RawValue;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
-use crate::engine::{Error, Excerpt, Result, Setting};
+use crate::engine::{Entries, Error, Excerpt, Result, Setting};
 
 /// A RON map in the order written, with its keys still borrowed from the file.
-#[derive(Debug)]
-pub struct Pairs<'a, V>(pub Vec<(&'a str, V)>);
+pub type Pairs<'a, V> = Entries<&'a str, V>;
 
 pub type RawSettings<'a> = Pairs<'a, &'a RawValue>;
-
-impl<V> Default for Pairs<'_, V> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de: 'a, 'a, V: Deserialize<'de>> Deserialize<'de> for Pairs<'a, V> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        struct Collect<V>(PhantomData<V>);
-
-        impl<'de, V: Deserialize<'de>> Visitor<'de> for Collect<V> {
-            type Value = Vec<(&'de str, V)>;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("a map such as {\"name\": value}")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect()
-            }
-        }
-
-        input.deserialize_map(Collect(PhantomData)).map(Self)
-    }
-}
 
 impl<'a, V> Pairs<'a, V> {
     /// The pairs, unless a key is there twice: one of the two would be ignored in silence.

@@ -13,6 +13,7 @@ use crate::engine::{
     Body, Error, Excerpt, Group, MAX_AGENTS, Result, Role, Setting, Simulation, World, WorldSpec,
     check_bodies,
 };
+use crate::questions::{Tuning, Warnings};
 use crate::store::{Breakpoint, Brief, Length};
 
 #[derive(Deserialize)]
@@ -62,7 +63,13 @@ pub fn build(source: &Source, seed: Option<u64>, settings: &[Setting]) -> Result
         None if error.is_in_text() => Error::new(format!("the kind `{}` needs a `setup`", file.kind)),
         _ => error,
     })?;
-    let tuned = file.tuned(text, source, world.roles())?;
+    for warning in world.ask(&Warnings).unwrap_or_default() {
+        log::warn!("{}", source.locate(Error::new(warning)));
+    }
+    let mut tuned = world.ask(&Tuning).unwrap_or_default();
+    for (mind, values) in file.tuned(text, source, world.roles())? {
+        tuned.entry(mind).or_default().extend(values);
+    }
     let groups = file.groups(text, source, world.as_ref(), &tuned)?;
     let mut sim = Simulation::new(world, groups, stream, seed)?;
     if let Some(focus) = file.focus {

@@ -7,6 +7,7 @@ mod fcm;
 mod fuzzy;
 mod learn;
 mod list;
+mod new;
 mod open;
 mod options;
 mod output;
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Args),
     /// Teach a mind from the demonstrations in traces, and save it
     Learn(learn::Args),
+    /// Write a commented file to start from: a grid world, a maze, rules or a cognitive map
+    New(new::Args),
     /// Check and describe a world, mind, save or trace
     Show(show::Args),
     /// List the built-in worlds, minds and experiments
@@ -100,6 +103,7 @@ fn dispatch(registry: &Registry, cli: Cli) -> Result<()> {
         Some(Command::Resume(args)) => open::resume(registry, &args),
         Some(Command::Run(args)) => run::run(registry, &args),
         Some(Command::Learn(args)) => learn::run(registry, &args),
+        Some(Command::New(args)) => new::run(&args),
         Some(Command::Show(args)) => show::run(registry, &args),
         Some(Command::List(args)) => list::run(registry, &args),
         Some(Command::Sweep(args)) => sweep::run(registry, &args),

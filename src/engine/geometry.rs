@@ -136,7 +136,7 @@ impl From<Tile> for Point {
 }
 
 /// One of the eight directions. North is up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Compass {
     /// North.
     North,

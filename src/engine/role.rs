@@ -1,7 +1,7 @@
 //! A kind of body: all that a mind, a driver or a pane may know about it.
 
 use super::params::words;
-use super::{Choice, Compass, Error, Extensions, Look, Reading, Result, Senses, SightingKind};
+use super::{Choice, Compass, Error, Extensions, Look, Reading, Result, Scale, Senses, SightingKind, Tile};
 
 /// A kind of body: its named senses, its named actions and its continuous controls.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,9 @@ pub struct Sense {
     pub optional: bool,
     /// The neighbouring tile that it reports, which lets panes draw it as a picture.
     pub(crate) looks: Option<Compass>,
+    /// Where it goes in a picture of what the agent sees, which has the agent at 0:0.
+    pub(crate) cell: Option<Tile>,
+    pub(crate) scale: Scale,
     /// The thing in view that it is an attribute of. The senses of a slot are absent together.
     pub(crate) slot: Option<Slot>,
     /// How the agent would say no and yes to a flag.
@@ -268,6 +271,8 @@ impl Sense {
             kind,
             optional: false,
             looks: None,
+            cell: None,
+            scale: Scale::Even,
             slot: None,
             says: None,
             called: None,
@@ -289,6 +294,21 @@ impl Sense {
     /// A number from `low` to `high`.
     pub fn number(name: impl Into<String>, low: f32, high: f32) -> Self {
         Self::new(name, SenseKind::Number { low, high })
+    }
+
+    /// A whole number from 0 to `most`.
+    pub(crate) fn whole(name: impl Into<String>, most: usize) -> Self {
+        Self { scale: Scale::Whole, ..Self::number(name, 0.0, most.max(1) as f32) }
+    }
+
+    /// How many values it has besides absence, unless it is a number that can have any.
+    pub(crate) fn values(&self) -> Option<usize> {
+        match (&self.kind, &self.scale) {
+            (SenseKind::Symbols(symbols), _) => Some(symbols.len()),
+            (SenseKind::Flag, _) => Some(2),
+            (SenseKind::Number { high, .. }, Scale::Whole) => Some(*high as usize + 1),
+            (SenseKind::Number { .. }, _) => None,
+        }
     }
 
     /// One of these symbols, read as its position among them.
@@ -313,7 +333,11 @@ impl Sense {
             (_, Reading::Absent) => self.optional,
             (SenseKind::Symbols(symbols), Reading::Symbol(index)) => usize::from(index) < symbols.len(),
             (SenseKind::Flag, Reading::Number(flag)) => flag == 0.0 || flag == 1.0,
-            (&SenseKind::Number { low, high }, Reading::Number(number)) => (low..=high).contains(&number),
+            (&SenseKind::Number { low, high }, Reading::Number(number)) => match self.scale {
+                Scale::Even => (low..=high).contains(&number),
+                Scale::Whole => (low..=high).contains(&number) && number.fract() == 0.0,
+                Scale::Ranked(_) => number.is_finite(),
+            },
             _ => false,
         }
     }
@@ -323,6 +347,7 @@ impl Sense {
         match reading {
             Reading::Absent => "absent".to_owned(),
             Reading::Symbol(index) => self.symbols().get(index as usize).map_or("?", |s| &s.name).to_owned(),
+            Reading::Number(number) if self.scale != Scale::Even => number.to_string(),
             Reading::Number(number) => super::figure(number.into()),
         }
     }
@@ -339,10 +364,15 @@ impl Sense {
             }
             SenseKind::Flag => (number.filter(|&n| n == 0.0 || n == 1.0).map(Reading::Number))
                 .ok_or_else(|| Error::expected(&self.name, "0 or 1", text)),
-            SenseKind::Number { low, high } => (number
-                .filter(|n| (low..=high).contains(n))
-                .map(Reading::Number))
-            .ok_or_else(|| Error::expected(&self.name, format!("a number from {low} to {high}"), text)),
+            SenseKind::Number { low, high } => {
+                let wanted = || match self.scale {
+                    Scale::Even => format!("a number from {low} to {high}"),
+                    Scale::Whole => format!("a whole number from {low} to {high}"),
+                    Scale::Ranked(_) => "a number".to_owned(),
+                };
+                let reading = number.map(Reading::Number).filter(|&reading| self.admits(reading));
+                reading.ok_or_else(|| Error::expected(&self.name, wanted(), text))
+            }
         }
     }
 }

@@ -55,12 +55,12 @@ pub enum Test {
     Both(Box<[Test; 2]>),
 }
 
-/// Every reading that a symbolic sense or a flag can have.
+/// Every reading that a symbolic sense, a flag or a whole number can have.
 fn values(sense: &Sense) -> impl Iterator<Item = Reading> + Clone {
-    let count = if sense.kind == SenseKind::Flag { 2 } else { sense.symbols().len() };
+    let count = sense.values().unwrap_or(0);
     let reading = |index: usize| match sense.kind {
-        SenseKind::Flag => Reading::Number(index as f32),
-        _ => Reading::Symbol(index as u16),
+        SenseKind::Symbols(_) => Reading::Symbol(index as u16),
+        _ => Reading::Number(index as f32),
     };
     (0..count).map(reading).chain(sense.optional.then_some(Reading::Absent))
 }

@@ -18,6 +18,8 @@ pub struct Scene {
     pub(crate) labels: Vec<Label>,
     /// Whatever moves. Later ones lie on top.
     pub sprites: Vec<Sprite>,
+    /// Thin walls, each between two tiles that share a side. The upper or the left one is first.
+    pub(crate) fences: Vec<[Tile; 2]>,
     /// Where the focus agent is going. While that is off screen, the edge of the map points to it.
     pub(crate) goal: Option<Sprite>,
     pub(crate) mood: Option<Mood>,

@@ -71,6 +71,7 @@ pub const CASES: &[Case] = &[
         prepare: |size| grazing("pasture-prey", size),
     },
     Case { name: "fcm-batch", step: "map step", counts: "concepts", smaller: 20, prepare: dense_map },
+    Case { name: "grid", step: "tick", counts: "tiles", smaller: 100, prepare: wandering },
     Case { name: "pacman", step: "tick", counts: "tiles", smaller: 200, prepare: playing },
     Case {
         name: "fuzzy-walker",
@@ -294,6 +295,21 @@ fn importing(tiles: u64) -> Result<Work> {
         |_| (0..side).map(|_| if random.u8(..4) == 0 { 'O' } else { '.' }).chain(['\n']).collect::<String>();
     let text = (0..side).map(&mut row).collect::<String>().replacen('.', "F", 1);
     Ok(Box::new(move || in_memory(text.clone()).map(|_| side * side)))
+}
+
+/// The `random` mind in a room with a key, a door, lava and a goal.
+fn wandering(tiles: u64) -> Result<Work> {
+    let side = tiles.isqrt().max(6) as usize;
+    let mut map = vec![format!("{:.<side$}", "...#"); side];
+    map[0] = format!("{:.<side$}", "@..#.G");
+    map[side / 2] = format!("{:.<side$}", "k..D.~");
+    let text = format!(
+        r#"(format: "animat-world", version: 1, kind: "grid", minds: {{"agent": "random"}}, setup: (map: {map:?},
+        legend: {{'#': "wall", '@': "start", 'k': "key", 'D': "door", '~': "lava", 'G': "goal"}},
+        rules: ["on wall: block", "on key: take", "on door if has key: remove", "on door: block",
+            "on lava: reward -100, end", "on goal: reward 100, end"]))"#
+    );
+    Ok(ticking(in_memory(text)?, None))
 }
 
 /// A lattice of corridors, with the autopilot and four fuzzy ghosts.

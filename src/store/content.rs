@@ -12,6 +12,10 @@ use serde::Deserialize;
 use super::{Format, REPLAY_EXTENSION, read_head};
 use crate::engine::By;
 
+/// The first line of a world file that the workbench wrote.
+pub const EXPORT_HEADING: &str =
+    "// Exported from the workbench. Remove this line, and `:export` will not replace the file.";
+
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -24,6 +28,10 @@ pub enum Content {
     Figure,
     /// A mind's rules, as CSV or as sentences.
     ExportedRules,
+    /// A world file that the workbench wrote.
+    ExportedWorld,
+    /// A commented file to start from. It replaces nothing.
+    Template,
 }
 
 impl Content {
@@ -33,6 +41,7 @@ impl Content {
         let first_line = head.lines().next()?.trim();
         match Format::declared_by(&head) {
             Some(Format::Trace) => Self::of_trace(path),
+            Some(Format::World) if first_line == EXPORT_HEADING => Some(Self::ExportedWorld),
             Some(format) => Some(Self::Own(format)),
             None if is_our_figure(first_line) => Some(Self::Figure),
             None => is_exported_rule(first_line).then_some(Self::ExportedRules),
@@ -89,6 +98,8 @@ impl Display for Content {
             Self::Demonstration => out.write_str("a demonstration"),
             Self::Figure => out.write_str("a figure that animat drew"),
             Self::ExportedRules => out.write_str("a list of exported rules"),
+            Self::ExportedWorld => out.write_str("an exported world"),
+            Self::Template => out.write_str("empty"),
         }
     }
 }

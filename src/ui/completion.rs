@@ -120,6 +120,7 @@ fn in_world(argument: Argument, before: &str, word: &str, view: &View) -> Vec<St
             .take(1000)
             .cloned()
             .collect(),
+        (Argument::Brush, _) => sim.world().brushes().iter().map(|&brush| brush.to_owned()).collect(),
         (Argument::Action, _) => role.actions.iter().map(|action| action.name.clone()).collect(),
         (Argument::Alternative, _) => {
             role.actions.iter().map(|action| action.name.clone()).chain(concepts).collect()

@@ -32,10 +32,11 @@ fn of_the_mode(app: &App) -> Vec<Part> {
     let role = view.sim.role(view.focus);
     match app.mode() {
         Some(InputMode::Edit) => {
-            let brushes = (1..)
+            let more = (view.sim.world().brushes().len() > 5).then(|| part(0, ":paint".into(), "any"));
+            let brushes = (1..=9)
                 .zip(view.sim.world().brushes())
                 .map(|(digit, brush)| part(0, format!("{digit}"), brush));
-            [part(0, "arrows".into(), "move")].into_iter().chain(brushes).collect()
+            [part(0, "arrows".into(), "move")].into_iter().chain(more).chain(brushes).collect()
         }
         Some(InputMode::Drive)
             if role.actions.iter().any(|it| it.arrow().is_some() && app.key_of(it).is_some()) =>

@@ -16,7 +16,7 @@ const LAYERS: [(&str, &[&str]); 15] = [
     ("minds", &["engine", "objects", "questions", "bodies"]),
     ("recording", &["engine"]),
     ("store", &["engine"]),
-    ("catalog", &["engine", "worlds", "minds", "store"]),
+    ("catalog", &["engine", "questions", "worlds", "minds", "store"]),
     ("check", &["engine", "catalog", "store"]),
     ("debug", &["engine", "questions", "recording", "store", "catalog"]),
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),

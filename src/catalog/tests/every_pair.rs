@@ -8,7 +8,9 @@ use super::*;
 use crate::engine::testing::in_parts;
 
 /// These are for other roles than a focus agent's, so they come with their worlds.
-const SUPPORTING: [&str; 10] = [
+const SUPPORTING: [&str; 12] = [
+    "patrol",
+    "chaser",
     "fcm",
     "fcm-sheep",
     "fuzzy",

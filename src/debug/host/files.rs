@@ -106,6 +106,12 @@ impl Host {
     }
 
     pub(super) fn export(&mut self, id: ViewerId, wanted: &str) -> Result<()> {
+        if wanted.trim_end_matches(" --force").to_lowercase().ends_with(".ron") {
+            let output = self.claim(wanted, "ron", Content::ExportedWorld)?;
+            output.write(&self.registry.export_world(&self.brief, self.timeline.now())?)?;
+            self.say(id, format!("The world is in {}", output.path().display()));
+            return Ok(());
+        }
         let output = self.claim(wanted, "csv", Content::ExportedRules)?;
         let path = output.path();
         let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));

@@ -9,6 +9,7 @@ use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
 use crate::engine::{AgentId, Choice, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
+use crate::questions::Warnings;
 use crate::store::{Breakpoint, refuse_streams};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -178,7 +179,7 @@ impl Host {
             Request::Poke => self.edit(id, Input::Edit(Edit::Poke), "")?,
             Request::Reload => self.reload(id)?,
             Request::Rebuild(path) => self.rebuild(id, &path)?,
-            Request::Paint(tile, brush) => self.edit(id, Input::Edit(Edit::Paint { tile, brush }), "")?,
+            Request::Paint(tile, brush) => self.paint(id, tile, brush)?,
             Request::Rule(rule, edit) => {
                 let said = match (edit, rule) {
                     (RuleEdit::TogglePin, _) => "",
@@ -251,6 +252,17 @@ impl Host {
         let text = format!("{said} {}", self.branch_news(branch));
         if !text.trim().is_empty() {
             self.say(id, text.trim());
+        }
+        Ok(())
+    }
+
+    /// Tells of any warning that the new map has earned.
+    fn paint(&mut self, id: ViewerId, tile: Tile, brush: String) -> Result<()> {
+        let warnings = |host: &Self| host.timeline.now().world().ask(&Warnings).unwrap_or_default();
+        let old = warnings(self);
+        self.edit(id, Input::Edit(Edit::Paint { tile, brush }), "")?;
+        if let Some(new) = warnings(self).iter().find(|warning| !old.contains(warning)) {
+            self.say(id, format!("Now {new}."));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::{Reply, Subject};
 use crate::engine::{
-    Basis, Choice, Depth, Error, Mode, Reading, Result, Sense, SenseKind, Senses, Thought, figure,
+    Basis, Choice, Depth, Error, Mode, Reading, Result, Scale, Sense, SenseKind, Senses, Thought, figure,
 };
 
 /// A number is tried at this many points across its range.
@@ -28,7 +28,9 @@ fn alternatives(sense: &Sense, now: Reading) -> Vec<(Reading, f32)> {
             let size = |to: f32| {
                 if let Reading::Number(from) = now { (to - from).abs() / (high - low) } else { 1.0 }
             };
-            let points = (0..=STEPS).map(|step| low + (high - low) * f32::from(step) / f32::from(STEPS));
+            let steps = sense.values().map_or(STEPS, |values| (values - 1).min(STEPS.into()) as _);
+            let points = (0..=steps).map(|step| low + (high - low) * f32::from(step) / f32::from(steps));
+            let points = points.map(|point| if sense.scale == Scale::Whole { point.round() } else { point });
             points.map(|to| (Reading::Number(to), size(to))).collect()
         }
     };

@@ -1,6 +1,6 @@
 //! Turns a role's senses into what conditions match on, and conditions back into words.
 //!
-//! Symbols and flags become bits: the symbol's code, high bit first, after a presence bit if the
+//! Symbols, flags and whole numbers become bits: the code, high bit first, after a presence bit if the
 //! sense can be absent. Numbers are scaled to 0..=1 and matched by intervals, as are any symbols
 //! for which the bits have run out.
 
@@ -40,8 +40,7 @@ pub struct Encoding {
 fn codes(sense: &Sense) -> Vec<u16> {
     match &sense.kind {
         SenseKind::Symbols(symbols) => (0..).zip(symbols).map(|(index, s)| s.code.unwrap_or(index)).collect(),
-        SenseKind::Flag => vec![0, 1],
-        SenseKind::Number { .. } => Vec::new(),
+        _ => (0..sense.values().unwrap_or(0) as u16).collect(),
     }
 }
 
@@ -51,7 +50,8 @@ impl Field {
         match reading {
             Reading::Absent => 0,
             Reading::Symbol(index) => patterns.get(usize::from(index)).copied().unwrap_or(0),
-            Reading::Number(flag) => patterns.get(usize::from(flag != 0.0)).copied().unwrap_or(0),
+            Reading::Number(flag) if patterns.len() == 2 => patterns[usize::from(flag != 0.0)],
+            Reading::Number(whole) => patterns.get(whole as usize).copied().unwrap_or(0),
         }
     }
 

@@ -42,7 +42,7 @@ pub fn looks_like_rules(text: &str) -> bool {
 }
 
 impl Plan {
-    /// A key names one role, or several with spaces between them.
+    /// A key names one role, or several with spaces between them. `*` is any other.
     pub fn read(setup: Excerpt<'_>) -> Result<Self> {
         let mut plan = BTreeMap::new();
         for (roles, lines) in setup.parse::<BTreeMap<String, Vec<String>>>()? {
@@ -57,6 +57,7 @@ impl Plan {
         let text = self
             .0
             .get(&role.name)
+            .or(self.0.get("*"))
             .ok_or_else(|| Error::new(format!("it has rules only for: {}", roles())))?;
         build(role, text.clone())
     }

@@ -119,6 +119,7 @@ pub fn toggle_editing(app: &mut App, _: &str) -> Result<()> {
         app.panes.map.follow_agent();
     } else {
         app.panes.show(Pane::World);
+        app.panes.map.brush = 0;
         app.panes.map.cursor =
             Some(app.panes.map.picked.unwrap_or(view.sim.world().position(view.focus).tile()));
     }
@@ -127,12 +128,20 @@ pub fn toggle_editing(app: &mut App, _: &str) -> Result<()> {
 
 pub fn paint(app: &mut App, brush: usize) -> Result<()> {
     let tile = app.panes.map.cursor.ok_or_else(|| Error::new("there is no cursor; `:edit` brings one"))?;
-    app.view()?
-        .sim
-        .world()
-        .brushes()
-        .get(brush)
-        .map_or(Ok(()), |&brush| app.ask(Request::Paint(tile, brush.into())))
+    let Some(name) = app.view()?.sim.world().brushes().get(brush).map(|&name| name.to_owned()) else {
+        return Ok(());
+    };
+    app.panes.map.brush = brush;
+    app.ask(Request::Paint(tile, name))
+}
+
+pub fn paint_named(app: &mut App, name: &str) -> Result<()> {
+    let brush = if name.is_empty() {
+        app.panes.map.brush
+    } else {
+        crate::engine::position("thing", name, app.view()?.sim.world().brushes())?
+    };
+    paint(app, brush)
 }
 
 pub fn with_table(app: &mut App, change: impl FnOnce(&mut TableState)) -> Result<()> {

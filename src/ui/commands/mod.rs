@@ -64,6 +64,8 @@ pub enum Argument {
     /// Optional: without it, the command toggles.
     Switch,
     Theme,
+    /// Optional: a thing to paint.
+    Brush,
     /// Optional: which of the files of a run.
     Source,
 }
@@ -116,6 +118,7 @@ impl Command {
             Argument::Action | Argument::Alternative => " ACTION",
             Argument::Theme => " THEME",
             Argument::Source => " [PART]",
+            Argument::Brush => " [THING]",
             Argument::Agent => " NAME",
             Argument::Request => " AGENT ACTION",
             Argument::Mind => " [ROLE=]M",
@@ -129,7 +132,7 @@ impl Command {
     pub fn check(&self, argument: &str) -> Result<()> {
         let fits = match self.argument {
             Argument::None => argument.is_empty(),
-            Argument::File | Argument::Switch | Argument::Source => true,
+            Argument::File | Argument::Switch | Argument::Source | Argument::Brush => true,
             _ => !argument.is_empty(),
         };
         if fits { Ok(()) } else { Err(Error::new(format!("it is used as `{}`", self.usage()))) }

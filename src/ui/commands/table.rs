@@ -272,9 +272,12 @@ const EDITING: &[Command] = &[
     )
     .keys(&["e"])
     .hint(0, |app| when(is_in(app, InputMode::Edit), "done")),
-    Command::new("paint", "Put the first thing on the cursor's tile, or take it away", |app, _| {
-        act::paint(app, 0)
-    })
+    Command::new(
+        "paint",
+        "Put a thing on the cursor's tile, or take it away; with no name, the last one used",
+        act::paint_named,
+    )
+    .takes(Argument::Brush)
     .keys(&["enter"])
     .only(Scope::Edit),
     Command::new("delete", "Delete the selected rule, demonstration, breakpoint or watch", act::delete)
@@ -328,9 +331,11 @@ const RULES: &[Command] = &[
             row => when(row.taught, "its moments"),
         }
     }),
-    Command::new("export", "Write the rules as CSV, or as sentences if FILE is not a .csv", |app, text| {
-        app.ask(Request::Export(text.into()))
-    })
+    Command::new(
+        "export",
+        "Write the edited world to a .ron, the rules to a .csv, or the rules as sentences",
+        |app, text| app.ask(Request::Export(text.into())),
+    )
     .takes(Argument::File),
 ];
 

@@ -4,12 +4,12 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::super::theme::{ACCENT, DIM, PLAIN, STRONG, style};
+use super::super::theme::{ACCENT, BOLD, DIM, PLAIN, STRONG, style};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_left, pad, picture, put};
 use super::Canvas;
 use crate::debug::{Tense, View};
-use crate::engine::{Look, Reading, Role, Sense, SenseKind, figure};
+use crate::engine::{Look, Reading, Role, Sense, SenseKind, Tile, figure};
 
 /// More than anyone would scroll through.
 const MOST_SIGHTINGS: usize = 300;
@@ -58,31 +58,11 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
     } else if role.senses.iter().any(|sense| sense.slot.is_some()) {
         things(role, &thought.why.mattered, reading)
     } else {
-        let name_width = role.senses.iter().map(|sense| sense.name.len()).max().unwrap_or(0);
-        let value_width = if role.senses.iter().all(|sense| sense.kind == SenseKind::Flag && !sense.optional)
-        {
-            2
-        } else {
-            let longest =
-                role.senses.iter().flat_map(Sense::symbols).map(|symbol| symbol.name.len() + 1).max();
-            longest.unwrap_or(0).min(usize::from(width).saturating_sub(name_width + 1)).max(8)
-        };
-        let cell = |(index, sense): (usize, &crate::engine::Sense)| {
-            let (name, value) = match reading(index) {
-                _ if thought.why.mattered.contains(&index) => (ACCENT, STRONG),
-                Reading::Absent => (DIM, DIM),
-                _ => (DIM, PLAIN),
-            };
-            [
-                Span::styled(pad(&sense.name, name_width + 1), name),
-                Span::styled(pad(&sense.show(reading(index)), value_width), value),
-            ]
-        };
-        let cells: Vec<_> = by_importance(role, &thought.why.mattered).into_iter().map(cell).collect();
-        cells
-            .chunks((usize::from(width) / (name_width + 1 + value_width)).max(1))
-            .map(|row| row.concat().into())
-            .collect()
+        [
+            view_ahead(role, &thought.why.mattered, reading),
+            columns(role, &thought.why.mattered, reading, width),
+        ]
+        .concat()
     };
     let inner = thought.why.inner.iter();
     lines.splice(
@@ -97,6 +77,60 @@ fn lines(view: &View, width: u16) -> Vec<Line<'static>> {
         Line::raw(format!("sees {}:{attributes}", seen.kind))
     }));
     lines
+}
+
+/// The senses that have a place in a picture. Those that the decision turned on stand out, unless all did.
+fn view_ahead(role: &Role, mattered: &[usize], reading: impl Fn(usize) -> Reading) -> Vec<Line<'static>> {
+    let cells: Vec<(Tile, usize)> =
+        role.senses.iter().zip(0..).filter_map(|(sense, index)| Some((sense.cell?, index))).collect();
+    let Some(reach) = cells.iter().map(|(cell, _)| cell.x).max() else { return Vec::new() };
+    let rows = cells.iter().map(|(cell, _)| cell.y);
+    let is_selective = cells.iter().any(|(_, index)| !mattered.contains(index));
+    let span = |at: Tile| {
+        let index = cells.iter().find(|(cell, _)| *cell == at).map(|(_, index)| *index);
+        let look = index.and_then(|index| picture::look(&role.senses[index], reading(index)));
+        let is_bare = |look: &Look| at == Tile::default() && *look == Look::FLOOR;
+        let Look { glyph, palette, .. } = look.filter(|look| !is_bare(look)).unwrap_or(Look::AGENT);
+        let stands_out = is_selective && index.is_some_and(|index| mattered.contains(&index));
+        Span::styled(glyph, if stands_out { style(palette).patch(BOLD) } else { style(palette) })
+    };
+    let rows = rows.clone().min().unwrap_or(0)..=rows.max().unwrap_or(0);
+    rows.map(|y| (-reach..=reach).map(|x| span(Tile::new(x, y))).collect()).collect()
+}
+
+/// The other senses as names and values, in as many columns as fit.
+fn columns(
+    role: &Role,
+    mattered: &[usize],
+    reading: impl Fn(usize) -> Reading,
+    width: u16,
+) -> Vec<Line<'static>> {
+    let senses = || role.senses.iter().filter(|sense| sense.cell.is_none());
+    let name_width = senses().map(|sense| sense.name.width()).max().unwrap_or(0);
+    let name_width = name_width.min(usize::from(width).saturating_sub(8));
+    let value_width = if senses().all(|sense| sense.kind == SenseKind::Flag && !sense.optional) {
+        2
+    } else {
+        let longest = senses().flat_map(Sense::symbols).map(|symbol| symbol.name.width() + 1).max();
+        longest.unwrap_or(0).min(usize::from(width).saturating_sub(name_width + 1)).max(8)
+    };
+    let cell = |(index, sense): (usize, &Sense)| {
+        let (name, value) = match reading(index) {
+            _ if mattered.contains(&index) => (ACCENT, STRONG),
+            Reading::Absent => (DIM, DIM),
+            _ => (DIM, PLAIN),
+        };
+        [
+            Span::styled(pad(&sense.name, name_width) + " ", name),
+            Span::styled(pad(&sense.show(reading(index)), value_width), value),
+        ]
+    };
+    let listed = by_importance(role, mattered).into_iter().filter(|(_, sense)| sense.cell.is_none());
+    let cells: Vec<_> = listed.map(cell).collect();
+    cells
+        .chunks((usize::from(width) / (name_width + 1 + value_width)).max(1))
+        .map(|row| row.concat().into())
+        .collect()
 }
 
 /// A line for each thing in view, and one for the senses that belong to none. Those that mattered come first.

@@ -1,14 +1,15 @@
 //! A walker that moves freely among walls, and knows only where its goal is (Jaafar 2009, chapter 4).
 
+mod editing;
 mod looks;
 mod senses;
 mod stored;
 pub mod terrain;
 
 use crate::engine::{
-    AgentId, Body, Compass, Drawing, Editing, Framing, Look, Metric, Metrics, Outcome, Palette, Param,
-    Params, Plot, Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile,
-    World, capabilities, route,
+    AgentId, Body, Compass, Drawing, Framing, Look, Metric, Metrics, Outcome, Palette, Param, Params, Plot,
+    Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World,
+    capabilities, route,
 };
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -18,7 +19,7 @@ pub use stored::{KIND, build, restore};
 use terrain::Terrain;
 
 use crate::engine::params::{Domain, params};
-use crate::questions::{Counter, Counters, Gravity};
+use crate::questions::{Counter, Counters, EditedSetup, Gravity};
 
 /// One tile from the centre of the goal, less what rounding could add.
 const ARRIVED: f32 = 0.999;
@@ -263,6 +264,7 @@ impl World for Arena {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
+        query.answer(|EditedSetup| Some(stored::edited_setup(self)));
     }
 
     fn bytes(&self) -> usize {
@@ -315,14 +317,6 @@ impl Metrics for Arena {
             "decisions" => ratio(it.decisions.saturating_sub(self.walk.steps) as f64, it.episodes as f64),
             _ => None,
         }
-    }
-}
-
-impl Editing for Arena {
-    fn place(&mut self, _agent: AgentId, at: Point) -> Result<()> {
-        self.terrain.expect_free(at.tile())?;
-        self.begin(if at == at.tile().into() { at.tile().centre() } else { at }, self.walk.goal);
-        Ok(())
     }
 }
 

@@ -8,18 +8,18 @@ use super::{Arena, ArenaParams, Record, Terrain, Walk, senses};
 use crate::engine::{
     Error, Excerpt, Kind, MAX_COUNT, Params, Payload, Result, Setting, Stored, Stream, Tile, World, WorldSpec,
 };
+use crate::questions::SetupText;
 
 pub const KIND: Kind = Kind::new("arena", 1);
 
 /// A start and a goal: x and y of the one, and then of the other.
 type Problem = (i32, i32, i32, i32);
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Setup<'a> {
-    #[serde(borrow)]
-    map: Vec<&'a str>,
-    #[serde(default)]
+struct Setup<Row> {
+    map: Vec<Row>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Problem>,
 }
 
@@ -56,8 +56,16 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     Ok(Box::new(arena))
 }
 
+fn problems(arena: &Arena) -> Vec<Problem> {
+    arena.problems.iter().map(|[start, goal]| (start.x, start.y, goal.x, goal.y)).collect()
+}
+
+pub fn edited_setup(arena: &Arena) -> Result<SetupText> {
+    SetupText::new(KIND, &Setup { map: arena.terrain.rows(), problems: problems(arena) })
+}
+
 pub fn store(arena: &Arena) -> Result<Stored> {
-    let problems = arena.problems.iter().map(|[start, goal]| (start.x, start.y, goal.x, goal.y)).collect();
+    let problems = problems(arena);
     let params = arena.params.clone();
     let map = arena.terrain.rows();
     KIND.store(&StoredArena { params, map, problems, walk: arena.walk, record: arena.record })

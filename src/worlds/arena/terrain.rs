@@ -99,6 +99,10 @@ impl Terrain {
                 .map_err(|error| row.locate(error))?;
             (0..).zip(row.text.bytes()).for_each(|(x, letter)| letters[Tile::new(x, y)] = letter);
         }
+        Self::of(letters)
+    }
+
+    pub fn of(letters: Grid<u8>) -> Result<Self> {
         let with = |wanted: &str| -> Vec<Tile> {
             letters.tiles().filter(|&tile| wanted.as_bytes().contains(&letters[tile])).collect()
         };

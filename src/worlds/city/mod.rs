@@ -37,7 +37,9 @@ use crate::engine::{
     Point, Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
 };
 use crate::objects::PriorKnowledge;
-use crate::questions::{Counter, Counters, Errand, Gravity, SharedMemory, WaitingMove, Whereabouts};
+use crate::questions::{
+    Counter, Counters, EditedSetup, Errand, Gravity, SharedMemory, WaitingMove, Whereabouts,
+};
 
 params! {
     struct CityParams {
@@ -314,6 +316,7 @@ impl World for City {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|EditedSetup| Some(stored::edited_setup(self)));
         query.answer(|Counters| Some(self.counters()));
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
         query.answer(|WaitingMove(agent)| self.waiting_move(*agent));

@@ -16,6 +16,7 @@ use crate::engine::{
     Compass, Error, Excerpt, Kind, MAX_COUNT, Payload, Result, Stored, Stream, Tile, World, WorldSpec,
 };
 use crate::objects::{Object, Objects, PriorKnowledge};
+use crate::questions::SetupText;
 
 pub const KIND: Kind = Kind::new("city", 1);
 
@@ -156,6 +157,16 @@ impl StoredTrack {
         Error::unless(is_sound, format_args!("the way from {} does not fit the city", self.from))
             .map(|()| track)
     }
+}
+
+pub fn edited_setup(city: &City) -> Result<SetupText> {
+    #[derive(Serialize)]
+    enum Setup<'a> {
+        Scene { size: Pair, parts: &'a [Part], objects: &'a [Object] },
+    }
+    let scene =
+        Setup::Scene { size: city.plan.size, parts: &city.plan.parts, objects: &city.knowledge.objects.list };
+    Ok(SetupText { replaces: &["blocks"], ..SetupText::new(KIND, &scene)? })
 }
 
 pub fn store(city: &City) -> Result<Stored> {

@@ -24,7 +24,7 @@ use crate::engine::{
     Query, Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Window, World,
     capabilities,
 };
-use crate::questions::SharedMemory;
+use crate::questions::{EditedSetup, SharedMemory};
 
 const FOOD_REWARD: f32 = 1000.0;
 const MOST_STEPS: u32 = 100_000_000;
@@ -190,6 +190,7 @@ impl World for Maze {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|SharedMemory| self.shared());
+        query.answer(|EditedSetup| Some(stored::edited_setup(self)));
     }
 }
 

@@ -8,14 +8,14 @@ use super::cell::Sight;
 use super::layout::Layout;
 use super::{Episode, Maze, MazeParams, text};
 use crate::engine::{Edges, Error, Excerpt, Kind, Payload, Result, Stored, Stream, Tile, World, WorldSpec};
+use crate::questions::SetupText;
 
 pub const KIND: Kind = Kind::new("maze", 1);
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Setup<'a> {
-    #[serde(borrow)]
-    map: Vec<&'a str>,
+struct Setup<Row> {
+    map: Vec<Row>,
     #[serde(default)]
     edges: Edges,
 }
@@ -45,6 +45,10 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     let usual = MazeParams::default();
     let step_limit = layout.longest.saturating_mul(5).clamp(usual.step_limit, super::MOST_STEPS);
     Ok(Box::new(Maze::new(layout, spec.applied_to(MazeParams { step_limit, ..usual })?, stream)))
+}
+
+pub fn edited_setup(maze: &Maze) -> Result<SetupText> {
+    SetupText::new(KIND, &Setup { map: maze.layout.rows(), edges: maze.layout.cells.edges() })
 }
 
 pub fn store(maze: &Maze) -> Result<Stored> {

@@ -20,7 +20,7 @@ pub enum Food {
 }
 
 /// Tiles are numbered row by row.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Board {
     pub rows: Vec<String>,
     pub width: usize,

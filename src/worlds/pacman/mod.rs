@@ -2,6 +2,7 @@
 
 mod board;
 mod drawing;
+mod editing;
 mod ghosts;
 mod looks;
 mod senses;
@@ -18,10 +19,10 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Editing, Error, Metric, Metrics, Outcome, Plot, Point, Query, Result, Role, Seat, Senses,
-    Storage, Stored, Stream, Tile, World, capabilities,
+    AgentId, Body, Metric, Metrics, Outcome, Plot, Point, Query, Result, Role, Seat, Senses, Storage, Stored,
+    Stream, Tile, World, capabilities,
 };
-use crate::questions::{Counter, Counters, Execution, Gravity, Whereabouts};
+use crate::questions::{Counter, Counters, EditedSetup, Execution, Gravity, Whereabouts};
 
 /// The ticks for which a pill scares the ghosts on level 1, and the fewest on any level.
 const POWER: u32 = 40;
@@ -329,6 +330,7 @@ impl World for Pacman {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
+        query.answer(|EditedSetup| Some(stored::edited_setup(self)));
         query.answer(|Execution(agent)| self.explain_turning(agent.0.checked_sub(1)?));
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
     }
@@ -351,17 +353,6 @@ impl Metrics for Pacman {
             "hunting" => ratio(hunts, ticks as f64 * game.ghosts.len() as f64),
             _ => None,
         }
-    }
-}
-
-impl Editing for Pacman {
-    fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
-        let tile = self.board().number(at.tile()).filter(|&tile| !self.board().walls[tile]);
-        let tile =
-            tile.ok_or_else(|| Error::new(format!("{} is not free on this level's board", at.tile())))?;
-        *agent.0.checked_sub(1).map_or(&mut self.game.pacman, |ghost| &mut self.game.ghosts[ghost].at) = tile;
-        self.measure_distances();
-        Ok(())
     }
 }
 

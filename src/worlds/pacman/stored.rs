@@ -9,16 +9,16 @@ use crate::engine::params::read;
 use crate::engine::{
     Error, Excerpt, Kind, MAX_COUNT, Payload, Result, Stored, Stream, Tile, World, WorldSpec,
 };
+use crate::questions::SetupText;
 
 pub const KIND: Kind = Kind::new("pacman", 1);
 
 const FOODS: [(char, Food); 3] = [(' ', Food::None), ('.', Food::Pellet), ('o', Food::Pill)];
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Setup<'a> {
-    #[serde(borrow)]
-    boards: Vec<Vec<&'a str>>,
+struct Setup<Row> {
+    boards: Vec<Vec<Row>>,
 }
 
 /// A heading counts clockwise from north.
@@ -68,8 +68,12 @@ fn boards(source: Excerpt<'_>, boards: &[Vec<&str>]) -> Result<Vec<Board>> {
 pub fn build(spec: WorldSpec<'_>, _stream: &mut Stream) -> Result<Box<dyn World>> {
     Ok(Box::new(Pacman::new(
         spec.params::<PacmanParams>()?,
-        boards(spec.setup, &spec.setup::<Setup<'_>>()?.boards)?,
+        boards(spec.setup, &spec.setup::<Setup<&str>>()?.boards)?,
     )))
+}
+
+pub fn edited_setup(world: &Pacman) -> Result<SetupText> {
+    SetupText::new(KIND, &Setup { boards: world.boards.iter().map(|board| board.rows.clone()).collect() })
 }
 
 pub fn store(world: &Pacman) -> Result<Stored> {

@@ -3,6 +3,7 @@
 
 mod crowd;
 mod drawing;
+mod editing;
 mod field;
 mod grass;
 mod imagined;
@@ -23,10 +24,10 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Editing, Error, Metric, Metrics, Param, Params, Plot, Point, Query, Result, Role, Seat,
-    Senses, SightingId, Storage, Stored, Stream, Tile, World, capabilities,
+    AgentId, Body, Error, Metric, Metrics, Param, Params, Plot, Point, Query, Result, Role, Seat, Senses,
+    SightingId, Storage, Stored, Stream, World, capabilities,
 };
-use crate::questions::{AgentSeen, Counter, Counters, Gravity, SharedMemory, Whereabouts};
+use crate::questions::{AgentSeen, Counter, Counters, EditedSetup, Gravity, SharedMemory, Whereabouts};
 
 /// The dog and the shepherd come first.
 const FIRST_SHEEP: usize = 2;
@@ -258,6 +259,7 @@ impl World for Pasture {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|Counters| Some(self.counters()));
+        query.answer(|EditedSetup| Some(stored::edited_setup(self)));
         query.answer(|AgentSeen(sighting)| self.agent_seen(*sighting));
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
         query.answer(|SharedMemory| self.shared());
@@ -275,38 +277,6 @@ impl Metrics for Pasture {
             "distance" => Some(self.distance),
             _ => None,
         }
-    }
-}
-
-impl Editing for Pasture {
-    fn brushes(&self) -> &[&str] {
-        &["rock"]
-    }
-
-    fn paint(&mut self, tile: Tile, brush: &str) -> Result<()> {
-        if brush != "rock" {
-            return Err(Error::unknown("thing", brush, self.brushes()));
-        }
-        Error::unless(self.field.can_hold_rock(tile), "a rock can lie only in the field")?;
-        Error::unless(
-            self.animals.iter().all(|animal| animal.at.tile() != tile),
-            "someone is standing there",
-        )?;
-        let mut rocks = self.field.rocks().to_vec();
-        match rocks.binary_search(&tile) {
-            Ok(index) => drop(rocks.remove(index)),
-            Err(_) => rocks.push(tile),
-        }
-        Arc::make_mut(&mut self.field).set_rocks(rocks);
-        Ok(())
-    }
-
-    fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
-        Error::unless(self.admits(agent.0, at), format_args!("{} is no longer free", at.tile()))?;
-        self.animals[agent.0].at = at;
-        self.animals[agent.0].speed = 0.0;
-        self.index_flock();
-        Ok(())
     }
 }
 

@@ -6,8 +6,22 @@ use super::field::{EDGE, Field};
 use super::grass::Grass;
 use super::{Animal, FIRST_SHEEP, Pasture, PastureParams};
 use crate::engine::{Error, Kind, Payload, Point, Result, Stored, Stream, Tile, World, WorldSpec};
+use crate::questions::SetupText;
 
 pub const KIND: Kind = Kind::new("pasture", 1);
+
+/// The draws for each sheep, before a field is taken to have no room where the flock should start.
+const MOST_DRAWS: usize = 1000;
+
+/// What a file leaves out is placed at random.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Setup {
+    rocks: Option<Vec<(i32, i32)>>,
+    dog: Option<(f32, f32)>,
+    shepherd: Option<(f32, f32)>,
+    sheep: Vec<(f32, f32)>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct StoredPasture {
@@ -22,7 +36,7 @@ struct StoredPasture {
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    spec.setup::<()>()?;
+    let setup: Setup = spec.setup()?;
     let params = spec.params::<PastureParams>()?;
     let mut field = Field::for_flock(params.sheep, params.room)?;
     field.is_open = params.open;
@@ -33,16 +47,33 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
         (0..(size.x * size.y * params.rocks) as usize).map(|_| at(stream.unit(), stream.unit()).tile());
     let in_the_gateway = |rock: &Tile| (Point::from(*rock) - field.guard_point()).length() < 3.0;
     let rocks: Vec<Tile> = rocks.filter(|rock| !in_the_gateway(rock)).collect();
-    field.set_rocks(rocks);
-
-    let shepherd = Point::new(field.gate().x + 1.0, 0.5);
-    let mut animals: Vec<Animal> =
-        [field.guard_point(), shepherd].map(|at| Animal::new(at, 1.0, stream)).into();
+    let given = setup.rocks.map(|rocks| rocks.into_iter().map(|(x, y)| Tile::new(x, y)).collect::<Vec<_>>());
+    let misplaced =
+        |what: &str, tile: Tile| spec.setup.locate(Error::new(format!("a {what} cannot be at {tile}")));
+    if let Some(&rock) = given.iter().flatten().find(|&&rock| !field.can_hold_rock(rock)) {
+        return Err(misplaced("rock", rock));
+    }
+    field.set_rocks(given.unwrap_or(rocks));
+    let point = |(x, y)| Point::new(x, y);
+    let dog = setup.dog.map_or(field.guard_point(), point);
+    let shepherd = setup.shepherd.map_or(Point::new(field.gate().x + 1.0, 0.5), point);
+    if let Some(at) = [dog, shepherd].into_iter().find(|&at| !field.admits_herder(at)) {
+        return Err(misplaced("dog or shepherd", at.tile()));
+    }
+    let mut animals: Vec<Animal> = [dog, shepherd].map(|at| Animal::new(at, 1.0, stream)).into();
+    for at in setup.sheep.into_iter().take(params.sheep as usize).map(point) {
+        if !field.admits_sheep(at) {
+            return Err(misplaced("sheep", at.tile()));
+        }
+        animals.push(Animal::new(at, 0.4 + 0.6 * stream.unit(), stream));
+    }
+    let mut draws = 0..MOST_DRAWS * params.sheep as usize;
     // The groups stand down the west side, the first and the last in its corners.
     let groups = params.groups as usize;
     let lone_row = 0.25 + 0.5 * stream.unit();
     let spread = 2.0 * (params.sheep as f32 / groups.max(1) as f32).sqrt() + 2.0;
     while animals.len() < FIRST_SHEEP + params.sheep as usize {
+        draws.next().ok_or_else(|| spec.setup.locate(Error::new("the rocks leave the flock no room")))?;
         let (x, y) = (stream.unit(), stream.unit());
         let place = match groups {
             0 => at(x, y),
@@ -60,6 +91,18 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
     animals[FIRST_SHEEP..].sort_by_key(|sheep| (sheep.at.tile().y / 8, sheep.at.tile().x));
     let grass = Grass::new(&field);
     Ok(Box::new(Pasture::new(params, field, grass, animals)))
+}
+
+/// The animals start where they now stand.
+pub fn edited_setup(pasture: &Pasture) -> Result<SetupText> {
+    let place = |animal: &Animal| (animal.at.x, animal.at.y);
+    let setup = Setup {
+        rocks: Some(pasture.field.rocks().iter().map(|rock| (rock.x, rock.y)).collect()),
+        dog: Some(place(pasture.dog())),
+        shepherd: Some(place(pasture.shepherd())),
+        sheep: pasture.sheep().iter().map(place).collect(),
+    };
+    Ok(SetupText { replaces: &["rocks", "groups"], ..SetupText::new(KIND, &setup)? })
 }
 
 pub fn store(pasture: &Pasture) -> Result<Stored> {

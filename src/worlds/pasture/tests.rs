@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::looks;
 use super::*;
 use crate::engine::testing::{seat, seeded, step_world};
-use crate::engine::{Choice, Drawing, Mode, Reading, Simulation};
+use crate::engine::{Choice, Drawing, Editing, Mode, Reading, Simulation, Tile};
 
 /// A field of 20 x 12, whose gate is at 24.5:9.
 fn pasture(places: &[(f32, f32)]) -> Pasture {

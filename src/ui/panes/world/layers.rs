@@ -166,6 +166,7 @@ impl Motif<'_> {
             }
             self.name(sheet, sprite, *focus);
         }
+        self.scene.fences.iter().for_each(|&tiles| sheet.fence(tiles));
     }
 
     fn point_to_the_goal(&self, sheet: &mut Sheet<'_>) {

@@ -36,6 +36,8 @@ const OPTIMUM: &str = "optimum";
 pub struct MapState {
     /// Present in edit mode.
     pub cursor: Option<Tile>,
+    /// The position of the brush that was last used.
+    pub brush: usize,
     /// A tile that the person is looking at, instead of the agent.
     pub picked: Option<Tile>,
     /// Whether to show the best move on every tile.

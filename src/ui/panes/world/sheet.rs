@@ -10,7 +10,7 @@ use super::super::super::widgets::clip;
 use super::camera::Camera;
 use super::legend::{Kind, Legend};
 use super::raster::Raster;
-use crate::engine::{Anchor, Label, Look, Point, Scene, Sprite, Texture, printable};
+use crate::engine::{Anchor, Label, Look, Palette, Point, Scene, Sprite, Texture, Tile, printable};
 
 const BRAILLE: u32 = 0x2800;
 /// The bit of each dot of a Braille cell, by row and column.
@@ -151,6 +151,27 @@ impl<'a> Sheet<'a> {
         if shows {
             self.legend.note_line(Kind::Overlay, look.name, look, self.theme);
         }
+    }
+
+    /// A thin wall, along the right or the lower side of the first tile.
+    pub fn fence(&mut self, [first, second]: [Tile; 2]) {
+        let Some(block) = self.camera.tile_block(first.into()) else { return };
+        let (side, glyph) = if first.y == second.y {
+            (block.columns().next_back(), "▕")
+        } else {
+            (block.rows().next_back(), "▁")
+        };
+        for at in side
+            .iter()
+            .flat_map(|side| side.positions())
+            .filter(|&at| self.camera.area.contains(at))
+            .collect::<Vec<_>>()
+        {
+            if first.y == second.y || ["·", " "].contains(&self.buf[at].symbol()) {
+                self.stamp(at, glyph, style(Palette::Paint).patch(BOLD));
+            }
+        }
+        self.legend.note_sign("fence", "▕", style(Palette::Paint));
     }
 
     /// A label that would cover another moves down.

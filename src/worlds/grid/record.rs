@@ -1,0 +1,72 @@
+//! How the episodes have gone.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Error, MAX_COUNT, Result};
+
+const KEPT: usize = 100;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Episode {
+    pub steps: u32,
+    /// What each agent has earned.
+    pub returns: Vec<f64>,
+    /// Whether any of the main agent's decisions explored, which keeps it out of the metrics.
+    pub explored: bool,
+    pub is_success: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub episode: Episode,
+    /// The last exploit episodes, oldest first.
+    recent: VecDeque<Episode>,
+    pub successes: u64,
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (count, sum) = values.fold((0, 0.0), |(count, sum), value| (count + 1, sum + value));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+impl Record {
+    pub fn begin_episode(&mut self, agents: usize) {
+        let mut returns = std::mem::take(&mut self.episode.returns);
+        returns.clear();
+        returns.resize(agents, 0.0);
+        self.episode = Episode { returns, ..Episode::default() };
+    }
+
+    pub fn end_episode(&mut self, is_success: bool) {
+        self.episode.is_success = is_success;
+        self.successes += u64::from(is_success);
+        if !self.episode.explored {
+            self.recent.drain(..(self.recent.len() + 1).saturating_sub(KEPT));
+            self.recent.push_back(self.episode.clone());
+        }
+    }
+
+    pub fn mean_return(&self, agent: usize) -> Option<f64> {
+        mean(self.recent.iter().map(|episode| episode.returns[agent]))
+    }
+
+    pub fn success(&self) -> Option<f64> {
+        mean(self.recent.iter().map(|episode| episode.is_success.into()))
+    }
+
+    pub fn steps_to_goal(&self) -> Option<f64> {
+        mean(self.recent.iter().filter(|episode| episode.is_success).map(|episode| episode.steps.into()))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.recent.len() * (size_of::<Episode>() + size_of_val(&*self.episode.returns))
+    }
+
+    /// A record can come from a file.
+    pub fn check(&self, agents: usize) -> Result<()> {
+        let fits = self.recent.iter().chain([&self.episode]).all(|episode| episode.returns.len() == agents);
+        Error::unless(fits && self.successes <= MAX_COUNT, "the record of episodes does not fit the agents")
+    }
+}
