@@ -91,6 +91,13 @@ pub struct Warnings;
 /// Which parameters suit it, by the name of the mind, unless its file says otherwise?
 pub struct Tuning;
 
+impl Tuning {
+    /// One mind's entry in the answer.
+    pub fn of((mind, values): (&str, &[(&str, String)])) -> (String, Values) {
+        (mind.to_owned(), values.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect())
+    }
+}
+
 /// What `setup` would a world file need, to make it as it has been edited?
 pub struct EditedSetup;
 
@@ -138,6 +145,16 @@ answers! {
 
 // For minds.
 
+/// An extension of a role whose episodes are unrelated examples to classify.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Examples {
+    /// The commonest class in training, which is the answer where no rule matches.
+    pub usual: Choice,
+}
+
+/// Are its rules a list in which the first that fits decides?
+pub struct IsRuleList;
+
 /// A rule that a perfect learner would hold.
 #[derive(Clone, Debug)]
 pub struct IdealRule {
@@ -172,6 +189,7 @@ pub struct IsAuthored;
 answers! {
     BestScore => f64,
     IsAuthored => bool,
+    IsRuleList => bool,
     RulesHeld => usize,
     TicksOf => Range<u64>,
     Waypoints => Vec<Point>,

@@ -16,9 +16,10 @@ use crate::minds::fcm::helmsman;
 use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
+use crate::minds::written::model;
 use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
 use crate::worlds::{
-    arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox,
+    arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, table,
     timetable, workplace,
 };
 
@@ -62,6 +63,7 @@ fn worlds() -> Vec<WorldKind> {
         world!(pasture),
         world!(sailing),
         world!(sandbox),
+        world!(table),
         world!(timetable),
         world!(workplace),
     ]
@@ -82,6 +84,7 @@ fn minds() -> Vec<MindKind> {
         mind!(autopilot).serving_groups(),
         mind!(crisp).serving_groups(),
         mind!(written, with_files, written_rules).serving_groups(),
+        mind!(model, with_setup, model::Model::build).serving_groups(),
         mind!(imitation),
         mind!(chameleon),
         mind!(le_hy),

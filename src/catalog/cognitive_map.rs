@@ -8,6 +8,9 @@ use crate::minds::fcm::{Map, Plan, foreign};
 use crate::store::{Brief, Format, Length};
 use crate::worlds::sandbox;
 
+/// The other reading of a file of rows and columns.
+pub const AS_A_MAP: &str = "To be a cognitive map, it would need a row and a column for each concept";
+
 impl Source {
     pub fn is_cognitive_map(&self) -> bool {
         let is_foreign = || {
@@ -21,7 +24,7 @@ impl Source {
     pub fn as_cognitive_map(&self) -> Result<Map> {
         match self.format {
             Some(Format::Map) => Map::read(&self.text),
-            None => foreign::read(&self.text),
+            None => foreign::read(&self.text).map_err(|error| self.or_a_table(AS_A_MAP, error)),
             Some(_) => Err(self.is_not("a cognitive map")),
         }
         .map_err(|error| self.locate(error))

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Source;
+use super::cognitive_map::AS_A_MAP;
 use crate::engine::{Error, Kind, MAX_RULES, Result, Tile};
 use crate::store::{Format, Length};
 use crate::worlds::arena::terrain::{self, Terrain};
@@ -83,7 +84,7 @@ fn world_file(source: &Source) -> Result<String> {
         text if text.contains("InputVariable:") => Err(Error::new(
             "this is a fuzzy rule base, not a world: run it with `animat fuzzy`, or name it in a mind file",
         )),
-        text => maze(text),
+        text => maze(text).map_err(|error| source.or_a_table(AS_A_MAP, error)),
     }
 }
 

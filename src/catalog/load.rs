@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::{MindSource, Registry, Run, Source, cognitive_map, restore, world_file};
-use crate::engine::{AgentId, Group, Result, Setting, Simulation};
+use crate::engine::{AgentId, Error, Group, Result, Setting, Simulation};
 use crate::store::{Brief, Format};
+use crate::worlds::table::Columns;
 
 /// Changes to a world as its file gives it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +16,17 @@ pub struct Options {
     pub settings: Vec<Setting>,
     pub seed: Option<u64>,
     pub frozen: bool,
+    /// With these the file is read as a table of examples.
+    pub columns: Option<Columns>,
+}
+
+impl Options {
+    /// The world's own settings, without their prefix, and the others.
+    pub fn split_settings(&self) -> (Vec<Setting>, Vec<Setting>) {
+        let mut others = self.settings.clone();
+        let own = others.extract_if(.., |setting| setting.key.starts_with("world."));
+        (own.map(|it| Setting { key: it.key["world.".len()..].to_owned(), ..it }).collect(), others)
+    }
 }
 
 /// Loads a world that needs only the built-in kinds.
@@ -24,18 +36,28 @@ pub fn load(world: &str, options: &Options) -> Result<Run> {
 
 impl Run {
     pub fn load(source: &Source, options: &Options) -> Result<Self> {
-        let mut later = options.settings.clone();
-        let mut run = if source.format == Some(Format::Save) {
+        if source.format == Some(Format::Save) {
+            if options.columns.is_some() {
+                return Err(Error::new("a save has its target already").in_flag("--target"));
+            }
             let mut run = restore::restore_save(source)?;
             options.seed.into_iter().for_each(|seed| run.sim.reseed(seed));
-            run
-        } else {
-            let own = later.extract_if(.., |setting| setting.key.starts_with("world."));
-            let own: Vec<Setting> =
-                own.map(|s| Setting { key: s.key["world.".len()..].to_owned(), ..s }).collect();
-            let build = if source.is_cognitive_map() { cognitive_map::alone } else { world_file::build };
-            build(source, options.seed, &own).map_err(|error| source.locate(error))?
+            return run.adjusted(options, &options.settings);
+        }
+        let (own, later) = options.split_settings();
+        let run = match &options.columns {
+            Some(columns) => {
+                source.as_table(columns).and_then(|data| source.open_table(data, options.seed, &own))
+            }
+            None if source.is_cognitive_map() => cognitive_map::alone(source, options.seed, &own),
+            None => world_file::build(source, options.seed, &own),
         };
+        run.map_err(|error| source.locate(error))?.adjusted(options, &later)
+    }
+
+    /// Applies the options that concern the agents, and then some settings.
+    pub fn adjusted(self, options: &Options, settings: &[Setting]) -> Result<Self> {
+        let mut run = self;
         if let Some(name) = &options.agent {
             run.sim.set_subject(run.sim.agent(name).map_err(|error| error.in_flag("--agent"))?);
         }
@@ -46,7 +68,7 @@ impl Run {
                 .map_err(|error| error.in_flag("--mind"))?;
             run.sim.install(groups);
         }
-        for Setting { key, value, place } in &later {
+        for Setting { key, value, place } in settings {
             run.sim.set(run.sim.subject(), key, value).map_err(|error| error.at(place))?;
         }
         run.sim.freeze(options.frozen);

@@ -16,6 +16,7 @@ mod run;
 mod settings;
 mod shelf;
 mod source;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod world_file;
@@ -33,3 +34,7 @@ pub use source::Source;
 
 // `animat fcm` and `animat fuzzy` work on a map or a rule base itself, outside any world.
 pub use crate::minds::{fcm, fuzzy};
+// `animat classify` makes a model of a table, and uses it outside any world.
+pub use crate::minds::code;
+pub use crate::minds::written::model;
+pub use crate::worlds::table;

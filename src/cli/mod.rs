@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand.
 
 mod bench;
+mod classify;
 mod compare;
 mod completions;
 mod fcm;
@@ -50,6 +51,8 @@ enum Command {
     Run(run::Args),
     /// Teach a mind from the demonstrations in traces, and save it
     Learn(learn::Args),
+    /// Learn rules from a table of examples, measure them, and predict new rows
+    Classify(classify::Args),
     /// Write a commented file to start from: a grid world, a maze, rules or a cognitive map
     New(new::Args),
     /// Check and describe a world, mind, save or trace
@@ -103,6 +106,7 @@ fn dispatch(registry: &Registry, cli: Cli) -> Result<()> {
         Some(Command::Resume(args)) => open::resume(registry, &args),
         Some(Command::Run(args)) => run::run(registry, &args),
         Some(Command::Learn(args)) => learn::run(registry, &args),
+        Some(Command::Classify(args)) => classify::run(registry, &args),
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Show(args)) => show::run(registry, &args),
         Some(Command::List(args)) => list::run(registry, &args),

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::catalog::table::Columns;
 use crate::catalog::{Options, Registry, Run};
 use crate::debug::driver::DriverSpec;
 use crate::engine::{Place, Result, Setting};
@@ -10,15 +11,52 @@ use crate::lab::runner::Limits;
 use crate::store::{Content, Output, Replace};
 
 #[derive(Clone, Copy, Debug)]
-enum Seed {
+pub enum Seed {
     Fixed(u64),
     Random,
 }
 
-fn seed(text: &str) -> Result<Seed, String> {
+pub fn seed(text: &str) -> Result<Seed, String> {
     match text {
         "random" => Ok(Seed::Random),
         _ => text.parse().map(Seed::Fixed).map_err(|_| "expected a whole number, or `random`".to_owned()),
+    }
+}
+
+impl Seed {
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Fixed(seed) => seed,
+            // Short enough to type again, and exact in any JSON reader.
+            Self::Random => fastrand::u64(..1_000_000_000),
+        }
+    }
+}
+
+pub fn settings(texts: &[String]) -> Result<Vec<Setting>> {
+    texts.iter().map(|text| Setting::parse(text, Place::Flag("--set".into()))).collect()
+}
+
+#[derive(clap::Args)]
+pub struct ColumnArgs {
+    /// Read the file as a table of examples, and predict this column
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// Leave this column of the table out; may be repeated
+    #[arg(long, value_name = "COLUMN", requires = "target")]
+    ignore: Vec<String>,
+    /// Read this column's numbers as names; may be repeated
+    #[arg(long, value_name = "COLUMN", requires = "target")]
+    categories: Vec<String>,
+}
+
+impl ColumnArgs {
+    pub fn columns(&self) -> Option<Columns> {
+        Some(Columns {
+            target: self.target.clone()?,
+            ignored: self.ignore.clone(),
+            categories: self.categories.clone(),
+        })
     }
 }
 
@@ -29,7 +67,7 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 #[derive(clap::Args)]
 pub struct WorldArgs {
-    /// A built-in name, a world file, a save, or a maze as text
+    /// A built-in name, a world file, a save, a map or levels as text, or a table with --target
     pub world: String,
     /// The focus agent [default: the world file's]
     #[arg(long, value_name = "NAME")]
@@ -52,19 +90,20 @@ pub struct WorldArgs {
     /// How long the driver may take over one answer; 0 waits for ever
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     driver_timeout: Duration,
+    #[command(flatten)]
+    columns: ColumnArgs,
 }
 
 impl WorldArgs {
     pub fn options(&self) -> Result<Options> {
-        let settings = self.set.iter().map(|text| Setting::parse(text, Place::Flag("--set".into())));
-        let seed = self.seed.map(|seed| match seed {
-            Seed::Fixed(seed) => seed,
-            // Short enough to type again, and exact in any JSON reader.
-            Seed::Random => fastrand::u64(..1_000_000_000),
-        });
-        let agent = self.agent.clone();
-        let minds = self.mind.clone();
-        Ok(Options { agent, minds, settings: settings.collect::<Result<_>>()?, seed, frozen: self.frozen })
+        Ok(Options {
+            agent: self.agent.clone(),
+            minds: self.mind.clone(),
+            settings: settings(&self.set)?,
+            seed: self.seed.map(Seed::number),
+            frozen: self.frozen,
+            columns: self.columns.columns(),
+        })
     }
 
     pub fn has_random_seed(&self) -> bool {

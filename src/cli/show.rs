@@ -49,6 +49,16 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             source.as_world_file()?
         });
     }
+    if let Some(model) = source.as_model().transpose()? {
+        let rules: Vec<String> = model.rules.iter().map(ToString::to_string).collect();
+        let json =
+            json!({"mind": source.name, "target": model.target, "classes": model.classes, "model": rules});
+        return if args.json {
+            output::print_json(&json)
+        } else {
+            output::print(&super::classify::rules(&model))
+        };
+    }
     if args.rules {
         let sim = Run::load(&source, &Options::default())?.sim;
         return output::print(&export::rules(

@@ -108,6 +108,12 @@ impl Error {
         if self.is_wrong_call() { Self::new(self.cause) } else { self }
     }
 
+    /// Adds to the cause.
+    #[must_use]
+    pub(crate) fn followed_by(self, more: &str) -> Self {
+        Self { cause: self.cause + more, ..self }
+    }
+
     pub(crate) fn subject(&self) -> Option<&str> {
         self.subject.as_deref()
     }

@@ -71,7 +71,7 @@ pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Side, Slot, Symbol};
 pub use rules::{Fate, Merit, Prose, RuleEdit, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
 pub use scale::{Cuts, Scale};
 pub use scene::{Anchor, Framing, Label, Mark, Mood, Patch, Scene, Sign, Sprite, Stroke};
-pub use seat::{By, Depth, Mode, Outcome, Seat};
+pub use seat::{Answer, By, Depth, Mode, Outcome, Seat};
 pub use senses::{Reading, SeenTile, Senses, Sighting, SightingId, SightingKind};
 pub use signature::Signature;
 pub use simulation::{Explain, Group, Simulation, State};

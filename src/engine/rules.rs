@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Reading, Role, Sense, SenseKind, figure, intern};
+use super::{Choice, Reading, Role, Scale, Sense, SenseKind, figure, intern};
 
 /// Names a rule for as long as it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -104,6 +104,7 @@ impl Test {
                     _ => readings.iter().map(|r| sense.show(*r)).collect::<Vec<_>>().join(" or "),
                 }
             }
+            Self::Between { .. } if sense.scale != Scale::Even => return Some(self.plainly(sense)),
             Self::Between { low, high } => format!("{} to {}", figure((*low).into()), figure((*high).into())),
         };
         Some(format!("{} is {wanted}", sense.name))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Error, Senses, Stream, Why};
+use super::{Action, Choice, Error, Senses, Stream, Why};
 
 /// How a mind should behave on this decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,14 @@ impl Outcome {
     }
 }
 
+/// The right choice, which a table of examples tells once the mind has made its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub choice: Choice,
+    /// How many examples there are, before they begin to repeat.
+    pub examples: usize,
+}
+
 /// How much of an explanation is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
@@ -101,6 +109,8 @@ pub struct Seat {
     /// Present only on a tick that ends an episode.
     pub(crate) ended_on: Option<Box<Senses>>,
     pub(crate) failure: Option<Box<Error>>,
+    /// When learning.
+    pub(crate) answer: Option<Answer>,
 }
 
 impl Seat {
@@ -120,6 +130,7 @@ impl Seat {
             is_hypothetical: false,
             ended_on: None,
             failure: None,
+            answer: None,
         }
     }
 

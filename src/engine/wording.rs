@@ -1,6 +1,6 @@
 //! Tests on senses as the agent itself would say them: "the light in front is red".
 
-use super::{Compass, Reading, Sense, Test};
+use super::{Compass, Reading, Scale, Sense, Test};
 
 /// Such as "1 move" or "2 moves".
 pub fn counted(count: u64, noun: &str) -> String {
@@ -46,6 +46,12 @@ impl Sense {
         Self { called: Some(words), ..self }
     }
 
+    /// A measurement may be of any size, so it keeps its digits. A hair under a threshold is that threshold.
+    pub(crate) fn amount(&self, value: f32) -> String {
+        let shortest = [value, value.next_up()].map(|it| it.to_string()).into_iter().min_by_key(String::len);
+        if self.scale == Scale::Even { number(value) } else { shortest.unwrap_or_default() }
+    }
+
     fn subject(&self) -> String {
         let attribute = self.name.rsplit('.').next().unwrap_or_default();
         self.slot.map_or_else(|| self.name.clone(), |slot| format!("the {attribute} of the {slot}"))
@@ -65,7 +71,7 @@ impl Sense {
         match (reading, &self.says) {
             (Reading::Absent, _) => self.presence(false),
             (Reading::Number(flag), Some(says)) => says[usize::from(flag != 0.0)].clone(),
-            (Reading::Number(value), None) => format!("{} is {}", self.subject(), number(value)),
+            (Reading::Number(value), None) => format!("{} is {}", self.subject(), self.amount(value)),
             (Reading::Symbol(_), _) => format!("{} is {}", self.subject(), self.show(reading)),
         }
     }
@@ -74,6 +80,7 @@ impl Sense {
 impl Test {
     pub fn plainly(&self, sense: &Sense) -> String {
         let subject = sense.subject();
+        let number = |value| sense.amount(value);
         match self {
             Self::Any => "anything".to_owned(),
             Self::Among(readings) => {

@@ -105,6 +105,12 @@ pub trait World: DynClone + Send + Sync {
         None
     }
 
+    /// Whether the next decision is a test, which no mind may learn from. It is no part of the public API.
+    #[doc(hidden)]
+    fn is_testing(&self) -> bool {
+        false
+    }
+
     /// For questions that only a built-in world knows. It is no part of the public API.
     #[doc(hidden)]
     fn respond(&self, _query: &mut Query<'_>) {}

@@ -1,6 +1,7 @@
 //! Runs without a screen: one at a time, in sweeps, as reproductions and as benchmarks.
 
 pub mod bench;
+pub mod classify;
 pub mod compare;
 pub mod experiment;
 pub mod learn;

@@ -1,9 +1,9 @@
 //! Readings as bytes, for the minds that keep many decisions and count over them.
 //!
 //! 0 is an absent sense. A flag is 1 or 2, a symbol is one more than its position, and a number runs from
-//! 1 to 251 over its range.
+//! 1 to 251 over its range. A measurement is one more than its bin, so it may stop short of 251.
 
-use crate::engine::{Reading, Role, Sense, SenseKind, Test};
+use crate::engine::{Reading, Role, Scale, Sense, SenseKind, Test};
 
 pub const ABSENT: u8 = 0;
 const STEPS: f32 = 250.0;
@@ -13,14 +13,24 @@ pub fn is_number(sense: &Sense) -> bool {
     matches!(sense.kind, SenseKind::Number { .. })
 }
 
+/// The highest code that a sense's readings can have.
+pub fn highest(sense: &Sense) -> u8 {
+    match (&sense.kind, &sense.scale) {
+        (_, Scale::Ranked(cuts)) => cuts.bins() as u8,
+        (SenseKind::Number { .. }, _) => HIGHEST,
+        _ => sense.values().unwrap_or(0).min(HIGHEST.into()) as u8,
+    }
+}
+
 #[inline]
 pub fn of(sense: &Sense, reading: Reading) -> u8 {
     match (reading, &sense.kind) {
         (Reading::Absent, _) => ABSENT,
         (Reading::Symbol(index), _) => index.min(u16::from(HIGHEST) - 1) as u8 + 1,
-        (Reading::Number(value), SenseKind::Number { low, high }) => {
-            (((value - low) / (high - low)).clamp(0.0, 1.0) * STEPS + 0.5) as u8 + 1
-        }
+        (Reading::Number(value), SenseKind::Number { low, high }) => match &sense.scale {
+            Scale::Ranked(cuts) => cuts.bin(value) as u8 + 1,
+            _ => (((value - low) / (high - low)).clamp(0.0, 1.0) * STEPS + 0.5) as u8 + 1,
+        },
         (Reading::Number(flag), _) => 1 + u8::from(flag != 0.0),
     }
 }
@@ -34,8 +44,13 @@ pub fn fill(codes: &mut Vec<u8>, role: &Role, readings: &[Reading]) {
 
 /// The number that a code stands for. Half a code more or less is where it meets its neighbour.
 pub fn number(sense: &Sense, code: f32) -> f32 {
-    match sense.kind {
-        SenseKind::Number { low, high } => low + (high - low) * (code - 1.0) / STEPS,
+    match (&sense.kind, &sense.scale) {
+        (&SenseKind::Number { low, high }, Scale::Ranked(cuts)) => {
+            let start = |code: f32| cuts.start((code - 1.0) as usize).clamp(low, high);
+            let next = (code + 0.5).ceil();
+            if code.fract() == 0.0 { start(code).midpoint(start(next)) } else { start(next) }
+        }
+        (SenseKind::Number { low, high }, _) => low + (high - low) * (code - 1.0) / STEPS,
         _ => code - 1.0,
     }
 }
@@ -52,7 +67,7 @@ pub fn reading(sense: &Sense, code: u8) -> Reading {
 #[inline]
 pub fn bin(sense: &Sense, code: u8, bins: u8) -> u8 {
     if is_number(sense) && code != ABSENT {
-        (u16::from(code.min(HIGHEST) - 1) * u16::from(bins) / u16::from(HIGHEST)) as u8 + 1
+        (u16::from(code.min(highest(sense)) - 1) * u16::from(bins) / u16::from(highest(sense))) as u8 + 1
     } else {
         code
     }
@@ -68,11 +83,11 @@ pub fn test(sense: &Sense, low: u8, high: u8) -> Test {
     let above = f32::INFINITY;
     match (low, high) {
         (_, ABSENT) => Test::Among(vec![Reading::Absent]),
-        (ABSENT, HIGHEST..) => Test::Any,
+        (ABSENT, _) if high >= highest(sense) => Test::Any,
         (ABSENT, _) => Test::Not(Box::new(Test::Between { low: edge(high, 0.5), high: above })),
         _ => Test::Between {
             low: if low == 1 { below } else { edge(low, -0.5) },
-            high: if high >= HIGHEST { above } else { edge(high, 0.5).next_down() },
+            high: if high >= highest(sense) { above } else { edge(high, 0.5).next_down() },
         },
     }
 }

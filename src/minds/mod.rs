@@ -4,7 +4,7 @@ pub mod actors;
 pub mod arcade;
 pub mod bayesian;
 pub mod classifier;
-mod code;
+pub mod code;
 pub mod fcm;
 pub mod fuzzy;
 pub mod idle;

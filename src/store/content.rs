@@ -16,6 +16,10 @@ use crate::engine::By;
 pub const EXPORT_HEADING: &str =
     "// Exported from the workbench. Remove this line, and `:export` will not replace the file.";
 
+/// The first line of the file of a model.
+pub const MODEL_HEADING: &str =
+    "// Made by `animat classify`. Remove this line, and `--save` will not replace the file.";
+
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -30,6 +34,8 @@ pub enum Content {
     ExportedRules,
     /// A world file that the workbench wrote.
     ExportedWorld,
+    /// A list of rules that was learned from a table.
+    Model,
     /// A commented file to start from. It replaces nothing.
     Template,
 }
@@ -42,6 +48,7 @@ impl Content {
         match Format::declared_by(&head) {
             Some(Format::Trace) => Self::of_trace(path),
             Some(Format::World) if first_line == EXPORT_HEADING => Some(Self::ExportedWorld),
+            Some(Format::Mind) if first_line == MODEL_HEADING => Some(Self::Model),
             Some(format) => Some(Self::Own(format)),
             None if is_our_figure(first_line) => Some(Self::Figure),
             None => is_exported_rule(first_line).then_some(Self::ExportedRules),
@@ -99,6 +106,7 @@ impl Display for Content {
             Self::Figure => out.write_str("a figure that animat drew"),
             Self::ExportedRules => out.write_str("a list of exported rules"),
             Self::ExportedWorld => out.write_str("an exported world"),
+            Self::Model => out.write_str("a model of a table"),
             Self::Template => out.write_str("empty"),
         }
     }

@@ -11,7 +11,7 @@ mod sheet;
 mod text;
 pub mod trace;
 
-pub use content::{Content, EXPORT_HEADING};
+pub use content::{Content, EXPORT_HEADING, MODEL_HEADING};
 pub use errors::{io_error, json_error};
 pub use format::Format;
 pub use home::{Home, REPLAY_EXTENSION, unique_stem};

@@ -12,5 +12,6 @@ pub mod pacman;
 pub mod pasture;
 pub mod sailing;
 pub mod sandbox;
+pub mod table;
 pub mod timetable;
 pub mod workplace;

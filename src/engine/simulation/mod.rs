@@ -222,7 +222,7 @@ impl Simulation {
 
     /// How the agent's mind will behave on its next decision, if no one drives.
     pub fn mode(&self, agent: AgentId) -> Mode {
-        self.agents[agent.0].mode(self.mind(agent), self.frozen)
+        self.agents[agent.0].mode(self.mind(agent), self.frozen || self.world.is_testing())
     }
 
     /// Where the agent's last demonstration began, while it is still showing what it learned.

@@ -37,10 +37,11 @@ impl Simulation {
 
     fn try_tick(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
         self.end_demonstrations(moves);
-        self.perceive(explain)?;
+        let is_frozen = self.frozen || self.world.is_testing();
+        self.perceive(explain, is_frozen)?;
         for driven in moves {
             let seat = &mut self.seats[driven.agent.0];
-            seat.mode = if driven.teaches && !self.frozen { Mode::Exploit } else { Mode::Frozen };
+            seat.mode = if driven.teaches && !is_frozen { Mode::Exploit } else { Mode::Frozen };
         }
         for group in &mut self.groups {
             group.mind.decide_all(&mut self.seats[group.agents.clone()]);
@@ -100,7 +101,7 @@ impl Simulation {
         }
     }
 
-    fn perceive(&mut self, explain: Explain) -> Result<()> {
+    fn perceive(&mut self, explain: Explain, is_frozen: bool) -> Result<()> {
         for group in &self.groups {
             let role = &self.world.roles()[self.bodies[group.agents.start].role];
             for index in group.agents.clone() {
@@ -115,7 +116,7 @@ impl Simulation {
                 seat.senses.clear();
                 self.world.sense(id, &mut seat.senses);
                 role.check_count(&seat.senses)?;
-                seat.mode = agent.mode(group.mind.as_ref(), self.frozen);
+                seat.mode = agent.mode(group.mind.as_ref(), is_frozen);
                 seat.by = By::Mind;
                 seat.tick = Some(self.tick);
                 agent.decided_at = self.world.position(id);

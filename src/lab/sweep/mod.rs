@@ -80,7 +80,12 @@ impl Sweep {
             world: source.name.clone(),
             vary: design.vary.clone(),
             seeds: design.seeds,
-            first_seed: Run::load(&source, &Options { seed: options.seed, ..Options::default() })?.sim.seed(),
+            first_seed: Run::load(
+                &source,
+                &Options { seed: options.seed, columns: options.columns.clone(), ..Options::default() },
+            )?
+            .sim
+            .seed(),
             limits: design.limits,
             until: design.until.clone(),
             agent: options.agent.clone(),

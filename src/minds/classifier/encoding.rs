@@ -6,7 +6,7 @@
 
 use super::condition::{Condition, Interval};
 use super::input::{Input, low_bits};
-use crate::engine::{Error, Reading, Result, Role, Sense, SenseKind, Test, figure};
+use crate::engine::{Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure};
 
 /// The bits that a memory register may take, at the end of the senses' own.
 pub const MOST_MEMORY: u32 = 4;
@@ -23,6 +23,11 @@ enum Field {
         index: usize,
         low: f32,
         span: f32,
+    },
+    /// A measurement is scaled by its rank in training, so that outliers and skew do not matter.
+    Ranked {
+        index: usize,
+        cuts: Cuts,
     },
 }
 
@@ -55,6 +60,18 @@ impl Field {
         }
     }
 
+    fn rank(cuts: &Cuts, bin: usize) -> f32 {
+        (bin as f32 + 0.5) / cuts.bins() as f32
+    }
+
+    /// The measurements whose ranks an interval holds: from the first number, and up to the second.
+    fn bounds(cuts: &Cuts, within: Interval) -> [f32; 2] {
+        let before = |holds: &dyn Fn(f32) -> bool| {
+            (0..cuts.bins()).take_while(|&bin| holds(Self::rank(cuts, bin))).count()
+        };
+        [before(&|rank| rank < within.low), before(&|rank| rank <= within.high)].map(|bin| cuts.start(bin))
+    }
+
     fn scaled(low: f32, span: f32, reading: Reading) -> f32 {
         reading.ordinal().map_or(Interval::ABSENT.low, |value| ((value - low) / span).clamp(0.0, 1.0))
     }
@@ -65,6 +82,10 @@ impl Encoding {
         let mut start = 0;
         let mut numbers = 0;
         let field = |sense: &Sense| {
+            if let Scale::Ranked(cuts) = &sense.scale {
+                numbers += 1;
+                return Field::Ranked { index: numbers - 1, cuts: cuts.clone() };
+            }
             let codes = codes(sense);
             let code_width = codes.iter().map(|code| 16 - code.leading_zeros()).max().unwrap_or(0).max(1);
             let width = code_width + u32::from(sense.optional);
@@ -94,6 +115,11 @@ impl Encoding {
             match field {
                 Field::Bits { patterns, .. } => bits |= Field::pattern(patterns, reading),
                 Field::Number { low, span, .. } => input.numbers.push(Field::scaled(*low, *span, reading)),
+                Field::Ranked { cuts, .. } => input.numbers.push(
+                    reading
+                        .ordinal()
+                        .map_or(Interval::ABSENT.low, |value| Field::rank(cuts, cuts.bin(value))),
+                ),
             }
         }
         input.bits = bits;
@@ -106,6 +132,15 @@ impl Encoding {
                 let care = condition.care & (low_bits(width) << start);
                 Test::of(sense, |reading| (Field::pattern(patterns, reading) ^ condition.value) & care == 0)
             }
+            Field::Ranked { index, ref cuts } => match condition.intervals[index] {
+                Interval::ANY => Test::Any,
+                Interval::ABSENT => Test::Among(vec![Reading::Absent]),
+                within => match Field::bounds(cuts, within) {
+                    [f32::NEG_INFINITY, f32::INFINITY] if !sense.optional => Test::Any,
+                    [low, f32::INFINITY] => Test::Between { low, high: f32::INFINITY },
+                    [low, below] => Test::Between { low, high: below.next_down() },
+                },
+            },
             Field::Number { index, low, span } => match (condition.intervals[index], &sense.kind) {
                 (Interval::ANY, _) => Test::Any,
                 (Interval::ABSENT, _) => Test::Among(vec![Reading::Absent]),
@@ -147,6 +182,18 @@ impl Encoding {
             joins = single;
             match *field {
                 Field::Bits { start, width, .. } => shown += &bits[start as usize..(start + width) as usize],
+                Field::Ranked { index, ref cuts } => {
+                    shown += &match condition.intervals[index] {
+                        Interval::ANY => "#".to_owned(),
+                        Interval::ABSENT => "-".to_owned(),
+                        within => match Field::bounds(cuts, within) {
+                            [f32::NEG_INFINITY, f32::INFINITY] => "#".to_owned(),
+                            [f32::NEG_INFINITY, below] => format!("<{below}"),
+                            [low, f32::INFINITY] => format!(">={low}"),
+                            [low, below] => format!("[{low},{below})"),
+                        },
+                    }
+                }
                 Field::Number { index, low, span } => match condition.intervals[index] {
                     Interval::ANY => shown.push('#'),
                     Interval::ABSENT => shown.push('-'),

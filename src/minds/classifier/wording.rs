@@ -16,6 +16,8 @@ pub enum Reason {
     Lesson,
     /// No rule matched and none could be made, so it guessed.
     Clueless,
+    /// No rule matched a row of a table, so it answered the commonest class.
+    Usual,
 }
 
 /// Writes the summary, once the scores are in. `claim` leads up to the top score, if that won.
@@ -32,6 +34,13 @@ pub fn conclude(
         Reason::Roulette => (Basis::Chance, explored(role, why, choice, "by a draw weighted by score")),
         Reason::Lesson => (Basis::Lesson, followed(role, why, choice, advice)),
         Reason::Clueless => (Basis::Chance, no_matching_rule(role, choice)),
+        Reason::Usual => (
+            Basis::Plan,
+            format!(
+                "No rule matches, so it answers the commonest class in training: {}.",
+                name(role, choice)
+            ),
+        ),
     };
 }
 
@@ -58,6 +67,7 @@ pub fn link_up(
         Reason::Random | Reason::Roulette => ["exploring".into(), format!("{action}, by chance")],
         Reason::Lesson => ["a lesson fits".into(), action.clone()],
         Reason::Clueless => ["no rule fits".into(), format!("{action}, by chance")],
+        Reason::Usual => ["no rule fits".into(), format!("{action}, the commonest")],
     };
     why.chain.extend(steps);
 }

@@ -11,7 +11,8 @@ use super::spaces::{Brigade, Rates};
 use super::sparse::{Limits, List};
 use super::tree::Tree;
 use super::{Ground, Pupil};
-use crate::engine::{By, Choice, Error, Mode, Result, Role, Seat};
+use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat};
+use crate::questions::Examples;
 
 /// What a tick earns. A person's ticks are slow, so the rules can keep up with each.
 const EARNED_FROM_A_PROGRAM: i64 = 4;
@@ -90,9 +91,32 @@ impl Pupil {
             self.experience.pause();
             return self.end_demonstration();
         }
+        if let Some(answer) = seat.answer.filter(|_| seat.by == By::Mind) {
+            return self.study(answer);
+        }
         let situation = Situation::of(&self.role, &self.thinking.codes);
         self.experience.learn(&self.role, situation, seat.action.choice, seat.outcome);
         if seat.by == By::Mind { self.learn_unsupervised(seat) } else { self.watch(seat) }
+    }
+
+    /// Keeps each example of a table once. The rules are made afresh whenever the examples have doubled, and after the last.
+    fn study(&mut self, answer: Answer) {
+        let wanted = answer.examples.min(self.params.memory as usize);
+        if self.lesson.decisions() >= wanted {
+            return;
+        }
+        let mentor = self.params.mentor;
+        if self.lesson.demonstrations.is_empty() {
+            self.lesson.begin(mentor, None);
+        }
+        self.foreseen.push((self.thinking.choice == answer.choice).into());
+        self.lesson
+            .add(Example { codes: &self.thinking.codes, choice: answer.choice, corrects: false }, wanted);
+        self.familiar.note(&self.role, &self.thinking.codes);
+        self.progress.shown[answer.choice.index()] = true;
+        if self.lesson.decisions().is_power_of_two() || self.lesson.decisions() == wanted {
+            self.refit(mentor);
+        }
     }
 
     fn learn_unsupervised(&mut self, seat: &mut Seat) {
@@ -185,29 +209,33 @@ impl Pupil {
         let senses = self.role.senses.len();
         let most = self.params.most_rules as usize;
         let mut lags = Vec::new();
-        self.models[mentor as usize] = match self.params.method {
-            Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
-            Method::Sparse => {
-                let shown: Vec<Vec<_>> =
-                    self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
-                let list;
-                (list, lags) =
-                    List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
-                Model::Sparse(list)
-            }
-            Method::Spaces => {
-                let mut spaces = super::spaces::Spaces::default();
-                let mut seen = Default::default();
-                for shown in self.lesson.by(mentor) {
-                    for example in shown.examples(senses) {
-                        self.layout.observe(example.codes, &mut seen);
-                        spaces.record(&self.layout, &seen, example.choice, most);
-                    }
-                    spaces.pause();
+        self.models[mentor as usize] =
+            match self.params.method {
+                Method::Tree if role.extensions.get::<Examples>().is_some() => Model::Tree(
+                    Tree::grow_binary(role, self.lesson.examples(mentor).collect(), most.saturating_sub(1)),
+                ),
+                Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
+                Method::Sparse => {
+                    let shown: Vec<Vec<_>> =
+                        self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
+                    let list;
+                    (list, lags) =
+                        List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
+                    Model::Sparse(list)
                 }
-                Model::Spaces(spaces)
-            }
-        };
+                Method::Spaces => {
+                    let mut spaces = super::spaces::Spaces::default();
+                    let mut seen = Default::default();
+                    for shown in self.lesson.by(mentor) {
+                        for example in shown.examples(senses) {
+                            self.layout.observe(example.codes, &mut seen);
+                            spaces.record(&self.layout, &seen, example.choice, most);
+                        }
+                        spaces.pause();
+                    }
+                    Model::Spaces(spaces)
+                }
+            };
         let own = self.lesson.demonstrations.iter_mut().filter(|shown| shown.mentor == mentor);
         own.enumerate().for_each(|(index, shown)| shown.lag = lags.get(index).copied().unwrap_or(0));
         self.progress.unread[mentor as usize] = 0;

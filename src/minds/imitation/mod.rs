@@ -33,7 +33,7 @@ use crate::engine::{
     Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role, RuleEdit,
     RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Window, capabilities,
 };
-use crate::questions::{HelpWanted, MayWantHelp, TicksOf};
+use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, TicksOf};
 
 params! {
     struct PupilParams {
@@ -274,6 +274,7 @@ impl Mind for Pupil {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|MayWantHelp| Some(self.params.ask && !self.progress.was_strange));
+        query.answer(|IsRuleList| Some(self.params.method != Method::Spaces));
         query.answer(|HelpWanted(senses)| self.question(senses));
         query.answer(|TicksOf(demonstration)| self.ticks_of(*demonstration));
     }

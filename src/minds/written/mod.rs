@@ -1,5 +1,6 @@
 //! Rules that someone wrote down, as in appendix A of Abdul Karim (2009): the first that fits decides.
 
+pub mod model;
 mod parse;
 
 use std::collections::BTreeMap;
@@ -10,10 +11,10 @@ pub use parse::conditions;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{
-    Choice, Error, Excerpt, Kind, Mind, Payload, Prose, Query, Result, Role, RuleId, RuleRow, RuleTable,
-    Rules, Seat, Section, Senses, Shape, Standing, Storage, Stored, Test, capabilities,
+    Choice, Error, Excerpt, Kind, Mind, Payload, Prose, Query, Reading, Result, Role, RuleId, RuleRow,
+    RuleTable, Rules, Seat, Section, Senses, Shape, Standing, Storage, Stored, Test, capabilities,
 };
-use crate::questions::Reloaded;
+use crate::questions::{IsRuleList, Reloaded};
 
 pub const KIND: Kind = Kind::new("written-rules", 1);
 
@@ -30,10 +31,16 @@ pub struct Text {
 /// The rules of each role that a mind file has any for.
 pub struct Plan(BTreeMap<String, Text>);
 
+/// What the rules were read from.
+enum Origin {
+    Text(Text),
+    Model(model::Model),
+}
+
 #[derive(Clone)]
 struct Written {
     role: Arc<Role>,
-    text: Arc<Text>,
+    origin: Arc<Origin>,
     rules: Arc<[Rule]>,
 }
 
@@ -80,7 +87,11 @@ pub fn build(role: &Role, text: Text) -> Result<Box<dyn Mind>> {
     if rules.last().is_none_or(|last| !last.tests.is_empty()) {
         return Err(Error::new("the last rule must be `else ACTION`, for when no other fits").in_file(name));
     }
-    Ok(Box::new(Written { role: Arc::new(role.clone()), text: Arc::new(text), rules: rules.into() }))
+    Ok(Box::new(Written {
+        role: Arc::new(role.clone()),
+        origin: Arc::new(Origin::Text(text)),
+        rules: rules.into(),
+    }))
 }
 
 pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
@@ -89,14 +100,14 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 
 impl Rule {
     #[inline]
-    fn fits(&self, senses: &Senses) -> bool {
-        self.tests.iter().all(|(sense, test)| senses.readings.get(*sense).is_some_and(|&it| test.passes(it)))
+    fn fits(&self, readings: &[Reading]) -> bool {
+        self.tests.iter().all(|(sense, test)| readings.get(*sense).is_some_and(|&it| test.passes(it)))
     }
 }
 
 impl Written {
     fn first_fit(&self, senses: &Senses) -> usize {
-        self.rules.iter().position(|rule| rule.fits(senses)).unwrap_or(0)
+        self.rules.iter().position(|rule| rule.fits(&senses.readings)).unwrap_or(0)
     }
 
     fn rows(&self, standing: impl Fn(usize) -> Standing) -> Vec<RuleRow> {
@@ -135,7 +146,7 @@ impl Mind for Written {
             format!("It tries its rules from the top, and the first to fit is `{}`.", rule.text),
         );
         if seat.depth == crate::engine::Depth::Mind {
-            let standing = |index: usize| match self.rules[index].fits(senses) {
+            let standing = |index: usize| match self.rules[index].fits(&senses.readings) {
                 _ if index == first => Standing::Acting,
                 true => Standing::Matched,
                 false => Standing::Idle,
@@ -150,6 +161,7 @@ impl Mind for Written {
     }
 
     fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|IsRuleList| Some(true));
         query.answer(|Reloaded(read)| self.reloaded(read).transpose());
     }
 }
@@ -162,14 +174,18 @@ impl Rules for Written {
 
 impl Storage for Written {
     fn store(&self) -> Result<Stored> {
-        KIND.store(&*self.text)
+        match &*self.origin {
+            Origin::Text(text) => KIND.store(text),
+            Origin::Model(model) => model::KIND.store(model),
+        }
     }
 }
 
 impl Written {
     fn reloaded(&self, read: &dyn Fn(&str) -> Result<String>) -> Result<Option<Box<dyn Mind>>> {
         let again = |path: &String| build(&self.role, Text { path: Some(path.clone()), rules: read(path)? });
-        self.text.path.as_ref().map(again).transpose()
+        let Origin::Text(text) = &*self.origin else { return Ok(None) };
+        text.path.as_ref().map(again).transpose()
     }
 }
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::GridWorld;
 use crate::engine::params::Values;
+use crate::questions::Tuning;
 
 impl GridWorld {
     pub(super) fn tuning(&self) -> BTreeMap<String, Values> {
@@ -30,11 +31,6 @@ impl GridWorld {
             ("wildcards", "0.1".to_owned()),
             ("population", "10000".to_owned()),
         ];
-        let values = |pairs: &[(&str, String)]| {
-            pairs.iter().map(|(key, it)| ((*key).to_owned(), it.clone())).collect()
-        };
-        [("q-learning", values(&table)), ("xcs", values(&xcs))]
-            .map(|(mind, values)| (mind.to_owned(), values))
-            .into()
+        [("q-learning", &table[..]), ("xcs", &xcs)].map(Tuning::of).into()
     }
 }

@@ -5,6 +5,7 @@ use super::super::wording::Reason;
 use super::System;
 use super::params::Selection;
 use crate::engine::{Mode, Stream};
+use crate::questions::Examples;
 
 pub struct Selected {
     pub action: u16,
@@ -33,9 +34,12 @@ impl System {
         };
         match action {
             Some(action) => Selected { action, reason },
-            None => {
-                Selected { action: stream.below(scores.actions().len()) as u16, reason: Reason::Clueless }
-            }
+            None => match self.encoding.role.extensions.get::<Examples>() {
+                Some(examples) => Selected { action: scores.best_of(examples.usual), reason: Reason::Usual },
+                None => {
+                    Selected { action: stream.below(scores.actions().len()) as u16, reason: Reason::Clueless }
+                }
+            },
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Quinlan's (1986) ID3: split on the sense that tells most about the choice, until none tells anything.
 //! Numbers fall into even bins, and absence is a value.
 
+mod binary;
+
 use std::sync::Arc;
+
+use binary::Split;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +23,9 @@ struct Node {
     sense: usize,
     /// The node for each value of the sense that was seen here. A leaf has none.
     branches: Vec<(u8, usize)>,
+    /// In a tree for a table, the values are 1 for the codes that this takes, and 0 for the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    split: Option<Split>,
 }
 
 /// The root is first, and every node comes after its parent.
@@ -60,7 +67,8 @@ impl Tree {
         let mut waiting =
             std::collections::VecDeque::from_iter(Some(&mut examples[..]).filter(|it| !it.is_empty()));
         while let Some(here) = waiting.pop_front() {
-            let mut node = Node { counts: vec![0.0; role.actions.len()], sense: 0, branches: Vec::new() };
+            let mut node =
+                Node { counts: vec![0.0; role.actions.len()], sense: 0, branches: Vec::new(), split: None };
             here.iter().for_each(|example| node.counts[example.choice.index()] += 1.0);
             if let Some(sense) = most_telling(role, here, &node.counts) {
                 let value =
@@ -81,7 +89,8 @@ impl Tree {
     pub fn find(&self, role: &Role, codes: &[u8]) -> Option<(u64, &[f32])> {
         let next = |&index: &usize| {
             let node = &self.0[index];
-            let value = code::bin(role.senses.get(node.sense)?, codes[node.sense], BINS);
+            let bin = code::bin(role.senses.get(node.sense)?, codes[node.sense], BINS);
+            let value = node.split.map_or(bin, |split| split.takes(codes[node.sense]).into());
             node.branches.iter().find(|(known, _)| *known == value).map(|(_, next)| *next)
         };
         let index = std::iter::successors(self.0.first().map(|_| 0), next).last()?;
@@ -108,6 +117,9 @@ impl Tree {
         let test = |(parent, value): (usize, u8)| {
             let index = self.0[parent].sense;
             let sense = &role.senses[self.0[parent].sense];
+            if let Some(split) = self.0[parent].split {
+                return (index, split.test(sense, value == 1));
+            }
             let mut codes = (0..=code::HIGHEST).filter(|&it| code::bin(sense, it, BINS) == value);
             let low = codes.next().unwrap_or(value);
             (index, code::test(sense, low, codes.next_back().unwrap_or(low)))

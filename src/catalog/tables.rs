@@ -1,0 +1,106 @@
+//! Tables of examples as runs, and the files of the models that are made from them.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{MindSource, Run, Source};
+use crate::engine::{Error, Excerpt, Params, Result, Setting, Simulation, World};
+use crate::minds::written::model::{self, Model};
+use crate::questions::Tuning;
+use crate::store::{Breakpoint, Brief, Format, Length, MODEL_HEADING};
+use crate::worlds::table::{Columns, Data, Sheet, Split, Table, TableParams};
+
+const USUAL_MIND: &str = "xcs";
+
+impl Source {
+    pub fn as_table(&self, columns: &Columns) -> Result<Arc<Data>> {
+        Ok(Arc::new(self.read_table(|text| Data::read(text, columns))?))
+    }
+
+    /// Names the file in the errors and the warnings of a reader.
+    pub fn read_table(&self, read: impl FnOnce(&str) -> Result<(Data, Vec<Error>)>) -> Result<Data> {
+        if self.format.is_some() {
+            return Err(self.is_not("a table as CSV"));
+        }
+        let (data, warnings) = read(&self.text).map_err(|error| self.locate(error))?;
+        warnings.into_iter().for_each(|warning| log::warn!("{}", self.locate(warning)));
+        Ok(data)
+    }
+
+    /// The fold that is held out is the one that `animat classify` holds out with the same seed.
+    pub(super) fn open_table(&self, data: Arc<Data>, seed: Option<u64>, settings: &[Setting]) -> Result<Run> {
+        let seed = seed.unwrap_or(0);
+        let mut params = TableParams::default();
+        Setting::apply_all(settings, |name, value| params.set(name, value))?;
+        params.check(&data)?;
+        let mut splits = data.splits(params.folds as usize, &mut Simulation::world_stream(seed));
+        let split = params.fold.checked_sub(1).and_then(|fold| splits.nth(fold as usize));
+        let split = split.unwrap_or_else(|| data.everything());
+        self.table_run(data, split, params, seed)
+    }
+
+    pub fn table_run(&self, data: Arc<Data>, split: Split, params: TableParams, seed: u64) -> Result<Run> {
+        let about = format!("A table of {} rows, to be told apart by `{}`", data.rows(), data.target);
+        let mut stream = Simulation::world_stream(seed);
+        let table = Table::new(data, split, params, &mut stream);
+        let length = Length::Episodes(table.length());
+        let world: Box<dyn World> = Box::new(table);
+        let tuned = world.ask(&Tuning).unwrap_or_default();
+        let groups = MindSource::find(&self.registry, USUAL_MIND)?.groups(&world.roles()[0], 0..1, &tuned)?;
+        let breakpoints = vec![Breakpoint { expression: "metric.mistake".into(), enabled: false }];
+        Ok(Run {
+            brief: Brief { name: self.name.clone(), about, length, tuned, breakpoints, watches: Vec::new() },
+            sim: Simulation::new(world, groups, stream, seed)?,
+            registry: self.registry.clone(),
+        })
+    }
+
+    /// A file that could not be read as something else may be a table of examples. The error then offers both.
+    pub(super) fn or_a_table(&self, other: &str, error: Error) -> Error {
+        let Some((names, rows)) = Sheet::outline(&self.text) else { return error };
+        let last = names.iter().rfind(|name| !name.is_empty()).map_or("COLUMN", String::as_str);
+        let advice = format!("name the column to predict, as in `--target {last:?}`");
+        // A cognitive map has a row for each column.
+        if rows.abs_diff(names.len()) <= 2 {
+            return error.followed_by(&format!(". If this is a table of examples instead, {advice}"));
+        }
+        Error::new(format!(
+            "this looks like a table of {rows} rows and {} columns. To classify its rows with `open`, `run` or \
+             `classify`, {advice}. {other}",
+            names.len()
+        ))
+    }
+
+    /// `None` if it is no file of a model.
+    pub fn as_model(&self) -> Option<Result<Model>> {
+        #[derive(Deserialize)]
+        struct Header {
+            kind: String,
+        }
+        #[derive(Deserialize)]
+        struct File {
+            setup: Model,
+        }
+        let text = Excerpt::new(&self.text);
+        let is_model =
+            self.format == Some(Format::Mind) && text.parse::<Header>().ok()?.kind == model::KIND.name;
+        is_model.then(|| text.parse::<File>().map(|file| file.setup).map_err(|error| self.locate(error)))
+    }
+}
+
+impl Model {
+    /// The text of its mind file, with a rule on each line.
+    pub fn file(&self, about: &str) -> Result<String> {
+        let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
+        let setup = ron::ser::to_string_pretty(self, layout).map_err(Error::new)?.replace('\n', "\n    ");
+        let about = ron::to_string(about).map_err(Error::new)?;
+        let format = Format::Mind;
+        Ok(format!(
+            "{MODEL_HEADING}\n(\n    format: {:?},\n    version: {},\n    about: {about},\n    kind: {:?},\n    setup: {setup},\n)\n",
+            format.name(),
+            format.version(),
+            model::KIND.name
+        ))
+    }
+}
