@@ -29,7 +29,7 @@ struct StoredGrid {
 }
 
 /// It has no episode yet.
-fn unstarted(setup: Setup, origin: Origin<'_>) -> Result<GridWorld> {
+pub(super) fn unstarted(setup: Setup, origin: Origin<'_>) -> Result<GridWorld> {
     let (design, game) = Design::new(setup, origin).map_err(|error| origin.0.locate(error))?;
     let tiles = game.levels.iter().map(|level| level.tiles()).max().unwrap_or(0) as u32;
     let usual = GridParams::default();
