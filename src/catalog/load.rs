@@ -17,7 +17,7 @@ pub struct Options {
     pub seed: Option<u64>,
     pub frozen: bool,
     /// With these the file is read as a table of examples.
-    pub columns: Option<Columns>,
+    pub columns: Option<Box<Columns>>,
 }
 
 impl Options {

@@ -6,7 +6,7 @@ use super::options::{self, ColumnArgs, ForceArgs, Seed};
 use super::output::{self, table};
 use super::progress::{Interrupt, Progress};
 use crate::catalog::model::Model;
-use crate::catalog::table::{MOST_FOLDS, Sheet};
+use crate::catalog::table::{MOST_FOLDS, MOST_RULES, Sheet};
 use crate::catalog::{Options, Registry, Shelf, Source};
 use crate::engine::{Error, Result, counted, printable};
 use crate::lab::classify::{Findings, Judgement, Study, Wanted, judge_on, predict};
@@ -24,6 +24,9 @@ pub struct Args {
     /// Measure by so many stratified folds [default: 5]
     #[arg(long, value_name = "N", conflicts_with = "test", value_parser = clap::value_parser!(u32).range(2..=i64::from(MOST_FOLDS)))]
     folds: Option<u32>,
+    /// The most rules in the model [default: 30, or 3 for each class]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MOST_RULES)))]
+    rules: Option<u32>,
     /// Measure on the rows of this file instead
     #[arg(long, value_name = "FILE")]
     test: Option<PathBuf>,
@@ -74,7 +77,10 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
 }
 
 fn saved(source: &Source, model: Model, args: &Args) -> Result<Report> {
-    let learns = args.mind.is_some() || args.folds.is_some() || args.save.is_some() || !args.set.is_empty();
+    let learns = args.mind.is_some()
+        || args.folds.or(args.rules).is_some()
+        || args.save.is_some()
+        || !args.set.is_empty();
     if learns || args.columns.columns().is_some_and(|columns| columns.target != model.target) {
         let cause = format!(
             "this model of `{}` learns no more; it takes only --test, --predict and --json",
@@ -110,6 +116,7 @@ fn learn(source: &Source, args: &Args) -> Result<Report> {
     };
     let mut study = Study::new(source, source.as_table(&columns)?, &options)?;
     study.params.folds = args.folds.unwrap_or(study.params.folds);
+    study.params.rules = args.rules.unwrap_or(study.params.rules);
     let wanted = match args {
         Args { test: Some(_), .. } | Args { predict: Some(_), .. } => Wanted::Model,
         Args { json: true, save: None, .. } => Wanted::Judgement,

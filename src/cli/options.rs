@@ -102,7 +102,7 @@ impl WorldArgs {
             settings: settings(&self.set)?,
             seed: self.seed.map(Seed::number),
             frozen: self.frozen,
-            columns: self.columns.columns(),
+            columns: self.columns.columns().map(Box::new),
         })
     }
 

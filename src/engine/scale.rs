@@ -25,9 +25,11 @@ pub struct Cuts(Arc<[f32]>);
 /// The number with the fewest digits that is about halfway between two others: above `low`, and at most `high`.
 fn between(low: f32, high: f32) -> f32 {
     let middle = f64::from(low).midpoint(high.into());
-    let slack = (f64::from(high) - f64::from(low)) / 4.0;
-    let rounded = (0..9).filter_map(|digits| format!("{middle:.digits$e}").parse::<f64>().ok());
-    let mut near = rounded.filter(|cut| (cut - middle).abs() <= slack).map(|cut| cut as f32);
+    let gap = f64::from(high) - f64::from(low);
+    let coarsest = libm::exp10(libm::log10(gap).ceil());
+    let rounded =
+        [1.0, 0.1, 0.01].map(|share| share * coarsest).into_iter().map(|step| (middle / step).round() * step);
+    let mut near = rounded.filter(|cut| (cut - middle).abs() <= gap / 4.0).map(|cut| cut as f32 + 0.0);
     near.find(|&cut| low < cut && cut <= high).unwrap_or(high)
 }
 

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::classify::{Study, Wanted};
 use super::runner::{Runner, Tracing};
+use crate::catalog::table::Columns;
 use crate::catalog::{Options, Registry, Run, fcm, load};
 use crate::debug::{Order, Request, Workbench};
 use crate::engine::{Error, Place, Result, Setting};
@@ -72,6 +74,7 @@ pub const CASES: &[Case] = &[
     },
     Case { name: "fcm-batch", step: "map step", counts: "concepts", smaller: 20, prepare: dense_map },
     Case { name: "grid", step: "tick", counts: "tiles", smaller: 100, prepare: wandering },
+    Case { name: "classify", step: "row", counts: "rows", smaller: 5000, prepare: classifying },
     Case { name: "pacman", step: "tick", counts: "tiles", smaller: 200, prepare: playing },
     Case {
         name: "fuzzy-walker",
@@ -310,6 +313,24 @@ fn wandering(tiles: u64) -> Result<Work> {
             "on lava: reward -100, end", "on goal: reward 100, end"]))"#
     );
     Ok(ticking(in_memory(text)?, None))
+}
+
+/// Reads a table of 50 columns, of which three decide the class, and makes a model of it with XCS.
+fn classifying(rows: u64) -> Result<Work> {
+    let mut random = fastrand::Rng::with_seed(0);
+    let header: String = (0..50).map(|column| format!("c{column},")).collect();
+    let mut row = |_| {
+        let cells = [(); 50].map(|()| random.u32(..1000));
+        format!("{},{}\n", cells.map(|cell| cell.to_string()).join(","), cells[0] + cells[1] > 2 * cells[2])
+    };
+    let text = header + "kind\n" + &(0..rows).map(&mut row).collect::<String>();
+    let source = Registry::default().source("bench", text.into())?;
+    let columns = Columns { target: "kind".into(), ..Columns::default() };
+    Ok(Box::new(move || {
+        let options = Options::default();
+        let study = Study::new(&source, source.as_table(&columns)?, &options)?;
+        study.run(Wanted::Model, &|_| ControlFlow::Continue(())).map(|_| rows)
+    }))
 }
 
 /// A lattice of corridors, with the autopilot and four fuzzy ghosts.

@@ -7,19 +7,19 @@ use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     /// The exit status, the output and the errors. `extra` is for arguments that hold spaces.
-    fn call(&self, line: &str, extra: &[&str]) -> (i32, String, String) {
+    pub fn call(&self, line: &str, extra: &[&str]) -> (i32, String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_animat"));
         let done = command.current_dir(self.0.path()).args(line.split(' ')).args(extra).output().unwrap();
         let [out, errors] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -27,14 +27,14 @@ impl Folder {
     }
 
     #[track_caller]
-    fn out(&self, line: &str) -> String {
+    pub fn out(&self, line: &str) -> String {
         let (status, out, errors) = self.call(line, &[]);
         assert_eq!(status, 0, "{line}: {errors}");
         out
     }
 
     #[track_caller]
-    fn json(&self, line: &str) -> Value {
+    pub fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.out(&format!("{line} --json"))).unwrap()
     }
 

@@ -25,23 +25,27 @@ pub struct Tally {
     pub right: u32,
 }
 
-/// A reading that has this code.
-fn example(sense: &Sense, code: u8) -> Reading {
-    match &sense.scale {
+/// Whether a test passes the readings of each code.
+fn accepted(sense: &Sense, test: &Test) -> Vec<bool> {
+    let codes = 0..=code::highest(sense);
+    if let (Scale::Ranked(cuts), &Test::Between { low, high }) = (&sense.scale, test) {
+        let bins = cuts.bin(low) + 1..=cuts.bin(high) + 1;
+        return codes.map(|code| bins.contains(&code.into())).collect();
+    }
+    let example = |code: u8| match &sense.scale {
         Scale::Ranked(cuts) if code != ABSENT => {
             Reading::Number(cuts.start(usize::from(code) - 1).max(f32::MIN))
         }
         _ => code::reading(sense, code),
-    }
+    };
+    codes.map(|code| (code != ABSENT || sense.optional) && test.passes(example(code))).collect()
 }
 
 impl Clause {
     /// From a test for each sense. Those that accept anything are left out.
     pub fn all_of(role: &Role, tests: &[Test]) -> Vec<Self> {
         let clause = |(column, (sense, test)): (usize, (&Sense, &Test))| {
-            let passes = |code| (code != ABSENT || sense.optional) && test.passes(example(sense, code));
-            let accepts: Vec<bool> =
-                (*test != Test::Any).then(|| (0..=code::highest(sense)).map(passes).collect())?;
+            let accepts = (*test != Test::Any).then(|| accepted(sense, test))?;
             accepts[usize::from(!sense.optional)..].contains(&false).then_some(Self { column, accepts })
         };
         role.senses.iter().zip(tests).enumerate().filter_map(clause).collect()

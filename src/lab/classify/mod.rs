@@ -2,9 +2,11 @@
 //!
 //! A mind is trained on some rows as in any run. Its rules then become a [`Model`], and that alone predicts.
 
+mod bounds;
 mod clause;
 mod compaction;
 mod prediction;
+mod sample;
 #[cfg(test)]
 mod tests;
 
@@ -12,9 +14,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use clause::{Clause, Draft};
-use compaction::Sample;
 pub use prediction::{Judgement, judge_on, predict};
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use sample::Sample;
 
 use super::Pulse;
 use super::runner::{Runner, Stopped};
@@ -26,6 +28,9 @@ use crate::questions::IsRuleList;
 
 /// The progress of a fit is counted in this many parts.
 const PARTS: f64 = 1024.0;
+/// Bounds on the training rows that a fit shows, in all its passes.
+const FEWEST_SHOWN: usize = 400;
+const ENOUGH_SHOWN: usize = 100_000;
 
 /// A table, and how to learn from it.
 pub struct Study<'a> {
@@ -98,13 +103,20 @@ impl<'a> Study<'a> {
         Ok(Findings { judgement, model })
     }
 
+    /// Fewer than in a run. A mind need only find good conditions, since compaction values them on all the rows.
+    fn passes(&self, rows: usize) -> u32 {
+        let shown = (rows * self.data.classes.len()).clamp(FEWEST_SHOWN, ENOUGH_SHOWN);
+        if self.params.passes > 0 { self.params.passes } else { shown.div_ceil(rows).max(2) as u32 }
+    }
+
     fn fit(
         &self,
         training: Vec<usize>,
         pulse: impl FnMut(f64) -> std::ops::ControlFlow<()>,
     ) -> Result<Model> {
         let split = Split { training: training.clone(), held_out: Vec::new() };
-        let run = self.source.table_run(Arc::clone(&self.data), split, self.params.clone(), self.seed())?;
+        let params = TableParams { passes: self.passes(training.len()), ..self.params.clone() };
+        let run = self.source.table_run(Arc::clone(&self.data), split, params, self.seed())?;
         let Run { brief, mut sim, .. } = run.adjusted(self.options, &self.settings)?;
         let agent = sim.subject();
         let name = Arc::clone(&sim.group(agent).name);
@@ -129,7 +141,8 @@ impl<'a> Study<'a> {
             if let Some(weight) = table.weight {
                 table.rows.sort_by(|a, b| b.numbers[weight].total_cmp(&a.numbers[weight]));
             }
-            compaction::compact(&sample, table.rows.iter().map(|row| Clause::all_of(role, &row.tests)))
+            let population = table.rows.iter().map(|row| Clause::all_of(role, &row.tests));
+            compaction::compact(&sample, population, self.params.most_rules(&self.data))
         };
         if drafts.last().is_none_or(|last: &Draft| !last.clauses.is_empty()) {
             drafts.push(Draft { clauses: Vec::new(), class: self.data.commonest_class(&training).index() });

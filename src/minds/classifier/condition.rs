@@ -16,7 +16,7 @@ impl Interval {
 
     #[inline]
     pub fn holds(self, number: f32) -> bool {
-        self.low <= number && number <= self.high
+        (self.low <= number) & (number <= self.high)
     }
 
     /// Reaches a random way, up to `spread`, on each side of the number.
@@ -83,7 +83,8 @@ impl Condition {
 
     #[inline]
     pub fn holds_numbers(&self, numbers: &[f32]) -> bool {
-        self.intervals.iter().zip(numbers).all(|(interval, &number)| interval.holds(number))
+        // With no early exit it is compiled to vector instructions.
+        self.intervals.iter().zip(numbers).fold(true, |all, (interval, &number)| all & interval.holds(number))
     }
 
     /// Whether this matches all that `other` does, and more.

@@ -66,10 +66,12 @@ impl Field {
 
     /// The measurements whose ranks an interval holds: from the first number, and up to the second.
     fn bounds(cuts: &Cuts, within: Interval) -> [f32; 2] {
-        let before = |holds: &dyn Fn(f32) -> bool| {
-            (0..cuts.bins()).take_while(|&bin| holds(Self::rank(cuts, bin))).count()
+        // Rounding may put a guess one bin out.
+        let before = |end: f32, is_before: fn(&f32, &f32) -> bool| {
+            let guess = ((end * cuts.bins() as f32) as usize).saturating_sub(1);
+            (guess..cuts.bins()).find(|&bin| !is_before(&Self::rank(cuts, bin), &end)).unwrap_or(cuts.bins())
         };
-        [before(&|rank| rank < within.low), before(&|rank| rank <= within.high)].map(|bin| cuts.start(bin))
+        [before(within.low, f32::lt), before(within.high, f32::le)].map(|bin| cuts.start(bin))
     }
 
     fn scaled(low: f32, span: f32, reading: Reading) -> f32 {

@@ -6,9 +6,9 @@
 use super::condition::Condition;
 
 const WORDS: usize = 4;
-const BLOCK: usize = 64 * WORDS;
+pub const BLOCK: usize = 64 * WORDS;
 
-type Bitset = [u64; WORDS];
+pub type Bitset = [u64; WORDS];
 
 #[derive(Clone, Debug)]
 pub struct MatchIndex {
@@ -57,9 +57,9 @@ impl MatchIndex {
         self.live.as_flattened_mut()[slot / 64] &= !(1 << (slot % 64));
     }
 
-    /// Appends the matching slots, in rising order.
+    /// Appends the matching slots, in rising order. `narrow` may first strike some out of each block.
     #[inline]
-    pub fn find(&self, bits: u128, found: &mut Vec<u32>) {
+    pub fn find(&self, bits: u128, narrow: impl Fn(usize, &mut Bitset), found: &mut Vec<u32>) {
         let mut values = [0u8; 64];
         let mut rest = bits;
         for value in &mut values[..self.pairs] {
@@ -73,6 +73,7 @@ impl MatchIndex {
                 let set = &sets[usize::from(value & 3)];
                 matching = std::array::from_fn(|word| matching[word] & set[word]);
             }
+            narrow(base as usize / BLOCK, &mut matching);
             for mut word in matching {
                 while word != 0 {
                     found.push(base + word.trailing_zeros());

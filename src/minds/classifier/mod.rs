@@ -5,6 +5,7 @@
 //! [`acs2`] learns in another way, and shares only the scores, the mentor model and the wording.
 
 pub mod acs2;
+mod bands;
 mod condition;
 mod encoding;
 mod index;

@@ -6,6 +6,7 @@
 
 use hashbrown::HashTable;
 
+use super::bands::BandIndex;
 use super::condition::Condition;
 use super::index::MatchIndex;
 use super::input::Input;
@@ -83,6 +84,7 @@ pub struct Population {
     total: Share,
     copies: u64,
     index: MatchIndex,
+    bands: BandIndex,
     /// Slots by condition and action. It is never iterated, so its order decides nothing.
     twins: HashTable<u32>,
     valuation: Valuation,
@@ -101,6 +103,7 @@ impl Population {
             total: Share::default(),
             copies: 0,
             index: MatchIndex::new(width),
+            bands: BandIndex::default(),
             twins: HashTable::new(),
             valuation,
             reference_worth: 0.0,
@@ -158,10 +161,12 @@ impl Population {
     #[inline]
     pub fn find_matching(&self, input: &Input, found: &mut Vec<u32>) {
         found.clear();
-        self.index.find(input.bits, found);
-        if !input.numbers.is_empty() {
-            found.retain(|&slot| self.condition(slot).holds_numbers(&input.numbers));
+        if input.numbers.is_empty() {
+            return self.index.find(input.bits, |_, _| (), found);
         }
+        let narrow =
+            |block, matching: &mut _| self.bands.narrow(block, &input.numbers, &self.conditions, matching);
+        self.index.find(input.bits, narrow, found);
     }
 
     #[inline]
@@ -195,6 +200,7 @@ impl Population {
             entry.remove();
         }
         self.index.remove(slot as usize);
+        self.bands.remove(slot as usize, &self.conditions[slot as usize]);
         self.rules[slot as usize] = Rule::default();
     }
 
@@ -249,6 +255,7 @@ impl Population {
         }
         self.conditions[at].copy_from(condition);
         self.index.insert(at, condition);
+        self.bands.insert(at, condition);
         self.update(slot, |empty| *empty = rule);
         let rules = &self.rules;
         let conditions = &self.conditions;
@@ -290,6 +297,6 @@ impl Population {
     pub fn bytes(&self) -> usize {
         let intervals = self.conditions.first().map_or(0, |condition| size_of_val(&*condition.intervals));
         let slots = self.rules.len() * (size_of::<(Rule, Condition, Share)>() + intervals);
-        slots + self.twins.allocation_size() + self.index.bytes()
+        slots + self.twins.allocation_size() + self.index.bytes() + self.bands.bytes()
     }
 }

@@ -47,6 +47,24 @@ let mut stream = Simulation::world_stream(0);
     }
 
     #[test]
+    fn the_bands_find_just_the_rules_whose_intervals_hold(limit in 1u32..400, bins in 0u32..20, seed: u64) {
+        let mut population = Population::new(0, BY_FITNESS);
+        let mut stream = Simulation::world_stream(seed);
+        let mut found = Vec::new();
+        for _ in 0..500 {
+            let mut number = || [-1.0, 0.0, 1.0, stream.below(17) as f32 / 16.0, stream.unit()][stream.below(5)];
+            let input = Input { bits: 0, numbers: vec![number(), number(), number()] };
+            population.find_matching(&input, &mut found);
+            let holds = |&slot: &u32| population.condition(slot).holds_numbers(&input.numbers);
+            prop_assert_eq!(&found, &population.slots().filter(holds).collect::<Vec<_>>());
+            let mut condition = Condition::default();
+            condition.cover(&input, 0, Generality { wildcards: 0.4, spread: 0.6, bins }, &mut stream);
+            population.add(&condition, rule());
+            population.trim(limit, &mut stream);
+        }
+    }
+
+    #[test]
     fn more_general_means_matching_a_proper_superset(a in "[01#]{4}", b in "[01#]{4}") {
         let inputs = || (0..16).map(|bits| format!("{bits:04b}"));
         let contains = inputs().all(|bits| matches(&a, &bits) || !matches(&b, &bits));

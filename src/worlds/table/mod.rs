@@ -31,6 +31,7 @@ use crate::questions::{Counters, Execution, Gravity, SharedMemory, Tuning};
 
 const REWARD: f32 = 1000.0;
 pub const MOST_FOLDS: u32 = 1000;
+pub const MOST_RULES: u32 = 1000;
 
 params! {
     pub struct TableParams {
@@ -40,6 +41,8 @@ params! {
         fold: u32 = 1, 0..=MOST_FOLDS;
         /// How often a run goes through the rows. With 0 that follows from the size of the table.
         passes: u32 = 0, 0..=1_000_000;
+/// The most rules in a model. With 0 it is 30, or 3 for each class if that is more.
+rules: u32 = 0, 0..=MOST_RULES;
     }
 }
 
@@ -92,6 +95,11 @@ pub struct Table {
 }
 
 impl TableParams {
+    /// Counting the last, which has no conditions.
+    pub fn most_rules(&self, data: &Data) -> usize {
+        if self.rules > 0 { self.rules as usize } else { (3 * data.classes.len()).max(30) }
+    }
+
     pub fn check(&self, data: &Data) -> Result<()> {
         let Self { folds, fold, .. } = *self;
         let rows = data.rows();

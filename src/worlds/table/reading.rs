@@ -130,7 +130,7 @@ impl Survey {
 
     fn same_but_for_case(&self) -> Option<[String; 2]> {
         let mut categories = self.categories();
-        categories.sort_by_key(|category| category.to_lowercase());
+        categories.sort_by_cached_key(|category| category.to_lowercase());
         let pair = categories.windows(2).find(|pair| pair[0].to_lowercase() == pair[1].to_lowercase())?;
         Some([pair[0].clone(), pair[1].clone()])
     }
@@ -266,7 +266,7 @@ impl Data {
             let is_numeric = survey.is_numeric() && !categories.contains(&column) && column != target;
             let holds = if is_numeric { Holds::Numbers } else { Holds::Categories };
             let is_padding = survey.present == 0 && table.sheet.names[column].is_empty();
-            let twins = survey.same_but_for_case().filter(|_| !is_numeric);
+            let twins = if is_numeric { None } else { survey.same_but_for_case() };
             match survey.flaw(&table.sheet.names[column], holds).filter(|_| column != target) {
                 Some(_) if is_padding || table.surveys[target].present == 0 => {}
                 Some(flaw) => table.warn(format!("`{name}` is left out, since {flaw}")),

@@ -8,32 +8,31 @@ use crate::questions::Tuning;
 
 /// The columns that a new rule tests, on average.
 const TESTED: f32 = 2.0;
+/// The training rows that a run shows for each class, in all its passes. XCS tries one class on each showing.
+const SHOWN: usize = 20_000;
 
 impl Table {
-    /// Enough for each class to be tried on each column many times.
     pub(super) fn usual_passes(&self) -> u64 {
-        let rows = 300 * self.data.classes.len() * self.data.columns.len().isqrt().max(2);
-        rows.div_ceil(self.split.training.len()).max(2) as u64
+        (SHOWN * self.data.classes.len()).div_ceil(self.split.training.len()).max(2) as u64
     }
 
     pub(super) fn tuning(&self) -> BTreeMap<String, Values> {
         let columns = self.data.columns.len() as f32;
-        let population = (50 * self.data.classes.len() * self.data.columns.len().isqrt().max(2)).min(20_000);
+        let population = (60 * self.data.classes.len() * self.data.columns.len().isqrt()).clamp(1000, 20_000);
         let xcs = [
             ("population", population.to_string()),
             ("wildcards", format!("{:.4}", (1.0 - TESTED / columns).max(0.5))),
-            ("spread", "0.7".to_owned()),
+            ("spread", "0.5".to_owned()),
             ("mutation_rate", format!("{:.4}", (0.5 / columns).min(0.1))),
             ("ga_interval", "12".to_owned()),
             ("tournament", "0.4".to_owned()),
             ("crossover", "uniform".to_owned()),
-            ("tolerance", "10".to_owned()),
-            ("learning_rate", "0.1".to_owned()),
+            ("tolerance", "50".to_owned()),
             ("specify", "0".to_owned()),
         ];
         let pupil = [
             ("memory", self.split.training.len().clamp(100_000, 10_000_000).to_string()),
-            ("most_rules", "30".to_owned()),
+            ("most_rules", self.params.most_rules(&self.data).to_string()),
             ("reaction", "0".to_owned()),
         ];
         [("xcs", &xcs[..]), ("sparse-rules", &pupil), ("decision-tree", &pupil)].map(Tuning::of).into()
