@@ -88,6 +88,9 @@ impl Test {
             }
             &Self::Between { low, high } => match (low.is_finite(), high.is_finite()) {
                 (true, true) => format!("{subject} is {} to {}", number(low), number(high)),
+                (true, false) if sense.scale != Scale::Even => {
+                    format!("{subject} is at least {}", number(low))
+                }
                 (true, false) => format!("{subject} is over {}", number(low)),
                 (false, true) => format!("{subject} is under {}", number(high)),
                 (false, false) => sense.presence(true),

@@ -7,6 +7,7 @@
 use super::condition::{Condition, Interval};
 use super::input::{Input, low_bits};
 use crate::engine::{Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure};
+use crate::questions::Examples;
 
 /// The bits that a memory register may take, at the end of the senses' own.
 pub const MOST_MEMORY: u32 = 4;
@@ -72,6 +73,22 @@ impl Field {
             (guess..cuts.bins()).find(|&bin| !is_before(&Self::rank(cuts, bin), &end)).unwrap_or(cuts.bins())
         };
         [before(within.low, f32::lt), before(within.high, f32::le)].map(|bin| cuts.start(bin))
+    }
+
+    /// What an interval stands for.
+    fn ends(&self, within: Interval) -> [f32; 2] {
+        match self {
+            Self::Number { low, span, .. } => [within.low, within.high].map(|end| low + end * span),
+            Self::Ranked { cuts, .. } => Self::bounds(cuts, within),
+            Self::Bits { .. } => [within.low, within.high],
+        }
+    }
+
+    /// The whole number that some bits stand for, if the sense is one.
+    fn whole(sense: &Sense, patterns: &[u128], bits: u128) -> Option<String> {
+        let number = || patterns.iter().position(|&pattern| pattern == bits);
+        (sense.scale == Scale::Whole)
+            .then(|| number().map_or_else(|| "-".to_owned(), |number| number.to_string()))
     }
 
     fn scaled(low: f32, span: f32, reading: Reading) -> f32 {
@@ -174,47 +191,73 @@ impl Encoding {
     /// The condition with a space between senses. Runs of one-bit senses stay together.
     pub fn show(&self, condition: &Condition) -> String {
         let bits = condition.ternary(self.width);
-        let mut shown = String::new();
-        let mut joins = false;
-        for field in &self.fields {
-            let single = matches!(field, Field::Bits { width: 1, .. });
-            if !(shown.is_empty() || single && joins) {
-                shown.push(' ');
-            }
-            joins = single;
-            match *field {
-                Field::Bits { start, width, .. } => shown += &bits[start as usize..(start + width) as usize],
-                Field::Ranked { index, ref cuts } => {
-                    shown += &match condition.intervals[index] {
-                        Interval::ANY => "#".to_owned(),
-                        Interval::ABSENT => "-".to_owned(),
-                        within => match Field::bounds(cuts, within) {
-                            [f32::NEG_INFINITY, f32::INFINITY] => "#".to_owned(),
-                            [f32::NEG_INFINITY, below] => format!("<{below}"),
-                            [low, f32::INFINITY] => format!(">={low}"),
-                            [low, below] => format!("[{low},{below})"),
-                        },
-                    }
-                }
-                Field::Number { index, low, span } => match condition.intervals[index] {
-                    Interval::ANY => shown.push('#'),
-                    Interval::ABSENT => shown.push('-'),
-                    within => {
-                        let [from, to] =
-                            [within.low, within.high].map(|end| figure((low + end * span).into()));
-                        shown += &format!("[{from},{to}]");
-                    }
-                },
-            }
-        }
+        let mut shown =
+            if self.is_a_table() { self.show_tested(condition) } else { self.show_fields(condition, &bits) };
         if self.width > self.sense_width {
             shown += &format!("|{}", &bits[self.sense_width as usize..]);
         }
         shown
     }
 
+    fn is_a_table(&self) -> bool {
+        self.role.extensions.get::<Examples>().is_some()
+    }
+
+    /// A rule tests few of a table's columns, so it is shown as just those, by name.
+    fn show_tested(&self, condition: &Condition) -> String {
+        let show = |(test, sense): (Test, &Sense)| {
+            let name = &sense.name;
+            let Test::Between { low, high } = test else { return test.in_words(sense) };
+            Some(match (low.is_finite(), high.is_finite()) {
+                (true, true) => format!("{low} <= {name} < {}", high.next_up()),
+                (true, false) => format!("{name} >= {low}"),
+                (false, true) => format!("{name} < {}", high.next_up()),
+                (false, false) => format!("{name} is known"),
+            })
+        };
+        let tested: Vec<String> =
+            self.tests(condition).into_iter().zip(&self.role.senses).filter_map(show).collect();
+        if tested.is_empty() { "anything".to_owned() } else { tested.join(", ") }
+    }
+
+    fn show_fields(&self, condition: &Condition, bits: &str) -> String {
+        let mut shown = String::new();
+        let mut joins = false;
+        for (field, sense) in self.fields.iter().zip(&self.role.senses) {
+            let single = matches!(field, Field::Bits { width: 1, .. });
+            if !(shown.is_empty() || single && joins) {
+                shown.push(' ');
+            }
+            joins = single;
+            match *field {
+                Field::Bits { start, width, ref patterns } => {
+                    let own = &bits[start as usize..(start + width) as usize];
+                    let value = condition.value & (low_bits(width) << start);
+                    match Field::whole(sense, patterns, value).filter(|_| !own.contains('#')) {
+                        Some(plain) => shown += &format!("{plain:<0$}", own.len()),
+                        None => shown += own,
+                    }
+                }
+                Field::Ranked { index, .. } | Field::Number { index, .. } => {
+                    shown += &match (condition.intervals[index], field) {
+                        (Interval::ANY, _) => "#".to_owned(),
+                        (Interval::ABSENT, _) => "-".to_owned(),
+                        (within, _) => {
+                            let [from, to] = field.ends(within).map(|end| figure(end.into()));
+                            format!("[{from},{to}]")
+                        }
+                    }
+                }
+            }
+        }
+        shown
+    }
+
     /// A heading for each part of what [`show`](Self::show) gives. Over a run of one-bit senses, each has a sign.
     pub fn headings(&self) -> Vec<String> {
+        if self.is_a_table() {
+            return Vec::new();
+        }
         let senses: Vec<(&Field, &Sense)> = self.fields.iter().zip(&self.role.senses).collect();
         let is_single = |field: &Field| matches!(field, Field::Bits { width: 1, .. });
         let heading = |run: &[(&Field, &Sense)]| match run {

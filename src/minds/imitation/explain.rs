@@ -9,6 +9,7 @@ use crate::engine::{
     Basis, Choice, Depth, Prose, RuleId, RuleRow, RuleTable, Section, Senses, Shape, Slider, Standing, Table,
     TableRow, Test, Why, counted, figure,
 };
+use crate::questions::Examples;
 
 /// The pane lists the rules that had a say, and this many others.
 const MOST_LISTED: usize = 60;
@@ -92,6 +93,8 @@ impl Pupil {
             false => "its mentor".to_owned(),
         };
         let lesson = told.as_ref().map_or(String::new(), |told| match told.conditions[..] {
+            [] if self.studies() => format!("since no other rule fits: {}", told.evidence()),
+            _ if self.studies() => format!("since {}: {}", told.reason(), told.evidence()),
             [] => format!("as {whose} did when no other rule fits: {}", told.evidence()),
             _ => format!("as {whose} did when {}: {}", told.reason(), told.evidence()),
         });
@@ -177,13 +180,20 @@ impl Pupil {
         Shape::Prose(Prose { rows, notes, slider: self.has_two_mentors().then_some(slider) })
     }
 
+    /// Whether its lesson is a table of examples.
+    pub(super) fn studies(&self) -> bool {
+        self.role.extensions.get::<Examples>().is_some()
+    }
+
     fn notes(&self, listed: usize) -> Vec<String> {
         let foreseen = self.foreseen.counts();
-        let mut notes = vec![format!(
-            "It foresaw {} of your last {}.",
-            foreseen.iter().sum::<u32>(),
-            counted(foreseen.len() as u64, "move")
-        )];
+        let right: u32 = foreseen.iter().sum();
+        let mut notes = vec![match self.studies() {
+            true => {
+                format!("It got {right} of its last {} right.", counted(foreseen.len() as u64, "new row"))
+            }
+            false => format!("It foresaw {right} of your last {}.", counted(foreseen.len() as u64, "move")),
+        }];
         let rules: usize = self.models.iter().map(Model::rules).sum();
         notes.extend((rules > listed).then(|| format!("These are {listed} of its {rules} rules.")));
         let lag = self.lesson.demonstrations.iter().rev().map(|shown| shown.lag).find(|&lag| lag > 0);

@@ -12,7 +12,6 @@ use super::sparse::{Limits, List};
 use super::tree::Tree;
 use super::{Ground, Pupil};
 use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat};
-use crate::questions::Examples;
 
 /// What a tick earns. A person's ticks are slow, so the rules can keep up with each.
 const EARNED_FROM_A_PROGRAM: i64 = 4;
@@ -209,33 +208,33 @@ impl Pupil {
         let senses = self.role.senses.len();
         let most = self.params.most_rules as usize;
         let mut lags = Vec::new();
-        self.models[mentor as usize] =
-            match self.params.method {
-                Method::Tree if role.extensions.get::<Examples>().is_some() => Model::Tree(
-                    Tree::grow_binary(role, self.lesson.examples(mentor).collect(), most.saturating_sub(1)),
-                ),
-                Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
-                Method::Sparse => {
-                    let shown: Vec<Vec<_>> =
-                        self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
-                    let list;
-                    (list, lags) =
-                        List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
-                    Model::Sparse(list)
-                }
-                Method::Spaces => {
-                    let mut spaces = super::spaces::Spaces::default();
-                    let mut seen = Default::default();
-                    for shown in self.lesson.by(mentor) {
-                        for example in shown.examples(senses) {
-                            self.layout.observe(example.codes, &mut seen);
-                            spaces.record(&self.layout, &seen, example.choice, most);
-                        }
-                        spaces.pause();
+        self.models[mentor as usize] = match self.params.method {
+            Method::Tree if self.studies() => {
+                let examples = self.lesson.examples(mentor).collect();
+                Model::Tree(Tree::grow_binary(role, examples, most.saturating_sub(1)))
+            }
+            Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
+            Method::Sparse => {
+                let shown: Vec<Vec<_>> =
+                    self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
+                let list;
+                (list, lags) =
+                    List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
+                Model::Sparse(list)
+            }
+            Method::Spaces => {
+                let mut spaces = super::spaces::Spaces::default();
+                let mut seen = Default::default();
+                for shown in self.lesson.by(mentor) {
+                    for example in shown.examples(senses) {
+                        self.layout.observe(example.codes, &mut seen);
+                        spaces.record(&self.layout, &seen, example.choice, most);
                     }
-                    Model::Spaces(spaces)
+                    spaces.pause();
                 }
-            };
+                Model::Spaces(spaces)
+            }
+        };
         let own = self.lesson.demonstrations.iter_mut().filter(|shown| shown.mentor == mentor);
         own.enumerate().for_each(|(index, shown)| shown.lag = lags.get(index).copied().unwrap_or(0));
         self.progress.unread[mentor as usize] = 0;

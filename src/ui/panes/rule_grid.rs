@@ -37,7 +37,10 @@ pub struct Grid<'a> {
 
 /// A number in five columns or so, which keeps a space between it and the last.
 fn compact(number: f64) -> String {
-    Some(figure(number)).filter(|usual| usual.len() <= 5).unwrap_or_else(|| format!("{number:.0e}"))
+    let rounded =
+        (number.abs() >= 0.1).then(|| format!("{number:.0$}", if number.abs() < 9.99 { 2 } else { 0 }));
+    let short = [figure(number)].into_iter().chain(rounded).find(|text| text.len() <= 5);
+    short.unwrap_or_else(|| format!("{number:.0e}"))
 }
 
 fn is_error(table: &RuleTable, column: usize) -> bool {
@@ -81,18 +84,19 @@ impl<'a> Grid<'a> {
 
     /// A name over each part of the conditions, or else one for the whole.
     fn condition_heading(&self) -> String {
-        let parts: Vec<&str> =
-            self.table.rows.first().map(|row| row.condition.split(' ').collect()).unwrap_or_default();
-        if parts.len() != self.table.fields.len() {
+        let mut widths: Vec<usize> = Vec::new();
+        for part in self.table.rows.first().into_iter().flat_map(|row| row.condition.split(' ')) {
+            match widths.last_mut() {
+                Some(padded) if part.is_empty() => *padded += 1,
+                _ => widths.push(part.width()),
+            }
+        }
+        if widths.len() != self.table.fields.len() {
             return self.table.heading.to_owned();
         }
-        let names = self
-            .table
-            .fields
-            .iter()
-            .zip(parts)
-            .map(|(name, part)| pad(&name.chars().take(part.width()).collect::<String>(), part.width()));
-        names.collect::<Vec<_>>().join(" ")
+        let name =
+            |(name, width): (&String, usize)| pad(&name.chars().take(width).collect::<String>(), width);
+        self.table.fields.iter().zip(widths).map(name).collect::<Vec<_>>().join(" ")
     }
 
     pub fn header(&self, arrow: char) -> String {

@@ -70,6 +70,10 @@ fn the_tables_of_parameters() {
     let pasture = load("pasture", &Options::default()).unwrap().sim;
     let general =
         pasture.mind(pasture.subject()).params().into_iter().take_while(|param| param.name != "strategy");
+    let rooms = load("four-rooms", &Options::default()).unwrap().sim;
+    let mut unset = rooms.world().params();
+    unset[0].value = "by size".into();
+    check("docs/grids.md", "grid parameters", &table(unset));
     check("docs/worlds.md", "pasture parameters", &table(pasture.world().params()));
     check("docs/cognitive-maps.md", "parameters", &table(general.collect()));
     let pacman = load("pacman", &Options::default()).unwrap().sim;

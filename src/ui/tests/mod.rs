@@ -10,6 +10,7 @@ mod getting_about;
 mod glance;
 mod manual;
 mod maps;
+mod own_problems;
 mod pictures;
 mod screens;
 mod soak;

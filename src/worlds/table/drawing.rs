@@ -9,10 +9,10 @@ const WRONG: Look = Look::area("wrong", "××", Palette::Stone);
 /// The classes that the matrix has room for.
 const MOST_SHOWN: usize = 8;
 /// The tiles for the names of the rows, and for the whole width.
-const MARGIN: f32 = 12.0;
+const MARGIN: f32 = 10.0;
 const WIDTH: f32 = 38.0;
 const WIDEST_CELL: f32 = 9.0;
-const FIRST_ROW: f32 = 6.0;
+const FIRST_ROW: f32 = 5.0;
 
 fn write(scene: &mut Scene, row: f32, text: impl Into<String>, palette: Palette) {
     scene.write(Point::new(0.5, row + 0.5), text, palette);
@@ -84,16 +84,16 @@ impl Drawing for Table {
             Some(share) => format!("Held-out rows, pass {}: {:.0}% right", progress.passes, 100.0 * share),
             None => "No held-out row has been shown yet".to_owned(),
         };
-        write(&mut scene, FIRST_ROW - 3.0, heading, Palette::Highlight);
+        write(&mut scene, FIRST_ROW - 2.0, heading, Palette::Highlight);
         scene.height = self.draw_matrix(&mut scene, confusion) as i32;
         let training = self.split.training.len();
         let next = match progress.shown.checked_sub(training) {
-            Some(judged) => format!("held-out row {} of {}", judged + 1, self.split.held_out.len()),
-            None => format!("training row {} of {training}", progress.shown + 1),
+            Some(judged) => format!("held-out {} of {}", judged + 1, self.split.held_out.len()),
+            None => format!("row {} of {training}", progress.shown + 1),
         };
         let hidden = self.data.classes.len().saturating_sub(MOST_SHOWN);
         let more = if hidden > 0 { format!(" {hidden} more classes are not shown.") } else { String::new() };
-        scene.caption = Some(format!("Next is {next}, in pass {}.{more}", progress.passes + 1));
+        scene.caption = Some(format!("Next: {next}, pass {}.{more}", progress.passes + 1));
         scene
     }
 }

@@ -109,6 +109,17 @@ impl Tree {
         self.0.iter().filter(|node| !node.branches.is_empty()).map(|node| node.sense)
     }
 
+    /// Whether taking one branch of a node makes it needless to say that a branch of another was taken.
+    fn implies(&self, role: &Role, first: (usize, u8), second: (usize, u8)) -> bool {
+        let sense = self.0[first.0].sense;
+        let takes = |(node, branch): (usize, u8), code| {
+            self.0[node].split.map(|split| split.takes(code) == (branch == 1))
+        };
+        let mut codes = u8::from(!role.senses[sense].optional)..=code::highest(&role.senses[sense]);
+        sense == self.0[second.0].sense
+            && codes.all(|code| takes(first, code) == Some(false) || takes(second, code) == Some(true))
+    }
+
     pub fn told(&self, role: &Role, mut is_wanted: impl FnMut(u64) -> bool) -> Vec<Told> {
         let mut parents = vec![None; self.0.len()];
         for (index, node) in self.0.iter().enumerate() {
@@ -125,9 +136,13 @@ impl Tree {
             (index, code::test(sense, low, codes.next_back().unwrap_or(low)))
         };
         let tell = |(index, node): (usize, &Node)| {
-            let mut tests: Vec<_> =
-                std::iter::successors(parents[index], |(up, _)| parents[*up]).map(test).collect();
-            tests.reverse();
+            let mut path: Vec<(usize, u8)> = Vec::new();
+            for step in std::iter::successors(parents[index], |(up, _)| parents[*up]) {
+                if !path.iter().any(|&later| self.implies(role, later, step)) {
+                    path.push(step);
+                }
+            }
+            let tests: Vec<_> = path.into_iter().rev().map(test).collect();
             let choice = best(&node.counts);
             let examples = node.counts.iter().sum::<f32>();
             Told {

@@ -42,7 +42,10 @@ impl<'a> Survey<'a> {
         }
         let mind = self.view.sim.mind(self.view.focus);
         let score = |(tile, senses): &(Tile, Senses)| Some((*tile, mind.ask(&BestScore(senses.clone()))?));
-        Heat::new(self.places.iter().filter_map(score).collect())
+        // A colour would drown the things that lie on a tile.
+        let is_bare =
+            |(tile, _): &&(Tile, Senses)| self.view.sim.world().tile(*tile).texture != Texture::Landmark;
+        Heat::new(self.places.iter().filter(is_bare).filter_map(score).collect())
     }
 
     /// The other places where its senses could mean that it is.
