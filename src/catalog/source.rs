@@ -39,7 +39,10 @@ impl Registry {
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Source> {
-        let source = self.source(&path.display().to_string(), read_text(path)?.into())?;
+        let text = read_text(path)?;
+        // A comment in RON ends only at a line feed.
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+        let source = self.source(&path.display().to_string(), text.into())?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Source { name, path: Some(path.to_owned()), ..source })
     }

@@ -1,14 +1,16 @@
 //! Tables of examples as runs, and the files of the models that are made from them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{MindSource, Run, Source};
 use crate::engine::{Error, Excerpt, Params, Result, Setting, Simulation, World};
 use crate::minds::written::model::{self, Model};
 use crate::questions::Tuning;
-use crate::store::{Breakpoint, Brief, Format, Length, MODEL_HEADING};
+use crate::store::{Brief, Format, Length, MODEL_HEADING};
 use crate::worlds::table::{Columns, Data, Sheet, Split, Table, TableParams};
 
 const USUAL_MIND: &str = "xcs";
@@ -18,12 +20,17 @@ impl Source {
         Ok(Arc::new(self.read_table(|text| Data::read(text, columns))?))
     }
 
+    /// The text with each accented letter in one form, since systems differ in how they store those.
+    pub fn composed(&self) -> Cow<'_, str> {
+        if is_nfc(&self.text) { Cow::Borrowed(&self.text) } else { self.text.nfc().collect() }
+    }
+
     /// Names the file in the errors and the warnings of a reader.
     pub fn read_table(&self, read: impl FnOnce(&str) -> Result<(Data, Vec<Error>)>) -> Result<Data> {
         if self.format.is_some() {
             return Err(self.is_not("a table as CSV"));
         }
-        let (data, warnings) = read(&self.text).map_err(|error| self.locate(error))?;
+        let (data, warnings) = read(&self.composed()).map_err(|error| self.locate(error))?;
         warnings.into_iter().for_each(|warning| log::warn!("{}", self.locate(warning)));
         Ok(data)
     }
@@ -48,9 +55,15 @@ impl Source {
         let world: Box<dyn World> = Box::new(table);
         let tuned = world.ask(&Tuning).unwrap_or_default();
         let groups = MindSource::find(&self.registry, USUAL_MIND)?.groups(&world.roles()[0], 0..1, &tuned)?;
-        let breakpoints = vec![Breakpoint { expression: "metric.mistake".into(), enabled: false }];
         Ok(Run {
-            brief: Brief { name: self.name.clone(), about, length, tuned, breakpoints, watches: Vec::new() },
+            brief: Brief {
+                name: self.name.clone(),
+                about,
+                length,
+                tuned,
+                breakpoints: Vec::new(),
+                watches: Vec::new(),
+            },
             sim: Simulation::new(world, groups, stream, seed)?,
             registry: self.registry.clone(),
         })

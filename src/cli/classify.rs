@@ -97,6 +97,9 @@ fn saved(source: &Source, model: Model, args: &Args) -> Result<Report> {
 }
 
 fn learn(source: &Source, args: &Args) -> Result<Report> {
+    if source.format.is_some() {
+        return Err(source.is_not("a table as CSV, or a model that `classify --save` wrote"));
+    }
     let columns = args.columns.columns().ok_or_else(|| {
         let names = Sheet::outline(&source.text).map(|(names, _)| format!(", one of: {}", names.join(", ")));
         Error::new(format!("name the column to predict{}", names.unwrap_or_default())).in_flag("--target")
@@ -146,7 +149,10 @@ fn learn(source: &Source, args: &Args) -> Result<Report> {
 }
 
 fn percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+    share.map_or_else(
+        || "-".to_owned(),
+        |share| format!("{:.1}%", if share < 1.0 { (100.0 * share).min(99.9) } else { 100.0 }),
+    )
 }
 
 fn measures(Judgement { confusion, rules, .. }: &Judgement) -> String {
@@ -164,7 +170,7 @@ fn measures(Judgement { confusion, rules, .. }: &Judgement) -> String {
 
 fn matrix(Judgement { classes, confusion, .. }: &Judgement) -> String {
     let header =
-        ["taken for".to_owned()].into_iter().chain(classes.iter().cloned()).chain(["right".to_owned()]);
+        ["class \\ answer".to_owned()].into_iter().chain(classes.iter().cloned()).chain(["right".to_owned()]);
     let row = |(class, counts): (usize, &Vec<u32>)| {
         let counts = counts.iter().map(u32::to_string);
         [classes[class].clone()].into_iter().chain(counts).chain([percent(confusion.recall(class))]).collect()

@@ -28,6 +28,9 @@ pub struct Args {
     /// With --rules, print them as CSV
     #[arg(long, requires = "rules")]
     csv: bool,
+    /// Describe a world with this setting, such as world.level=2
+    #[arg(long, value_name = "KEY=VALUE", conflicts_with_all = ["source", "rules"])]
+    set: Vec<String>,
     /// Print the description as JSON
     #[arg(long)]
     json: bool,
@@ -73,7 +76,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         Some(Format::Trace) => trace(&source),
         None if catalog::looks_like_rules(&source.text) => mind(&source),
         _ if is_rule_base => rule_base(&source),
-        _ => world(&source),
+        _ => {
+            world(&source, &Options { settings: super::options::settings(&args.set)?, ..Options::default() })
+        }
     }?;
     if args.json { output::print_json(&description.json) } else { output::print(&description.text) }
 }
@@ -83,8 +88,8 @@ fn values(params: &[(String, Param)]) -> Map<String, Value> {
     params.iter().map(|(key, param)| (key.clone(), value(&param.value))).collect()
 }
 
-fn world(source: &Source) -> Result<Description> {
-    let run = Run::load(source, &Options::default())?;
+fn world(source: &Source, options: &Options) -> Result<Description> {
+    let run = Run::load(source, options)?;
     let sim = &run.sim;
     let brief = &run.brief;
     let locate = |text: &str, error| source.locate(Error::new(format!("in `{text}`: {error}")));
@@ -101,11 +106,11 @@ fn world(source: &Source) -> Result<Description> {
     let params = sim.keyed_params(sim.subject());
     let rows: Vec<_> = params.iter().map(|(key, param)| vec![key.clone(), param.value.clone()]).collect();
     let text = format!(
-        "{}\n{}\n{}\n{legend}\nParameters\n{}",
+        "{}\n{}\n{legend}\nParameters\n{}\n{}",
         summary::text(&run, None),
         printable(&brief.about),
-        notes.join("\n"),
-        table(&rows)
+        table(&rows),
+        notes.join("\n")
     );
     let mut json = serde_json::to_value(Summary::of(&run, None)?).map_err(Error::new)?;
     (json["about"], json["notes"], json["params"]) =

@@ -28,6 +28,15 @@ pub fn figures_apart(a: f64, b: f64) -> [String; 2] {
     [usual.clone()].into_iter().chain(finer).chain([exact]).find(|[a, b]| a != b).unwrap_or(usual)
 }
 
+/// With all its digits, and with an exponent in place of many zeros.
+pub fn in_full(number: f32) -> String {
+    if number == 0.0 || (1e-6..1e12).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -71,6 +71,21 @@ fn a_saved_model_predicts_as_it_did_when_new_and_is_left_unchanged() {
 }
 
 #[test]
+fn old_line_endings_and_decomposed_accents_change_nothing() {
+    let here = with_seedlings();
+    let rewrite = |file: &str, change: &dyn Fn(String) -> String| {
+        fs::write(here.path(file), change(fs::read_to_string(here.path(file)).unwrap())).unwrap();
+    };
+    here.out("new grid g.ron");
+    rewrite("t.csv", &|text| text.replace("rotted", "g\u{e2}t\u{e9}"));
+    let results = || [here.json("run g.ron --ticks 100"), here.json("classify t.csv --target outcome")];
+    let before = results();
+    rewrite("g.ron", &|text| text.replace('\n', "\r"));
+    rewrite("t.csv", &|text| text.replacen('\u{e9}', "e\u{301}", 5));
+    assert_eq!(results(), before);
+}
+
+#[test]
 fn the_limit_on_rules_holds_for_every_mind() {
     let here = with_seedlings();
     for mind in ["xcs", "sparse-rules", "decision-tree"] {

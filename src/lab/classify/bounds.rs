@@ -37,8 +37,15 @@ fn best_set(tallies: &[Tally], value: impl Fn(Tally, usize) -> f32) -> Option<Ch
         *sum = *sum + tallies[code];
         Some(*sum)
     });
-    let (last, tally) = sums.enumerate().max_by(|a, b| value(a.1, 1).total_cmp(&value(b.1, 1)))?;
-    Some(((0..tallies.len()).map(|code| codes[..=last].contains(&code)).collect(), tally, 1))
+    // Each category that the rule must name is a bound, whether it is taken or left.
+    let bounds = |last: usize| (last + 1).min(codes.len() - last - 1).max(1);
+    let worth = |&(last, tally): &(usize, Tally)| value(tally, bounds(last));
+    let (last, tally) = sums.enumerate().max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+    // A category that these rows lack goes with those that need not be named.
+    let is_usual = 2 * (last + 1) > codes.len();
+    let mut accepts: Vec<bool> = (0..tallies.len()).map(|code| code > 0 && is_usual).collect();
+    codes.iter().enumerate().for_each(|(rank, &code)| accepts[code] = rank <= last);
+    Some((accepts, tally, bounds(last)))
 }
 
 /// A bound lies halfway between the rows on its two sides.

@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use super::bounds::best_clause;
 use super::clause::{Clause, Draft, Tally};
 use super::sample::{Rows, Sample};
-use crate::catalog::code;
 
 /// The distinct conditions to choose among for each class, the fittest first.
 const CANDIDATES: usize = 200;
@@ -17,8 +16,10 @@ const CANDIDATES: usize = 200;
 const SHORTLIST: usize = 12;
 /// A rule is valued by the m-estimate of its accuracy (Cestnik 1990). This is m, for each root of the rows left.
 const CAUTION: f32 = 1.5;
-/// What a bound or a set of categories costs, as a number of mistakes.
+/// What a bound, or the naming of a category, costs, as a number of mistakes.
 const BOUND_COST: f32 = 0.75;
+/// The standard deviations by which a rule must beat those after it, in a sign test.
+const DOUBT: f32 = 1.0;
 
 /// The rows that no rule has taken yet.
 struct Remainder<'a> {
@@ -82,10 +83,10 @@ impl<'a> Remainder<'a> {
                 let column = draft.clauses.remove(index).column;
                 covers.remove(index);
                 let reached = covers.iter().fold(self.rows.clone(), Rows::and);
-                let others: usize = draft.clauses.iter().map(|clause| self.bounds(clause)).sum();
+                let others: usize = draft.clauses.iter().map(|clause| self.sample.bounds(clause)).sum();
                 let value = |tally, bounds| self.value(draft.class, tally, others + bounds);
                 let (clause, tally) = best_clause(self.sample, column, draft.class, &reached, value);
-                best = (tally, value(tally, clause.as_ref().map_or(0, |clause| self.bounds(clause))));
+                best = (tally, value(tally, clause.as_ref().map_or(0, |clause| self.sample.bounds(clause))));
                 if let Some(clause) = clause {
                     covers.insert(index, self.sample.rows_of(std::slice::from_ref(&clause)));
                     draft.clauses.insert(index, clause);
@@ -94,11 +95,6 @@ impl<'a> Remainder<'a> {
         }
         let (tally, value) = best;
         (!draft.clauses.is_empty() && self.is_telling(draft.class, tally)).then_some((draft, value))
-    }
-
-    fn bounds(&self, clause: &Clause) -> usize {
-        let ends = clause.accepts[1..].windows(2).filter(|pair| pair[0] != pair[1]).count();
-        if code::is_number(&self.sample.role.senses[clause.column]) { ends.max(1) } else { 1 }
     }
 }
 
@@ -157,7 +153,7 @@ pub fn compact(
     prune(sample, drafts)
 }
 
-/// From the end, drops each rule that saves no more mistakes than its price.
+/// From the end, drops each rule that saves no more mistakes than its price and luck would explain.
 fn prune(sample: &Sample<'_>, mut drafts: Vec<Draft>) -> Vec<Draft> {
     let count = sample.classes.len();
     let covers: Vec<Rows> = drafts.iter().map(|draft| sample.rows_of(&draft.clauses)).collect();
@@ -169,7 +165,10 @@ fn prune(sample: &Sample<'_>, mut drafts: Vec<Draft>) -> Vec<Draft> {
         covers[..index].iter().for_each(|earlier| decided.remove(earlier));
         let is_right = |row: usize, answer: usize| i64::from(sample.classes[row] == answer);
         let saved: i64 = decided.iter().map(|row| is_right(row, class) - is_right(row, later[row])).sum();
-        if saved > sample.price(&drafts[index]).into() {
+        let disputed =
+            decided.iter().filter(|&row| is_right(row, class) != is_right(row, later[row])).count();
+        let luck = if sample.is_small() { 0.0 } else { DOUBT * (disputed as f32).sqrt() };
+        if saved as f32 > sample.price(&drafts[index]) as f32 + luck {
             covers[index].iter().for_each(|row| later[row] = class);
         } else {
             drafts.remove(index);

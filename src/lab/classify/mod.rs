@@ -21,7 +21,7 @@ use sample::Sample;
 use super::Pulse;
 use super::runner::{Runner, Stopped};
 use crate::catalog::model::Model;
-use crate::catalog::table::{Confusion, Data, Split, TableParams};
+use crate::catalog::table::{Confusion, Data, Decimal, Split, TableParams};
 use crate::catalog::{Options, Run, Source};
 use crate::engine::{Error, Params, Result, RuleRow, Setting, Simulation};
 use crate::questions::IsRuleList;
@@ -29,7 +29,7 @@ use crate::questions::IsRuleList;
 /// The progress of a fit is counted in this many parts.
 const PARTS: f64 = 1024.0;
 /// Bounds on the training rows that a fit shows, in all its passes.
-const FEWEST_SHOWN: usize = 400;
+const FEWEST_SHOWN: usize = 550;
 const ENOUGH_SHOWN: usize = 100_000;
 
 /// A table, and how to learn from it.
@@ -151,6 +151,7 @@ impl<'a> Study<'a> {
             drafts.iter().zip(sample.tallies(&drafts)).map(|(draft, tally)| draft.in_words(role, tally));
         Ok(Model {
             target: self.data.target.clone(),
+            decimal_comma: self.data.decimal == Decimal::Comma,
             classes: self.data.classes.clone(),
             rules: rules.collect(),
         })

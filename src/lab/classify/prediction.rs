@@ -2,7 +2,7 @@
 
 use crate::catalog::Source;
 use crate::catalog::model::Model;
-use crate::catalog::table::{Confusion, Data, Holds};
+use crate::catalog::table::{Confusion, Data, Decimal, Holds, likeness};
 use crate::engine::{ActionSpec, Error, Reading, Result, Role, Sense};
 use crate::store::csv_text;
 
@@ -30,6 +30,38 @@ fn needed(model: &Model) -> Vec<(&str, Holds)> {
     needed
 }
 
+/// Gives each category that only looks like a known one the known spelling.
+fn respell<'a>(
+    file: &Source,
+    column: &str,
+    categories: &mut [String],
+    known: impl Iterator<Item = &'a String> + Clone,
+) {
+    for category in categories.iter_mut().filter(|category| known.clone().all(|name| name != *category)) {
+        let own = likeness(category);
+        if let Some(name) = known.clone().find(|name| likeness(name) == own) {
+            log::warn!(
+                "{}",
+                file.locate(Error::new(format!("in `{column}`, `{category}` is taken for `{name}`")))
+            );
+            category.clone_from(name);
+        }
+    }
+}
+
+/// Reads the columns that the model needs, in its own spellings.
+fn read(model: &Model, file: &Source, target: Option<&str>) -> Result<Data> {
+    let decimal = if model.decimal_comma { Decimal::Comma } else { Decimal::Point };
+    let mut data = file.read_table(|text| Data::read_for(text, &needed(model), target, decimal))?;
+    respell(file, &model.target, &mut data.classes, model.classes.iter());
+    for column in &mut data.columns {
+        let conditions = model.rules.iter().flat_map(|rule| &rule.when).filter(|it| it.column == column.name);
+        let known = conditions.flat_map(|condition| condition.categories());
+        respell(file, &column.name, column.categories.as_deref_mut().unwrap_or_default(), known);
+    }
+    Ok(data)
+}
+
 /// For each of some rows, the position of its predicted class among the model's.
 pub(super) fn answers(model: &Model, data: &Data, rows: &[usize]) -> Result<Vec<usize>> {
     let senses = data.columns.iter().map(|column| match &column.categories {
@@ -46,7 +78,7 @@ pub(super) fn answers(model: &Model, data: &Data, rows: &[usize]) -> Result<Vec<
 
 /// Classes that only the test file has come after the model's.
 pub fn judge_on(model: &Model, file: &Source) -> Result<Judgement> {
-    let data = file.read_table(|text| Data::read_for(text, &needed(model), Some(&model.target)))?;
+    let data = read(model, file, Some(&model.target))?;
     Error::unless(data.rows() > 0, "there are no rows to test on").map_err(|error| file.locate(error))?;
     let mut classes = model.classes.clone();
     for class in data.classes.iter().filter(|class| !model.classes.contains(class)) {
@@ -69,9 +101,10 @@ pub fn judge_on(model: &Model, file: &Source) -> Result<Judgement> {
 /// The file as CSV, with a column of predictions after its own. An older such column gives way.
 pub fn predict(model: &Model, file: &Source) -> Result<String> {
     let needed = needed(model);
-    let data = file.read_table(|text| Data::read_for(text, &needed, None))?;
+    let data = read(model, file, None)?;
     let mut answers = answers(model, &data, &data.everything().training)?.into_iter();
-    let sheet = Data::sheet_for(&file.text, &needed, None)?;
+    let composed = file.composed();
+    let sheet = Data::sheet_for(&composed, &needed, None)?;
     let kept: Vec<usize> =
         (0..sheet.names.len()).filter(|&column| sheet.names[column] != PREDICTION).collect();
     let mut rows =

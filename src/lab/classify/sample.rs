@@ -62,9 +62,23 @@ impl<'a> Sample<'a> {
         clauses.iter().all(|clause| clause.holds(self.columns[clause.column][row]))
     }
 
-    /// The mistakes that a rule must save to be kept: one for each clause, unless every row is precious.
+    /// Whether every row is too precious to be put down to luck.
+    pub fn is_small(&self) -> bool {
+        self.classes.len() <= FEW_ROWS
+    }
+
+    /// The thresholds or categories that a clause names.
+    pub fn bounds(&self, clause: &Clause) -> usize {
+        let accepts = &clause.accepts[1..];
+        let ends = accepts.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        let taken = accepts.iter().filter(|&&is_taken| is_taken).count();
+        let is_number = code::is_number(&self.role.senses[clause.column]);
+        if is_number { ends } else { taken.min(accepts.len() - taken) }.max(1)
+    }
+
+    /// The mistakes that a rule must save to be kept: one for each bound.
     pub fn price(&self, draft: &Draft) -> u32 {
-        if self.classes.len() > FEW_ROWS { draft.clauses.len() as u32 } else { 0 }
+        if self.is_small() { 0 } else { draft.clauses.iter().map(|clause| self.bounds(clause) as u32).sum() }
     }
 
     pub fn rows_of(&self, clauses: &[Clause]) -> Rows {

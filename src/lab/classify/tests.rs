@@ -133,3 +133,26 @@ fn prediction_finds_columns_by_name_and_meets_new_categories_and_gaps() {
     assert!(!predicted.contains("\n=1+1") && predicted.contains(",-4,"), "{predicted}");
     assert!(predict(&model, &source("colour,weight\nred,1\n")).unwrap_err().to_string().contains("`size`"));
 }
+
+#[test]
+fn prediction_reads_numbers_and_categories_as_training_did() {
+    let training = table("price;tag;kind", 200, |stream| {
+        let (price, tag) = (1000 + stream.below(4000), ["yes", "no"][stream.below(2)]);
+        format!("{}.{:03},50;{tag};{}", price / 1000, price % 1000, price > 2000 && tag == "no")
+    });
+    let predicted =
+        predict(&study(&training, "xcs", &[]).1, &source("price;tag\n3.062;No\n3.062;YES\n1.200;no\n"))
+            .unwrap();
+    let answers: Vec<&str> = predicted.lines().skip(1).map(|line| line.rsplit(',').next().unwrap()).collect();
+    assert_eq!(answers, ["true", "false", "false"]);
+}
+
+#[test]
+fn a_column_of_many_meaningless_categories_is_not_learned_by_heart() {
+    let source = table("cabin,age,kind", 400, |stream| {
+        let age = stream.below(80);
+        format!("c{},{age},{}", stream.below(200), (age < 30) != stream.chance(0.15))
+    });
+    let (judgement, model) = study(&source, "xcs", &[]);
+    assert!(judgement.confusion.accuracy() > Some(0.8) && model.rules.len() <= 4, "{:?}", model.rules);
+}

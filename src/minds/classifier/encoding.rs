@@ -6,7 +6,7 @@
 
 use super::condition::{Condition, Interval};
 use super::input::{Input, low_bits};
-use crate::engine::{Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure};
+use crate::engine::{Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure, in_full};
 use crate::questions::Examples;
 
 /// The bits that a memory register may take, at the end of the senses' own.
@@ -84,11 +84,13 @@ impl Field {
         }
     }
 
-    /// The whole number that some bits stand for, if the sense is one.
-    fn whole(sense: &Sense, patterns: &[u128], bits: u128) -> Option<String> {
-        let number = || patterns.iter().position(|&pattern| pattern == bits);
-        (sense.scale == Scale::Whole)
-            .then(|| number().map_or_else(|| "-".to_owned(), |number| number.to_string()))
+    /// What some bits stand for, if the sense is a whole number or a tile of a grid.
+    fn plainly(sense: &Sense, patterns: &[u128], bits: u128) -> Option<String> {
+        let index = || patterns.iter().position(|&pattern| pattern == bits);
+        match sense.scale {
+            Scale::Whole => Some(index().map_or_else(|| "-".to_owned(), |number| number.to_string())),
+            _ => sense.cell.and_then(|_| Some(sense.symbols()[index()?].name.clone())),
+        }
     }
 
     fn scaled(low: f32, span: f32, reading: Reading) -> f32 {
@@ -209,9 +211,9 @@ impl Encoding {
             let name = &sense.name;
             let Test::Between { low, high } = test else { return test.in_words(sense) };
             Some(match (low.is_finite(), high.is_finite()) {
-                (true, true) => format!("{low} <= {name} < {}", high.next_up()),
-                (true, false) => format!("{name} >= {low}"),
-                (false, true) => format!("{name} < {}", high.next_up()),
+                (true, true) => format!("{} <= {name} < {}", in_full(low), in_full(high.next_up())),
+                (true, false) => format!("{name} >= {}", in_full(low)),
+                (false, true) => format!("{name} < {}", in_full(high.next_up())),
                 (false, false) => format!("{name} is known"),
             })
         };
@@ -233,8 +235,8 @@ impl Encoding {
                 Field::Bits { start, width, ref patterns } => {
                     let own = &bits[start as usize..(start + width) as usize];
                     let value = condition.value & (low_bits(width) << start);
-                    match Field::whole(sense, patterns, value).filter(|_| !own.contains('#')) {
-                        Some(plain) => shown += &format!("{plain:<0$}", own.len()),
+                    match Field::plainly(sense, patterns, value).filter(|_| !own.contains('#')) {
+                        Some(plain) => shown += &format!("{plain:<0$.0$}", own.len()),
                         None => shown += own,
                     }
                 }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::parse::Rule;
 use super::{MOST_RULES, Origin, Written};
-use crate::engine::{Error, Kind, Mind, Payload, Reading, Result, Role, Sense, SenseKind, Test, counted};
+use crate::engine::{
+    Error, Kind, Mind, Payload, Reading, Result, Role, Sense, SenseKind, Test, counted, in_full,
+};
 
 pub const KIND: Kind = Kind::new("rule-list", 1);
 
@@ -19,6 +21,9 @@ pub const KIND: Kind = Kind::new("rule-list", 1);
 pub struct Model {
     pub target: String,
     pub classes: Vec<String>,
+    /// Whether its table wrote 1.5 as `1,5`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub decimal_comma: bool,
     /// The last has no conditions.
     pub rules: Vec<ModelRule>,
 }
@@ -56,6 +61,13 @@ pub enum Values {
 impl Condition {
     pub fn is_numeric(&self) -> bool {
         matches!(self.is, Values::Within(_))
+    }
+
+    pub fn categories(&self) -> &[String] {
+        match &self.is {
+            Values::Among(names) | Values::Except(names) => names,
+            Values::Within(_) => &[],
+        }
     }
 
     fn test(&self, sense: &Sense) -> Result<Test> {
@@ -126,17 +138,19 @@ impl Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let column = &self.column;
         let range = |&(low, below): &(f32, f32)| match (low.is_finite(), below.is_finite()) {
-            (true, true) => format!("{low} <= {column} < {below}"),
-            (true, false) => format!("{column} >= {low}"),
-            (false, true) => format!("{column} < {below}"),
+            (true, true) => format!("{} <= {column} < {}", in_full(low), in_full(below)),
+            (true, false) => format!("{column} >= {}", in_full(low)),
+            (false, true) => format!("{column} < {}", in_full(below)),
             (false, false) => format!("{column} is known"),
         };
         let mut options = match &self.is {
             Values::Within(ranges) => ranges.iter().map(range).collect(),
             Values::Among(names) if names.is_empty() => Vec::new(),
-            Values::Among(names) => vec![format!("{column} is {}", names.join(" or "))],
+            Values::Among(names) if names.len() == 1 => vec![format!("{column} is {}", names[0])],
+            Values::Among(names) => vec![format!("{column} is one of {{{}}}", names.join(", "))],
             Values::Except(names) if names.is_empty() => vec![format!("{column} is known")],
-            Values::Except(names) => vec![format!("{column} is not {}", names.join(" or "))],
+            Values::Except(names) if names.len() == 1 => vec![format!("{column} is not {}", names[0])],
+            Values::Except(names) => vec![format!("{column} is none of {{{}}}", names.join(", "))],
         };
         match (self.or_missing, options.len()) {
             (true, 0) => options.push(format!("{column} is missing")),

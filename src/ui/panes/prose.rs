@@ -7,7 +7,7 @@ use super::super::theme::{DIM, PERSON, PLAIN, SELECTED, STRONG};
 use super::super::widgets::list::ListState;
 use super::super::widgets::{cut_bottom, cut_top, paragraph, put, wrap};
 use super::{Canvas, Target};
-use crate::engine::{Prose, Slider};
+use crate::engine::{Prose, Slider, Standing};
 
 /// The marks of the selection and of the standing, and a space.
 const MARGIN: u16 = 3;
@@ -35,10 +35,13 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, prose: &Prose, list: &mut ListS
     let (body, foot) = cut_bottom(area, wanted.min(spare.max(usize::from(area.height / 4))) as u16);
     paragraph(canvas.buf, foot, &notes, DIM);
 
-    let fits = |&first: &usize| {
-        sentences[first..=list.selected].iter().map(Vec::len).sum::<usize>() <= body.height.into()
-    };
-    let first = (0..list.selected).rev().take_while(fits).last().unwrap_or(list.selected);
+    // Unless someone is moving through the list, the rule that acts stays in view.
+    let acting =
+        prose.rows.iter().position(|row| row.standing == Standing::Acting).filter(|_| !canvas.focused);
+    let kept = acting.unwrap_or(list.selected);
+    let fits =
+        |&first: &usize| sentences[first..=kept].iter().map(Vec::len).sum::<usize>() <= body.height.into();
+    let first = (0..kept).rev().take_while(fits).last().unwrap_or(kept);
     let lines = sentences.iter().enumerate().skip(first);
     let lines = lines
         .flat_map(|(index, lines)| lines.iter().enumerate().map(move |(number, line)| (index, number, line)));

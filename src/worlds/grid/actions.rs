@@ -1,7 +1,7 @@
 //! What the agents of each role can do, and which rules they obey.
 
 use super::legend::Legend;
-use super::rule::{Reach, Rule, Trigger};
+use super::rule::{Effect, Reach, Rule, Trigger};
 use super::setup::{Origin, Setup};
 use crate::engine::{ActionSpec, Compass, Error, Result, check_names};
 
@@ -133,9 +133,10 @@ impl Conduct {
             actions.iter().any(|it| matches!(it.motion, Motion::Forward | Motion::Left | Motion::Right));
         let reaches =
             select(&|trigger| matches!(trigger, Trigger::Do { beside: Some((Reach::Ahead, _)), .. }));
+        let advances = rules.iter().any(|rule| obeys(rule) && rule.does(Effect::Move(None)));
         Ok(Self {
             is_player,
-            faces: turns || !reaches.is_empty() || !is_player,
+            faces: turns || advances || !reaches.is_empty() || !is_player,
             actions,
             on: select(&|trigger| matches!(trigger, Trigger::On(_))),
             each_step: select(&|trigger| *trigger == Trigger::EachStep),

@@ -75,7 +75,12 @@ impl Legend {
             self.letters.len() < MOST_LETTERS,
             format_args!("the limit is {MOST_LETTERS} letters"),
         )?;
-        let words: Vec<&str> = text.split([' ', '+', ',']).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> =
+            text.split(['+', ',']).map(str::trim).filter(|word| !word.is_empty()).collect();
+        if let Some(name) = words.iter().find(|word| word.contains(' ')) {
+            let [one, pile] = ["-", " + "].map(|joint| name.replace(' ', joint));
+            return Err(Error::new(format!("a name has no spaces: write `{one}`, or `{pile}` for a pile")));
+        }
         Error::unless(!words.is_empty(), format_args!("`{letter}` stands for nothing; write \"floor\""))?;
         let mut things = Things::NONE;
         let mut start = None;

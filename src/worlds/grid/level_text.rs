@@ -49,8 +49,14 @@ impl LevelText {
     }
 
     fn blocks<'a>(&self, text: &'a str) -> Vec<Vec<&'a str>> {
+        let uncommented = |line: &'a str| {
+            line.split(|it| it == ';' && self.game.legend.letter(it).is_none())
+                .next()
+                .unwrap_or(line)
+                .trim_end()
+        };
         let ending = if text.contains('\n') { '\n' } else { '\r' };
-        let lines: Vec<&str> = text.split(ending).map(str::trim_end).collect();
+        let lines: Vec<&str> = text.split(ending).map(uncommented).collect();
         let runs = lines.chunk_by(|a, b| self.is_row(a) && self.is_row(b)).filter(|run| self.is_row(run[0]));
         runs.filter(|run| run.len() >= FEWEST_ROWS || self.has_start(run)).map(<[_]>::to_vec).collect()
     }

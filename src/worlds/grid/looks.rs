@@ -150,7 +150,8 @@ fn usual_look(game: &Game, thing: Thing, has_wall: bool) -> Look {
     let name = game.legend.name(thing);
     let letters = game.legend.letters.iter().filter(|letter| letter.things.has(thing));
     let own = letters.min_by_key(|letter| (letter.things.len(), letter.start)).map_or(' ', |it| it.letter);
-    let look = |palette| lettered(name, own, palette);
+    let colour = COLOURS.iter().find(|(colour, _)| name.split(['.', '-', '_']).any(|word| word == *colour));
+    let look = |usual| lettered(name, own, colour.map_or(usual, |(_, palette)| *palette));
     let rules =
         || game.rules.iter().filter(|it| matches!(it.trigger, Trigger::On(_)) && it.things().has(thing));
     let properties = &game.properties;
@@ -165,7 +166,7 @@ fn usual_look(game: &Game, thing: Thing, has_wall: bool) -> Look {
         look(Palette::Paint).on(Palette::Stone)
     } else if rules().any(|rule| rule.is_goal() || rule.reward() > 0.0) {
         look(Palette::Goal)
-    } else if rules().any(|rule| rule.does(Effect::End) || rule.reward() < 0.0) {
+    } else if rules().any(|rule| rule.ends() || rule.reward() < 0.0) {
         look(Palette::Threat)
     } else {
         look(NEUTRAL[thing.0 % NEUTRAL.len()])

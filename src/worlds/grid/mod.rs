@@ -136,7 +136,7 @@ impl World for GridWorld {
             *total += f64::from(seat.outcome.reward);
         }
         if has_ended || truncated {
-            self.record.end_episode(has_ended && self.report.earnings[0].is_success(progress));
+            self.record.end_episode(has_ended && self.report.earnings[0].is_success());
         }
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use super::GridWorld;
 use super::play::Event;
-use super::rule::Rule;
+use super::rule::{Effect, Rule};
 use super::senses::MOST_THING_SENSES;
 use super::solver::MOST_STATES;
-use crate::engine::{capitalised, counted, figure};
+use super::things::Things;
+use crate::engine::{capitalised, counted, figure, listed};
 
 impl GridWorld {
     pub(super) fn describe_world(&self) -> Vec<String> {
@@ -16,9 +17,29 @@ impl GridWorld {
         };
         let mut notes =
             vec![format!("{} x {} tiles{levels}.", map.width(), map.height()), self.describe_solution()];
+        notes.extend(self.describe_omissions());
         notes.extend(self.warnings().iter().map(|warning| capitalised(warning) + "."));
-        notes.extend(self.game.rules.iter().map(|rule| format!("Rule: {}", rule.text)));
+        notes.extend(self.game.rules.iter().map(|rule| format!("Rule: {}.", rule.text)));
         notes
+    }
+
+    /// What an author may have left out by mistake, or on purpose.
+    fn describe_omissions(&self) -> impl Iterator<Item = String> {
+        let game = &self.game;
+        let is_placed = game.conducts[0]
+            .at_start
+            .iter()
+            .any(|&rule| game.rules[rule].effects.iter().any(|it| matches!(it, Effect::Teleport(_))));
+        let is_random = self.board().level().starts[0].is_empty() && !is_placed;
+        let start =
+            is_random.then(|| "The map has no `start`, so the agent begins on random floor.".to_owned());
+        let words = game.rules.iter().flat_map(|rule| rule.text.split([' ', ':', ',', '.']));
+        let named = words.fold(Things::NONE, |named, word| named | game.legend.find(word));
+        let scenery: Vec<&str> =
+            (game.legend.all() - named).iter().map(|thing| game.legend.name(thing)).collect();
+        let scenery = (!scenery.is_empty())
+            .then(|| format!("No rule names {}, so the agent can walk there.", listed(&scenery)));
+        start.into_iter().chain(scenery)
     }
 
     fn describe_solution(&self) -> String {
@@ -75,6 +96,7 @@ impl GridWorld {
         let sentence = |&(_, event): &(usize, Event)| match event {
             Event::Slipped(way) => format!("It slipped {}.", way.in_words()),
             Event::Applied(rule) => format!("The world's rule: {}.", self.game.rules[rule].text),
+            Event::Lacked => "It did not carry enough for that.".to_owned(),
             Event::Stopped => "The way was blocked.".to_owned(),
             Event::Met(other) => format!("It met {}.", self.game.agent_name(other)),
             Event::PushFailed => "There was no room to push.".to_owned(),

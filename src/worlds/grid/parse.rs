@@ -15,9 +15,9 @@ const ARTICLES: [&str; 3] = ["a", "an", "the"];
 const TRIGGERS: [&str; 5] = ["on", "do", "when", "each", "at"];
 const CONDITIONS: [&str; 7] = ["has", "at", "some", "no", "every", "chance", "not"];
 const COMPARISONS: [&str; 7] = ["==", "=", "!=", "<", "<=", ">", ">="];
-const EFFECTS: [&str; 18] = [
-    "block", "pass", "push", "take", "remove", "become", "drop", "spend", "teleport", "face", "put", "fill",
-    "change", "add", "set", "reward", "end", "win",
+const EFFECTS: [&str; 20] = [
+    "block", "pass", "push", "take", "remove", "become", "drop", "spend", "move", "teleport", "face", "put",
+    "fill", "change", "add", "set", "reward", "end", "win", "lose",
 ];
 
 /// Words, with `:`, `,` and each comparison a word of its own.
@@ -125,7 +125,10 @@ impl<'a> Parser<'a> {
         let word = self.next("a thing")?;
         let family = old.first().map_or("", |thing| self.legend.family(thing));
         let state = self.legend.find(&format!("{family}.{word}"));
-        self.only(if state.is_empty() { self.legend.named(word, &[])? } else { state })
+        let advise = |error: Error| {
+            error.followed_by(" (each thing and state needs a letter in the legend, even if no map uses it)")
+        };
+        self.only(if state.is_empty() { self.legend.named(word, &[]).map_err(advise)? } else { state })
     }
 
     fn counter(&mut self) -> Result<usize> {
@@ -179,6 +182,9 @@ impl Parser<'_> {
             while self.accept("and") {
                 conditions.push(self.condition(&trigger)?);
             }
+        }
+        if self.accept("or") {
+            return Err(Error::new("there is no `or`; write a rule for each case").about(self.last));
         }
         if !self.accept(":") {
             return Err(self.unexpected(if conditions.is_empty() { "`if` or `:`" } else { "`and` or `:`" }));
@@ -302,6 +308,17 @@ impl Parser<'_> {
             "remove" => needs_a_thing().map(|()| Effect::Remove)?,
             "drop" => Effect::Drop(self.things()?),
             "spend" => Effect::Spend(self.count()?, self.things()?),
+            "move" => {
+                let is_bounded = !matches!(rule.trigger, Trigger::On(_) | Trigger::AtStart);
+                needs(
+                    is_bounded,
+                    "`do`, `when` or `each step`, so that it cannot loop; try `each step if at belt: move e`",
+                )?;
+                let ways: Vec<&str> =
+                    Compass::ALL.map(Compass::name).into_iter().chain(["forward"]).collect();
+                let way = self.keyword("direction", &ways, &[])?;
+                Effect::Move(Compass::ALL.into_iter().find(|known| known.name() == way))
+            }
             "teleport" => {
                 self.accept("to");
                 Effect::Teleport(self.region()?)
@@ -340,6 +357,7 @@ impl Parser<'_> {
             "reward" => self.reward()?,
             "end" => Effect::End,
             "win" => Effect::Win,
+            "lose" => Effect::Lose,
             _ => Effect::Pass,
         })
     }

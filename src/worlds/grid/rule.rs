@@ -83,6 +83,8 @@ pub enum Effect {
     Become(Thing),
     Drop(Things),
     Spend(u32, Things),
+    /// Forward, if no way is given.
+    Move(Option<Compass>),
     Teleport(Region),
     /// A random way, if none is given.
     Face(Option<Compass>),
@@ -99,6 +101,18 @@ pub enum Effect {
     },
     End,
     Win,
+    Lose,
+}
+
+impl Effect {
+    /// How many things the agent must carry for it.
+    pub fn needs(self) -> u32 {
+        match self {
+            Self::Drop(_) => 1,
+            Self::Spend(count, _) => count,
+            _ => 0,
+        }
+    }
 }
 
 impl Rule {
@@ -125,10 +139,18 @@ impl Rule {
             .sum()
     }
 
+    pub fn ends(&self) -> bool {
+        [Effect::End, Effect::Win, Effect::Lose].into_iter().any(|effect| self.does(effect))
+    }
+
     /// Whether stepping onto its things ends the episode, whatever the state.
     pub fn always_ends(&self) -> bool {
-        let ends = self.does(Effect::End) || self.does(Effect::Win);
-        ends && self.conditions.is_empty() && matches!(self.trigger, Trigger::On(_))
+        self.ends() && self.conditions.is_empty() && matches!(self.trigger, Trigger::On(_))
+    }
+
+    /// A reward for staying alive does not make the last step a success.
+    pub fn pays_for_time(&self) -> bool {
+        self.trigger == Trigger::EachStep && !self.ends()
     }
 
     pub fn is_goal(&self) -> bool {

@@ -157,7 +157,7 @@ impl Graph {
             for transition in by_action.iter().flatten() {
                 match transition.next {
                     Some(next) => sources[next].push(state),
-                    None if transition.earnings.is_success(0.0) => frontier.push_back((state, 1)),
+                    None if transition.earnings.is_success() => frontier.push_back((state, 1)),
                     None => {}
                 }
             }
@@ -182,8 +182,7 @@ impl Graph {
             }
             let progress = step as f32 / step_limit as f32;
             let add = |sum: Value, it: &Transition| {
-                let ending =
-                    || Value { success: it.earnings.is_success(progress).into(), ..Value::default() };
+                let ending = || Value { success: it.earnings.is_success().into(), ..Value::default() };
                 let later = it.next.map_or_else(ending, |next| values[next]);
                 let reward = later.reward + f64::from(it.earnings.reward(progress));
                 sum.plus(it.probability, Value { reward, steps: later.steps + later.success, ..later })

@@ -157,6 +157,36 @@ fn rules_that_could_loop_apply_once() {
 }
 
 #[test]
+fn a_forced_move_meets_the_rules_of_the_tile() {
+    let rules =
+        "on wall: block; on lava: reward 1, lose; each step if at target: move s; do jump: move e, move e";
+    let mut windy = trial("@ttt. .#.~.", rules, r#"actions: ["e", "n", "jump"]"#);
+    windy.play("e");
+    assert_eq!(windy.at(0), (1, 0));
+    windy.play("e");
+    assert_eq!(windy.at(0), (2, 1));
+    assert_eq!(windy.play("jump"), Outcome::ending(1.0));
+    assert_eq!(windy.world.metric("success"), Some(0.0));
+}
+
+#[test]
+fn nothing_is_bought_without_the_price() {
+    let mut toll = trial("c@cDG", "on coin: take; on door: spend 2 coin, remove, reward 1", "");
+    assert_eq!((toll.play("e e").reward, toll.at(0)), (0.0, (2, 0)));
+    assert_eq!((toll.play("w w e e e").reward, toll.at(0)), (1.0, (3, 0)));
+}
+
+#[test]
+fn an_end_is_final_and_pay_for_time_is_no_success() {
+    let rules = "on lava: end; on goal: reward 5, end; each step: reward 0.5, add 1 to heat; when heat == 1: reward -9, end";
+    let mut room = trial("~@G", rules, r#"counters: {"heat": 1}"#);
+    assert_eq!(room.play("e"), Outcome::ending(5.0));
+    let mut brief = trial("@", "each step: reward 1; each step: end", "");
+    assert_eq!(brief.play("n"), Outcome::ending(1.0));
+    assert_eq!(brief.world.metric("success"), Some(0.0));
+}
+
+#[test]
 fn a_fence_stops_moves_and_pushes_from_both_sides() {
     let mut yard = trial("@b.. ....", "on box: push", r#"fences: ["2:0 e", "1:1 n"]"#);
     yard.play("e e s");
@@ -166,10 +196,10 @@ fn a_fence_stops_moves_and_pushes_from_both_sides() {
 }
 
 #[test]
-fn a_step_costs_unless_it_is_rewarded_and_a_reward_can_fade() {
+fn every_step_costs_and_a_reward_can_fade() {
     let rules = "on coin: take, reward 3; on goal: reward 10 fading to 0, end";
     let mut walk = trial("@.cG", rules, "").with("step_cost", "1").with("step_limit", "4");
-    assert_eq!(["e"; 3].map(|action| walk.play(action).reward), [-1.0, 3.0, 2.5]);
+    assert_eq!(["e"; 3].map(|action| walk.play(action).reward), [-1.0, 2.0, 1.5]);
     assert_eq!(walk.play("w w w w"), Outcome { reward: -1.0, ..Outcome::CUT_SHORT });
 }
 
@@ -318,6 +348,9 @@ fn a_mistake_in_a_rule_names_its_line_and_the_nearest_word() {
         ("wen no coin left: end", "`when`"),
         ("on door block", "`if` or `:`"),
         ("each step: take", "needs a thing"),
+        ("on lava: move e", "cannot loop"),
+        ("on door: become ajar", "a letter in the legend"),
+        ("on door if has key or has coin: remove", "no `or`"),
         ("on goal: reward lots", "a number"),
         ("do jump: end", "`actions`"),
     ] {
@@ -334,7 +367,7 @@ fn a_mistake_in_a_rule_names_its_line_and_the_nearest_word() {
 fn no_jumble_of_the_languages_words_panics() {
     let words: Vec<&str> = "on do when each step at start if and : , has no some every not chance is 2 -1 0.5 heat >= \
         key door door.open box floor edge guard anywhere facing e block push take remove become open drop spend \
-        teleport to face put fill with change add set reward fading end win"
+        teleport to face put fill with change add set reward fading end win lose move forward"
         .split_whitespace()
         .collect();
     let openings = [
@@ -382,7 +415,7 @@ fn level_text_may_have_titles_ragged_rows_and_counts() {
     let setup = r#"(map: ["@"], legend: {'#': "wall", '@': "start", '$': "box", '.': "target", '-': "floor"},
         rules: ["on wall: block", "on box: push"], level_text: true)"#;
     let reader = LevelText::of(Excerpt::new(setup)).unwrap();
-    let text = "; Two levels\r\n\r\n ####\r\n#@$.#\r\n####\r\nTitle: #1\r\n\r\n-4#|#@$.#|4#\r\n";
+    let text = "; Two levels\r\n\r\n ####\r\n#@$.# ; easy\r\n####\r\nTitle: #1\r\n\r\n-4#|#@$.#|4#\r\n";
     let read = reader.read(text).unwrap().text;
     let maps = Excerpt::new(&read).parse::<Setup>().unwrap().maps;
     assert_eq!(maps, [[" ####", "#@$.#", "####-"], ["-####", "#@$.#", "####-"]]);

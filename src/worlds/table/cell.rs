@@ -1,5 +1,7 @@
 //! One cell of a table: whether it is missing, and what number it holds.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// What programs write for a missing value, in any case.
 const MISSING: [&str; 7] = ["", "?", "na", "n/a", "nan", "null", "#n/a"];
 /// These could be categories, so they count as missing only among numbers.
@@ -9,8 +11,9 @@ const UNITS: [char; 5] = ['$', '€', '£', '¥', '%'];
 const GAPS: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
 
 /// The sign before the decimals. The other one sets thousands apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Decimal {
+    #[default]
     Point,
     Comma,
 }
@@ -21,6 +24,21 @@ pub fn is_missing(cell: &str) -> bool {
 
 pub fn is_missing_number(cell: &str) -> bool {
     is_missing(cell) || MISSING_NUMBER.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// The same for categories that differ only in case, spaces, a full stop or the spelling of a number.
+pub fn likeness(category: &str) -> String {
+    let letters: String = category.nfkc().filter(|letter| !letter.is_whitespace()).collect();
+    letters
+        .parse::<f64>()
+        .map_or_else(|_| letters.trim_end_matches('.').to_lowercase(), |number| number.to_string())
+}
+
+/// Whether a cell that was read as `number` was too small for that, or had more whole digits.
+pub fn loses_digits(cell: &str, number: f32) -> bool {
+    let is_extreme = !(f32::MIN_POSITIVE..16_777_216.0).contains(&number.abs());
+    let is_other = |exact: f64| number.to_string().parse() != Ok(exact);
+    is_extreme && cell.len() > 3 && cell.parse().is_ok_and(is_other)
 }
 
 impl Decimal {

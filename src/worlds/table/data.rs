@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cell::Decimal;
 use crate::engine::{ActionSpec, Choice, Cuts, Reading, Role, Scale, Sense, Stream};
 use crate::questions::Examples;
 
@@ -27,6 +28,8 @@ pub struct Data {
     pub labels: Vec<u16>,
     /// Where each row is in its file.
     pub lines: Vec<usize>,
+    /// How the file writes its numbers.
+    pub decimal: Decimal,
 }
 
 /// The rows to learn from, and those to be judged on.

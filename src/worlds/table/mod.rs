@@ -9,18 +9,21 @@ mod drawing;
 mod reading;
 mod sheet;
 mod stored;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tuning;
 
 use std::sync::Arc;
 
+pub use cell::{Decimal, likeness};
 pub use confusion::Confusion;
 pub use data::{Data, Split};
-pub use reading::{Columns, Holds};
+pub use reading::Columns;
 use serde::{Deserialize, Serialize};
 pub use sheet::Sheet;
 pub use stored::{KIND, build, restore};
+pub use survey::Holds;
 
 use crate::engine::params::params;
 use crate::engine::{

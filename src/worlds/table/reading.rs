@@ -1,19 +1,14 @@
 //! From a CSV file to [`Data`]. One pass finds out what each column holds, and a second reads the cells.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
-use super::cell::{Decimal, is_missing, is_missing_number};
+use super::cell::{Decimal, is_missing};
 use super::data::{Column, Data};
 use super::sheet::{Row, Sheet, at_line};
+use super::survey::{Holds, MOST_CATEGORIES, Survey};
 use crate::engine::{Error, Result, counted};
 
-pub const MOST_CATEGORIES: usize = 250;
 pub const MOST_CLASSES: usize = 100;
-/// A column with this share of numbers is meant to be all numbers.
-const MOSTLY: f64 = 0.8;
-/// With fewer rows, a column that never repeats itself may do so by chance.
-const ENOUGH_ROWS: usize = 20;
-const NAMES_OF_IDS: [&str; 8] = ["", "#", "id", "index", "no", "no.", "row", "unnamed: 0"];
 
 /// What a person says about a table's columns.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,116 +19,10 @@ pub struct Columns {
     pub categories: Vec<String>,
 }
 
-/// Whether a column that a model needs holds numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
-    Numbers,
-    Categories,
-}
-
-/// The cells of a column that are no numbers in one notation.
-#[derive(Clone, Default)]
-struct Misfits {
-    count: usize,
-    /// With its line.
-    first: Option<(usize, String)>,
-}
-
-/// What the first pass has seen of a column.
-#[derive(Clone, Default)]
-struct Survey {
-    present: usize,
-    /// The same, less what is missing only among numbers.
-    measured: usize,
-    /// It stops growing once it is past the limit.
-    distinct: HashSet<String>,
-    has_repeats: bool,
-    has_commas: bool,
-    /// For a decimal point, and for a decimal comma.
-    misfits: [Misfits; 2],
-}
-
 /// How the second pass reads a column.
 enum Reader {
     Numbers(Decimal),
     Categories(HashMap<String, usize>),
-}
-
-impl Survey {
-    fn note(&mut self, cell: &str, line: usize, most: usize) {
-        if is_missing(cell) {
-            return;
-        }
-        self.present += 1;
-        if self.distinct.contains(cell) {
-            self.has_repeats = true;
-        } else if self.distinct.len() <= most {
-            self.distinct.insert(cell.to_owned());
-        }
-        if is_missing_number(cell) {
-            return;
-        }
-        self.measured += 1;
-        self.has_commas |= cell.contains(',');
-        let is_plain = cell.parse::<f32>().is_ok_and(f32::is_finite);
-        for (misfits, decimal) in self.misfits.iter_mut().zip([Decimal::Point, Decimal::Comma]) {
-            // Once commas are ruled out, plain numbers need not be tried with them.
-            let is_settled = is_plain && (decimal == Decimal::Point || misfits.count > 0);
-            if is_settled && decimal == Decimal::Comma && cell.contains('.')
-                || !is_settled && decimal.read(cell).is_none()
-            {
-                misfits.count += 1;
-                misfits.first.get_or_insert_with(|| (line, cell.to_owned()));
-            }
-        }
-    }
-
-    fn needs_commas(&self) -> bool {
-        self.misfits[0].count > 0 && self.misfits[1].count == 0
-    }
-
-    /// The notation that fits best. `1,234` fits both, and `usual` then decides.
-    fn notation(&self, usual: Decimal) -> (Decimal, &Misfits) {
-        let [point, comma] = &self.misfits;
-        let is_comma = comma.count < point.count || comma.count == point.count && usual == Decimal::Comma;
-        if is_comma { (Decimal::Comma, comma) } else { (Decimal::Point, point) }
-    }
-
-    fn is_numeric(&self) -> bool {
-        let numbers = self.measured - self.notation(Decimal::Point).1.count;
-        numbers > 0 && numbers as f64 >= MOSTLY * self.measured as f64
-    }
-
-    /// Numbers in their order, and then words in theirs, so that the order of the rows does not matter.
-    fn categories(&self) -> Vec<String> {
-        let mut categories: Vec<String> = self.distinct.iter().cloned().collect();
-        let number = |text: &str| text.parse::<f64>().unwrap_or(f64::INFINITY);
-        categories.sort_by(|a, b| number(a).total_cmp(&number(b)).then_with(|| a.cmp(b)));
-        categories
-    }
-
-    /// Why the column is of no use, if it is not.
-    fn flaw(&self, name: &str, holds: Holds) -> Option<String> {
-        let name = name.to_lowercase();
-        let is_called_id = NAMES_OF_IDS.contains(&name.as_str())
-            || [" id", "_id", ".id"].iter().any(|it| name.ends_with(it));
-        let is_text = holds == Holds::Categories;
-        if self.present == 0 {
-            Some("it is empty".to_owned())
-        } else if !self.has_repeats && (is_called_id || is_text && self.present >= ENOUGH_ROWS) {
-            Some("it only tells the rows apart".to_owned())
-        } else {
-            (is_text && self.distinct.len() > MOST_CATEGORIES)
-                .then(|| format!("it has over {MOST_CATEGORIES} categories"))
-        }
-    }
-
-    fn same_but_for_case(&self) -> Option<[String; 2]> {
-        let mut categories = self.categories();
-        categories.sort_by_cached_key(|category| category.to_lowercase());
-        let pair = categories.windows(2).find(|pair| pair[0].to_lowercase() == pair[1].to_lowercase())?;
-        Some([pair[0].clone(), pair[1].clone()])
-    }
 }
 
 /// A sheet whose columns have been surveyed.
@@ -148,8 +37,10 @@ impl<'a> Surveyed<'a> {
     /// A row with no class counts for nothing. `most` is the most categories to keep of a column.
     fn new(sheet: Sheet<'a>, target: Option<usize>, wanted: &[usize], most: usize) -> Result<Self> {
         let mut surveys = vec![Survey::default(); sheet.names.len()];
+        let mut swallowed = None;
         let mut unlabelled = Vec::new();
         sheet.for_each_row(|row| {
+            swallowed = swallowed.or_else(|| sheet.has_swallowed_rows(row).then_some(row.line));
             if target.is_some_and(|target| is_missing(row.cell(target))) {
                 unlabelled.push(row.line);
                 return Ok(());
@@ -172,7 +63,10 @@ impl<'a> Surveyed<'a> {
             let rows = counted(unlabelled.len() as u64, "row");
             at_line(line, Error::new(format!("this row has no class; {rows} like it will be left out")))
         };
-        let warnings = unlabelled.first().map(left_out).into_iter().collect();
+        let stray = |line| {
+            at_line(line, Error::new("a cell here holds what look like whole rows; is a quote left open?"))
+        };
+        let warnings = unlabelled.first().map(left_out).into_iter().chain(swallowed.map(stray)).collect();
         Ok(Self { sheet, surveys, target, warnings })
     }
 
@@ -185,7 +79,16 @@ impl<'a> Surveyed<'a> {
         if name.is_empty() { format!("column {}", column + 1) } else { name.clone() }
     }
 
-    fn reader(&self, column: usize, holds: Holds, advice: &str) -> Result<(Column, Reader)> {
+    /// What decides between the two readings of `1,234` or `1.234`: the other cells, and else what is expected.
+    fn notation(&self, expected: Option<Decimal>) -> Decimal {
+        let is_needed = |decimal| self.surveys.iter().any(|survey| survey.needs() == Some(decimal));
+        let is_european = self.sheet.delimiter == b';'
+            && self.surveys.iter().any(|survey| survey.has_commas && survey.is_numeric());
+        let needed = [Decimal::Comma, Decimal::Point].into_iter().find(|&decimal| is_needed(decimal));
+        needed.or(expected).unwrap_or(if is_european { Decimal::Comma } else { Decimal::Point })
+    }
+
+    fn reader(&self, column: usize, holds: Holds, usual: Decimal, advice: &str) -> Result<(Column, Reader)> {
         let name = self.name(column);
         let survey = &self.surveys[column];
         if holds == Holds::Categories {
@@ -193,9 +96,7 @@ impl<'a> Surveyed<'a> {
             let positions = categories.iter().cloned().zip(0..).collect();
             return Ok((Column { name, categories: Some(categories) }, Reader::Categories(positions)));
         }
-        let has_commas = self.surveys.iter().any(Survey::needs_commas)
-            || self.sheet.delimiter == b';' && survey.has_commas;
-        let (decimal, misfits) = survey.notation(if has_commas { Decimal::Comma } else { Decimal::Point });
+        let (decimal, misfits) = survey.notation(usual);
         match &misfits.first {
             Some((line, cell)) => {
                 let wrong = Error::expected(format!("`{name}`"), "a number", cell);
@@ -205,11 +106,16 @@ impl<'a> Surveyed<'a> {
         }
     }
 
-    fn read(self, wanted: &[(usize, Holds)], advice: &str) -> Result<(Data, Vec<Error>)> {
-        let mut data = Data::default();
+    fn read(
+        self,
+        wanted: &[(usize, Holds)],
+        expected: Option<Decimal>,
+        advice: &str,
+    ) -> Result<(Data, Vec<Error>)> {
+        let mut data = Data { decimal: self.notation(expected), ..Data::default() };
         let mut readers = Vec::new();
         for &(index, holds) in wanted {
-            let (column, reader) = self.reader(index, holds, advice)?;
+            let (column, reader) = self.reader(index, holds, data.decimal, advice)?;
             data.columns.push(column);
             readers.push((index, reader));
         }
@@ -266,35 +172,42 @@ impl Data {
             let is_numeric = survey.is_numeric() && !categories.contains(&column) && column != target;
             let holds = if is_numeric { Holds::Numbers } else { Holds::Categories };
             let is_padding = survey.present == 0 && table.sheet.names[column].is_empty();
-            let twins = if is_numeric { None } else { survey.same_but_for_case() };
+            let mut doubts =
+                if is_numeric { survey.doubts_of_numbers(&name) } else { survey.doubts_of_categories(&name) };
+            if column == target && survey.holds_measurements() && survey.distinct.len() <= MOST_CLASSES {
+                doubts.push(format!(
+                    "each of the {} numbers in `{name}` is taken for a class",
+                    survey.distinct.len()
+                ));
+            }
             match survey.flaw(&table.sheet.names[column], holds).filter(|_| column != target) {
                 Some(_) if is_padding || table.surveys[target].present == 0 => {}
                 Some(flaw) => table.warn(format!("`{name}` is left out, since {flaw}")),
                 None => {
                     wanted.extend((column != target).then_some((column, holds)));
-                    if let Some([first, second]) = twins {
-                        table
-                            .warn(format!("in `{name}`, `{first}` and `{second}` are taken to be different"));
-                    }
+                    doubts.into_iter().for_each(|doubt| table.warn(doubt));
                 }
             }
         }
         let (data, warnings) =
-            table.read(&wanted, "; mend it, or name the column in --categories or --ignore")?;
+            table.read(&wanted, None, "; mend it, or name the column in --categories or --ignore")?;
         Error::unless(data.rows() > 0, format_args!("no row has a value of `{}`", data.target))?;
         Error::unless(
             data.classes.len() > 1,
             format_args!("every row has the same value of `{}`", data.target),
         )?;
-        Error::unless(!data.columns.is_empty(), "no column is left to learn from")?;
+        let reasons: String = warnings.iter().take(3).map(|warning| format!("; {warning}")).collect();
+        Error::unless(!data.columns.is_empty(), format_args!("no column is left to learn from{reasons}"))?;
         Ok((data, warnings))
     }
 
-    /// Reads the columns that a model needs, by name, and the target if one is given.
+    /// Reads the columns that a model needs, by name, and the target if one is given. `decimal` is the
+    /// notation of its training rows.
     pub fn read_for(
         text: &str,
         needed: &[(&str, Holds)],
         target: Option<&str>,
+        decimal: Decimal,
     ) -> Result<(Self, Vec<Error>)> {
         let sheet = Self::sheet_for(text, needed, target)?;
         let target = target.map(|name| sheet.column(name)).transpose()?;
@@ -315,7 +228,7 @@ impl Data {
             !wanted.iter().any(is_too_varied),
             format_args!("the limit is {most} categories in a column"),
         )?;
-        let (mut data, warnings) = table.read(&wanted, "")?;
+        let (mut data, warnings) = table.read(&wanted, Some(decimal), "")?;
         data.columns
             .iter_mut()
             .zip(needed)

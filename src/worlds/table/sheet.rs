@@ -108,13 +108,23 @@ impl<'a> Sheet<'a> {
             })
         })?;
         let is_alone = self.names.iter().filter(|&other| *other == self.names[column]).count() == 1;
-        Error::unless(is_alone, format_args!("two columns are called `{name}`"))
-            .map_err(|it| self.locate(it))?;
+        Error::unless(
+            is_alone,
+            format_args!("two columns are called `{name}`; the first row must give each its own name"),
+        )
+        .map_err(|it| self.locate(it))?;
         Ok(column)
     }
 
     pub fn locate(&self, error: Error) -> Error {
         at_line(self.line, error)
+    }
+
+    /// Whether a stray quote seems to have taken the next rows into a cell.
+    pub fn has_swallowed_rows(&self, row: &Row<'_>) -> bool {
+        let is_a_row = |line: &str| line.matches(char::from(self.delimiter)).count() + 1 == self.names.len();
+        row.record.as_slice().contains('\n')
+            && row.record.iter().any(|cell| cell.lines().skip(1).any(is_a_row))
     }
 
     /// Passes over empty rows, `#` comments, and the header wherever it is repeated.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::data::{Column, Data, Split};
-use super::reading::{MOST_CATEGORIES, MOST_CLASSES};
+use super::reading::MOST_CLASSES;
+use super::survey::MOST_CATEGORIES;
 use super::{Progress, Table, TableParams};
 use crate::engine::{Error, Kind, MAX_COUNT, Payload, Result, Storage, Stored, Stream, World, WorldSpec};
 

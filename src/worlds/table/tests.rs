@@ -71,6 +71,33 @@ fn a_column_that_only_names_the_rows_is_left_out_with_a_warning() {
     assert!(warnings[0].to_string().contains("`id` is left out"));
 }
 
+#[test]
+fn look_alike_categories_and_amounts_with_units_get_a_warning() {
+    let rows: String =
+        (0..40).map(|row| format!("{} ml,{}\n", row / 2, ["yes", "no", "Yes."][row % 3])).collect();
+    let (_, warnings) = Data::read(&format!("water,kind\n{rows}"), &columns()).unwrap();
+    assert!(warnings[0].to_string().contains("20 categories, since `0 ml` is no plain number"));
+    assert!(warnings[1].to_string().contains("`Yes.` and `yes`"));
+}
+
+#[test]
+fn row_numbers_long_numbers_and_stray_quotes_get_a_warning() {
+    let note = |row| ["5", "\"5", "5", "5\""].get(row).unwrap_or(&"x");
+    let rows: String = (0..30).map(|row| format!("{row},{},{}\n", 20_200_401 + row, row % 2)).collect();
+    let quoted: String = (0..30).map(|row| format!("{},{}\n", note(row), row % 2)).collect();
+    for (text, wanted) in [
+        (format!("sample,day,kind\n{rows}"), &["`sample` counts the rows", "`20200401` are rounded"][..]),
+        (format!("note,kind\n{quoted}"), &["is a quote left open?"]),
+    ] {
+        let warnings = Data::read(&text, &columns()).unwrap().1;
+        assert!(
+            warnings.len() == wanted.len()
+                && warnings.iter().zip(wanted).all(|(it, words)| it.to_string().contains(words)),
+            "{warnings:?}"
+        );
+    }
+}
+
 /// Sizes from 0, of which every fifth is of the class `rare`.
 fn counting(rows: usize) -> Data {
     let rows: String =

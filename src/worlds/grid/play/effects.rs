@@ -3,11 +3,11 @@
 use super::super::dice::Dice;
 use super::super::rule::{Effect, Region, Selection};
 use super::super::things::{Thing, Things};
-use super::{Event, Passage, Play, Site};
+use super::{Event, Passage, Play, Site, Verdict};
 use crate::engine::{Compass, Tile};
 
 impl<D: Dice> Play<'_, D> {
-    /// Carries out a rule's effects in order. A push that fails leaves the rest undone.
+    /// Carries out a rule's effects in order. A `push`, `drop` or `spend` that fails leaves the rest undone.
     pub(super) fn apply(&mut self, agent: usize, rule: usize, mut site: Site) -> Passage {
         self.report.events.push((agent, Event::Applied(rule)));
         let mut passage = Passage::Free;
@@ -34,8 +34,20 @@ impl<D: Dice> Play<'_, D> {
                     None => self.replace(&mut site, Things::NONE),
                 },
                 Effect::Become(thing) => self.replace(&mut site, thing.into()),
+                Effect::Drop(things) | Effect::Spend(_, things)
+                    if self.state.actors[agent].count(things) < effect.needs() =>
+                {
+                    self.report.events.push((agent, Event::Lacked));
+                    return Passage::Barred;
+                }
                 Effect::Drop(things) => self.drop(agent, things, site.tile),
                 Effect::Spend(count, things) => self.spend(agent, count, things),
+                Effect::Move(way) => {
+                    let actor = &self.state.actors[agent];
+                    if actor.is_present && !self.report.has_ended {
+                        self.try_move(agent, way.unwrap_or(actor.facing));
+                    }
+                }
                 Effect::Teleport(region) => {
                     let entered = Some(site.tile).filter(|_| !site.things.is_empty());
                     self.teleport(agent, region, entered);
@@ -59,16 +71,21 @@ impl<D: Dice> Play<'_, D> {
                     let earnings = &mut self.report.earnings[agent];
                     earnings.first += first;
                     earnings.last += last;
-                    earnings.is_rewarded = true;
+                    if !self.game.rules[rule].pays_for_time() {
+                        earnings.merit += first;
+                    }
                 }
                 Effect::End => self.report.has_ended = true,
-                Effect::Win => {
-                    self.report.earnings[agent].has_won = true;
-                    self.report.has_ended = true;
-                }
+                Effect::Win => self.conclude(agent, Verdict::Won),
+                Effect::Lose => self.conclude(agent, Verdict::Lost),
             }
         }
         passage
+    }
+
+    fn conclude(&mut self, agent: usize, verdict: Verdict) {
+        self.report.earnings[agent].verdict = Some(verdict);
+        self.report.has_ended = true;
     }
 
     fn replace(&mut self, site: &mut Site, new: Things) {

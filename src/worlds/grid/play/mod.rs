@@ -1,7 +1,7 @@
 //! Plays one step by the rules.
 //!
-//! The agents act in their order, and then the `each step` and `when` rules run, once each. No effect sets off
-//! a rule within a step, so a step always ends.
+//! The agents act in their order, and then the `each step` and `when` rules run, once each. Only `move` sets off other
+//! rules. Those are `on` rules, which cannot hold a `move`, so a step always ends.
 
 mod effects;
 
@@ -23,7 +23,7 @@ params! {
         step_limit: u32 = 100, 1..=MOST_STEPS;
         /// The chance that a player's move goes to the left or the right of the way that it chose.
         slip: f32 = 0.0, 0.0..=1.0;
-        /// What a player loses on each step on which no rule gives it a reward.
+        /// What a player loses on every step.
         step_cost: f32 = 0.0, 0.0..=1e6;
         /// Which of the maps each episode uses, counted from 1. With 0 it draws one at random.
         level: u32 = 0, 0..=10_000;
@@ -39,6 +39,8 @@ pub enum Event {
     Stopped,
     Met(usize),
     PushFailed,
+    /// It was to drop or spend more than it has.
+    Lacked,
 }
 
 /// What a step gave one agent.
@@ -47,8 +49,15 @@ pub struct Earnings {
     /// The reward before the first step of an episode, and at its step limit.
     first: f32,
     last: f32,
-    is_rewarded: bool,
-    has_won: bool,
+    /// The reward from the rules that do not merely pay for time, and what `win` or `lose` has said.
+    merit: f32,
+    verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Won,
+    Lost,
 }
 
 impl Earnings {
@@ -62,8 +71,8 @@ impl Earnings {
     }
 
     /// Whether an episode that ends on this step is a success.
-    pub fn is_success(self, progress: f32) -> bool {
-        self.has_won || self.reward(progress) > 0.0
+    pub fn is_success(self) -> bool {
+        self.verdict.map_or(self.merit > 0.0, |verdict| verdict == Verdict::Won)
     }
 }
 
@@ -116,6 +125,7 @@ impl<D: Dice> Play<'_, D> {
             None => self.dice.below(game.levels.len()),
         };
         self.state.reset(game, level);
+        self.report.has_ended = false;
         self.report.earnings.resize(game.cast.len(), Earnings::default());
         for agent in 0..game.cast.len() {
             self.teleport(agent, Region::Start, None);
@@ -159,6 +169,9 @@ impl<D: Dice> Play<'_, D> {
         let conduct = self.game.conduct(agent);
         self.apply_each(agent, &conduct.each_step);
         for (bit, &rule) in conduct.when.iter().enumerate() {
+            if self.report.has_ended {
+                break;
+            }
             let mut holds = self.fits(agent, rule);
             if holds && self.state.actors[agent].held >> bit & 1 == 0 {
                 self.apply(agent, rule, self.underfoot(agent));
@@ -168,7 +181,7 @@ impl<D: Dice> Play<'_, D> {
             *held = *held & !(1 << bit) | u64::from(holds) << bit;
         }
         let earnings = &mut self.report.earnings[agent];
-        if conduct.is_player && !earnings.is_rewarded {
+        if conduct.is_player {
             earnings.first -= self.params.step_cost;
             earnings.last -= self.params.step_cost;
         }
@@ -181,7 +194,7 @@ impl<D: Dice> Play<'_, D> {
 
     fn apply_each(&mut self, agent: usize, rules: &[usize]) {
         for &rule in rules {
-            if self.fits(agent, rule) {
+            if !self.report.has_ended && self.fits(agent, rule) {
                 self.apply(agent, rule, self.underfoot(agent));
             }
         }
