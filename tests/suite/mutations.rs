@@ -140,6 +140,34 @@ fn other_tools_files() {
 }
 
 #[test]
+fn grids_and_tables() {
+    let folder = TempDir::new().unwrap();
+    let table: String = ours("examples/seedlings.csv").split_inclusive('\n').take(30).collect();
+    fs::write(folder.path().join("t.csv"), &table).unwrap();
+    let saved = |line: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_animat"));
+        command
+            .current_dir(folder.path())
+            .args(line.split(' '))
+            .args(["--save", "s", "--force"])
+            .assert()
+            .success();
+        fs::read_to_string(folder.path().join("s")).unwrap()
+    };
+    let run = "run ./it --ticks 40 --trace t --trace-all --why";
+    for (text, line) in [
+        (ours("worlds/grids/vault.ron"), run),
+        ("; 1\n6#|#@$ .#|6#\n\n#####\n#+*$#\n#####\n".to_owned(), run),
+        (saved("run vault --ticks 5"), run),
+        (saved("run t.csv --target outcome --ticks 5"), run),
+        (saved("classify t.csv --target outcome"), "classify ./it --predict t.csv"),
+        (table, "classify ./it --target outcome"),
+    ] {
+        survives(folder.path(), &text, "it", line);
+    }
+}
+
+#[test]
 fn stored_files() {
     let folder = TempDir::new().unwrap();
     for save in [

@@ -50,6 +50,15 @@ fn the_classic_tasks_have_their_known_optima() {
 }
 
 #[test]
+fn every_built_in_sokoban_level_can_be_solved() {
+    for level in 1..=3 {
+        assert!(
+            metric(&Folder::new().json(&format!("show sokoban --set world.level={level}")), "optimum") > 0.0
+        );
+    }
+}
+
+#[test]
 fn an_xsb_file_opens_at_any_level_and_warns_of_a_hopeless_one() {
     let here = Folder::new();
     fs::write(here.path("l.xsb"), "; 1\n######\n#@$ .#\n######\n\n; 2\n#####\n#$@.#\n#####\n").unwrap();

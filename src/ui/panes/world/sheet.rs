@@ -55,7 +55,7 @@ impl<'a> Sheet<'a> {
         cell.reset();
         if self.theme.has_half_blocks()
             && upper.colour != lower.colour
-            && pixel.look.texture != Texture::Landmark
+            && (pixel.look.texture != Texture::Landmark || self.camera.shows_tiles())
         {
             cell.set_char('▀').set_fg(upper.colour).set_bg(lower.colour);
             return;
