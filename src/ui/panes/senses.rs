@@ -95,7 +95,12 @@ fn view_ahead(role: &Role, mattered: &[usize], reading: impl Fn(usize) -> Readin
         Span::styled(glyph, if stands_out { style(palette).patch(BOLD) } else { style(palette) })
     };
     let rows = rows.clone().min().unwrap_or(0)..=rows.max().unwrap_or(0);
-    rows.map(|y| (-reach..=reach).map(|x| span(Tile::new(x, y))).collect()).collect()
+    let lines = rows.map(|y| (-reach..=reach).map(|x| span(Tile::new(x, y))).collect::<Line<'static>>());
+    // Far rows that are out of sight would push the near ones out of a small pane.
+    let is_unseen = |line: &Line<'_>| {
+        line.iter().all(|span| *span == Span::styled(Look::VOID.glyph, style(Look::VOID.palette)))
+    };
+    lines.skip_while(is_unseen).collect()
 }
 
 /// The other senses as names and values, in as many columns as fit.
