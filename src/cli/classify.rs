@@ -9,7 +9,7 @@ use crate::catalog::model::Model;
 use crate::catalog::table::{MOST_FOLDS, MOST_RULES, Sheet};
 use crate::catalog::{Options, Registry, Shelf, Source};
 use crate::engine::{Error, Result, counted, printable};
-use crate::lab::classify::{Findings, Judgement, Study, Wanted, judge_on, predict};
+use crate::lab::classify::{Findings, Judgement, Study, WIDEST_FOR_XCS, Wanted, judge_on, predict};
 use crate::store::Content;
 
 #[derive(clap::Args)]
@@ -120,6 +120,11 @@ fn learn(source: &Source, args: &Args) -> Result<Report> {
     let mut study = Study::new(source, source.as_table(&columns)?, &options)?;
     study.params.folds = args.folds.unwrap_or(study.params.folds);
     study.params.rules = args.rules.unwrap_or(study.params.rules);
+    if args.mind.is_none() && study.data.columns.len() > WIDEST_FOR_XCS {
+        log::warn!(
+            "xcs may miss the telling columns among more than {WIDEST_FOR_XCS}; try --mind sparse-rules"
+        );
+    }
     let wanted = match args {
         Args { test: Some(_), .. } | Args { predict: Some(_), .. } => Wanted::Model,
         Args { json: true, save: None, .. } => Wanted::Judgement,

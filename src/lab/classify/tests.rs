@@ -156,3 +156,13 @@ fn a_column_of_many_meaningless_categories_is_not_learned_by_heart() {
     let (judgement, model) = study(&source, "xcs", &[]);
     assert!(judgement.confusion.accuracy() > Some(0.8) && model.rules.len() <= 4, "{:?}", model.rules);
 }
+
+#[test]
+fn xcs_finds_the_one_telling_column_among_many() {
+    let header: String = (0..150).map(|column| format!("g{column},")).collect();
+    let source = table(&(header + "kind"), 150, |stream| {
+        let cells = [(); 150].map(|()| stream.below(1000));
+        format!("{},{}", cells.map(|cell| cell.to_string()).join(","), cells[77] < 500)
+    });
+    assert!(accuracy(&source, "xcs", &[]) > 0.9);
+}

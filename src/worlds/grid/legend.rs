@@ -49,7 +49,7 @@ impl Legend {
                 .map_err(locate)?;
         }
         for (name, most) in &setup.counters.0 {
-            let wanted = format_args!("the largest value of `{name}` must be from 1 to {HIGHEST_COUNT}");
+            let wanted = format!("the largest value of `{name}` must be from 1 to {HIGHEST_COUNT}");
             Error::unless_for(name, (1..=HIGHEST_COUNT).contains(most), wanted).map_err(locate)?;
         }
         let mut legend = Self {
