@@ -31,9 +31,9 @@ const PARTS: f64 = 1024.0;
 /// Bounds on the training rows that a fit shows, in all its passes.
 const FEWEST_SHOWN: usize = 550;
 const ENOUGH_SHOWN: usize = 100_000;
-/// XCS finds a telling column by trial, so a wide table needs so many rows for each, up to a width.
-const SHOWN_FOR_A_COLUMN: usize = 30;
-pub const WIDEST_FOR_XCS: usize = 500;
+/// XCS finds a telling column by trial, so a wide table needs up to so many rows for each, up to a width.
+const SHOWN_FOR_A_COLUMN: usize = 80;
+pub const WIDEST_FOR_XCS: usize = 200;
 
 /// A table, and how to learn from it.
 pub struct Study<'a> {
@@ -108,7 +108,8 @@ impl<'a> Study<'a> {
 
     /// Fewer than in a run. A mind need only find good conditions, since compaction values them on all the rows.
     fn passes(&self, rows: usize) -> u32 {
-        let for_columns = SHOWN_FOR_A_COLUMN * self.data.columns.len().min(WIDEST_FOR_XCS);
+        let columns = self.data.columns.len().min(WIDEST_FOR_XCS);
+        let for_columns = columns * columns.min(SHOWN_FOR_A_COLUMN);
         let shown = (rows * self.data.classes.len()).max(for_columns).clamp(FEWEST_SHOWN, ENOUGH_SHOWN);
         if self.params.passes > 0 { self.params.passes } else { shown.div_ceil(rows).max(2) as u32 }
     }

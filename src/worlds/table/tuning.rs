@@ -19,11 +19,13 @@ impl Table {
     pub(super) fn tuning(&self) -> BTreeMap<String, Values> {
         let columns = self.data.columns.len() as f32;
         let population = (60 * self.data.classes.len() * self.data.columns.len().isqrt()).clamp(1000, 20_000);
+        // Of each offspring. On a wide table, some columns would otherwise never be tried.
+        let mutations = (columns / 100.0).clamp(0.5, 2.0);
         let xcs = [
             ("population", population.to_string()),
             ("wildcards", format!("{:.4}", (1.0 - TESTED / columns).max(0.5))),
             ("spread", "0.5".to_owned()),
-            ("mutation_rate", format!("{:.4}", (0.5 / columns).min(0.1))),
+            ("mutation_rate", format!("{:.4}", (mutations / columns).min(0.1))),
             ("ga_interval", "12".to_owned()),
             ("tournament", "0.4".to_owned()),
             ("crossover", "uniform".to_owned()),
