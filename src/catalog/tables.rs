@@ -7,7 +7,7 @@ use serde::Deserialize;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{MindSource, Run, Source};
-use crate::engine::{Error, Excerpt, Params, Result, Setting, Simulation, World};
+use crate::engine::{Error, Excerpt, Result, Setting, Simulation, World};
 use crate::minds::written::model::{self, Model};
 use crate::questions::Tuning;
 use crate::store::{Brief, Format, Length, MODEL_HEADING};
@@ -38,8 +38,7 @@ impl Source {
     /// The fold that is held out is the one that `animat classify` holds out with the same seed.
     pub(super) fn open_table(&self, data: Arc<Data>, seed: Option<u64>, settings: &[Setting]) -> Result<Run> {
         let seed = seed.unwrap_or(0);
-        let mut params = TableParams::default();
-        Setting::apply_all(settings, |name, value| params.set(name, value))?;
+        let params = TableParams::with(settings)?;
         params.check(&data)?;
         let mut splits = data.splits(params.folds as usize, &mut Simulation::world_stream(seed));
         let split = params.fold.checked_sub(1).and_then(|fold| splits.nth(fold as usize));

@@ -37,6 +37,16 @@ pub fn in_full(number: f32) -> String {
     }
 }
 
+/// That a column is at least `low`, and under `below`. Either may be infinite.
+pub fn range_in_full(column: &str, low: f32, below: f32) -> String {
+    match (low.is_finite(), below.is_finite()) {
+        (true, true) => format!("{} <= {column} < {}", in_full(low), in_full(below)),
+        (true, false) => format!("{column} >= {}", in_full(low)),
+        (false, true) => format!("{column} < {}", in_full(below)),
+        (false, false) => format!("{column} is known"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

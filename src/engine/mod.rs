@@ -55,7 +55,7 @@ pub use entries::Entries;
 pub use error::{Error, Place, Result, Spot, printable};
 pub use excerpt::Excerpt;
 pub use extensions::{Extensions, Query, Question};
-pub use figure::{figure, figures_apart, in_full, share};
+pub use figure::{figure, figures_apart, in_full, range_in_full, share};
 pub use geometry::{Compass, Point, Tile};
 pub use graph::{Belief, Beliefs, Edge, Future, Graph, Layer, Node};
 pub use grid::{Edges, Grid};

@@ -23,7 +23,7 @@ use super::runner::{Runner, Stopped};
 use crate::catalog::model::Model;
 use crate::catalog::table::{Confusion, Data, Decimal, Split, TableParams};
 use crate::catalog::{Options, Run, Source};
-use crate::engine::{Error, Params, Result, RuleRow, Setting, Simulation};
+use crate::engine::{Error, Result, RuleRow, Setting, Simulation};
 use crate::questions::IsRuleList;
 
 /// The progress of a fit is counted in this many parts.
@@ -63,8 +63,7 @@ pub enum Wanted {
 impl<'a> Study<'a> {
     pub fn new(source: &'a Source, data: Arc<Data>, options: &'a Options) -> Result<Self> {
         let (own, settings) = options.split_settings();
-        let mut params = TableParams::default();
-        Setting::apply_all(&own, |name, value| params.set(name, value))?;
+        let params = TableParams::with(&own)?;
         Ok(Self { source, data, options, params, settings })
     }
 

@@ -6,7 +6,9 @@
 
 use super::condition::{Condition, Interval};
 use super::input::{Input, low_bits};
-use crate::engine::{Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure, in_full};
+use crate::engine::{
+    Cuts, Error, Reading, Result, Role, Scale, Sense, SenseKind, Test, figure, range_in_full,
+};
 use crate::questions::Examples;
 
 /// The bits that a memory register may take, at the end of the senses' own.
@@ -207,15 +209,9 @@ impl Encoding {
 
     /// A rule tests few of a table's columns, so it is shown as just those, by name.
     fn show_tested(&self, condition: &Condition) -> String {
-        let show = |(test, sense): (Test, &Sense)| {
-            let name = &sense.name;
-            let Test::Between { low, high } = test else { return test.in_words(sense) };
-            Some(match (low.is_finite(), high.is_finite()) {
-                (true, true) => format!("{} <= {name} < {}", in_full(low), in_full(high.next_up())),
-                (true, false) => format!("{name} >= {}", in_full(low)),
-                (false, true) => format!("{name} < {}", in_full(high.next_up())),
-                (false, false) => format!("{name} is known"),
-            })
+        let show = |(test, sense): (Test, &Sense)| match test {
+            Test::Between { low, high } => Some(range_in_full(&sense.name, low, high.next_up())),
+            _ => test.in_words(sense),
         };
         let tested: Vec<String> =
             self.tests(condition).into_iter().zip(&self.role.senses).filter_map(show).collect();

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::parse::Rule;
 use super::{MOST_RULES, Origin, Written};
 use crate::engine::{
-    Error, Kind, Mind, Payload, Reading, Result, Role, Sense, SenseKind, Test, counted, in_full,
+    Error, Kind, Mind, Payload, Reading, Result, Role, Sense, SenseKind, Test, counted, range_in_full,
 };
 
 pub const KIND: Kind = Kind::new("rule-list", 1);
@@ -137,12 +137,7 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
 impl Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let column = &self.column;
-        let range = |&(low, below): &(f32, f32)| match (low.is_finite(), below.is_finite()) {
-            (true, true) => format!("{} <= {column} < {}", in_full(low), in_full(below)),
-            (true, false) => format!("{column} >= {}", in_full(low)),
-            (false, true) => format!("{column} < {}", in_full(below)),
-            (false, false) => format!("{column} is known"),
-        };
+        let range = |&(low, below): &(f32, f32)| range_in_full(column, low, below);
         let mut options = match &self.is {
             Values::Within(ranges) => ranges.iter().map(range).collect(),
             Values::Among(names) if names.is_empty() => Vec::new(),

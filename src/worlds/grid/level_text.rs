@@ -55,8 +55,8 @@ impl LevelText {
                 .unwrap_or(line)
                 .trim_end()
         };
-        let ending = if text.contains('\n') { '\n' } else { '\r' };
-        let lines: Vec<&str> = text.split(ending).map(uncommented).collect();
+
+        let lines: Vec<&str> = text.lines().map(uncommented).collect();
         let runs = lines.chunk_by(|a, b| self.is_row(a) && self.is_row(b)).filter(|run| self.is_row(run[0]));
         runs.filter(|run| run.len() >= FEWEST_ROWS || self.has_start(run)).map(<[_]>::to_vec).collect()
     }

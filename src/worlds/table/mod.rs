@@ -28,7 +28,7 @@ pub use survey::Holds;
 use crate::engine::params::params;
 use crate::engine::{
     AgentId, Answer, Body, Choice, Error, Metric, Metrics, Mode, Outcome, Param, Params, Plot, Query, Result,
-    Role, Seat, Senses, Stream, Window, World, capabilities, counted,
+    Role, Seat, Senses, Setting, Stream, Window, World, capabilities, counted,
 };
 use crate::questions::{Counters, Execution, Gravity, SharedMemory, Tuning};
 
@@ -98,6 +98,12 @@ pub struct Table {
 }
 
 impl TableParams {
+    pub fn with(settings: &[Setting]) -> Result<Self> {
+        let mut params = Self::default();
+        Setting::apply_all(settings, |name, value| params.set(name, value))?;
+        Ok(params)
+    }
+
     /// Counting the last, which has no conditions.
     pub fn most_rules(&self, data: &Data) -> usize {
         if self.rules > 0 { self.rules as usize } else { (3 * data.classes.len()).max(30) }
