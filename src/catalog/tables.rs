@@ -40,9 +40,12 @@ impl Source {
         let seed = seed.unwrap_or(0);
         let params = TableParams::with(settings)?;
         params.check(&data)?;
-        let mut splits = data.splits(params.folds as usize, &mut Simulation::world_stream(seed));
-        let split = params.fold.checked_sub(1).and_then(|fold| splits.nth(fold as usize));
-        let split = split.unwrap_or_else(|| data.everything());
+        let split = match params.fold.checked_sub(1) {
+            Some(fold) => {
+                data.split(params.folds as usize, fold as usize, &mut Simulation::world_stream(seed))
+            }
+            None => data.everything(),
+        };
         self.table_run(data, split, params, seed)
     }
 

@@ -48,8 +48,10 @@ impl Sense {
 
     /// A measurement may be of any size, so it keeps its digits. A hair under a threshold is that threshold.
     pub(crate) fn amount(&self, value: f32) -> String {
-        let shortest = [value, value.next_up()].map(super::in_full).into_iter().min_by_key(String::len);
-        if self.scale == Scale::Even { number(value) } else { shortest.unwrap_or_default() }
+        if self.scale == Scale::Even {
+            return number(value);
+        }
+        [value, value.next_up()].map(super::in_full).into_iter().min_by_key(String::len).unwrap_or_default()
     }
 
     fn subject(&self) -> String {

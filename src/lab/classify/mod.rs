@@ -80,9 +80,11 @@ impl<'a> Study<'a> {
         let fits = folds + usize::from(wanted != Wanted::Judgement);
         let parts = AtomicU64::new(0);
         let fit = |fold: usize| {
-            let split = (fold < folds)
-                .then(|| self.data.splits(folds, &mut Simulation::world_stream(self.seed())).nth(fold));
-            let Split { training, held_out } = split.flatten().unwrap_or_else(|| self.data.everything());
+            let Split { training, held_out } = if fold < folds {
+                self.data.split(folds, fold, &mut Simulation::world_stream(self.seed()))
+            } else {
+                self.data.everything()
+            };
             let mut counted = 0;
             let model = self.fit(training, |share| {
                 let more = ((share * PARTS) as u64).saturating_sub(counted);

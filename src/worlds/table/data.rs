@@ -78,17 +78,15 @@ impl Data {
         Split { training: (0..self.rows()).collect(), held_out: Vec::new() }
     }
 
-    /// Stratified folds: each class is shuffled and dealt out in turn. Each split holds out one fold.
-    pub fn splits(&self, folds: usize, stream: &mut Stream) -> impl Iterator<Item = Split> + use<> {
+    /// Stratified folds: each class is shuffled and dealt out in turn. This holds out one of them, counted from 0.
+    pub fn split(&self, folds: usize, fold: usize, stream: &mut Stream) -> Split {
         let mut order = self.everything().training;
         shuffle(&mut order, stream);
         order.sort_by_key(|&row| self.labels[row]);
         let mut fold_of = vec![0; order.len()];
         order.into_iter().enumerate().for_each(|(dealt, row)| fold_of[row] = dealt % folds);
-        (0..folds).map(move |fold| {
-            let (held_out, training) = (0..fold_of.len()).partition(|&row| fold_of[row] == fold);
-            Split { training, held_out }
-        })
+        let (held_out, training) = (0..fold_of.len()).partition(|&row| fold_of[row] == fold);
+        Split { training, held_out }
     }
 
     /// The body that senses a row. Each number's range and thresholds come from the training rows alone.

@@ -109,7 +109,7 @@ fn counting(rows: usize) -> Data {
 fn folds_are_stratified_and_hold_each_row_out_once() {
     let data = counting(100);
     let mut held_out = Vec::new();
-    for split in data.splits(4, &mut Simulation::world_stream(0)) {
+    for split in (0..4).map(|fold| data.split(4, fold, &mut Simulation::world_stream(0))) {
         assert_eq!(split.held_out.iter().filter(|&&row| row % 5 == 0).count(), 5);
         assert!(split.training.len() == 75 && split.training.iter().all(|row| !split.held_out.contains(row)));
         held_out.extend(split.held_out);
