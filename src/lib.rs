@@ -56,6 +56,7 @@
 //   engine                             roles, senses, actions, explanations, and the tick loop
 //   objects, bodies, questions         what only some worlds and minds share
 //   worlds, minds, recording, store    a folder for each kind of world and of mind; what cannot be cloned; files
+//   outside                            other programs, and their environments as worlds
 //   catalog                            from names and files to a simulation
 //   debug, check                       history, breakpoints, takeovers; what is wrong with a world or a mind
 //   lab                                runs with no screen: sweeps, reproductions, benchmarks
@@ -71,6 +72,7 @@ mod engine;
 mod lab;
 mod minds;
 mod objects;
+mod outside;
 mod questions;
 mod recording;
 mod store;
@@ -78,7 +80,7 @@ mod ui;
 mod worlds;
 
 // Running a world.
-pub use api::{Options, Simulation};
+pub use api::{Environment, Image, Options, Plan, Simulation, Trace, read_trace};
 pub use engine::{By, Decision, Error, Mode, Outcome, Point, Stream, Tile};
 
 // Bodies.
@@ -88,7 +90,8 @@ pub use engine::{
 };
 
 // A world or a mind of your own.
-pub use engine::{AgentId, Body, Chart, Mind, Seat, Why, World, intern};
+pub use engine::{AgentId, Body, Chart, Mind, Reasons, Seat, Why, World, intern};
+pub use outside::{Channel, Console};
 pub use recording::{OutsideMind, OutsideWorld, RecordedMind, RecordedWorld};
 
 // Their capabilities.

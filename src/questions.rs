@@ -186,8 +186,14 @@ pub struct BestScore(pub Senses);
 /// Is it as its file describes it, so that reading the file again is the way to change it?
 pub struct IsAuthored;
 
+/// Can this recorded mind be copied? It can then be asked what it would do, and its learning rewinds.
+pub struct CanBeCopied;
+
+/// What is this recorded mind's copy, with a recording of its own, for playing a future that is not the run's?
+pub struct Detached;
+
 answers! {
-    BestScore => f64,
+    BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,
     IsAuthored => bool,
     IsRuleList => bool,
     RulesHeld => usize,

@@ -18,6 +18,7 @@ use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
 use crate::minds::written::model;
 use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
+use crate::outside;
 use crate::worlds::{
     arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, table,
     timetable, workplace,
@@ -59,6 +60,7 @@ fn worlds() -> Vec<WorldKind> {
         world!(juggling),
         world!(maze),
         world!(multiplexer),
+        world!(outside),
         world!(pacman),
         world!(pasture),
         world!(sailing),

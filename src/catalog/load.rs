@@ -21,11 +21,11 @@ pub struct Options {
 }
 
 impl Options {
-    /// The world's own settings, without their prefix, and the others.
-    pub fn split_settings(&self) -> (Vec<Setting>, Vec<Setting>) {
+    /// The settings whose keys have a prefix, without it, and the others.
+    pub fn split_settings(&self, prefix: &str) -> (Vec<Setting>, Vec<Setting>) {
         let mut others = self.settings.clone();
-        let own = others.extract_if(.., |setting| setting.key.starts_with("world."));
-        (own.map(|it| Setting { key: it.key["world.".len()..].to_owned(), ..it }).collect(), others)
+        let own = others.extract_if(.., |setting| setting.key.starts_with(prefix));
+        (own.map(|it| Setting { key: it.key[prefix.len()..].to_owned(), ..it }).collect(), others)
     }
 }
 
@@ -36,6 +36,12 @@ pub fn load(world: &str, options: &Options) -> Result<Run> {
 
 impl Run {
     pub fn load(source: &Source, options: &Options) -> Result<Self> {
+        if let Some(connect) = source.environment() {
+            Error::unless(options.columns.is_none(), "an environment is no table")
+                .map_err(|it| it.in_flag("--target"))?;
+            let (run, later) = source.start_environment(connect, options)?;
+            return run.adjusted(options, &later);
+        }
         if source.format == Some(Format::Save) {
             if options.columns.is_some() {
                 return Err(Error::new("a save has its target already").in_flag("--target"));
@@ -44,7 +50,7 @@ impl Run {
             options.seed.into_iter().for_each(|seed| run.sim.reseed(seed));
             return run.adjusted(options, &options.settings);
         }
-        let (own, later) = options.split_settings();
+        let (own, later) = options.split_settings("world.");
         let run = match &options.columns {
             Some(columns) => {
                 source.as_table(columns).and_then(|data| source.open_table(data, options.seed, &own))

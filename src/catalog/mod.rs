@@ -3,6 +3,7 @@
 
 mod builtin;
 mod cognitive_map;
+mod environment;
 mod export;
 mod import;
 mod kinds;
@@ -34,6 +35,8 @@ pub use source::Source;
 
 // `animat fcm` and `animat fuzzy` work on a map or a rule base itself, outside any world.
 pub use crate::minds::{fcm, fuzzy};
+// An agent that a library drives has no other mind.
+pub use crate::minds::idle;
 // `animat classify` makes a model of a table, and uses it outside any world.
 pub use crate::minds::code;
 pub use crate::minds::written::model;

@@ -61,6 +61,7 @@ impl Source {
             self.format != Some(Format::Save),
             format_args!("{} is a save, which is not for editing", self.label()),
         )?;
+        Error::unless(self.environment().is_none(), "an outside environment has no file to edit")?;
         if let Some(path) = &self.path {
             return Ok(path.clone());
         }

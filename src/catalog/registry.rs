@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::shelf::{Entry, File, Shelf};
 use super::{MindKind, WorldKind};
 use crate::engine::{Error, Result};
+use crate::outside::{Channel, Connect, Console};
 use crate::store::Format;
 
 /// The worlds and minds that a program knows.
@@ -24,6 +25,8 @@ struct Contents {
     worlds: Vec<WorldKind>,
     minds: Vec<MindKind>,
     files: Vec<File>,
+    environments: Vec<(String, Connect)>,
+    console: Console,
 }
 
 impl Registry {
@@ -64,6 +67,29 @@ impl Registry {
             is_built_in: false,
         });
         Ok(())
+    }
+
+    /// Adds an environment that speaks the protocol of `--env`. It then opens by this name, as a world does.
+    /// `connect` is called each time that it is opened.
+    pub fn add_env(
+        &mut self,
+        name: &str,
+        connect: impl Fn() -> Result<Box<dyn Channel>> + Send + Sync + 'static,
+    ) {
+        self.add_environment(name, Arc::new(move |_| connect()));
+    }
+
+    pub(crate) fn add_environment(&mut self, name: &str, connect: Connect) {
+        Arc::make_mut(&mut self.0).environments.push((name.to_owned(), connect));
+    }
+
+    pub(super) fn environment(&self, name: &str) -> Option<&Connect> {
+        self.0.environments.iter().rfind(|(known, _)| known == name).map(|(_, connect)| connect)
+    }
+
+    /// Where an outside mind or environment should put what it prints. The workbench shows that in a pane.
+    pub fn console(&self) -> &Console {
+        &self.0.console
     }
 
     pub(crate) fn world_kind(&self, name: &str) -> Result<&WorldKind> {

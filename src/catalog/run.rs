@@ -14,8 +14,13 @@ pub struct Run {
 }
 
 impl Run {
+    /// A failed tick leaves a world half stepped, but a save holds nothing of an outside one.
+    pub fn is_whole(&self) -> bool {
+        self.sim.failure().is_none() || self.sim.world().is_recorded()
+    }
+
     pub fn save(&self, output: &Output) -> Result<()> {
-        Error::unless(self.sim.failure().is_none(), "a tick has failed, and left no whole state to save")?;
+        Error::unless(self.is_whole(), "a tick has failed, and left no whole state to save")?;
         output.write(&Save::write(&self.brief, &self.sim)?)
     }
 }

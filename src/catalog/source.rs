@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Registry, Shelf};
 use crate::engine::{Error, Result};
+use crate::outside::{Connect, GYM_PREFIX};
 use crate::store::{Format, read_text};
 
 #[derive(Clone, Debug)]
@@ -22,11 +23,17 @@ pub struct Source {
 impl Registry {
     /// A name in the registry wins over a file of the same name, which `./NAME` reaches.
     pub(crate) fn find(&self, wanted: &str, shelves: &[Shelf]) -> Result<Source> {
-        if let Some(text) = self.text(shelves, wanted) {
+        if shelves.contains(&Shelf::Worlds) && self.environment(wanted).is_some() {
+            return self.source(wanted, "".into());
+        } else if let Some(text) = self.text(shelves, wanted) {
             return self.source(wanted, text);
         }
         let path = Path::new(wanted);
-        if !wanted.contains(['/', '.']) && !path.exists() {
+        if wanted.starts_with(GYM_PREFIX) && !path.exists() {
+            return Err(Error::new(format!(
+                "`{wanted}` starts a program, so it opens only as the WORLD of a command"
+            )));
+        } else if !wanted.contains(['/', '.']) && !path.exists() {
             let what = if let [shelf] | [shelf, _] = shelves { shelf.noun() } else { "name" };
             return Err(Error::unknown(what, wanted, shelves.iter().flat_map(|&shelf| self.names(shelf))));
         }
@@ -55,6 +62,11 @@ impl Registry {
 }
 
 impl Source {
+    /// The way to the outside environment that this stands for, if it is no file.
+    pub fn environment(&self) -> Option<&Connect> {
+        self.registry.environment(&self.name).filter(|_| self.path.is_none() && self.text.is_empty())
+    }
+
     /// A name that this file gives. A path is taken from the file's own folder, wherever it is run from.
     pub fn beside(&self, wanted: &str) -> String {
         let folder = self.path.as_deref().and_then(Path::parent).filter(|_| wanted.contains(['/', '.']));

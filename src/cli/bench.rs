@@ -1,6 +1,6 @@
 //! `animat bench`
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use super::options::seconds;
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// A process's peak memory never falls, so each measurement needs a fresh one.
 fn in_own_process(case: &Case, size: &str, duration: Duration) -> Result<Measurement> {
-    let mut command = Command::new(std::env::current_exe().map_err(Error::new)?);
+    let mut command = super::invocation::again()?;
     command
         .args(["bench", case.name, "--alone", size, "--seconds", &duration.as_secs_f64().to_string()])
         .stderr(Stdio::inherit());

@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     world: WorldArgs,
     /// Traces to learn from, in order
-    #[arg(value_name = "TRACE", required = true)]
+    #[arg(value_name = "TRACE", required_unless_present = "env")]
     traces: Vec<PathBuf>,
     /// Learn from every decision of the focus agent's role, not only from those that a driver made
     #[arg(long)]
@@ -40,7 +40,11 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         return Err(Error::new("`learn` reads traces; to learn from a driver, use `run --driver --save`")
             .in_flag("--driver"));
     }
-    let mut run = args.world.load(registry)?;
+    let mut world = args.world.clone();
+    // With --env there is no WORLD, and the parser has taken the first trace for one.
+    let first = world.world.take_if(|_| args.world.env.is_some()).map(PathBuf::from);
+    let traces: Vec<&PathBuf> = first.iter().chain(&args.traces).collect();
+    let mut run = world.load(registry)?;
     run.sim.check_storage()?;
     let save = Output::claim(&args.save, Content::Own(Format::Save), args.force.replace())?;
     let untaught = run.sim.mind(run.sim.subject()).store()?;
@@ -49,12 +53,12 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let progress = Progress::new(&run.brief.name);
     let mut decisions = 0;
     let mut stopped = None;
-    for (index, path) in args.traces.iter().enumerate() {
-        let pulse = |share| progress.pulse((index as f64 + share) / args.traces.len() as f64, &interrupt);
+    for (index, path) in traces.iter().enumerate() {
+        let pulse = |share| progress.pulse((index as f64 + share) / traces.len() as f64, &interrupt);
         let learned = learn(&mut run.sim, path, lessons, &pulse)?;
         learned.warning.iter().for_each(|warning| output::say("warning", warning));
         decisions += learned.decisions;
-        if learned.is_interrupted || (index + 1 < args.traces.len() && pulse(1.0).is_break()) {
+        if learned.is_interrupted || (index + 1 < traces.len() && pulse(1.0).is_break()) {
             stopped = Some(Stopped::Interrupted);
             break;
         }

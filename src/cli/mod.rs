@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod fcm;
 mod fuzzy;
+mod invocation;
 mod learn;
 mod list;
 mod new;
@@ -83,14 +84,21 @@ impl Registry {
     /// `args` starts with the program's name, as [`std::env::args_os`] does. Call it once in a process: it takes
     /// over signals and the terminal, and `--help` exits.
     pub fn main(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        warnings::install();
-        match dispatch(self, Cli::parse_from(args.into_iter().map(Into::into).collect::<Vec<OsString>>())) {
+        match self.try_main(args) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => {
                 output::say("error", &error);
-                ExitCode::from(if error.is_wrong_call() { 2 } else { 1 })
+                ExitCode::from(error.exit_status())
             }
         }
+    }
+
+    /// The same as [`main`](Self::main), but an error is returned and not printed.
+    pub fn try_main(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Result<()> {
+        let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+        invocation::note(&args);
+        warnings::install();
+        dispatch(self, Cli::parse_from(args))
     }
 }
 

@@ -39,5 +39,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     Output::claim(&args.file, Content::Template, args.force.replace())?.write(text)?;
     let file = args.file.display();
-    output::print(&format!("Wrote {file}. Edit it, and try it with: {} {next} {file}", output::program()))
+    output::print(&format!(
+        "Wrote {file}. Edit it, and try it with: {} {next} {file}",
+        super::invocation::program()
+    ))
 }

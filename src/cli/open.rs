@@ -1,7 +1,7 @@
 //! `animat`, `animat open` and `animat resume`
 
 use super::options::WorldArgs;
-use super::{output, warnings};
+use super::{invocation, warnings};
 use crate::catalog::Registry;
 use crate::debug::Workbench;
 use crate::engine::Result;
@@ -43,7 +43,7 @@ impl ScreenArgs {
             keymap: Keymap::from_environment()?,
             bytes_a_second: (bandwidth > 0).then(|| f64::from(bandwidth) * 1000.0),
             warnings: warnings::divert(),
-            program: output::program(),
+            program: invocation::program(),
         };
         let mut workbench =
             Workbench::new(registry.clone(), Home::find(), (self.history as usize).saturating_mul(1 << 20));
@@ -57,8 +57,9 @@ pub fn start_page(registry: &Registry, screen: &ScreenArgs) -> Result<()> {
 }
 
 pub fn run(registry: &Registry, Args { world, screen }: &Args) -> Result<()> {
-    screen
-        .open(registry, |workbench| workbench.open(&world.world, &world.options()?, world.driver().as_ref()))
+    screen.open(&world.registry(registry), |workbench| {
+        workbench.open(world.name()?, &world.options()?, world.driver().as_ref())
+    })
 }
 
 pub fn resume(registry: &Registry, screen: &ScreenArgs) -> Result<()> {

@@ -6,8 +6,9 @@ use std::time::Duration;
 use crate::catalog::table::Columns;
 use crate::catalog::{Options, Registry, Run};
 use crate::debug::driver::DriverSpec;
-use crate::engine::{Place, Result, Setting};
+use crate::engine::{Error, Place, Result, Setting};
 use crate::lab::runner::Limits;
+use crate::outside::{self, GYM_PREFIX};
 use crate::store::{Content, Output, Replace};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +38,7 @@ pub fn settings(texts: &[String]) -> Result<Vec<Setting>> {
     texts.iter().map(|text| Setting::parse(text, Place::Flag("--set".into()))).collect()
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ColumnArgs {
     /// Read the file as a table of examples, and predict this column
     #[arg(long, value_name = "COLUMN")]
@@ -60,22 +61,42 @@ impl ColumnArgs {
     }
 }
 
+/// The registry, with the environment of each of these names that is `gym:ID`. The user must have typed them.
+pub fn with_gymnasium<'a>(
+    registry: &Registry,
+    names: impl IntoIterator<Item = &'a str>,
+    timeout: Option<Duration>,
+) -> Registry {
+    let mut registry = registry.clone();
+    for (name, id) in names.into_iter().filter_map(|name| Some((name, name.strip_prefix(GYM_PREFIX)?))) {
+        registry.add_environment(name, outside::gymnasium(id, timeout));
+    }
+    registry
+}
+
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or_else(|| "expected a number of seconds".to_owned())
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct WorldArgs {
-    /// A built-in name, a world file, a save, a map or levels as text, or a table with --target
-    pub world: String,
+    /// A built-in name, a world file, a save, a map or levels as text, a table with --target, or gym:ID
+    #[arg(required_unless_present = "env")]
+    pub world: Option<String>,
+    /// Take the world from an outside program, in place of WORLD; it is run with `sh -c`
+    #[arg(long, value_name = "COMMAND")]
+    pub env: Option<String>,
+    /// How long an environment may take over one answer; 0 waits for ever [default: as for a driver]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    env_timeout: Option<Duration>,
     /// The focus agent [default: the world file's]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
     /// The focus agent's mind, or a whole role's: a name, a mind file, or a save
     #[arg(long, value_name = "[ROLE=]M")]
     mind: Vec<String>,
-    /// Set world.X, mind.X, ROLE.X or AGENT.X; `animat show WORLD` lists them
+    /// Set world.X, mind.X, ROLE.X or AGENT.X, which `animat show WORLD` lists; or env.X
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// A number, or `random`. On a save it reseeds the random streams [default: the world file's]
@@ -110,8 +131,29 @@ impl WorldArgs {
         matches!(self.seed, Some(Seed::Random))
     }
 
+    /// The name by which the registry of [`registry`](Self::registry) finds the world.
+    pub fn name(&self) -> Result<&str> {
+        match (&self.world, &self.env) {
+            (Some(name), None) | (None, Some(name)) => Ok(name),
+            _ => Err(Error::new("give either a WORLD or a command, not both").in_flag("--env")),
+        }
+    }
+
+    pub fn env_timeout(&self) -> Option<Duration> {
+        Some(self.env_timeout.unwrap_or(self.driver_timeout)).filter(|timeout| !timeout.is_zero())
+    }
+
+    /// The registry, with the environment that the user has named, if any.
+    pub fn registry(&self, registry: &Registry) -> Registry {
+        let mut registry = with_gymnasium(registry, self.world.as_deref(), self.env_timeout());
+        if let Some(command) = &self.env {
+            registry.add_environment(command, outside::command(command, self.env_timeout()));
+        }
+        registry
+    }
+
     pub fn load(&self, registry: &Registry) -> Result<Run> {
-        Run::load(&registry.find_world(&self.world)?, &self.options()?)
+        Run::load(&self.registry(registry).find_world(self.name()?)?, &self.options()?)
     }
 
     pub fn driver(&self) -> Option<DriverSpec> {

@@ -2,18 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Error, Result, printable};
-
-/// The name to give in a hint. A program with its own worlds and minds is not called `animat`.
-pub fn program() -> String {
-    let path = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
-    path.file_name().map_or_else(|| "animat".to_owned(), |name| printable(&name.to_string_lossy()))
-}
 
 /// Prints text of several lines. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {

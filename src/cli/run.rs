@@ -6,7 +6,7 @@ use super::options::{ForceArgs, StopArgs, WorldArgs};
 use super::progress::{Interrupt, Progress};
 use super::{output, summary};
 use crate::catalog::{Registry, Run};
-use crate::debug::driver::{Driver, DriverLog};
+use crate::debug::driver::Driver;
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Result};
 use crate::lab::runner::{Runner, Tracing};
@@ -40,7 +40,7 @@ pub struct Args {
 
 /// The state after a failed tick is half stepped, so it goes beside the save and never over it.
 fn keep(run: &Run, output: &Output) -> Result<()> {
-    if run.sim.failure().is_none() {
+    if run.is_whole() {
         return run.save(output);
     }
     let beside = output.path().with_extension("failed.ron");
@@ -51,6 +51,9 @@ fn keep(run: &Run, output: &Output) -> Result<()> {
 
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let mut run = args.world.load(registry)?;
+    if args.world.driver().is_some() {
+        run.sim.expect_driver(run.sim.subject());
+    }
     let until = args.stop.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
     let until = until.map_err(|error| error.in_flag("--until"))?;
     let traced =
@@ -68,7 +71,11 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let mut runner = Runner {
         limits: args.stop.limits().or(run.brief.length),
         until,
-        driver: args.world.driver().map(|spec| Driver::start(&spec, header, DriverLog::Shown)).transpose()?,
+        driver: args
+            .world
+            .driver()
+            .map(|spec| Driver::start(&spec, &header, run.sim.tick(), registry.console()))
+            .transpose()?,
         tracing: file.map(|file| Tracing { file, everyone: args.trace_all, explained: args.why }),
         warnings: Vec::new(),
     };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
+use super::options::with_gymnasium;
 use super::output::{self, table};
 use super::summary::{self, Summary};
 use crate::catalog::{self, MindSource, Options, Registry, Run, Shelf, Source};
@@ -43,7 +44,11 @@ struct Description {
 }
 
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
-    let source = registry.find(&args.name, &Shelf::ALL)?;
+    let source = with_gymnasium(registry, [args.name.as_str()], None).find(&args.name, &Shelf::ALL)?;
+    Error::unless(
+        !args.source || source.environment().is_none(),
+        "an outside environment has no file to print",
+    )?;
     let is_rule_base = source.format.is_none() && source.text.contains("InputVariable:");
     if args.source {
         return output::print(&if source.format.is_some() || is_rule_base {

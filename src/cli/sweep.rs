@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{ForceArgs, JobArgs, StopArgs, WorldArgs};
+use super::options::{ForceArgs, JobArgs, StopArgs, WorldArgs, with_gymnasium};
 use super::output;
 use super::progress::{Interrupt, Progress};
 use crate::catalog::Registry;
@@ -40,17 +40,17 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     if args.shard.is_some() && args.world.has_random_seed() {
         return Err(Error::new("each shard would pick another seed; give a number").in_flag("--seed"));
     }
+    let vary = args.vary.iter().map(|text| Axis::parse(text)).collect::<Result<Vec<_>>>();
+    let vary = vary.map_err(|error| error.in_flag("--vary"))?;
+    let worlds = vary.iter().filter(|axis| axis.key == "world").flat_map(|axis| &axis.values);
+    let registry =
+        with_gymnasium(&args.world.registry(registry), worlds.map(String::as_str), args.world.env_timeout());
     let sweep = Sweep::new(
-        registry,
+        &registry,
         Design {
-            world: args.world.world.clone(),
+            world: args.world.name()?.to_owned(),
             options: args.world.options()?,
-            vary: args
-                .vary
-                .iter()
-                .map(|text| Axis::parse(text))
-                .collect::<Result<_>>()
-                .map_err(|error| error.in_flag("--vary"))?,
+            vary,
             seeds: args.seeds,
             limits: args.stop.limits(),
             until: args.stop.until.clone(),
@@ -86,5 +86,8 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         tally.already_done,
         plan.runs()
     );
-    output::print(&printable(&format!("{counts}. `{} report {out}` sums them up.", output::program())))
+    output::print(&printable(&format!(
+        "{counts}. `{} report {out}` sums them up.",
+        super::invocation::program()
+    )))
 }

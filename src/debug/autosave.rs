@@ -40,10 +40,14 @@ impl Autosaver {
         !self.writing.is_empty()
     }
 
+    pub fn path(&self, is_untouched: bool) -> PathBuf {
+        self.folder.join(format!("{}{}", if is_untouched { UNTOUCHED } else { "" }, self.name))
+    }
+
     /// A world that was only looked at can be resumed, but must not push anyone's work out of the folder.
     pub fn save(&mut self, sim: Simulation, mut replay: Replay, is_untouched: bool) {
         let folder = self.folder.clone();
-        let path = folder.join(format!("{}{}", if is_untouched { UNTOUCHED } else { "" }, self.name));
+        let path = self.path(is_untouched);
         self.writing.push(thread::spawn(move || {
             Home::create(&folder)?;
             write(&path, Format::Save, &Save::write(&replay.brief, &sim)?)?;

@@ -1,25 +1,17 @@
 //! An outside program in the keyboard's place: a line of JSON out for each decision, and one back.
-//!
-//! A thread does the talking, so that a program that hangs can be timed out and never blocks keys.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::engine::{Action, AgentId, Error, Result, Role, SightingId, Simulation};
-use crate::store::trace;
+use crate::engine::{AgentId, By, Error, Move, Reasons, Result, Role, SightingId, Simulation};
+use crate::outside::{Console, Heard, Program, shell};
+use crate::store::trace::{self, Occasion};
 
-const LONGEST_LINE: u64 = 1 << 20;
-/// How long a driver may take to tidy up once its input has ended.
-const GRACE: Duration = Duration::from_secs(1);
+const LONGEST_LINE: usize = 1 << 20;
 
 /// What `--driver` and `--driver-timeout` ask for.
 #[derive(Clone, Debug)]
@@ -28,17 +20,9 @@ pub struct DriverSpec {
     pub timeout: Option<Duration>,
 }
 
-/// Where a driver's standard error goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DriverLog {
-    Shown,
-    /// Only its last line is kept, for the screen to show.
-    Kept,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
-    Move(Action),
+    Move(Move),
     /// The mind is to decide.
     Pass,
     /// None has come yet; ask again.
@@ -55,163 +39,189 @@ struct Reply {
     target: Option<SightingId>,
     #[serde(default)]
     also: Vec<String>,
+    why: Option<String>,
+    scores: Option<BTreeMap<String, Option<f64>>>,
+    values: Option<Map<String, Value>>,
+    #[serde(default)]
+    explore: bool,
+    #[serde(default)]
+    learns: bool,
 }
 
 pub struct Driver {
-    child: Child,
-    questions: Option<Sender<String>>,
-    replies: Receiver<String>,
-    timeout: Option<Duration>,
-    /// The question that is out, and since when.
+    program: Program,
+    timeout: Duration,
+    /// The question that is out, and since when. It is empty once history has been rewritten under it.
     asked: Option<(String, Instant)>,
-    last_words: Arc<Mutex<String>>,
     has_answered: bool,
+    /// Whether it has asked to hear of branches, takeovers and the end.
+    learns: bool,
+    /// The tick after the last one that it was asked about, and that has not been retracted.
+    heard_until: u64,
+    /// The tick from which it is still to be told that history was rewritten.
+    rewritten_from: Option<u64>,
 }
 
-fn next_line(from: &mut impl BufRead) -> Option<String> {
-    let mut bytes = Vec::new();
-    from.take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok().filter(|&count| count > 0)?;
-    Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+impl Reply {
+    fn read(line: &str, role: &Role) -> Result<Self> {
+        let example = &role.actions[0].name;
+        Error::unless(
+            line.starts_with('{'),
+            format_args!("expected a JSON object such as {{\"action\":\"{example}\"}}"),
+        )?;
+        serde_json::from_str(line).map_err(Error::new)
+    }
+
+    fn reasons(&self, role: &Role) -> Result<Option<Arc<Reasons>>> {
+        let mut reasons = Reasons {
+            why: self.why.clone().unwrap_or_default(),
+            explores: self.explore,
+            ..Reasons::default()
+        };
+        for (name, score) in self.scores.iter().flatten() {
+            let choice = role.choice(name)?;
+            reasons.scores.extend(score.map(|score| (choice, score)));
+        }
+        reasons.scores.sort_by_key(|(choice, _)| *choice);
+        for (name, value) in self.values.iter().flatten().filter(|(_, value)| !value.is_null()) {
+            let number = value.as_f64().or(value.as_bool().map(f64::from));
+            reasons
+                .values
+                .push((name.clone(), number.ok_or_else(|| Error::expected(name, "a number", value))?));
+        }
+        Ok((reasons != Reasons::default()).then(|| Arc::new(reasons)))
+    }
+
+    fn answer(&self, role: &Role, agent: AgentId) -> Result<Answer> {
+        let Self { action, controls, target, also, .. } = self;
+        if action.is_none() && controls.is_none() && target.is_none() && also.is_empty() {
+            return Ok(Answer::Pass);
+        }
+        let action = trace::read_action(role, action.as_deref(), controls.as_ref(), also, *target)?;
+        Ok(Answer::Move(Move { reasons: self.reasons(role)?, ..Move::new(agent, action, By::Driver) }))
+    }
 }
 
 impl Driver {
-    pub fn start(spec: &DriverSpec, header: String, log: DriverLog) -> Result<Self> {
-        let stderr = if log == DriverLog::Shown { Stdio::inherit() } else { Stdio::piped() };
-        let mut shell = Command::new("sh");
-        // A group of its own keeps Ctrl-C from it, and lets us end all that it started.
-        shell
-            .args(["-c", &spec.command])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(stderr)
-            .process_group(0);
-        let mut child =
-            shell.spawn().map_err(|error| Error::new(format!("cannot start the driver: {error}")))?;
-        let (questions, asked) = mpsc::channel::<String>();
-        let (answered, replies) = mpsc::channel();
-        if let (Some(mut input), Some(output)) = (child.stdin.take(), child.stdout.take()) {
-            thread::spawn(move || {
-                // A program that has stopped listening may still have answers waiting.
-                let mut output = BufReader::new(output);
-                input.write_all(header.as_bytes()).ok();
-                for question in asked {
-                    input.write_all(question.as_bytes()).ok();
-                    if next_line(&mut output).is_none_or(|reply| answered.send(reply).is_err()) {
-                        return;
-                    }
-                }
-                drop(input);
-                std::io::copy(&mut output, &mut std::io::sink()).ok();
-            });
-        }
-        let last_words = Arc::new(Mutex::new(String::new()));
-        if let Some(stderr) = child.stderr.take() {
-            let mut stderr = BufReader::new(stderr);
-            let last_words = Arc::clone(&last_words);
-            thread::spawn(move || {
-                for line in std::iter::from_fn(|| next_line(&mut stderr)).filter(|line| !line.is_empty()) {
-                    last_words.lock().map(|mut last| *last = line).ok();
-                }
-            });
-        }
+    /// `header` is that of a trace of the run, which stands at `tick`.
+    pub fn start(spec: &DriverSpec, header: &str, tick: u64, console: &Console) -> Result<Self> {
+        let mut program = Program::start(shell(&spec.command), console, LONGEST_LINE)
+            .map_err(|error| Error::new(format!("cannot start the driver: {error}")))?;
+        program.send(header);
         Ok(Self {
-            child,
-            questions: Some(questions),
-            replies,
-            timeout: spec.timeout,
+            program,
+            timeout: spec.timeout.unwrap_or(Duration::MAX),
             asked: None,
-            last_words,
             has_answered: false,
+            learns: false,
+            heard_until: tick,
+            rewritten_from: None,
         })
     }
 
-    /// The last line that it wrote to standard error, if that is kept.
-    pub fn last_words(&self) -> String {
-        self.last_words.lock().map(|last| last.clone()).unwrap_or_default()
+    /// Takes in what it has printed since it last answered.
+    pub fn listen(&mut self) {
+        self.program.pass_on_stderr();
     }
 
-    /// Asks for the agent's next move, and waits up to `patience` for it.
-    pub fn ask(&mut self, sim: &Simulation, agent: AgentId, patience: Duration) -> Result<Answer> {
-        let question = trace::question_line(sim, agent);
-        let (asked, since) = self.asked.take().unwrap_or_else(|| {
-            self.questions.as_ref().map(|questions| questions.send(question.clone()));
-            (question.clone(), Instant::now())
-        });
-        let reply = self.replies.recv_timeout(patience);
-        self.has_answered |= reply.is_ok();
-        match reply {
-            Ok(reply) if asked == question => Self::read(&reply, sim.role(agent)).map_err(|error| {
-                let reply: String = reply.chars().take(200).collect();
-                self.fail(format!("at tick {} the driver answered `{reply}`: {error}", sim.tick()))
-            }),
-            // The person went elsewhere in time while it was thinking.
-            Ok(_) => Ok(Answer::Waiting),
-            Err(RecvTimeoutError::Disconnected) => match self.finish() {
+    /// The decisions from this tick on are no longer part of history.
+    pub fn retract(&mut self, tick: u64) {
+        if tick < self.heard_until {
+            self.heard_until = tick;
+            self.rewritten_from = Some(tick);
+            self.asked.iter_mut().for_each(|(question, _)| question.clear());
+            self.tell_of_rewriting();
+        }
+    }
+
+    /// Until its first answer has come, no one knows whether it learns.
+    fn tell_of_rewriting(&mut self) {
+        if let Some(tick) = self.rewritten_from.take_if(|_| self.asked.is_none()).filter(|_| self.learns) {
+            self.program.send(&trace::retraction_line(tick));
+        }
+    }
+
+    /// The first tick whose outcome it has not heard, if it learns and the run has gone on without it.
+    pub fn missed_since(&self, now: u64) -> Option<u64> {
+        (self.learns && now > self.heard_until).then(|| self.heard_until.saturating_sub(1))
+    }
+
+    /// Asks for the agent's next move, and waits up to `patience` for it. `missed` holds the lines of the driven
+    /// decisions from [`missed_since`](Self::missed_since) on.
+    pub fn ask(
+        &mut self,
+        sim: &Simulation,
+        agent: AgentId,
+        missed: &[&str],
+        patience: Duration,
+    ) -> Result<Answer> {
+        let question = trace::question_line(sim, agent, Occasion::Decision, &[]);
+        let (asked, since) = match self.asked.take() {
+            Some(asked) => asked,
+            None => {
+                self.retract(sim.tick());
+                self.tell_of_rewriting();
+                match missed {
+                    [] => self.program.send(&question),
+                    _ => self.program.send(&trace::question_line(sim, agent, Occasion::Decision, missed)),
+                }
+                self.heard_until = sim.tick() + 1;
+                (question.clone(), Instant::now())
+            }
+        };
+        match self.program.receive(patience) {
+            Heard::Line(line) => {
+                self.has_answered = true;
+                let role = sim.role(agent);
+                let reply = Reply::read(&line, role).inspect(|reply| self.learns |= reply.learns);
+                // The person went elsewhere in time while it was thinking.
+                if asked != question {
+                    return Ok(Answer::Waiting);
+                }
+                reply.and_then(|reply| reply.answer(role, agent)).map_err(|error| {
+                    let start: String = line.chars().take(200).collect();
+                    self.fail(format!("at tick {} the driver answered `{start}`: {error}", sim.tick()))
+                })
+            }
+            Heard::End => match self.finish(Duration::ZERO) {
                 Some(failure) if !self.has_answered => {
                     Err(Error::new(format!("{failure} before its first answer")))
                 }
                 failure => Ok(Answer::Gone(failure)),
             },
-            Err(RecvTimeoutError::Timeout) => match self.timeout.filter(|&timeout| since.elapsed() > timeout)
-            {
-                Some(timeout) => Err(self.fail(format!(
-                    "at tick {} the driver gave no answer within {} s; does it flush its output?",
-                    sim.tick(),
-                    timeout.as_secs_f32()
-                ))),
-                None => {
-                    self.asked = Some((asked, since));
-                    Ok(Answer::Waiting)
-                }
-            },
-        }
-    }
-
-    fn read(reply: &str, role: &Role) -> Result<Answer> {
-        if !reply.starts_with('{') {
-            return Err(Error::new(format!(
-                "expected a JSON object such as {{\"action\":\"{}\"}}",
-                role.actions[0].name
-            )));
-        }
-        match serde_json::from_str(reply).map_err(Error::new)? {
-            Reply { action: None, controls: None, target: None, also } if also.is_empty() => Ok(Answer::Pass),
-            Reply { action, controls, target, also } => {
-                trace::read_action(role, action.as_deref(), controls.as_ref(), &also, target)
-                    .map(Answer::Move)
+            Heard::NothingYet if since.elapsed() > self.timeout => Err(self.fail(format!(
+                "at tick {} the driver gave no answer within {} s; does it flush its output?",
+                sim.tick(),
+                self.timeout.as_secs_f32()
+            ))),
+            Heard::NothingYet => {
+                self.asked = Some((asked, since));
+                Ok(Answer::Waiting)
             }
         }
     }
 
+    /// Ends the run. A driver that learns hears the last outcome, and has as long as for an answer to store what it
+    /// has learned. Returns an error if that fails.
+    pub fn part(mut self, sim: &Simulation, agent: AgentId, missed: &[&str]) -> Option<Error> {
+        if !self.learns {
+            return None;
+        }
+        self.asked = None;
+        self.tell_of_rewriting();
+        self.program.send(&trace::question_line(sim, agent, Occasion::End, missed));
+        self.finish(self.timeout)
+    }
+
     fn fail(&mut self, cause: String) -> Error {
-        self.kill();
+        self.program.kill();
+        self.learns = false;
         Error::new(cause)
     }
 
-    fn kill(&mut self) {
-        if matches!(self.child.try_wait(), Ok(None)) {
-            kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
-            self.child.wait().ok();
-        }
-    }
-
-    /// Ends its input and waits for it to leave. Returns an error if it failed.
-    fn finish(&mut self) -> Option<Error> {
-        self.questions = None;
-        let deadline = Instant::now() + GRACE;
-        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(2));
-        }
-        let status = self.child.try_wait().ok().flatten();
-        self.kill();
-        status
-            .filter(|status| !status.success())
-            .map(|status| Error::new(format!("the driver failed ({status})")))
-    }
-}
-
-impl Drop for Driver {
-    fn drop(&mut self) {
-        self.finish();
+    fn finish(&mut self, patience: Duration) -> Option<Error> {
+        self.learns = false;
+        let status = self.program.finish(patience).filter(|status| !status.success())?;
+        Some(Error::new(format!("the driver failed ({status})")))
     }
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::Speed;
 use super::timeline::Happening;
 use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Scene, Shape, Simulation, Thought};
+use crate::outside::Printed;
 use crate::store::Brief;
 
 pub struct View {
@@ -34,6 +35,8 @@ pub struct View {
     pub watches: Vec<WatchView>,
     /// The last line that an outside driver wrote to standard error.
     pub driver_says: String,
+    /// What outside programs have printed, oldest first.
+    pub output: Vec<Printed>,
     /// Whether the disk has refused some of a demonstration.
     pub has_unwritten_moves: bool,
     /// During a blind test, `sim` is the clip, and nothing else in the view tells of it.

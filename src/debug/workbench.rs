@@ -1,6 +1,6 @@
 //! The simulation's side of the screen: the world that is open, if any, and news of it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -61,9 +61,11 @@ impl Update {
 }
 
 /// How a workbench was left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Parting {
     Autosaved,
+    /// The world was an outside one, so this autosave holds only its mind.
+    MindSaved(PathBuf),
     /// No world was open, or it had no stored form.
     NothingSaved,
 }
@@ -80,6 +82,7 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new(registry: Registry, home: Home, budget: usize) -> Self {
+        registry.console().show_on_screen();
         Self { registry, home, budget, open: None, news: Update::default() }
     }
 
@@ -125,7 +128,14 @@ impl Workbench {
     }
 
     fn open_source(&mut self, source: &Source, options: &Options, driver: Option<&DriverSpec>) -> Result<()> {
-        let mut host = Host::open(source, options, &self.home, self.budget)?;
+        let console = self.registry.console();
+        let written = console.written();
+        // The screen may never open, so what an environment printed as it failed must be in the error.
+        let explained = |error: Error| match console.written() > written {
+            true => error.followed_by(&format!("; it last printed: {}", console.last_line())),
+            false => error,
+        };
+        let mut host = Host::open(source, options, &self.home, self.budget).map_err(explained)?;
         let viewer = host.join();
         self.put_away()?;
         driver.map(|spec| host.attach(spec)).transpose()?;
@@ -144,7 +154,9 @@ impl Workbench {
         let Some((host, _)) = &mut self.open else { return Ok(Parting::NothingSaved) };
         host.put_away()?;
         let parting = if host.can_autosave() { Parting::Autosaved } else { Parting::NothingSaved };
+        let parting = host.autosaved_mind().map_or(parting, Parting::MindSaved);
         self.open = None;
+        self.registry.console().clear();
         Ok(parting)
     }
 

@@ -55,6 +55,11 @@ impl Action {
         self.has_choices_of(role) && [0, role.controls.len()].contains(&self.controls.len())
     }
 
+    /// The same for an action from a caller, whose controls must be numbers too.
+    pub(crate) fn is_sound_for(&self, role: &Role) -> bool {
+        self.fits(role) && self.controls.iter().all(|value| value.is_finite())
+    }
+
     #[inline]
     pub(crate) fn has_choices_of(&self, role: &Role) -> bool {
         self.also.iter().chain([&self.choice]).all(|choice| choice.index() < role.actions.len())

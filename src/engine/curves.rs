@@ -30,6 +30,10 @@ impl Curves {
         tick.trailing_zeros() >= 2 + u32::from(self.halvings)
     }
 
+    pub(super) fn stop(&mut self) {
+        self.halvings = u8::MAX;
+    }
+
     pub(super) fn push(&mut self, sample: Sample) {
         self.samples.push(Arc::new(sample));
         if self.samples.len() >= MOST_SAMPLES {

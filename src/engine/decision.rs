@@ -1,8 +1,10 @@
 //! Decisions: imposed by a driver, read back after a tick, or only imagined.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Action, AgentId, By, Choice, Mode, Outcome, Point, Reading, Role, Senses, Why};
+use super::{Action, AgentId, By, Choice, Mode, Outcome, Point, Reading, Reasons, Role, Senses, Why};
 
 /// A driver's action, which overrules a mind for one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +14,16 @@ pub struct Move {
     pub by: By,
     /// Whether the mind may learn from it.
     pub teaches: bool,
+    /// What a program said of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reasons: Option<Arc<Reasons>>,
+}
+
+impl Move {
+    /// One that teaches, and gives no reasons.
+    pub fn new(agent: AgentId, action: Action, by: By) -> Self {
+        Self { agent, action, by, teaches: true, reasons: None }
+    }
 }
 
 /// One agent's decision on the last tick: the senses before the action, and the outcome after.

@@ -39,6 +39,11 @@ impl Error {
         Self { place: Place::Unknown, cause: cause.to_string(), subject: None }
     }
 
+    /// What the command line exits with: 2 for a wrong call, and 1 for anything else.
+    pub fn exit_status(&self) -> u8 {
+        if self.is_wrong_call() { 2 } else { 1 }
+    }
+
     /// Says which name is at fault.
     #[must_use]
     pub(crate) fn about(self, name: impl Into<String>) -> Self {

@@ -37,6 +37,8 @@ pub struct Sense {
     /// Where it goes in a picture of what the agent sees, which has the agent at 0:0.
     pub(crate) cell: Option<Tile>,
     pub(crate) scale: Scale,
+    /// Whether a reading may lie outside the range, as an outside world's may. Minds take it for the nearer end.
+    pub(crate) may_overshoot: bool,
     /// The thing in view that it is an attribute of. The senses of a slot are absent together.
     pub(crate) slot: Option<Slot>,
     /// How the agent would say no and yes to a flag.
@@ -273,6 +275,7 @@ impl Sense {
             looks: None,
             cell: None,
             scale: Scale::Even,
+            may_overshoot: false,
             slot: None,
             says: None,
             called: None,
@@ -334,6 +337,7 @@ impl Sense {
             (SenseKind::Symbols(symbols), Reading::Symbol(index)) => usize::from(index) < symbols.len(),
             (SenseKind::Flag, Reading::Number(flag)) => flag == 0.0 || flag == 1.0,
             (&SenseKind::Number { low, high }, Reading::Number(number)) => match self.scale {
+                Scale::Even if self.may_overshoot => number.is_finite(),
                 Scale::Even => (low..=high).contains(&number),
                 Scale::Whole => (low..=high).contains(&number) && number.fract() == 0.0,
                 Scale::Ranked(_) => number.is_finite(),
@@ -347,7 +351,7 @@ impl Sense {
         match reading {
             Reading::Absent => "absent".to_owned(),
             Reading::Symbol(index) => self.symbols().get(index as usize).map_or("?", |s| &s.name).to_owned(),
-            Reading::Number(number) if self.scale != Scale::Even => number.to_string(),
+            Reading::Number(number) if self.scale != Scale::Even && !self.may_overshoot => number.to_string(),
             Reading::Number(number) => super::figure(number.into()),
         }
     }

@@ -1,5 +1,7 @@
 //! What a world puts on its map, and what a mind lays over it.
 
+use std::sync::Arc;
+
 use super::{AgentId, Look, Palette, Point, Tile};
 
 /// Everything on a map but its tiles, which are asked for one by one so that size costs nothing.
@@ -27,6 +29,19 @@ pub struct Scene {
     pub(crate) sign: Option<Sign>,
     /// What is going on, to go under the map. Room is kept for it even while it is empty.
     pub caption: Option<String>,
+    /// With this, the map is nothing else.
+    pub(crate) rendering: Option<Rendering>,
+}
+
+/// How an outside world is drawn.
+#[derive(Clone, Debug)]
+pub enum Rendering {
+    /// It may hold the escape sequences for colours.
+    Text(Arc<str>),
+    /// Red, green and blue for each of the scene's tiles, row by row.
+    Pixels(Vec<u8>),
+    /// The agent's senses, one on each of the scene's rows.
+    Senses,
 }
 
 /// How a map is fitted to its pane.

@@ -1,8 +1,10 @@
 //! A mind's whole view of one agent. It holds no position and no way into the world.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Choice, Error, Senses, Stream, Why};
+use super::{Action, Choice, Error, Reasons, Role, Senses, Stream, Why};
 
 /// How a mind should behave on this decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +110,10 @@ pub struct Seat {
     pub(crate) is_hypothetical: bool,
     /// Present only on a tick that ends an episode.
     pub(crate) ended_on: Option<Box<Senses>>,
+    /// Present only for a recorded mind.
+    pub(crate) sensed_next: Option<Box<Senses>>,
+    /// What an outside mind or a driver said of this decision.
+    pub(crate) reasons: Option<Arc<Reasons>>,
     pub(crate) failure: Option<Box<Error>>,
     /// When learning.
     pub(crate) answer: Option<Answer>,
@@ -129,6 +135,8 @@ impl Seat {
             tick: None,
             is_hypothetical: false,
             ended_on: None,
+            sensed_next: None,
+            reasons: None,
             failure: None,
             answer: None,
         }
@@ -138,6 +146,38 @@ impl Seat {
     /// began. A decision from a trace has none.
     pub fn last_senses(&self) -> Option<&Senses> {
         self.ended_on.as_deref()
+    }
+
+    /// When an [`OutsideMind`](crate::OutsideMind) learns: what the agent perceived after the action, within the
+    /// same episode. A decision from a trace has none, and other minds wait for their next decision.
+    pub fn next_senses(&self) -> Option<&Senses> {
+        self.last_senses().or(self.sensed_next.as_deref())
+    }
+
+    /// Whether this call is no part of the run: a copy of the mind is asked what it would do, or is brought up to
+    /// date. It should then print nothing, and change nothing outside itself.
+    pub fn is_hypothetical(&self) -> bool {
+        self.is_hypothetical
+    }
+
+    /// Explains the decision, once `action` is set. Unlike [`why`](Self::why), this also gives `why.NAME` in
+    /// expressions, so call it on every decision.
+    pub fn give_reasons(&mut self, role: &Role, mut reasons: Reasons) {
+        reasons.tidy(role);
+        let chosen = role.actions.get(self.action.choice.index()).map_or("?", |action| &action.in_words);
+        let why = if reasons.is_silent() { "It gives no reason." } else { &reasons.why };
+        reasons.why = format!("Chooses {chosen}. {why}").trim_end().to_owned();
+        self.take_reasons(Arc::new(reasons));
+    }
+
+    pub(crate) fn take_reasons(&mut self, reasons: Arc<Reasons>) {
+        if reasons.explores && self.mode != Mode::Frozen {
+            self.mode = Mode::Explore;
+        }
+        if let Some(why) = &mut self.why {
+            reasons.fill(why);
+        }
+        self.reasons = Some(reasons);
     }
 
     /// Stops the run at this tick, for a mind that cannot go on.

@@ -38,6 +38,8 @@ pub struct Why {
     pub(crate) extensions: Extensions,
     /// The senses that it attended to, for the world to point out on the map.
     pub(crate) attended: Vec<usize>,
+    /// Present when all this is an outside agent's own account, with the values that it gave.
+    pub(crate) quoted_values: Option<Vec<(String, f64)>>,
 }
 
 impl Why {

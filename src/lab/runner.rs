@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::debug::driver::{Answer, Driver};
 use crate::debug::expression::Condition;
-use crate::engine::{By, Depth, Explain, Move, Result, Simulation};
+use crate::engine::{Depth, Explain, Move, Result, Simulation};
 use crate::store::Length;
 use crate::store::trace::{TraceFile, decision_line};
 
@@ -70,6 +70,10 @@ impl Runner {
         mut pulse: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
         let mut stopped = self.go(sim, &mut pulse);
+        if let Some(driver) = self.driver.take().filter(|_| stopped.is_ok()) {
+            let failure = driver.part(sim, sim.subject(), &[]);
+            self.warnings.extend(failure.map(|failure| format!("{failure} after the last tick")));
+        }
         // A run of no decisions still leaves a trace, unless it was cut short.
         if let Some(tracing) =
             self.tracing.as_mut().filter(|_| stopped.as_ref().is_ok_and(|it| *it != Stopped::Interrupted))
@@ -95,7 +99,9 @@ impl Runner {
             Some(Tracing { explained: true, .. }) => Explain::Agent(focus, Depth::Decision),
             _ => Explain::Nobody,
         };
-        let stride = (1024 / sim.bodies().len()).max(1);
+        // Whatever is outside may take any time over a tick.
+        let is_outside = self.driver.is_some() || sim.world().is_recorded();
+        let stride = if is_outside { 1 } else { (1024 / sim.bodies().len()).max(1) };
         let mut to_pulse = 0;
         loop {
             let ticks = sim.tick() - first_tick;
@@ -107,7 +113,7 @@ impl Runner {
             } else if sim.world().is_finished() {
                 return Ok(Stopped::Finished);
             }
-            if to_pulse == 0 || self.driver.is_some() {
+            if to_pulse == 0 {
                 let share = (ticks as f64 / most_ticks as f64).max(episodes as f64 / most_episodes as f64);
                 if pulse(share).is_break() {
                     return Ok(Stopped::Interrupted);
@@ -133,10 +139,8 @@ impl Runner {
     #[inline]
     fn consult_driver(&mut self, sim: &Simulation) -> Result<ControlFlow<(), Option<Move>>> {
         let Some(driver) = &mut self.driver else { return Ok(ControlFlow::Continue(None)) };
-        Ok(ControlFlow::Continue(match driver.ask(sim, sim.subject(), Duration::from_millis(50))? {
-            Answer::Move(action) => {
-                Some(Move { agent: sim.subject(), action, by: By::Driver, teaches: true })
-            }
+        Ok(ControlFlow::Continue(match driver.ask(sim, sim.subject(), &[], Duration::from_millis(50))? {
+            Answer::Move(driven) => Some(driven),
             Answer::Pass => None,
             Answer::Waiting => return Ok(ControlFlow::Break(())),
             Answer::Gone(remark) => {

@@ -1,102 +1,178 @@
 //! A mind of one agent that lives outside the simulation.
 
+use super::calls::{Call, Decided, repeat};
+use super::checkpoints::Checkpoints;
+use super::outside_mind::OutsideMind;
 use super::tape::{Place, Shared, Tape};
-use crate::engine::{Action, By, Depth, Mind, Mode, Outcome, Result, Seat, Senses, Stream, Why};
+use crate::engine::{Error, Mind, Query, Result, Seat};
+use crate::questions::{CanBeCopied, Detached};
 
-/// A mind that cannot be cloned. Put it in a [`RecordedMind`].
-pub trait OutsideMind: Send {
-    /// Sets `seat.action`, and fills `seat.why`, which is always present. It is asked once for each decision.
-    fn decide(&mut self, seat: &mut Seat) -> Result<()>;
-
-    /// Learns from what was done and what came of it, as [`Mind::learn`] does.
-    fn learn(&mut self, _seat: &Seat) -> Result<()> {
-        Ok(())
-    }
-
-    /// What it is told next does not follow from what it was told last, as after a branch, a reset or a failure.
-    fn interrupt(&mut self) {}
-}
-
-#[derive(PartialEq)]
-enum Call {
-    Decide { senses: Senses, mode: Mode },
-    Learn { action: Action, by: By, outcome: Outcome },
-}
-
-/// What a decision left in the seat.
-struct Decided {
-    action: Action,
-    why: Option<Box<Why>>,
-    stream: Stream,
-}
-
-type MindTape = Tape<Box<dyn OutsideMind>, Call, Option<Decided>>;
+const UNDECIDED: &str = "Has not decided yet: a recorded mind is asked only when the run steps.";
+const UNFAITHFUL: &str = "a copy of the agent decided otherwise than the agent did, so its learning no longer rewinds, \
+    and `:whatif` is off. Does it keep what it learns, or draw random numbers, outside itself?";
 
 /// A [`Mind`] for an [`OutsideMind`], for one agent.
 ///
-/// Its decisions and explanations are recorded, so stepping back shows what it thought then. Its learning does
-/// not rewind, it cannot be asked what it would do, and it cannot be saved. The recording grows with every tick.
+/// Its decisions and explanations are recorded, so stepping back shows what it thought then. Unless it can be
+/// [copied](OutsideMind::copy), its learning does not rewind, and it cannot be asked what it would do. It cannot be
+/// saved. The recording grows with every tick.
 #[derive(Clone)]
 pub struct RecordedMind {
-    tape: Shared<MindTape>,
+    recorder: Shared<Recorder>,
     place: Place,
     /// Whether the outside mind is to be told of a gap, should its next call be a new one.
     is_interrupted: bool,
+    /// Whether it plays a future that is not the run's.
+    is_detached: bool,
+}
+
+struct Recorder {
+    tape: Tape<Box<dyn OutsideMind>, Call, Option<Decided>>,
+    /// There are none if the mind cannot be copied.
+    checkpoints: Checkpoints,
+    /// The mind as it was at the place that was last asked about.
+    consulted: Option<(Place, Box<dyn OutsideMind>)>,
+    /// The last question that was put to a copy. Each frame that is drawn may put it again.
+    guess: Option<(Place, Call, Result<Decided>)>,
+}
+
+impl Recorder {
+    /// A copy of the mind as it was at a place, if it can be copied.
+    fn copy_at(&mut self, place: Place) -> Option<Box<dyn OutsideMind>> {
+        if self.checkpoints.is_empty() {
+            return None;
+        } else if self.tape.is_live_at(place) {
+            return self.tape.outside.copy();
+        }
+        if self.consulted.as_ref().is_none_or(|(at, _)| *at != place) {
+            self.consulted = Some((place, self.rebuild(place)?));
+        }
+        self.consulted.as_mut()?.1.copy()
+    }
+
+    /// Brings a copy of the nearest checkpoint to a place. If it goes astray, no copy is trusted again.
+    fn rebuild(&mut self, place: Place) -> Option<Box<dyn OutsideMind>> {
+        let consulted = self.consulted.take();
+        let is_start = |at| self.checkpoints.has(at) || consulted.as_ref().is_some_and(|it| it.0 == at);
+        let (start, history) = self.tape.since(place, is_start);
+        let mut mind = match consulted {
+            Some((at, mind)) if at == start => mind,
+            _ => self.checkpoints.copy_at(start)?,
+        };
+        if repeat(mind.as_mut(), &history).unwrap_or(false) {
+            return Some(mind);
+        }
+        log::warn!("{UNFAITHFUL}");
+        self.checkpoints = Checkpoints::default();
+        None
+    }
+
+    /// Asks the mind itself, and returns where that leads.
+    fn decide(&mut self, place: Place, seat: &Seat, is_interrupted: bool) -> Result<Place> {
+        let call = Call::to_decide(seat);
+        let is_there = self.tape.prepare(place, &call)? || self.rewind(place);
+        let is_due = !self.checkpoints.is_empty() && self.tape.outside.is_copy_due();
+        if is_there
+            && is_due
+            && !self.checkpoints.has(place)
+            && let Some(copy) = self.tape.outside.copy()
+        {
+            self.checkpoints.add(place, copy);
+        }
+        let decided = Decided::by(self.tape.outside.as_mut(), seat, is_interrupted || !is_there)?;
+        Ok(self.tape.record(place, call, Some(decided)))
+    }
+
+    fn learn(&mut self, place: Place, call: Call, seat: &Seat) -> Result<Place> {
+        if !(self.tape.prepare(place, &call)? || self.rewind(place)) {
+            self.tape.outside.interrupt();
+        }
+        self.tape.outside.learn(seat)?;
+        Ok(self.tape.record(place, call, None))
+    }
+
+    /// Puts a copy from a place in the mind's stead. Returns whether there is one.
+    fn rewind(&mut self, place: Place) -> bool {
+        self.copy_at(place).map(|copy| self.tape.outside = copy).is_some()
+    }
+
+    /// Asks a copy, which leaves the mind and the recording as they are.
+    fn guess(&mut self, place: Place, seat: &Seat, is_interrupted: bool) -> Option<&Result<Decided>> {
+        let call = Call::to_decide(seat);
+        if self.guess.as_ref().is_none_or(|(at, asked, _)| *at != place || *asked != call) {
+            let decided = Decided::by(self.copy_at(place)?.as_mut(), seat, is_interrupted);
+            self.guess = Some((place, call, decided));
+        }
+        self.guess.as_ref().map(|(.., decided)| decided)
+    }
 }
 
 impl RecordedMind {
     /// Puts a mind behind a recording.
-    pub fn new(mind: impl OutsideMind + 'static) -> Self {
-        Self { tape: Shared::new(Tape::new(Box::new(mind))), place: Place::default(), is_interrupted: false }
+    pub fn new(mut mind: impl OutsideMind + 'static) -> Self {
+        let mut checkpoints = Checkpoints::default();
+        mind.copy().into_iter().for_each(|copy| checkpoints.add(Place::default(), copy));
+        Self::of(Box::new(mind), checkpoints)
     }
 
-    /// Makes a call that is not on the tape yet.
-    fn record(
-        &self,
-        tape: &mut MindTape,
-        call: Call,
-        make: impl FnOnce(&mut dyn OutsideMind) -> Result<Option<Decided>>,
-    ) -> Result<Place> {
-        if !tape.prepare(self.place, &call)? || self.is_interrupted {
-            tape.outside.interrupt();
+    fn of(mind: Box<dyn OutsideMind>, checkpoints: Checkpoints) -> Self {
+        Self {
+            recorder: Shared::new(Recorder {
+                tape: Tape::new(mind),
+                checkpoints,
+                consulted: None,
+                guess: None,
+            }),
+            place: Place::default(),
+            is_interrupted: false,
+            is_detached: false,
         }
-        let answer = make(tape.outside.as_mut())?;
-        Ok(tape.record(self.place, call, answer))
+    }
+
+    fn detached(&self) -> Result<Box<dyn Mind>> {
+        let copy = self
+            .recorder
+            .lock()
+            .copy_at(self.place)
+            .ok_or_else(|| Error::new("the agent cannot be copied"))?;
+        let fresh = Self::of(copy, Checkpoints::default());
+        Ok(Box::new(Self { is_interrupted: self.is_interrupted, is_detached: true, ..fresh }))
     }
 }
 
 impl Mind for RecordedMind {
     fn decide(&mut self, seat: &mut Seat) {
-        let call = || Call::Decide { senses: seat.senses.clone(), mode: seat.mode };
-        let mut tape = self.tape.lock();
-        if tape.find(self.place, &call()).is_none() && !seat.is_hypothetical {
-            let recorded = self.record(&mut tape, call(), |mind| {
-                let mut asked = Seat { why: Some(Box::default()), depth: Depth::Mind, ..seat.clone() };
-                mind.decide(&mut asked)?;
-                asked.failure.map_or(Ok(()), |failure| Err(*failure))?;
-                Ok(Some(Decided { action: asked.action, why: asked.why, stream: asked.stream }))
-            });
-            if let Err(error) = recorded {
+        let call = Call::to_decide(seat);
+        let mut recorder = self.recorder.lock();
+        if recorder.tape.find(self.place, &call).is_none() {
+            if seat.is_hypothetical {
+                let summary = match recorder.guess(self.place, seat, self.is_interrupted) {
+                    Some(Ok(decided)) => return decided.put_in(seat),
+                    Some(Err(error)) => format!("Would fail: {error}"),
+                    None => UNDECIDED.to_owned(),
+                };
+                return seat.why.iter_mut().for_each(|why| why.summary.clone_from(&summary));
+            }
+            let asked = Seat { is_hypothetical: self.is_detached, ..seat.clone() };
+            if let Err(error) = recorder.decide(self.place, &asked, self.is_interrupted) {
                 return seat.fail(error);
             }
         }
-        if let Some((next, Some(decided))) = tape.find(self.place, &call()) {
+        if let Some((next, Some(decided))) = recorder.tape.find(self.place, &call) {
             self.place = next;
             self.is_interrupted = false;
-            seat.action.clone_from(&decided.action);
-            seat.stream.clone_from(&decided.stream);
-            seat.why = seat.why.take().and_then(|_| decided.why.clone());
-        } else if let Some(why) = &mut seat.why {
-            why.summary = "Has not decided yet: a recorded mind is asked only when the run steps.".into();
+            decided.put_in(seat);
         }
     }
 
     fn learn(&mut self, seat: &mut Seat) {
-        let call = Call::Learn { action: seat.action.clone(), by: seat.by, outcome: seat.outcome };
-        let mut tape = self.tape.lock();
-        let next = match tape.find(self.place, &call) {
+        let call = Call::to_learn(seat);
+        let mut recorder = self.recorder.lock();
+        let next = match recorder.tape.find(self.place, &call) {
             Some((next, _)) => Ok(next),
-            None => self.record(&mut tape, call, |mind| mind.learn(seat).map(|()| None)),
+            None => {
+                recorder.learn(self.place, call, &Seat { is_hypothetical: self.is_detached, ..seat.clone() })
+            }
         };
         match next {
             Ok(next) => self.place = next,
@@ -110,5 +186,10 @@ impl Mind for RecordedMind {
 
     fn is_recorded(&self) -> bool {
         true
+    }
+
+    fn respond(&self, query: &mut Query<'_>) {
+        query.answer(|CanBeCopied| Some(!self.recorder.lock().checkpoints.is_empty()));
+        query.answer(|Detached| Some(self.detached()));
     }
 }

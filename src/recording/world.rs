@@ -1,5 +1,6 @@
 //! A world of one agent that lives outside the simulation.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::tape::{Place, Shared, Tape};
@@ -17,6 +18,13 @@ pub trait OutsideWorld: Send {
 
     /// Carries out an action. Returns the senses that follow it, even if it ends the episode, and its outcome.
     fn step(&mut self, action: &Action) -> Result<(Senses, Outcome)>;
+
+    /// What to keep beside a new answer. A replay neither asks for it nor compares it. It is no part of the
+    /// public API.
+    #[doc(hidden)]
+    fn aside(&mut self) -> Option<Box<dyn Any + Send + Sync>> {
+        None
+    }
 }
 
 #[derive(PartialEq)]
@@ -26,10 +34,10 @@ enum Call {
     NextEpisode,
 }
 
-#[derive(PartialEq)]
 struct Answer {
     senses: Senses,
     outcome: Outcome,
+    aside: Option<Box<dyn Any + Send + Sync>>,
 }
 
 type WorldTape = Tape<Box<dyn OutsideWorld>, Call, Arc<Answer>>;
@@ -56,18 +64,36 @@ impl Call {
         };
         role.check_senses(&senses)?;
         Error::unless(outcome.reward.is_finite(), "the reward is no finite number")?;
-        Ok(Answer { senses, outcome })
+        Ok(Answer { senses, outcome, aside: None })
     }
 }
 
 impl RecordedWorld {
     /// Resets the outside world, with a seed that is drawn from the stream.
     pub fn new(role: Role, world: impl OutsideWorld + 'static, stream: &mut Stream) -> Result<Self> {
+        Self::on(Tape::new(Box::new(world)), role, stream)
+    }
+
+    /// The same for a run that never goes back, whose memory then does not grow. Only one of its clones can go on.
+    pub(crate) fn forgetful(
+        role: Role,
+        world: impl OutsideWorld + 'static,
+        stream: &mut Stream,
+    ) -> Result<Self> {
+        Self::on(Tape::forgetful(Box::new(world)), role, stream)
+    }
+
+    /// What the outside world set beside its last answer.
+    pub(crate) fn aside<T: Any>(&self) -> Option<&T> {
+        self.now.aside.as_ref()?.downcast_ref()
+    }
+
+    fn on(tape: WorldTape, role: Role, stream: &mut Stream) -> Result<Self> {
         let mut recorded = Self {
             role: Arc::new([role]),
-            tape: Shared::new(Tape::new(Box::new(world))),
+            tape: Shared::new(tape),
             place: Place::default(),
-            now: Arc::new(Answer { senses: Senses::default(), outcome: Outcome::ONGOING }),
+            now: Arc::new(Answer { senses: Senses::default(), outcome: Outcome::ONGOING, aside: None }),
         };
         // Many generators take no more than 32 bits.
         recorded.call(Call::Begin(stream.below_u64(1 << 32)))?;
@@ -84,7 +110,8 @@ impl RecordedWorld {
         if !tape.prepare(self.place, &call)? {
             self.repeat_history(&mut tape)?;
         }
-        self.now = Arc::new(call.make(tape.outside.as_mut(), &self.role[0])?);
+        let answer = call.make(tape.outside.as_mut(), &self.role[0])?;
+        self.now = Arc::new(Answer { aside: tape.outside.aside(), ..answer });
         self.place = tape.record(self.place, call, Arc::clone(&self.now));
         Ok(())
     }
@@ -95,7 +122,8 @@ impl RecordedWorld {
         let mut steps = 0;
         for (call, recorded) in history {
             steps += usize::from(matches!(call, Call::Step(_)));
-            let is_same = call.make(world.as_mut(), &self.role[0])? == **recorded;
+            let answer = call.make(world.as_mut(), &self.role[0])?;
+            let is_same = answer.senses == recorded.senses && answer.outcome == recorded.outcome;
             Error::unless(
                 is_same,
                 format_args!(

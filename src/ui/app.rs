@@ -107,6 +107,9 @@ impl App {
             Some(Reply::Text { title, paragraphs }) => {
                 self.popup = Some(Popup::on(Topic::Text { title, paragraphs }))
             }
+            Some(Reply::Printed { title, lines }) => {
+                self.popup = Some(Popup::on(Topic::Printed { title, lines }))
+            }
             Some(Reply::Compared(comparison)) => self.popup = Some(Popup::on(Topic::Comparison(comparison))),
             Some(Reply::Agents(rows)) => self.picker = Some(Picker::of_agents(rows)),
             None => {}

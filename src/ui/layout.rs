@@ -140,7 +140,8 @@ impl Layout {
             left -= rows;
             stacked.push((Pane::Mind(section.title), rows));
         }
-        for pane in [Pane::Curves, Pane::Events, Pane::Params] {
+        let output = (!view.output.is_empty()).then_some(Pane::Output);
+        for pane in output.into_iter().chain([Pane::Curves, Pane::Events, Pane::Params]) {
             let is_placed = self.fixed.iter().any(|(placed, _)| *placed == pane);
             if !is_placed && left >= 2 * LEAST_PLOT + 2 && stacked.len() >= view.shown.thought.why.panes.len()
             {

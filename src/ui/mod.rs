@@ -16,6 +16,7 @@ mod layout;
 mod panes;
 mod picker;
 mod popup;
+pub mod portrait;
 mod screen;
 mod split_keys;
 mod start_page;

@@ -28,6 +28,7 @@ pub enum Topic {
     Help(Vec<HelpSection>),
     Legend(Vec<Line<'static>>),
     Text { title: String, paragraphs: Vec<String> },
+    Printed { title: String, lines: Vec<String> },
     Comparison(Box<Comparison>),
 }
 
@@ -38,7 +39,10 @@ pub struct Popup {
 
 impl Popup {
     pub fn on(topic: Topic) -> Self {
-        Self { topic, scroll: ListState::default() }
+        // A traceback ends with its cause.
+        let scroll =
+            if matches!(topic, Topic::Printed { .. }) { ListState::AT_THE_END } else { ListState::default() };
+        Self { topic, scroll }
     }
 
     pub fn is_help(&self) -> bool {
@@ -60,6 +64,10 @@ impl Popup {
                     .flat_map(|text| [String::new()].into_iter().chain(wrap(text, text_width)));
                 (title.as_str(), lines.skip(1).map(Line::from).collect())
             }
+            Topic::Printed { title, lines } => (
+                title.as_str(),
+                lines.iter().flat_map(|line| wrap(line, text_width)).map(Line::from).collect(),
+            ),
             Topic::Legend(lines) => ("Legend", lines.clone()),
             Topic::Help(sections) => ("Help", help(sections, text_width)),
         };

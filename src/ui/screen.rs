@@ -95,8 +95,9 @@ impl App {
         }
         // A lone stage only repeats the explanation.
         let has_stages = view.shown.thought.why.stages.len() > 1;
-        let is_telling =
-            |pane: &&Pane| matches!(pane, Pane::Mind(_)) || (**pane == Pane::Stages && has_stages);
+        let is_telling = |pane: &&Pane| {
+            matches!(pane, Pane::Mind(_) | Pane::Output) || (**pane == Pane::Stages && has_stages)
+        };
         let usual = tabs.iter().filter(is_telling).chain([
             &Pane::Senses,
             &Pane::Curves,

@@ -4,6 +4,7 @@ pub mod arena;
 pub mod beacons;
 pub mod cafe;
 pub mod city;
+pub mod episodes;
 pub mod grid;
 pub mod juggling;
 pub mod maze;

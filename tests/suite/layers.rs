@@ -7,22 +7,23 @@ use std::path::{Path, PathBuf};
 use pathfinding::prelude::strongly_connected_components;
 
 /// Each top-level module, and those that it may use.
-const LAYERS: [(&str, &[&str]); 15] = [
+const LAYERS: [(&str, &[&str]); 16] = [
     ("engine", &[]),
     ("objects", &["engine"]),
     ("questions", &["engine"]),
     ("bodies", &["engine", "objects"]),
     ("worlds", &["engine", "objects", "questions", "bodies"]),
     ("minds", &["engine", "objects", "questions", "bodies"]),
-    ("recording", &["engine"]),
+    ("recording", &["engine", "questions"]),
+    ("outside", &["engine", "questions", "worlds", "recording"]),
     ("store", &["engine"]),
-    ("catalog", &["engine", "questions", "worlds", "minds", "store"]),
+    ("catalog", &["engine", "questions", "worlds", "minds", "store", "outside"]),
     ("check", &["engine", "catalog", "store"]),
-    ("debug", &["engine", "questions", "recording", "store", "catalog"]),
+    ("debug", &["engine", "questions", "recording", "outside", "store", "catalog"]),
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),
     ("ui", &["engine", "objects", "questions", "store", "catalog", "debug"]),
-    ("cli", &["engine", "questions", "store", "catalog", "debug", "lab", "ui"]),
-    ("api", &["engine", "store", "catalog"]),
+    ("cli", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
+    ("api", &["engine", "outside", "store", "catalog", "debug", "lab", "ui"]),
 ];
 
 /// What would make a run depend on the machine that it runs on.
@@ -46,7 +47,7 @@ const IMPURE: [&str; 14] = [
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flatten().flat_map(|entry| sources(&entry.path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "snap") => Vec::new(),
+        Err(_) if path.extension().is_some_and(|extension| extension != "rs") => Vec::new(),
         Err(_) => fs::read_to_string(path.with_extension("rs"))
             .map(|text| (path.to_owned(), text))
             .into_iter()

@@ -35,7 +35,7 @@ fn a_step_into_a_wall_or_between_two_is_a_collision_and_is_not_taken() {
     let start = sim.world().position(WALKER);
     for way in ["e", "se", "n"] {
         let action = sim.role(WALKER).choice(way).unwrap().into();
-        sim.step_with(&[Move { agent: WALKER, action, by: By::Driver, teaches: false }], Explain::Nobody)
+        sim.step_with(&[Move { teaches: false, ..Move::new(WALKER, action, By::Driver) }], Explain::Nobody)
             .unwrap();
     }
     assert_eq!((metric(&sim, "collisions"), sim.world().position(WALKER)), (Some(3.0), start));

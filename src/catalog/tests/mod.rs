@@ -44,12 +44,7 @@ fn with_mind(world: &str, mind: &str) -> Run {
 fn run_on(run: &mut Run, ticks: u64) {
     for _ in 0..ticks {
         let action = Choice::new(run.sim.tick() as usize % 2).into();
-        let driven = (run.sim.tick() % 97 < 3).then_some(Move {
-            agent: run.sim.subject(),
-            action,
-            by: By::Driver,
-            teaches: true,
-        });
+        let driven = (run.sim.tick() % 97 < 3).then_some(Move::new(run.sim.subject(), action, By::Driver));
         run.sim.step_with(driven.as_slice(), Explain::Nobody).unwrap();
     }
 }

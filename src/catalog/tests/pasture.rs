@@ -34,11 +34,8 @@ fn the_dog_pens_the_flock_and_goes_to_its_post() {
 fn the_dog_stays_when_told_and_goes_on_when_told() {
     let mut sim = pasture("pasture", &[]);
     let mut moved_after = |order: usize| {
-        sim.step_with(
-            &[Move { agent: AgentId(1), action: Choice::new(order).into(), by: By::Driver, teaches: true }],
-            Explain::Nobody,
-        )
-        .unwrap();
+        sim.step_with(&[Move::new(AgentId(1), Choice::new(order).into(), By::Driver)], Explain::Nobody)
+            .unwrap();
         let from = sim.world().position(DOG);
         run(&mut sim, 10);
         (sim.world().position(DOG) - from).length()

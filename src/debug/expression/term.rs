@@ -41,7 +41,7 @@ fn known(sim: &Simulation, agent: AgentId) -> impl Iterator<Item = (String, Term
     let senses = senses.map(|(index, sense)| (format!("sense.{}", sense.name), Term::Sense(index)));
     let metrics =
         sim.metrics().into_iter().map(|m| (format!("metric.{}", m.name), Term::Metric(m.name.into())));
-    let probes = sim.mind(agent).probes().into_iter().map(|name| (format!("why.{name}"), Term::Why(name)));
+    let probes = sim.probes(agent).into_iter().map(|name| (format!("why.{name}"), Term::Why(name)));
     PLAIN.into_iter().map(|(name, term)| (name.to_owned(), term)).chain(senses).chain(metrics).chain(probes)
 }
 
@@ -58,9 +58,15 @@ impl Term {
             _ => word.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite()),
         };
         let named = || known(sim, agent).find(|(name, _)| name == word).map(|(_, term)| term);
+        let promised = || {
+            let name =
+                word.strip_prefix("why.").filter(|name| !name.is_empty() && sim.may_give_any_probe(agent))?;
+            Some(Self::Why(name.to_owned()))
+        };
         constant
             .map(Self::Constant)
             .or_else(named)
+            .or_else(promised)
             .ok_or_else(|| Error::unknown("name", word, names(sim, agent)))
     }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::super::driver::{Answer, Driver, DriverLog, DriverSpec};
-use super::super::timeline::{Entry, Record, Rewrite};
+use super::super::driver::{Answer, Driver, DriverSpec};
+use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
 use super::super::{Driving, Notice, Speed};
 use super::jobs::{Job, Until};
 use super::{Host, OWNER, ViewerId};
@@ -43,6 +43,21 @@ enum Hand {
     Program,
 }
 
+/// The lines of the agent's driven decisions that a driver which learns has not heard the end of.
+fn missed<'a>(timeline: &'a Timeline, driver: &Driver, agent: AgentId) -> Vec<&'a str> {
+    let branch = timeline.branch();
+    let first = driver.missed_since(branch.end).map_or(branch.log.len(), |tick| branch.entries_before(tick));
+    let line = |entry: &'a Arc<Entry>| match &entry.input {
+        Input::Move(driven, Some(record))
+            if driven.agent == agent && (driven.teaches || driven.by == By::Driver) =>
+        {
+            Some(record.line.as_str())
+        }
+        _ => None,
+    };
+    branch.log.range(first..).filter_map(line).collect()
+}
+
 impl Host {
     pub(super) fn driving(&self, agent: AgentId) -> Driving {
         if self.viewers.iter().any(|viewer| viewer.focus == agent && viewer.takeover.is_some()) {
@@ -63,14 +78,26 @@ impl Host {
     }
 
     pub(super) fn driver_says(&self) -> String {
-        self.outsider.as_ref().map(|outsider| outsider.driver.last_words()).unwrap_or_default()
+        self.outsider.as_ref().map(|_| self.registry.console().last_line()).unwrap_or_default()
+    }
+
+    pub(super) fn listen_to_the_driver(&mut self) {
+        self.outsider.iter_mut().for_each(|outsider| outsider.driver.listen());
     }
 
     /// Lets an outside program drive the subject of the run.
     pub fn attach(&mut self, spec: &DriverSpec) -> Result<()> {
         let sim = self.timeline.now();
-        let driver = Driver::start(spec, header_line(&self.brief.name, sim), DriverLog::Kept)?;
-        self.outsider = Some(Outsider { driver, agent: sim.subject(), recording: None });
+        let agent = sim.subject();
+        let driver =
+            Driver::start(spec, &header_line(&self.brief.name, sim), sim.tick(), self.registry.console())?;
+        self.outsider = Some(Outsider { driver, agent, recording: None });
+        self.timeline.expect_driver(agent);
+        let mind = &self.timeline.now().group(agent).name;
+        let offer = format!(
+            "The driver's reasons are recorded. Its learning does not rewind, and `:whatif` asks only the mind `{mind}`."
+        );
+        self.viewer_mut(OWNER).notice.get_or_insert(Notice::plain(offer));
         Ok(())
     }
 
@@ -105,9 +132,12 @@ impl Host {
     }
 
     pub(super) fn dismiss_outsider(&mut self) {
-        if let Some(Recording { file, first_tick }) =
-            self.outsider.take().and_then(|outsider| outsider.recording)
-        {
+        let Some(Outsider { driver, agent, recording }) = self.outsider.take() else { return };
+        if let Ok(last) = self.timeline.state_at(self.timeline.branch().end) {
+            let missed = missed(&self.timeline, &driver, agent);
+            driver.part(&last, agent, &missed).into_iter().for_each(|failure| log::warn!("{failure}"));
+        }
+        if let Some(Recording { file, first_tick }) = recording {
             self.save_replay(&file, first_tick);
         }
     }
@@ -119,6 +149,9 @@ impl Host {
 
     /// Brings the demonstrations, and the replays of those that have ended, in step with a new history.
     pub(super) fn follow(&mut self, rewrite: &Rewrite) {
+        if let Some((outsider, tick)) = self.outsider.as_mut().zip(rewrite.from) {
+            outsider.driver.retract(tick);
+        }
         for file in self.demos.rewrite(rewrite) {
             let in_file = |entry: &&Arc<Entry>| entry.record().is_some_and(|record| record.file == file);
             // A replay that is still being written would land on top of the new one.
@@ -183,7 +216,7 @@ impl Host {
             let Some(takeover) = &mut viewer.takeover else { continue };
             takeover.last = Some(choice);
             let driven =
-                Move { agent: viewer.focus, action: choice.into(), by: By::Human, teaches: viewer.teaching };
+                Move { teaches: viewer.teaching, ..Move::new(viewer.focus, choice.into(), By::Human) };
             moves.push((Hand::Viewer(id), driven));
         }
         if moves.is_empty() { Ok(()) } else { self.drive(moves) }
@@ -212,6 +245,7 @@ impl Host {
             !self.demos.is_full(),
             "the demonstration cannot be written, so driving stops until it can",
         )?;
+        self.registry.console().set_tick(sim.tick());
         let files: Vec<_> = moves.iter().map(|(hand, _)| self.demonstration(*hand)).collect();
         let moves: Vec<Move> = moves.into_iter().map(|(_, driven)| driven).collect();
         let branch = self.timeline.branch().number;
@@ -235,9 +269,10 @@ impl Host {
         let agent = outsider.agent;
         let tick = self.timeline.now().tick();
         let patience = deadline.saturating_duration_since(Instant::now());
-        match outsider.driver.ask(self.timeline.now(), agent, patience) {
-            Ok(Answer::Move(action)) => {
-                let driven = Move { agent, action, by: By::Driver, teaches: self.viewer(OWNER).teaching };
+        let missed = missed(&self.timeline, &outsider.driver, agent);
+        match outsider.driver.ask(self.timeline.now(), agent, &missed, patience) {
+            Ok(Answer::Move(driven)) => {
+                let driven = Move { teaches: self.viewer(OWNER).teaching, ..driven };
                 self.drive(vec![(Hand::Program, driven)]).map(|()| true)
             }
             Ok(Answer::Pass) => self.timeline.run(tick + 1, deadline, |_| false).map(|()| true),

@@ -53,13 +53,18 @@ impl Host {
                 ),
                 None => {
                     // A person's own map may be too large for its pane to have room for these.
-                    let notes = source.format.is_none().then(|| Notice::plain(sim.world().notes().join(" ")));
+                    let is_telling = source.format.is_none() || sim.world().is_recorded();
+                    let notes = is_telling.then(|| Notice::plain(sim.world().notes().join(" ")));
                     (Timeline::new(sim, budget), notes)
                 }
             };
         let host = Self::new(registry, brief, timeline, home);
         let opened_from = (source.format != Some(Format::Save)).then(|| (source.clone(), options.clone()));
-        Ok(Self { greeting: host.lack_of_autosave().or(notice), opened_from, ..host })
+        Ok(Self {
+            greeting: host.offer().or_else(|| host.lack_of_autosave()).or(notice),
+            opened_from,
+            ..host
+        })
     }
 
     pub(super) fn lack_of_autosave(&self) -> Option<Notice> {
@@ -146,6 +151,12 @@ impl Host {
             self.autosave();
         }
         flushed.and(written)
+    }
+
+    /// Where the autosave is, if it holds only a mind, since the world is an outside one.
+    pub fn autosaved_mind(&self) -> Option<PathBuf> {
+        let is_outside = self.timeline.now().world().is_recorded() && self.can_autosave();
+        is_outside.then(|| self.autosaver.path(self.is_untouched))
     }
 
     pub fn can_autosave(&self) -> bool {

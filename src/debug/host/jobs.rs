@@ -161,6 +161,8 @@ impl Host {
             && self.timeline.now().tick() < stop
             && !self.timeline.now().world().is_finished()
         {
+            let console = self.registry.console();
+            console.set_tick(self.timeline.now().tick());
             if self.outsider.is_some() && !self.is_anyone_driving() && self.timeline.is_at_end() {
                 if !self.step_by_outsider(deadline)? {
                     break;
@@ -170,6 +172,7 @@ impl Host {
                 let written = self.outsider.is_some() && !self.timeline.is_at_end();
                 let stop = if written { stop.min(self.timeline.branch().end) } else { stop };
                 self.timeline.run(stop, deadline, |sim| {
+                    console.set_tick(sim.tick());
                     hit = armed.check(sim);
                     asks = listens && question(sim).is_some();
                     hit.is_some() || asks

@@ -7,6 +7,7 @@ mod files;
 mod hindsight;
 mod jobs;
 mod lessons;
+mod outsiders;
 mod requests;
 mod snapshot;
 mod sources;
@@ -149,8 +150,10 @@ impl Host {
         let mut worked = self.job_due().is_some_and(|due| due <= Instant::now());
         if worked {
             self.touch();
+            let written = self.registry.console().written();
             if let Err(error) = self.work_on_job(deadline) {
                 self.job = Job::Idle;
+                self.show_last_words(written);
                 self.announce(&Notice::trouble(&error));
             }
         }

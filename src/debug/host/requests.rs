@@ -79,6 +79,11 @@ fn listed(index: usize, count: usize, what: &str) -> Result<usize> {
 
 impl Host {
     pub fn handle(&mut self, id: ViewerId, request: Request) -> Result<()> {
+        let written = self.registry.console().written();
+        self.obey(id, request).inspect_err(|_| self.show_last_words(written))
+    }
+
+    fn obey(&mut self, id: ViewerId, request: Request) -> Result<()> {
         let agent = self.viewer(id).focus;
         let is_driving = self.viewer(id).takeover.is_some();
         let is_blind = self.viewer(id).blind.is_some();
@@ -199,8 +204,9 @@ impl Host {
 
             Request::Break(expression) => {
                 Condition::parse(&expression, self.timeline.now())?;
+                let caution = self.values_not_given(&expression);
                 self.brief.breakpoints.push(Breakpoint { expression, enabled: true });
-                self.say(id, format!("Breakpoint {} is set.", self.brief.breakpoints.len()));
+                self.say(id, format!("Breakpoint {} is set.{caution}", self.brief.breakpoints.len()));
                 self.rearm();
             }
             Request::ToggleBreak(index) => {
@@ -273,7 +279,9 @@ impl Host {
         if new == old {
             String::new()
         } else {
-            format!("This starts branch {new}; `:branch {old}` returns to the old future.")
+            let caution =
+                if self.is_learning_kept() { " What the agent learned there is not undone." } else { "" };
+            format!("This starts branch {new}; `:branch {old}` returns to the old future.{caution}")
         }
     }
 }

@@ -75,6 +75,7 @@ fn mark_fates(why: &mut Why, before: &dyn Mind, after: &dyn Mind) {
 
 impl Host {
     pub fn view(&mut self, id: ViewerId) -> View {
+        self.listen_to_the_driver();
         let mut shown = self.last_decision(id).unwrap_or_else(|| self.next_decision(id));
         let viewer = self.viewer(id);
         let focus = viewer.focus;
@@ -125,6 +126,7 @@ impl Host {
             watches,
             has_unwritten_moves: self.demos.is_behind(),
             driver_says: self.driver_says(),
+            output: self.registry.console().lines(),
         }
     }
 

@@ -7,10 +7,19 @@ mod why_not;
 pub use overview::{AgentRow, overview};
 pub use what_if::{Change, Comparison, Outlook};
 
-use crate::engine::{AgentId, Choice, Error, Mode, Result, Simulation};
+use crate::engine::{AgentId, Choice, Error, Group, Mode, Result, Simulation};
+use crate::questions::{CanBeCopied, Detached};
 
 pub enum Reply {
-    Text { title: String, paragraphs: Vec<String> },
+    Text {
+        title: String,
+        paragraphs: Vec<String>,
+    },
+    /// Lines from an outside program, which keep their layout.
+    Printed {
+        title: String,
+        lines: Vec<String>,
+    },
     Compared(Box<Comparison>),
     Agents(Vec<AgentRow>),
 }
@@ -26,10 +35,28 @@ pub struct Subject<'a> {
     pub execution: Option<String>,
 }
 
-/// A mind behind a recording cannot be copied, so it cannot decide on anything but what happens.
+impl Subject<'_> {
+    /// A copy of the run whose recorded minds are copies too, so that it can go on without them.
+    fn detached(&self) -> Result<Simulation> {
+        let refusal = || Error::new("something here is recorded, so no other future can be played");
+        Error::unless(!self.sim.world().is_recorded(), refusal())?;
+        let mut sim = self.sim.clone();
+        sim.set_subject(self.agent);
+        for group in self.sim.groups().iter().filter(|group| group.mind.is_recorded()) {
+            let mind = group.mind.ask(&Detached).and_then(Result::ok).ok_or_else(refusal)?;
+            sim.install(vec![Group { mind, ..group.clone() }]);
+        }
+        Ok(sim)
+    }
+}
+
+/// A mind behind a recording that cannot be copied cannot decide on anything but what happens.
 pub fn refuse_recorded(sim: &Simulation, agent: AgentId) -> Result<()> {
     Error::unless(
-        !sim.mind(agent).is_recorded(),
-        format_args!("`{}` is recorded, so it cannot be asked what it would do", sim.group(agent).name),
+        !sim.mind(agent).is_recorded() || sim.mind(agent).ask(&CanBeCopied) == Some(true),
+        format_args!(
+            "`{}` is recorded and has no copy, so it cannot be asked what it would do",
+            sim.group(agent).name
+        ),
     )
 }

@@ -106,9 +106,12 @@ fn quantities(role: &Role, thought: &Thought) -> Vec<(String, String)> {
     let nodes = thought.why.graph().into_iter().flat_map(|graph| &graph.nodes);
     list.extend(nodes.map(|node| (node.name.clone(), format!("{:.2}", node.value))));
     // The scores of a body with controls say only how near each named move is to them.
-    let scored = role.choices().filter(|_| role.controls.is_empty());
+    let scored = role.choices().filter(|_| role.controls.is_empty() || thought.why.quoted_values.is_some());
     let score = |choice| thought.why.score(choice).map_or("none".to_owned(), figure);
     list.extend(scored.map(|choice| (format!("score of {}", role.action(choice).name), score(choice))));
+    list.extend(
+        thought.why.quoted_values.iter().flatten().map(|(name, value)| (name.clone(), figure(*value))),
+    );
     list
 }
 
@@ -153,11 +156,15 @@ impl Outlook {
 
 impl Subject<'_> {
     /// A copy of the run in which the agent senses and feels as the assignments say, on every tick.
-    fn altered(&self, assignments: &[(&str, &str)], graph: Option<&Graph>) -> Result<Simulation> {
+    fn altered(
+        &self,
+        mut sim: Simulation,
+        assignments: &[(&str, &str)],
+        graph: Option<&Graph>,
+    ) -> Result<Simulation> {
         let role = self.sim.role(self.agent);
         let concepts =
             || graph.into_iter().flat_map(|graph| &graph.nodes).filter(|node| !node.setting.is_empty());
-        let mut sim = self.sim.clone();
         let mut readings = Vec::new();
         for (index, &(name, value)) in assignments.iter().enumerate() {
             Error::unless(
@@ -189,12 +196,10 @@ impl Subject<'_> {
     }
 
     /// Both go on by their minds alone, for the same number of ticks.
-    fn play(&self, altered: Simulation, ticks: u64) -> Result<[Outlook; 2]> {
-        let is_recorded =
-            self.sim.world().is_recorded() || self.sim.groups().iter().any(|it| it.mind.is_recorded());
-        Error::unless(!is_recorded, "something here is recorded, so no other future can be played")?;
+    fn play(&self, assignments: &[(&str, &str)], graph: Option<&Graph>, ticks: u64) -> Result<[Outlook; 2]> {
+        let altered = self.altered(self.detached()?, assignments, graph)?;
         let deadline = Instant::now() + PATIENCE;
-        let mut futures = [self.sim.clone(), altered].map(|sim| Outlook {
+        let mut futures = [self.detached()?, altered].map(|sim| Outlook {
             sim,
             agent: self.agent,
             trail: VecDeque::new(),
@@ -216,7 +221,7 @@ impl Subject<'_> {
         let decide =
             |sim: &Simulation| sim.decide_on_copy(self.agent, sim.senses(self.agent), self.mode, Depth::Mind);
         let real = decide(self.sim);
-        let altered = self.altered(&assignments, real.why.graph())?;
+        let altered = self.altered(self.sim.clone(), &assignments, real.why.graph())?;
         let imagined = decide(&altered);
         let mut changes: Vec<Change> =
             differences(quantities(role, &real), quantities(role, &imagined)).collect();
@@ -232,7 +237,7 @@ impl Subject<'_> {
             }
             Some(_) => "Some of its numbers change, but not what it does.".to_owned(),
         };
-        let futures = ticks.map(|ticks| self.play(altered, ticks)).transpose()?;
+        let futures = ticks.map(|ticks| self.play(&assignments, real.why.graph(), ticks)).transpose()?;
         let graph = real.why.graph();
         if let Some([real, imagined]) = &futures {
             let later: Vec<Change> =
@@ -241,6 +246,9 @@ impl Subject<'_> {
             let ending = if later.is_empty() { "ends just the same" } else { "ends otherwise" };
             verdict += &format!(" With the change held for {played}, it {ending}.");
             changes.splice(..0, later);
+        }
+        if let Some(driven) = self.overruled_by {
+            verdict = format!("A driver chose {}. As for the mind: {verdict}", role.action(driven).in_words);
         }
         let asked: Vec<String> = assignments.iter().map(|(name, value)| format!("{name}={value}")).collect();
         Ok(Reply::Compared(Box::new(Comparison {

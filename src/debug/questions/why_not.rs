@@ -1,5 +1,7 @@
 //! "Why not?", of an action or of a concept, and the smallest change of one sense that would bring it about.
 
+use std::time::{Duration, Instant};
+
 use super::{Reply, Subject};
 use crate::engine::{
     Basis, Choice, Depth, Error, Mode, Reading, Result, Scale, Sense, SenseKind, Senses, Thought, figure,
@@ -7,6 +9,8 @@ use crate::engine::{
 
 /// A number is tried at this many points across its range.
 const STEPS: u16 = 100;
+/// Each try takes a copy of an outside mind, which may be slow, and keys wait meanwhile.
+const PATIENCE: Duration = Duration::from_secs(3);
 /// From this activation on, a concept counts as high.
 const HIGH: f32 = 0.5;
 
@@ -139,29 +143,33 @@ impl Subject<'_> {
     /// `aim` says what `succeeds` tests, such as "make it choose north".
     fn smallest_changes(&self, real: &Senses, aim: &str, succeeds: impl Fn(Senses) -> bool) -> String {
         let role = self.sim.role(self.agent);
+        let deadline = self.sim.mind(self.agent).is_recorded().then(|| Instant::now() + PATIENCE);
+        let is_late = || deadline.is_some_and(|deadline| Instant::now() > deadline);
         let smallest = |(index, sense): (usize, &Sense)| {
             let flips = |(reading, _): &(Reading, f32)| {
                 let mut senses = real.clone();
                 senses.readings[index] = *reading;
                 succeeds(senses)
             };
-            alternatives(sense, real.readings[index]).into_iter().find(flips).map(|(to, size)| Change {
-                sense: index,
-                to,
-                size,
-            })
+            alternatives(sense, real.readings[index])
+                .into_iter()
+                .take_while(|_| !is_late())
+                .find(flips)
+                .map(|(to, size)| Change { sense: index, to, size })
         };
         let mut changes: Vec<Change> = role.senses.iter().enumerate().filter_map(smallest).collect();
         changes.sort_by(|a, b| a.size.total_cmp(&b.size));
         let show = |change: &Change| {
             format!("{}={}", role.senses[change.sense].name, role.senses[change.sense].show(change.to))
         };
+        let caution =
+            if is_late() { " The agent is slow to copy, so not every change was tried." } else { "" };
         let Some((first, rest)) = changes.split_first() else {
-            return format!("No change of a single sense would {aim}.");
+            return format!("No change of a single sense would {aim}.{caution}");
         };
         let was = role.senses[first.sense].show(real.readings[first.sense]);
         let others = rest.iter().take(4).map(show).collect::<Vec<_>>().join(" or ");
         let others = if others.is_empty() { others } else { format!(" So would {others}.") };
-        format!("The smallest change that would {aim}: {}, instead of {was}.{others}", show(first))
+        format!("The smallest change that would {aim}: {}, instead of {was}.{others}{caution}", show(first))
     }
 }

@@ -59,7 +59,11 @@ impl Entry {
         } else {
             0
         };
-        size_of::<Self>() + 64 + minds + self.record().map_or(0, |record| record.line.len())
+        let reasons = match &self.input {
+            Input::Move(Move { reasons: Some(reasons), .. }, _) => reasons.bytes(),
+            _ => 0,
+        };
+        size_of::<Self>() + 64 + minds + reasons + self.record().map_or(0, |record| record.line.len())
     }
 }
 

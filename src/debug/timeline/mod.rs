@@ -35,6 +35,8 @@ const MOST_HITS: usize = 4096;
 pub struct Rewrite {
     pub undone: Vec<Arc<Entry>>,
     pub redone: Vec<Arc<Entry>>,
+    /// The first tick whose decision may differ, if the branch has changed.
+    pub from: Option<u64>,
 }
 
 pub struct Timeline {
@@ -115,6 +117,12 @@ impl Timeline {
     pub fn follow(&mut self, agents: &[AgentId]) {
         self.now.follow(agents);
         self.before = None;
+    }
+
+    /// Says that a program is going to drive the agent, at whatever tick.
+    pub fn expect_driver(&mut self, agent: AgentId) {
+        let checkpoints = self.branches.iter_mut().flat_map(|branch| &mut branch.checkpoints);
+        checkpoints.map(Arc::make_mut).chain([&mut self.now]).for_each(|sim| sim.expect_driver(agent));
     }
 
     /// A copy of the latest state that is at hand and not after `tick`, or of the origin.
@@ -259,7 +267,7 @@ impl Timeline {
         self.current = self.branches.len() - 1;
         self.before = None;
         self.keep_to_budget();
-        Rewrite { undone, redone: Vec::new() }
+        Rewrite { undone, redone: Vec::new(), from: Some(tick) }
     }
 
     fn log(&mut self, entry: Entry) {
@@ -328,7 +336,9 @@ impl Timeline {
         self.leave();
         let (old, new) = (&self.branch().log, &self.branches[index].log);
         let shared = old.iter().zip(new).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
+        let parting = [old, new].into_iter().filter_map(|log| Some(log.get(shared)?.tick));
         let rewrite = Rewrite {
+            from: parting.chain([self.branches[index].end]).min(),
             undone: old.range(shared..).cloned().collect(),
             redone: new.range(shared..).cloned().collect(),
         };

@@ -173,7 +173,8 @@ fn read_entry<'a>(
     sim: &Simulation,
 ) -> Result<Arc<Entry>> {
     let input = match input {
-        StoredInput::Move(driven, record) if driven.action.fits(sim.role(sim.known(driven.agent)?)) => {
+        StoredInput::Move(mut driven, record) if driven.action.fits(sim.role(sim.known(driven.agent)?)) => {
+            driven.reasons.iter_mut().for_each(|reasons| Arc::make_mut(reasons).tidy(sim.role(driven.agent)));
             Input::Move(driven, record.map(|(file, line)| Record { file: file.into(), line }))
         }
         StoredInput::Move(..) => return Err(damaged()),
@@ -212,7 +213,8 @@ impl Replay {
             _ => true,
         };
         self.branches.iter().all(|branch| {
-            branch.checkpoints.iter().all(|sim| sim.check_storage().is_ok())
+            // A save of an outside environment cannot be stepped, so its history could not be replayed.
+            branch.checkpoints.iter().all(|sim| sim.check_storage().is_ok() && !sim.world().is_recorded())
                 && branch.log.iter().all(has_storage)
         })
     }

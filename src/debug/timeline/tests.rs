@@ -15,7 +15,7 @@ fn force_checkpoint(timeline: &mut Timeline) {
 }
 
 fn human(choice: usize) -> Move {
-    Move { agent: AgentId(0), action: Choice::new(choice).into(), by: By::Human, teaches: true }
+    Move::new(AgentId(0), Choice::new(choice).into(), By::Human)
 }
 
 /// The state that a list of inputs leads to, found with no checkpoints and no timeline.

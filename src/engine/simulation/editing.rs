@@ -22,6 +22,34 @@ impl Simulation {
         if agent.0 < self.bodies.len() { Ok(agent) } else { Err(Error::new("there is no such agent")) }
     }
 
+    /// Says that a program is going to drive the agent.
+    pub fn expect_driver(&mut self, agent: AgentId) {
+        self.agents[agent.0].has_driver = true;
+    }
+
+    /// Says that the agent will be driven on every tick, and that its mind reads no senses. Its decisions then
+    /// have none, which spares sensing twice.
+    pub fn make_mindless(&mut self, agent: AgentId) {
+        self.agents[agent.0].is_mindless = true;
+    }
+
+    /// From now on, keeps the world as it is when one of the subject's episodes ends.
+    pub fn keep_endings(&mut self) {
+        self.keeps_endings = true;
+    }
+
+    /// Puts the world back to how the last tick left it, before the next episode began. It is then only for drawing.
+    pub fn show_ending(&mut self) {
+        if let Some(world) = self.ending.take() {
+            self.world = world;
+        }
+    }
+
+    /// Takes no more samples for the curves. Some metrics are slow to work out.
+    pub fn stop_curves(&mut self) {
+        self.curves.stop();
+    }
+
     pub fn freeze(&mut self, frozen: bool) {
         self.frozen = frozen;
     }

@@ -44,6 +44,10 @@ struct Agent {
     shown_from: Option<Point>,
     /// Whether a driver made its last decision.
     driven: bool,
+    /// Whether a program drives it, or has. Its values may have any name.
+    has_driver: bool,
+    /// Whether it is driven on every tick, with no mind to read its senses.
+    is_mindless: bool,
     decided_at: Point,
     proposed: Option<Choice>,
     /// Present once a driver has driven it, if its role knows where it is.
@@ -70,6 +74,9 @@ pub struct Simulation {
     ended: Vec<AgentId>,
     /// Room for the senses that an episode ends on, kept for the same reason.
     spare_senses: Option<Box<Senses>>,
+    /// Whether to keep the world as it is at the end of each episode, for drawing.
+    keeps_endings: bool,
+    ending: Option<Box<dyn World>>,
     failure: Option<Error>,
 }
 
@@ -105,6 +112,8 @@ impl Simulation {
             curves: Curves::default(),
             ended: Vec::new(),
             spare_senses: None,
+            keeps_endings: false,
+            ending: None,
             failure: None,
         };
         sim.number_members();
@@ -238,7 +247,7 @@ impl Simulation {
         senses
     }
 
-    fn sense_into(&self, agent: AgentId, senses: &mut Senses) {
+    pub fn sense_into(&self, agent: AgentId, senses: &mut Senses) {
         senses.clear();
         self.world.sense(agent, senses);
         senses.place = self.role(agent).locates.then(|| self.world.position(agent));
@@ -251,7 +260,20 @@ impl Simulation {
 
     /// A number from the agent's last decision.
     pub fn probe(&self, agent: AgentId, name: &str) -> Option<f64> {
-        self.mind(agent).probe(self.seats[agent.0].member, name)
+        let seat = &self.seats[agent.0];
+        let given = seat.reasons.as_ref().and_then(|reasons| reasons.probe(self.role(agent), name));
+        given.or_else(|| self.mind(agent).probe(seat.member, name))
+    }
+
+    /// The names that [`probe`](Self::probe) is known to take.
+    pub fn probes(&self, agent: AgentId) -> Vec<String> {
+        let given = self.seats[agent.0].reasons.iter().flat_map(|reasons| &reasons.values);
+        given.map(|(name, _)| name.clone()).chain(self.mind(agent).probes()).collect()
+    }
+
+    /// Whether something outside decides for the agent, and may yet give a value of any name.
+    pub fn may_give_any_probe(&self, agent: AgentId) -> bool {
+        self.agents[agent.0].has_driver || self.mind(agent).is_recorded()
     }
 
     /// The agent's decision on the last tick, if it made one.

@@ -36,7 +36,7 @@ fn a_refused_setting_changes_nothing() {
 fn a_driven_agent_does_not_explore_until_the_next_episode_has_ended() {
     let mut sim = Line::simulation(0, Drifter::boxed);
     let leader = AgentId(0);
-    let left = Move { agent: leader, action: Choice::new(0).into(), by: By::Human, teaches: true };
+    let left = Move::new(leader, Choice::new(0).into(), By::Human);
     sim.step_with(&[left], Explain::Nobody).unwrap();
     let decision = sim.decision(leader).unwrap();
     assert_eq!((decision.action_name(), decision.proposed), ("left", Some(Choice::new(1))));

@@ -48,14 +48,38 @@ impl Simulation {
         }
         self.check_minds()?;
         moves.iter().for_each(|driven| self.overrule(driven));
+        let exploring = self.mark_exploring(moves);
         self.world.step(&mut self.seats, &mut self.stream)?;
         self.end_episodes()?;
+        self.sense_next();
+        exploring.iter().for_each(|&(agent, mode)| self.seats[agent.0].mode = mode);
         for group in &mut self.groups {
             group.mind.learn_all(&mut self.seats[group.agents.clone()]);
         }
         self.check_minds()?;
+        self.mark_exploring(moves);
         self.finish_tick();
         Ok(())
+    }
+
+    /// The world and the trace are told that a driver explores, but the mind that watches is not. Returns the modes
+    /// that the minds had.
+    #[inline]
+    fn mark_exploring(&mut self, moves: &[Move]) -> Vec<(AgentId, Mode)> {
+        let exploring = moves.iter().filter(|driven| driven.reasons.as_ref().is_some_and(|it| it.explores));
+        let mark = |agent: AgentId| (agent, std::mem::replace(&mut self.seats[agent.0].mode, Mode::Explore));
+        exploring.map(|driven| driven.agent).map(mark).collect()
+    }
+
+    /// An outside mind is given each transition whole, so that it misses none at a branch or at the end of a run.
+    #[inline]
+    fn sense_next(&mut self) {
+        for group in self.groups.iter().filter(|group| group.mind.is_recorded()) {
+            for index in group.agents.clone() {
+                let senses = (!self.seats[index].outcome.done).then(|| Box::new(self.senses(AgentId(index))));
+                self.seats[index].sensed_next = senses;
+            }
+        }
     }
 
     /// A mind from outside may fail, or choose what its body cannot do.
@@ -89,13 +113,14 @@ impl Simulation {
                 self.seats[agent.0].ended_on = Some(senses);
             }
         }
+        self.ending = (self.keeps_endings && self.ended.contains(&self.subject)).then(|| self.world.clone());
         if self.ended.is_empty() { Ok(()) } else { self.world.restart(&self.ended, &mut self.stream) }
     }
 
     /// Tells the minds of the agents that were driven on the last tick, and are not on this one.
     fn end_demonstrations(&mut self, moves: &[Move]) {
-        for agent in self.agents().filter(|&agent| moves.iter().all(|driven| driven.agent != agent)) {
-            if self.agents[agent.0].driven {
+        for agent in self.agents() {
+            if self.agents[agent.0].driven && moves.iter().all(|driven| driven.agent != agent) {
                 self.review(agent);
             }
         }
@@ -113,9 +138,12 @@ impl Simulation {
                 if seat.ended_on.is_some() {
                     self.spare_senses = seat.ended_on.take();
                 }
+                seat.reasons = None;
                 seat.senses.clear();
-                self.world.sense(id, &mut seat.senses);
-                role.check_count(&seat.senses)?;
+                if !agent.is_mindless {
+                    self.world.sense(id, &mut seat.senses);
+                    role.check_count(&seat.senses)?;
+                }
                 seat.mode = agent.mode(group.mind.as_ref(), is_frozen);
                 seat.by = By::Mind;
                 seat.tick = Some(self.tick);
@@ -141,12 +169,21 @@ impl Simulation {
         agent.pause_exploration();
         seat.action.clone_from(&driven.action);
         seat.by = driven.by;
-        if let Some(why) = &mut seat.why {
-            let role = &self.world.roles()[self.bodies[driven.agent.0].role];
-            let who = if driven.by == By::Human { "You" } else { "The driver" };
-            let chosen = &role.action(driven.action.choice).in_words;
-            why.summary = format!("{who} chose {chosen}. By itself it {}", lower_first(&why.summary));
+        if driven.reasons.is_some() {
+            agent.has_driver = true;
+            seat.reasons.clone_from(&driven.reasons);
         }
+        let Some(why) = &mut seat.why else { return };
+        let role = &self.world.roles()[self.bodies[driven.agent.0].role];
+        let who = if driven.by == By::Human { "You" } else { "The driver" };
+        let chosen = &role.action(driven.action.choice).in_words;
+        let mut rest = format!("By itself it {}", lower_first(&why.summary));
+        if let Some(reasons) = driven.reasons.as_ref().filter(|reasons| !reasons.is_silent()) {
+            why.stage("the mind that watches", rest);
+            reasons.fill(why);
+            rest = std::mem::take(&mut why.summary);
+        }
+        why.summary = format!("{who} chose {chosen}. {rest}").trim_end().to_owned();
     }
 
     fn finish_tick(&mut self) {

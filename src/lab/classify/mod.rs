@@ -62,7 +62,7 @@ pub enum Wanted {
 
 impl<'a> Study<'a> {
     pub fn new(source: &'a Source, data: Arc<Data>, options: &'a Options) -> Result<Self> {
-        let (own, settings) = options.split_settings();
+        let (own, settings) = options.split_settings("world.");
         let params = TableParams::with(&own)?;
         Ok(Self { source, data, options, params, settings })
     }

@@ -181,7 +181,7 @@ impl Mentoring {
         while goes_on(pupil) && !pupil.world().is_finished() {
             let wanted = self.choose(mentor, pupil, &mut hands.stream);
             let action = hands.act(wanted, self, pupil);
-            pupil.step_with(&[Move { agent, action, by: By::Driver, teaches: true }], Explain::Nobody)?;
+            pupil.step_with(&[Move::new(agent, action, By::Driver)], Explain::Nobody)?;
             Error::unless(after_each_tick(pupil).is_continue(), "interrupted")?;
             if until.as_mut().is_some_and(|until| until.check(pupil).is_some()) {
                 break;

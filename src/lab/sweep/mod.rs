@@ -16,7 +16,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::runner::{Limits, Runner, Stopped};
 use super::{Pulse, on_threads};
 use crate::catalog::{Options, Registry, Run, Shelf, Source};
-use crate::debug::driver::{Driver, DriverLog, DriverSpec};
+use crate::debug::driver::{Driver, DriverSpec};
 use crate::debug::expression::Condition;
 use crate::engine::{Digest, Error, Place, Result, Setting};
 use crate::store::trace::header_line;
@@ -75,17 +75,20 @@ impl Sweep {
     pub fn new(registry: &Registry, design: Design) -> Result<Self> {
         let source = registry.find(&design.world, &[Shelf::Worlds])?;
         let options = &design.options;
+        let first_seed = match source.environment() {
+            Some(_) => options.seed.unwrap_or(0),
+            None => {
+                let bare =
+                    Options { seed: options.seed, columns: options.columns.clone(), ..Options::default() };
+                Run::load(&source, &bare)?.sim.seed()
+            }
+        };
         let plan = Plan {
             program: env!("CARGO_PKG_VERSION").into(),
             world: source.name.clone(),
             vary: design.vary.clone(),
             seeds: design.seeds,
-            first_seed: Run::load(
-                &source,
-                &Options { seed: options.seed, columns: options.columns.clone(), ..Options::default() },
-            )?
-            .sim
-            .seed(),
+            first_seed,
             limits: design.limits,
             until: design.until.clone(),
             agent: options.agent.clone(),
@@ -141,7 +144,10 @@ impl Sweep {
                 }),
             }
         }
-        let run = Run::load(other_world.as_ref().unwrap_or(&self.source), &options)?;
+        let mut run = Run::load(other_world.as_ref().unwrap_or(&self.source), &options)?;
+        if self.design.driver.is_some() {
+            run.sim.expect_driver(run.sim.subject());
+        }
         let until = self.plan.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
         let limits = self.plan.limits.or(run.brief.length);
         let until = until.map_err(|error| error.in_flag("--until"))?;
@@ -197,7 +203,8 @@ impl Sweep {
         progress: impl FnMut(f64) -> std::ops::ControlFlow<()>,
     ) -> Result<Stopped> {
         let (Run { brief, mut sim, .. }, mut runner) = self.prepare(number)?;
-        let start = |spec| Driver::start(spec, header_line(&brief.name, &sim), DriverLog::Shown);
+        let console = self.source.registry.console();
+        let start = |spec| Driver::start(spec, &header_line(&brief.name, &sim), sim.tick(), console);
         runner.driver = self.design.driver.as_ref().map(start).transpose()?;
         let (combination, seed) = self.plan.run(number);
         let locate =

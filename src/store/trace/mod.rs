@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{Line, Trace, read, read_action};
-pub use write::{TraceFile, decision_line, header_line, question_line, retraction_line};
+pub use read::{Line, Trace, read, read_action, read_with_text};
+pub use write::{Occasion, TraceFile, decision_line, header_line, question_line, retraction_line};

@@ -50,6 +50,14 @@ pub struct Trace<T> {
 
 /// Reads a trace. `keep` turns each decision into what the caller needs of it, if anything.
 pub fn read<T>(text: &str, mut keep: impl FnMut(Line) -> Result<Option<T>>) -> Result<Trace<T>> {
+    read_with_text(text, |decision, _| keep(decision))
+}
+
+/// The same, where `keep` is given the text of the line too.
+pub fn read_with_text<T>(
+    text: &str,
+    mut keep: impl FnMut(Line, &str) -> Result<Option<T>>,
+) -> Result<Trace<T>> {
     Format::Trace.require(text)?;
     let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));
@@ -60,9 +68,9 @@ pub fn read<T>(text: &str, mut keep: impl FnMut(Line) -> Result<Option<T>>) -> R
         match serde_json::from_str::<Line>(line.trim_end()) {
             Ok(decision) => {
                 let tick = decision.tick;
-                trace
-                    .decisions
-                    .extend(keep(decision).map_err(|error| error.at(&place))?.map(|kept| (tick, kept)));
+                trace.decisions.extend(
+                    keep(decision, line.trim()).map_err(|error| error.at(&place))?.map(|kept| (tick, kept)),
+                );
             }
             Err(error) if error.is_eof() && !line.ends_with('\n') => {
                 trace.warning = Some(Error::new("the last line was cut short, and is skipped").at(&place));

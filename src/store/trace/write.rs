@@ -69,24 +69,30 @@ struct Perception<'a, Readings> {
     sightings: Vec<Seen<'a>>,
 }
 
+fn readings<'a>(role: &'a Role, senses: &'a Senses) -> impl Serialize + 'a {
+    Object(
+        role.senses
+            .iter()
+            .zip(&senses.readings)
+            .map(|(sense, reading)| (&sense.name, Sensed(sense, *reading))),
+    )
+}
+
 fn perception<'a>(role: &'a Role, at: Point, senses: &'a Senses) -> impl Serialize + 'a {
-    let readings = role
-        .senses
-        .iter()
-        .zip(&senses.readings)
-        .map(|(sense, reading)| (&sense.name, Sensed(sense, *reading)));
     Perception {
         pos: [Number(at.x), Number(at.y)],
-        senses: Object(readings),
+        senses: readings(role, senses),
         sightings: senses.sightings.iter().map(Seen).collect(),
     }
 }
 
 fn explanation<'a>(role: &'a Role, why: &'a Why) -> impl Serialize + 'a {
     #[derive(Serialize)]
-    struct Explanation<'a, Scores> {
+    struct Explanation<'a, Scores, Values> {
         summary: &'a str,
         scores: Scores,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        values: Option<Values>,
         basis: Basis,
         stages: Vec<Step<'a>>,
     }
@@ -97,7 +103,9 @@ fn explanation<'a>(role: &'a Role, why: &'a Why) -> impl Serialize + 'a {
     }
     let scores = why.scores.iter().map(|(choice, score)| (&role.action(*choice).name, score));
     let stages = why.stages.iter().map(|Stage { name, summary, .. }| Step { name, summary }).collect();
-    Explanation { summary: &why.summary, scores: Object(scores), basis: why.basis, stages }
+    let values =
+        why.quoted_values.as_ref().map(|values| Object(values.iter().map(|(name, value)| (name, value))));
+    Explanation { summary: &why.summary, scores: Object(scores), values, basis: why.basis, stages }
 }
 
 fn line(value: &impl Serialize) -> String {
@@ -114,6 +122,13 @@ pub fn header_line(world: &str, sim: &Simulation) -> String {
         SenseKind::Number { low, high } => {
             json!({"name": sense.name, "range": [Number(*low), Number(*high)]})
         }
+    };
+    let sense = |it: &Sense| {
+        let mut described = sense(it);
+        if it.optional {
+            described["optional"] = true.into();
+        }
+        described
     };
     let role = |role: &Role| {
         let senses: Vec<Value> = role.senses.iter().map(sense).collect();
@@ -133,7 +148,7 @@ pub fn header_line(world: &str, sim: &Simulation) -> String {
 
 pub fn decision_line(decision: &Decision<'_>) -> String {
     #[derive(Serialize)]
-    struct Row<'a, Perceived, Controls, Explained> {
+    struct Row<'a, Perceived, Controls, Readings, Explained> {
         tick: u64,
         episode: u64,
         agent: &'a str,
@@ -156,6 +171,8 @@ pub fn decision_line(decision: &Decision<'_>) -> String {
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         truncated: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
+        last_senses: Option<Readings>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         why: Option<Explained>,
     }
     let Decision { role, action, outcome, .. } = *decision;
@@ -177,6 +194,7 @@ pub fn decision_line(decision: &Decision<'_>) -> String {
         reward: Number(outcome.reward),
         done: outcome.done,
         truncated: outcome.truncated,
+        last_senses: decision.last_senses.map(|senses| readings(role, senses)),
         why: decision.why.map(|why| explanation(role, why)),
     })
 }
@@ -186,10 +204,18 @@ pub fn retraction_line(tick: u64) -> String {
     line(&json!({"retract": tick}))
 }
 
-/// What an outside driver is told when a decision is due.
-pub fn question_line(sim: &Simulation, agent: AgentId) -> String {
+/// Why a driver is sent a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Decision,
+    /// The run is over, and the line is not answered.
+    End,
+}
+
+/// What an outside driver is told. `missed` holds the lines of decisions that it has not heard the end of.
+pub fn question_line(sim: &Simulation, agent: AgentId, occasion: Occasion, missed: &[&str]) -> String {
     #[derive(Serialize)]
-    struct Question<'a, Perceived> {
+    struct Question<'a, Perceived, Readings> {
         tick: u64,
         episode: u64,
         agent: &'a str,
@@ -198,18 +224,34 @@ pub fn question_line(sim: &Simulation, agent: AgentId) -> String {
         perceived: Perceived,
         last_reward: Number,
         last_done: bool,
+        last_truncated: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        last_action: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        last_senses: Option<Readings>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        missed: Vec<Value>,
+        #[serde(rename = "final", skip_serializing_if = "std::ops::Not::not")]
+        is_final: bool,
     }
+
     let role = sim.role(agent);
     let senses = sim.senses(agent);
-    let last = sim.decision(agent).map(|decision| decision.outcome).unwrap_or_default();
+    let last = sim.decision(agent);
+    let outcome = last.map(|decision| decision.outcome).unwrap_or_default();
     line(&Question {
         tick: sim.tick(),
         episode: sim.episode(agent),
         agent: sim.name(agent),
         role: &role.name,
         perceived: perception(role, sim.world().position(agent), &senses),
-        last_reward: Number(last.reward),
-        last_done: last.done,
+        last_reward: Number(outcome.reward),
+        last_done: outcome.done,
+        last_truncated: outcome.truncated,
+        last_action: last.map(|decision| decision.action_name()),
+        last_senses: last.and_then(|decision| decision.last_senses).map(|senses| readings(role, senses)),
+        missed: missed.iter().filter_map(|line| serde_json::from_str(line).ok()).collect(),
+        is_final: occasion == Occasion::End,
     })
 }
 

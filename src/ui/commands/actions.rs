@@ -35,6 +35,11 @@ pub fn prompt(app: &mut App, text: &str) -> Result<()> {
     Ok(())
 }
 
+pub fn show_output(app: &mut App) -> Result<()> {
+    Error::unless(!app.view()?.output.is_empty(), "no outside agent or environment has printed anything")?;
+    show(app, Pane::Output)
+}
+
 pub fn show(app: &mut App, pane: Pane) -> Result<()> {
     app.view().map(|_| app.panes.show(pane))
 }

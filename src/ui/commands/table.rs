@@ -209,6 +209,10 @@ const ASKING: &[Command] = &[
         act::show(app, Pane::Events)
     })
     .keys(&["E"]),
+    Command::new("output", "Show what an outside agent or environment has printed", |app, _| {
+        act::show_output(app)
+    })
+    .keys(&["O"]),
     Command::new("break", "Stop where an expression holds", |app, text| app.ask(Request::Break(text.into())))
         .takes(Argument::Expression),
     Command::new("breaks", "List the breakpoints", |app, _| act::show(app, Pane::Breaks)).keys(&["K"]),

@@ -9,6 +9,7 @@ mod graph;
 mod history;
 mod lanes;
 mod machines;
+mod output;
 mod params;
 mod population;
 mod prose;
@@ -52,6 +53,7 @@ pub enum Pane {
     Branches,
     Params,
     Events,
+    Output,
     Why,
     Senses,
 }
@@ -71,7 +73,8 @@ impl Pane {
             Self::Why,
             Self::Senses,
         ];
-        view.has_map().then_some(Self::World).into_iter().chain(own).chain(rest).collect()
+        let output = (!view.output.is_empty()).then_some(Self::Output);
+        view.has_map().then_some(Self::World).into_iter().chain(own).chain(output).chain(rest).collect()
     }
 
     /// Those that the digits open, from 1.
@@ -95,6 +98,7 @@ impl Pane {
             Self::Branches => "branches",
             Self::Params => "params",
             Self::Events => "events",
+            Self::Output => "output",
             Self::Senses => "senses",
         };
         keymap.keys(command).next().map(|chord| chord.to_string())
@@ -194,6 +198,7 @@ pub struct Panes {
     /// Which metric the curves show.
     metric: usize,
     senses: ListState,
+    output: output::OutputState,
 }
 
 fn own_shape<'a>(view: &'a View, title: &str) -> Option<&'a Shape> {
@@ -304,6 +309,7 @@ impl Panes {
                 _ => self.lists.entry(title).or_default().select(nav),
             },
             (Pane::Stages, _) => self.stages.navigate(nav, view),
+            (Pane::Output, _) => self.output.navigate(nav),
             (Pane::Senses, _) => self.senses.scroll(nav),
             (Pane::Curves | Pane::Branches, Nav::Left | Nav::Right) => {
                 let count = curves::plotted(view).len().max(1);
@@ -349,6 +355,7 @@ impl Panes {
             Pane::Breaks => breaks::draw(canvas, area, &mut self.breaks),
             Pane::Branches => branches::draw(canvas, area, &mut self.branches, self.metric),
             Pane::Params => params::draw(canvas, area, &mut self.params),
+            Pane::Output => output::draw(canvas, area, &mut self.output),
             Pane::Why => why::draw(canvas, area),
             Pane::Senses => senses::draw(canvas, area, &mut self.senses),
         }

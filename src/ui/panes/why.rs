@@ -65,7 +65,8 @@ fn listed(view: &View) -> Vec<Choice> {
         return role.choices().filter(is_listed).collect();
     }
     // The scores of a mind that sets controls or follows a plan did not decide.
-    if (!role.controls.is_empty() || thought.why.basis == Basis::Plan) && !view.shown.has_rules() {
+    let are_its_own = view.shown.has_rules() || thought.why.quoted_values.is_some();
+    if (!role.controls.is_empty() || thought.why.basis == Basis::Plan) && !are_its_own {
         return Vec::new();
     }
     let mut scored: Vec<Choice> = role.choices().filter(is_scored).collect();

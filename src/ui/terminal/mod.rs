@@ -21,7 +21,7 @@ use tty::Tty;
 use super::app::{App, Wish};
 use super::{Keymap, Theme};
 use crate::debug::{Order, Parting, Update, Workbench};
-use crate::engine::{Error, Result};
+use crate::engine::{Error, Result, printable};
 
 /// How long an autosave may take once there is no one left to wait for.
 const LAST_CALL: Duration = Duration::from_secs(60);
@@ -73,10 +73,17 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
         leave_by: None,
     };
     let parting = main.run(&woken)?;
-    let is_worth_saying = parting == Parting::Autosaved && main.leave_by.is_none();
+    let is_anyone_there = main.leave_by.is_none();
     drop(main);
-    if is_worth_saying {
-        writeln!(io::stderr(), "Autosaved. `{} resume` brings you back.", settings.program).ok();
+    let hint = match parting {
+        Parting::Autosaved => format!("Autosaved. `{} resume` brings you back.", settings.program),
+        Parting::MindSaved(path) => {
+            format!("The mind is autosaved. `--mind {}` uses it again.", path.display())
+        }
+        Parting::NothingSaved => return Ok(()),
+    };
+    if is_anyone_there {
+        writeln!(io::stderr(), "{}", printable(&hint)).ok();
     }
     Ok(())
 }

@@ -12,7 +12,8 @@ use std::time::Duration;
 use crossterm::event::{self, Event};
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use rustix::event::{PollFd, PollFlags, poll};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGTSTP, SIGWINCH};
+use rustix::process::{Signal, kill_current_process_group};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGWINCH};
 use signal_hook::iterator::Signals;
 
 use super::{Wake, engine_thread};
@@ -124,7 +125,8 @@ impl Tty {
     /// Returns after `fg`, or at once where no shell could continue the process.
     pub fn suspend(&self) {
         self.leave();
-        signal_hook::low_level::raise(SIGTSTP).ok();
+        // The shell waits for the whole job, which may include a Python program that opened the workbench.
+        kill_current_process_group(Signal::TSTP).ok();
         self.enter();
     }
 }

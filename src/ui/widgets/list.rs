@@ -25,6 +25,9 @@ pub struct ListState {
 }
 
 impl ListState {
+    /// For text that is to be scrolled to its last line.
+    pub const AT_THE_END: Self = Self { selected: 0, offset: usize::MAX, length: 0, page: 0 };
+
     fn moved(&self, from: usize, nav: Nav) -> usize {
         let page = self.page.max(2) - 1;
         match nav {

@@ -106,6 +106,7 @@ impl Looks {
     }
 
     /// A pile that the legend has no letter for looks like its topmost thing.
+    #[inline]
     pub fn of_things(&self, game: &Game, things: Things) -> usize {
         let seen = things - game.legend.regions;
         let find = |pile: Things| self.piles.iter().position(|&known| known == pile);
@@ -118,7 +119,13 @@ impl Looks {
 
     /// What one agent sees on a tile, where another may stand.
     pub fn of_tile(&self, board: Board<'_>, tile: Tile, viewer: usize) -> usize {
-        match (board.things(tile), board.state.actor_at(tile)) {
+        self.of_tile_with(board, tile, board.things(tile), viewer)
+    }
+
+    /// The same, where the things on the tile are known already.
+    #[inline]
+    pub fn of_tile_with(&self, board: Board<'_>, tile: Tile, things: Option<Things>, viewer: usize) -> usize {
+        match (things, board.state.actor_at(tile)) {
             (None, _) => Self::EDGE,
             (_, Some(agent)) if agent != viewer => self.of_role(board.game.cast[agent]),
             (Some(things), _) => self.of_things(board.game, things),

@@ -17,7 +17,7 @@ mod notes;
 mod parse;
 mod play;
 mod properties;
-mod record;
+
 mod rule;
 mod senses;
 mod setup;
@@ -35,7 +35,7 @@ use design::Design;
 use game::Game;
 pub use level_text::LevelText;
 use play::{GridParams, Play, Report};
-use record::Record;
+
 use senses::Viewer;
 use solver::Solution;
 use state::{Board, State};
@@ -46,6 +46,7 @@ use crate::engine::{
     Senses, Stream, World, capabilities,
 };
 use crate::questions::{Counters, EditedSetup, Execution, Gravity, SharedMemory, Tuning, Warnings};
+use crate::worlds::episodes::Record;
 
 #[derive(Clone)]
 struct GridWorld {

@@ -8,12 +8,13 @@ use super::GridWorld;
 use super::design::Design;
 use super::level::Level;
 use super::play::{GridParams, Report};
-use super::record::Record;
+
 use super::setup::{Origin, Rows, Setup};
 use super::state::State;
 use crate::engine::{
     Error, Kind, Params, Payload, Result, Setting, Storage, Stored, Stream, World, WorldSpec,
 };
+use crate::worlds::episodes::Record;
 
 pub const KIND: Kind = Kind::new("grid", 1);
 

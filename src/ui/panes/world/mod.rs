@@ -6,6 +6,7 @@ mod insight;
 mod layers;
 pub mod legend;
 mod raster;
+mod rendering;
 mod sheet;
 
 use camera::{Camera, Scale};
@@ -24,7 +25,7 @@ use super::super::widgets::sticky::Sticky;
 use super::super::widgets::{clip, cut_bottom, cut_top, paragraph, put, put_all, rows_of, wrap};
 use super::{Canvas, Nav, Target, curves};
 use crate::debug::{Driving, Outlook, View};
-use crate::engine::{AgentId, Framing, Metric, Palette, RuleRow, Scene, Senses, Tile, figure};
+use crate::engine::{AgentId, Framing, Metric, Palette, RuleRow, Scene, Senses, Simulation, Tile, figure};
 
 /// About as many columns as a legend and a caption take, for a first guess at their rows.
 const USUAL_LEGEND: u16 = 100;
@@ -111,6 +112,10 @@ impl MapState {
 
 /// The part of some room that a map would use, with the text under it.
 pub fn wanted_size(scene: &Scene, room: Size, least_width: u16, theme: &Theme) -> Size {
+    if let Some(rendering) = &scene.rendering {
+        let size = rendering::size(rendering, scene, room);
+        return Size::new(size.width.max(least_width), size.height);
+    }
     let text_rows = |width: u16| {
         let caption = scene.caption.as_ref().map_or(0, |_| USUAL_CAPTION.div_ceil(width.max(1)));
         caption + USUAL_LEGEND.div_ceil(width.max(1))
@@ -125,6 +130,10 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
     let view = canvas.view;
     let tick = view.sim.tick();
     let scene = view.sim.world().scene(view.focus);
+    if let Some(rendering) = &scene.rendering {
+        canvas.footer = figures(view, area.width);
+        return rendering::draw(canvas.buf, area, rendering, &scene, &view.sim, canvas.theme);
+    }
     let caption = scene.caption.as_deref().unwrap_or_default();
     let caption_rows = scene.caption.as_ref().map_or(0, |text| rows_of(&wrap(text, area.width)));
     let caption_rows = state.caption_rows.keep(caption_rows, area.width, tick).min(area.height / 3);
@@ -197,23 +206,27 @@ fn paint(
 
 /// Where one future of a "what if" ends, with the agent's way there.
 pub fn draw_outlook(buf: &mut Buffer, area: Rect, outlook: &Outlook, theme: &Theme) {
-    let focus = outlook.agent;
-    let mut scene = outlook.sim.world().scene(focus);
+    let mut scene = outlook.sim.world().scene(outlook.agent);
     if matches!(scene.framing, Framing::Tiles | Framing::Field) {
         scene.strokes.extend(layers::way_taken(outlook.trail.iter().copied()));
     }
-    let scale = Scale::fitting(&scene, area.as_size(), theme);
-    let camera = Camera::default().aimed(&scene, area, scale, outlook.sim.world().position(focus));
-    let motif = Motif {
-        sim: &outlook.sim,
-        focus,
-        is_driven: false,
-        scene: &scene,
-        overlays: Vec::new(),
-        heat: None,
-        trail: None,
-    };
-    motif.draw_sprites(&mut motif.scenery(buf, camera, theme));
+    draw_alone(buf, area, &outlook.sim, &scene, theme);
+}
+
+/// A world by itself, as large as fits. Returns its legend.
+pub fn draw_alone(buf: &mut Buffer, area: Rect, sim: &Simulation, scene: &Scene, theme: &Theme) -> Legend {
+    if let Some(rendering) = &scene.rendering {
+        rendering::draw(buf, area, rendering, scene, sim, theme);
+        return Legend::default();
+    }
+    let focus = sim.subject();
+    let scale = Scale::fitting(scene, area.as_size(), theme);
+    let camera = Camera::default().aimed(scene, area, scale, sim.world().position(focus));
+    let motif = Motif { sim, focus, is_driven: false, scene, overlays: Vec::new(), heat: None, trail: None };
+    let mut sheet = motif.scenery(buf, camera, theme);
+    motif.draw_sprites(&mut sheet);
+    sheet.legend.close(&sim.world().looks(), theme);
+    sheet.legend
 }
 
 /// The news of a milestone, and what a driver must not miss. They keep clear of the agent.

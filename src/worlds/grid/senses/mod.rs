@@ -107,9 +107,7 @@ impl Sensors {
     pub fn tiles_in_sight(&self, viewer: Viewer<'_>) -> Vec<Tile> {
         let tiles = |sensor: &Sensor| match *sensor {
             Sensor::Neighbour(way) => vec![viewer.at.toward(way)],
-            Sensor::View(view) => {
-                view.cells(viewer).filter_map(|tile| tile.filter(|&it| it != viewer.at)).collect()
-            }
+            Sensor::View(view) => view.tiles_in_sight(viewer),
             _ => Vec::new(),
         };
         self.list.iter().flat_map(tiles).filter(|&tile| viewer.board.things(tile).is_some()).collect()

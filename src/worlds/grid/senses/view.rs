@@ -3,6 +3,7 @@
 //! The agent is in the middle of the nearest row. Sight spreads row by row from there: from each clear tile in
 //! sight to its sides, and to the three tiles ahead of it.
 
+use super::super::things::Things;
 use super::Viewer;
 use crate::engine::{Reading, Tile};
 
@@ -26,32 +27,40 @@ impl View {
         (0..side).flat_map(move |ahead| (-side / 2..=side / 2).map(move |right| (right, ahead)))
     }
 
-    /// The tile of each cell, unless it is hidden.
-    pub fn cells(self, viewer: Viewer<'_>) -> impl Iterator<Item = Option<Tile>> {
+    /// Visits each cell that is in sight, with its position among the [`offsets`](Self::offsets), its tile, and what
+    /// lies there. Each tile is looked up once.
+    #[inline]
+    fn look(self, viewer: Viewer<'_>, mut visit: impl FnMut(usize, Tile, Option<Things>)) {
         let side = self.side;
         let facing = viewer.actor().facing;
-        let tile = move |row: usize, column: usize| {
-            viewer.at.moved(facing, row as i32).moved(facing.right(), column as i32 - side as i32 / 2)
-        };
-        let is_clear = |tile: Tile| {
-            tile == viewer.at
-                || viewer.board.things(tile).is_some_and(|it| !it.overlaps(viewer.board.game.opaque))
-        };
-        let mut seen = [[false; WIDEST]; WIDEST + 1];
-        seen[0][side / 2] = true;
+        let right = Tile::default().toward(facing.right());
+        let opaque = viewer.board.game.opaque;
+        // A bit for each column of a row.
+        let columns = (1u32 << side) - 1;
+        let mut reached: u32 = 1 << (side / 2);
         for row in 0..side {
-            let rightwards = (0..side - 1).map(|column| (column, column + 1));
-            let leftwards = (1..side).rev().map(|column| (column, column - 1));
-            for (column, next) in rightwards.chain(leftwards) {
-                if seen[row][column] && is_clear(tile(row, column)) {
-                    seen[row][next] = true;
-                    seen[row + 1][next] = true;
-                    seen[row + 1][column] = true;
+            let first = viewer.at.moved(facing, row as i32).moved(facing.right(), -(side as i32 / 2));
+            let mut seen = 0;
+            let mut ahead = 0;
+            while reached != seen {
+                let column = (reached ^ seen).trailing_zeros() as i32;
+                let tile = Tile::new(first.x + right.x * column, first.y + right.y * column);
+                let things = viewer.board.things(tile);
+                visit(row * side + column as usize, tile, things);
+                seen |= 1 << column;
+                if tile == viewer.at || things.is_some_and(|things| !things.overlaps(opaque)) {
+                    ahead |= (0b111 << column >> 1) & columns;
+                    reached |= ahead;
                 }
             }
+            reached = ahead;
         }
-        (0..side)
-            .flat_map(move |row| (0..side).map(move |column| seen[row][column].then(|| tile(row, column))))
+    }
+
+    pub fn tiles_in_sight(self, viewer: Viewer<'_>) -> Vec<Tile> {
+        let mut cells = vec![None; self.side * self.side];
+        self.look(viewer, |cell, tile, _| cells[cell] = Some(tile).filter(|&tile| tile != viewer.at));
+        cells.into_iter().flatten().collect()
     }
 
     /// The agent's own cell shows what it carries.
@@ -60,12 +69,11 @@ impl View {
         let carried =
             board.game.properties.portable.iter().filter(|thing| viewer.actor().carried[thing.0] > 0);
         let carried = looks.of_things(board.game, carried.collect());
-        readings.extend(self.cells(viewer).map(|cell| {
-            Reading::Symbol(match cell {
-                None => looks.unseen(),
-                Some(tile) if tile == at => carried,
-                Some(tile) => looks.of_tile(board, tile, agent),
-            } as u16)
-        }));
+        let first = readings.len();
+        readings.resize(first + self.side * self.side, Reading::Symbol(looks.unseen() as u16));
+        self.look(viewer, |cell, tile, things| {
+            let symbol = if tile == at { carried } else { looks.of_tile_with(board, tile, things, agent) };
+            readings[first + cell] = Reading::Symbol(symbol as u16);
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! How the episodes have gone.
+//! How the episodes have gone, in a grid or in an outside environment.
 
 use std::collections::VecDeque;
 
@@ -58,6 +58,10 @@ impl Record {
 
     pub fn steps_to_goal(&self) -> Option<f64> {
         mean(self.recent.iter().filter(|episode| episode.is_success).map(|episode| episode.steps.into()))
+    }
+
+    pub fn mean_steps(&self) -> Option<f64> {
+        mean(self.recent.iter().map(|episode| episode.steps.into()))
     }
 
     pub fn bytes(&self) -> usize {

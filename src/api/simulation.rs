@@ -1,64 +1,21 @@
-//! The public face of a simulation. It is kept small, because it is kept for ever.
+//! A world and its minds, to load, step and read.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::catalog::{self, Registry, Run, Source};
-use crate::engine::{
-    Action, By, Decision, Error, Explain, Group, Mind, Move, Place, Result, Role, Senses, Setting,
-};
+use super::options::Options;
+use super::origin::Origin;
+use crate::catalog::{self, Registry, Run, Shelf};
+use crate::debug::export::{self, Style};
+use crate::engine::{Action, By, Decision, Error, Explain, Group, Mind, Move, Result, Role, Senses};
 use crate::store::{Content, Format, Output, Replace};
-
-/// Changes to a world as its file gives it. Each matches the command-line option of its name.
-#[derive(Clone, Debug, Default)]
-pub struct Options(catalog::Options);
-
-impl Options {
-    /// Picks the focus agent.
-    #[must_use]
-    pub fn agent(mut self, name: &str) -> Self {
-        self.0.agent = Some(name.to_owned());
-        self
-    }
-
-    /// Picks a mind: `M` for the focus agent or `ROLE=M` for a role, where `M` is a built-in name, a
-    /// mind file or a save.
-    #[must_use]
-    pub fn mind(mut self, mind: &str) -> Self {
-        self.0.minds.push(mind.to_owned());
-        self
-    }
-
-    /// Sets `world.X`, `mind.X`, `ROLE.X` or `AGENT.X`.
-    #[must_use]
-    pub fn set(mut self, key: &str, value: impl ToString) -> Self {
-        self.0.settings.push(Setting {
-            key: key.to_owned(),
-            value: value.to_string(),
-            place: Place::Unknown,
-        });
-        self
-    }
-
-    /// Seeds the random streams.
-    #[must_use]
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.0.seed = Some(seed);
-        self
-    }
-}
+use crate::ui::portrait::{self, Image};
 
 /// A world and its minds. A clone is a complete checkpoint, and goes on exactly as the original does.
 #[derive(Clone)]
 pub struct Simulation {
-    run: Run,
-    origin: Arc<Origin>,
-}
-
-/// What a simulation was loaded from, for a reset.
-struct Origin {
-    source: Source,
-    options: catalog::Options,
+    pub(super) run: Run,
+    pub(super) origin: Arc<Origin>,
 }
 
 impl Registry {
@@ -67,6 +24,17 @@ impl Registry {
         let source = self.find_world(world)?;
         let run = Run::load(&source, &options.0)?;
         Ok(Simulation { run, origin: Arc::new(Origin { source, options: options.0.clone() }) })
+    }
+
+    /// The names of its worlds.
+    pub fn worlds(&self) -> Vec<&str> {
+        self.names(Shelf::Worlds)
+    }
+
+    /// Brings back what [`Simulation::snapshot`] gave.
+    pub fn restore(&self, snapshot: &str) -> Result<Simulation> {
+        let (origin, run) = Origin::unpack(self, snapshot)?;
+        Ok(Simulation { run, origin: Arc::new(origin) })
     }
 }
 
@@ -110,13 +78,12 @@ impl Simulation {
         let mut moves: Vec<Move> = Vec::with_capacity(actions.len());
         for (name, action) in actions {
             let agent = sim.agent(name)?;
-            let fits = action.fits(sim.role(agent)) && action.controls.iter().all(|value| value.is_finite());
-            Error::unless(fits, format_args!("`{name}` has no such action"))?;
+            Error::unless(action.is_sound_for(sim.role(agent)), format_args!("`{name}` has no such action"))?;
             Error::unless(
                 moves.iter().all(|driven| driven.agent != agent),
                 format_args!("`{name}` is given twice"),
             )?;
-            moves.push(Move { agent, action: action.clone(), by: By::Driver, teaches: true });
+            moves.push(Move::new(agent, action.clone(), By::Driver));
         }
         sim.step_with(&moves, Explain::Nobody)
     }
@@ -183,6 +150,11 @@ impl Simulation {
         self.run.sim.bodies().iter().map(|body| body.name.as_str())
     }
 
+    /// The role of every agent, in the order of [`agents`](Self::agents).
+    pub fn roles(&self) -> impl Iterator<Item = &Role> {
+        self.run.sim.agents().map(|agent| self.run.sim.role(agent))
+    }
+
     /// The role of the named agent, which is all that a mind for it may be built from.
     pub fn role(&self, agent: &str) -> Result<&Role> {
         self.run.sim.agent(agent).map(|agent| self.run.sim.role(agent))
@@ -210,6 +182,33 @@ impl Simulation {
     /// A metric of the world or of the focus agent's mind, if it exists and has a value yet.
     pub fn metric(&self, name: &str) -> Option<f64> {
         self.run.sim.metric(name)
+    }
+
+    /// Every metric of the world and of the focus agent's mind, with its value if it has one yet.
+    pub fn metrics(&self) -> Vec<(&'static str, Option<f64>)> {
+        self.run.sim.metrics().into_iter().map(|metric| (metric.name, self.metric(metric.name))).collect()
+    }
+
+    /// The rules of the focus agent's mind as sentences, those that count for most first.
+    pub fn rules(&self) -> Result<Vec<String>> {
+        let text = export::rules(&self.run.sim, self.run.sim.subject(), Style::Sentences)?;
+        Ok(text.lines().map(String::from).collect())
+    }
+
+    /// The map as plain text, with its legend.
+    pub fn to_text(&self) -> String {
+        portrait::text(&self.run.sim)
+    }
+
+    /// The map as a picture of 640 by 480 pixels.
+    pub fn to_image(&self) -> Result<Image> {
+        portrait::image(&self.run.sim)
+    }
+
+    /// The whole state, and the text and the options that it was loaded from. It is for sending to another
+    /// process; a [save](Self::save) is for keeping.
+    pub fn snapshot(&self) -> Result<String> {
+        self.origin.pack(&self.run)
     }
 
     /// Stops all learning and exploring, or starts them again.

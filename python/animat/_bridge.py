@@ -1,0 +1,1 @@
+../../src/outside/gymnasium_bridge.py
