@@ -1,4 +1,5 @@
 """Drives the animat of a maze: animat run maze4 --driver 'python3 examples/driver.py'"""
+
 import json
 import sys
 

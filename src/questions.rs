@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::engine::params::Values;
 use crate::engine::{
     AgentId, Choice, Error, Extensions, Kind, Mind, Point, Question, Result, RuleId, Scene, Senses,
-    SightingId, Test, Tile,
+    SightingId, Stream, Test, Tile, World,
 };
 
 /// Gives each question the type of its answer.
@@ -98,6 +98,10 @@ impl Tuning {
     }
 }
 
+/// What would building it again with this stream give, and what is then left of the stream? The answer shares with
+/// it all that no seed changes.
+pub struct Rebuilt(pub Stream);
+
 /// What `setup` would a world file need, to make it as it has been edited?
 pub struct EditedSetup;
 
@@ -140,7 +144,7 @@ answers! {
     Errand => Result<()>,
     Warnings => Vec<String>,
     Tuning => BTreeMap<String, Values>,
-    EditedSetup => Result<SetupText>,
+    EditedSetup => Result<SetupText>, Rebuilt => Result<(Box<dyn World>, Stream)>,
 }
 
 // For minds.

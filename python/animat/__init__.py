@@ -14,7 +14,7 @@ from ._native import VERSION, Error
 from ._simulation import Simulation, load
 from ._traces import read_trace, to_minari
 from ._vector import VectorEnv
-from ._workbench import open as open  # noqa: PLC0414
+from ._workbench import open as open
 
 __version__ = VERSION
 # `open` is left out, so that `from animat import *` does not hide Python's own.

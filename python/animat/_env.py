@@ -41,7 +41,7 @@ class Env(gymnasium.Env[Observation, Any]):
         target: str | None = None,
     ) -> None:
         self.render_mode = _spaces.checked_mode(render_mode)
-        sim = _native.Simulation(_options.name_of(world), _options.options(agent, mind, set, None, target), None)
+        sim = _options.for_an_env(world, agent, mind, set, target)
         self._world = _native.Env(sim, [sim.focus()], None, render_mode is not None)
         self._is_seeded = False
         body = self._world.body(0)
@@ -51,7 +51,9 @@ class Env(gymnasium.Env[Observation, Any]):
         self.symbols: dict[str, list[str]] = {name: own for name, own in zip(body.senses, body.symbols) if own}
         self.actions: list[str] = _spaces.action_names(body, continuous)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
         """Begins an episode. With no seed, just after an episode's own end, it is the world's next one."""
         super().reset(seed=seed)
         if seed is None and not self._is_seeded:
@@ -68,7 +70,7 @@ class Env(gymnasium.Env[Observation, Any]):
             observation, reward, terminated, truncated = self._world.step(_spaces.plain_action(action))
         return observation, reward, terminated, truncated, {}
 
-    def render(self) -> Frame | None:  # type: ignore[override]
+    def render(self) -> Frame | None:
         """The map: as text with a legend, or as 480 rows of 640 pixels."""
         return _spaces.frame(self._world, self.render_mode)
 

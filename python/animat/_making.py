@@ -33,10 +33,11 @@ def title(world: Path) -> str:
 def spec(world: Path, max_episode_steps: int | None, **kwargs: Any) -> EnvSpec:
     name = _options.name_of(world)
     if max_episode_steps is None:
-        options = _options.options(None, None, kwargs["set"], None, kwargs["target"])
-        max_episode_steps = _native.Simulation(name, options, None).time_limit()
+        max_episode_steps = _options.for_an_env(world, None, None, kwargs["set"], kwargs["target"]).time_limit()
     limit = None if max_episode_steps == -1 else max_episode_steps
-    return EnvSpec(f"animat/{title(world)}-v0", max_episode_steps=limit, kwargs={"world": name, **kwargs}, **ENTRY_POINTS)
+    return EnvSpec(
+        f"animat/{title(world)}-v0", max_episode_steps=limit, kwargs={"world": name, **kwargs}, **ENTRY_POINTS
+    )
 
 
 def make(
@@ -107,5 +108,5 @@ def parallel_env(
     _options.extra("pettingzoo")
     from ._parallel import ParallelEnv
 
-    sim = _native.Simulation(_options.name_of(world), _options.options(None, mind, set, None, None), None)
+    sim = _options.for_an_env(world, None, mind, set, None)
     return ParallelEnv(f"animat_{title(world)}_v0", sim, agents, render_mode, continuous, max_cycles)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,11 +23,11 @@ __all__ = [
     "time_limits",
 ]
 
-_Numbers = NDArray[np.float32]
-_Flags = NDArray[np.bool_]
-_Action = int | str | Sequence[float]
-_Step = tuple[_Numbers, float, bool, bool]
-_Path = str | os.PathLike[str]
+_Numbers: TypeAlias = NDArray[np.float32]
+_Flags: TypeAlias = NDArray[np.bool_]
+_Action: TypeAlias = int | str | Sequence[float]
+_Step: TypeAlias = tuple[_Numbers, float, bool, bool]
+_Path: TypeAlias = str | os.PathLike[str]
 
 VERSION: str
 

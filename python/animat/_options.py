@@ -49,7 +49,9 @@ def seed_of(seed: int | None) -> int | None:
     return seed
 
 
-def options(agent: str | None, mind: Minds, settings: Settings, seed: int | None, target: str | None) -> _native.Options:
+def options(
+    agent: str | None, mind: Minds, settings: Settings, seed: int | None, target: str | None
+) -> _native.Options:
     return _native.Options(agent, minds_of(mind), settings_of(settings), seed_of(seed), target)
 
 
@@ -59,3 +61,11 @@ def extra(name: str) -> ModuleType:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f"this needs {name}: pip install 'animat[{name}]'", name=name) from error
+
+
+def for_an_env(
+    world: Path, agent: str | None, mind: Minds, settings: Settings, target: str | None
+) -> _native.Simulation:
+    """A table holds no rows out, since its senses' ranges would then differ from seed to seed."""
+    settings = {"world.fold": 0, **(settings or {})} if target else settings
+    return _native.Simulation(name_of(world), options(agent, mind, settings, None, target), None)

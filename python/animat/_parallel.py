@@ -29,7 +29,7 @@ def chosen(sim: _native.Simulation, wanted: Sequence[str] | str | None) -> list[
     return list(dict.fromkeys(agent for name in names for agent in of_role.get(name, [name])))
 
 
-class ParallelEnv(Base):  # type: ignore[type-arg]
+class ParallelEnv(Base):
     """Some agents of a world, which act at once. `animat.parallel_env` describes the arguments.
 
     An agent whose episode ends leaves `agents`, and its own mind moves its body until the next reset.
@@ -51,7 +51,7 @@ class ParallelEnv(Base):  # type: ignore[type-arg]
         self.metadata = _spaces.METADATA | {"name": name, "is_parallelizable": True}
         self.render_mode = _spaces.checked_mode(render_mode)
         self.possible_agents = chosen(sim, agents)
-        self.agents = []
+        self.agents: list[str] = []
         limit = sim.time_limit() if max_cycles is None else None if max_cycles == -1 else max_cycles
         self._world = _native.Env(sim, self.possible_agents, limit, render_mode is not None)
         self._numbers = {agent: number for number, agent in enumerate(self.possible_agents)}
@@ -71,7 +71,9 @@ class ParallelEnv(Base):  # type: ignore[type-arg]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Observation], Infos]:
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
         """Begins an episode for every agent."""
         if seed is None and not self._is_seeded:
             seed = draw_seed(np.random.default_rng())

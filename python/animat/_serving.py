@@ -48,7 +48,9 @@ class Service:
         if answer is None:
             raise Error("`act` returned nothing; it must return an action or an animat.Decision")
         decision = answer if isinstance(answer, Decision) else Decision(answer)
-        values = [(str(name), _number(name, value)) for name, value in (decision.values or {}).items() if value is not None]
+        values = [
+            (str(name), _number(name, value)) for name, value in (decision.values or {}).items() if value is not None
+        ]
         why = " ".join(str(decision.why or "").split())
         return self._position(decision.action), why, self._scores(decision.scores), values, bool(decision.explore)
 
@@ -57,7 +59,14 @@ class Service:
         with self.copies.calling(number, is_hypothetical) as agent:
             if hasattr(agent, "learn"):
                 reward = float(str(np.float32(reward)))
-                agent.learn(self._observation(before), self._action(*action), reward, self._observation(after), terminated, truncated)
+                agent.learn(
+                    self._observation(before),
+                    self._action(*action),
+                    reward,
+                    self._observation(after),
+                    terminated,
+                    truncated,
+                )
 
     def _space(self) -> spaces.Space[Any] | None:
         return self.env.env.action_space if self.env else None

@@ -22,7 +22,7 @@ def box(low: Sequence[float], high: Sequence[float]) -> spaces.Box:
     return spaces.Box(np.array(low, np.float32), np.array(high, np.float32))
 
 
-def observation_space(body: _native.Body) -> spaces.Box:
+def observation_space(body: _native.Body) -> spaces.Space[Any]:
     return box(body.low, body.high)
 
 

@@ -54,12 +54,16 @@ class Coding:
         self.actions = {name: position for position, name in enumerate(role["actions"])}
         self.controls = [control["name"] for control in role["controls"]] if continuous else []
         self.positions = [{name: at for at, name in enumerate(sense.get("symbols", ()))} for sense in self.senses]
-        ranges = np.array([sense.get("range") or (0, max(len(sense["symbols"]), 2) - 1) for sense in self.senses], np.float32)
+        ranges = np.array(
+            [sense.get("range") or (0, max(len(sense["symbols"]), 2) - 1) for sense in self.senses], np.float32
+        )
         low, high = ranges.T
         self.absent = np.minimum(low - 1, np.nextafter(low, np.float32(-np.inf)))
         low = np.where([sense.get("optional", False) for sense in self.senses], self.absent, low)
         # An outside environment may overshoot its ranges, and older traces do not say which senses can be absent.
-        seen = np.array([self.observation(made[key]) for made in decisions for key in ("senses", "last_senses") if key in made])
+        seen = np.array(
+            [self.observation(made[key]) for made in decisions for key in ("senses", "last_senses") if key in made]
+        )
         self.observation_space = spaces.Box(np.minimum(low, seen.min(0)), np.maximum(high, seen.max(0)))
         self.action_space: spaces.Space[Any] = spaces.Discrete(len(self.actions))
         if continuous:
@@ -91,7 +95,7 @@ def stretches(decisions: Sequence[Json], by: Collection[str]) -> Iterator[tuple[
                 continue
             stretch.append(made)
             if following is None or made["done"] or following["tick"] != made["tick"] + 1:
-                yield stretch, made.get("last_senses", made["senses"])
+                yield stretch, made.get("last_senses") or made["senses"]
                 stretch = []
             elif following["by"] not in by:
                 yield stretch, following["senses"]
@@ -138,7 +142,7 @@ def to_minari(
     if role is None and len(roles) > 1:
         raise Error(f"the traces have several roles; choose one of {', '.join(sorted(roles))} with `role=`")
     role = role or next(iter(roles), None)
-    if role not in roles:
+    if role is None or role not in roles:
         raise Error("the traces hold no such decision")
 
     files = [(path, header, [made for made in decisions if made["role"] == role]) for path, header, decisions in files]
@@ -156,13 +160,19 @@ def to_minari(
     except KeyError as error:
         raise Error(f"a decision does not fit its trace's header, at {error}") from None
 
-    about = f"Decisions by {', '.join(sorted({made['by'] for run, _ in runs for made in run}))} in {first_header['world']}"
+    about = (
+        f"Decisions by {', '.join(sorted({made['by'] for run, _ in runs for made in run}))} in {first_header['world']}"
+    )
     arguments = {"description": about, "env": built_in_env(first_header["world"], coding)} | metadata
     with warnings.catch_warnings():
         # Minari asks for each piece of metadata that a published data set should have.
         warnings.filterwarnings("ignore", message=r".*(is set to None|env_spec is None)")
         return library.create_dataset_from_buffers(
-            dataset_id, episodes, observation_space=coding.observation_space, action_space=coding.action_space, **arguments
+            dataset_id,
+            episodes,
+            observation_space=coding.observation_space,
+            action_space=coding.action_space,
+            **arguments,
         )
 
 

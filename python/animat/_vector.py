@@ -43,7 +43,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.metadata = _spaces.METADATA | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self.render_mode = _spaces.checked_mode(render_mode)
         self.num_envs = num_envs
-        sim = _native.Simulation(_options.name_of(world), _options.options(agent, mind, set, None, target), None)
+        sim = _options.for_an_env(world, agent, mind, set, target)
         limit = None if max_episode_steps == -1 else max_episode_steps
         env = _native.Env(sim, [sim.focus()], limit, render_mode is not None)
         self._worlds = _native.Vector([env] * num_envs, self.metadata["autoreset_mode"].value)
@@ -84,8 +84,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             raise gymnasium.error.ResetNeeded("call reset before step")
         actions = np.asarray(actions)
         if actions.shape != self.action_space.shape or actions.dtype.kind not in ("iuf" if self._continuous else "biu"):
-            raise Error(f"expected actions of {self.action_space.dtype} in the shape {self.action_space.shape}, "
-                        f"found {actions.dtype} in {actions.shape}")
+            raise Error(
+                f"expected actions of {self.action_space.dtype} in the shape {self.action_space.shape}, "
+                f"found {actions.dtype} in {actions.shape}"
+            )
         actions = actions.astype(np.float32 if self._continuous else np.int64, copy=False)
         observations, rewards, terminations, truncations, last_observations = self._worlds.step(actions)
         info: Info = {}

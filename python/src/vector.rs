@@ -69,7 +69,7 @@ impl Vector {
             let outcome = copy.outcome(0);
             results.rewards.push(outcome.reward.into());
             results.terminations.push(outcome.is_final());
-            results.truncations.push(outcome.truncated);
+            results.truncations.push(outcome.truncated || copy.is_out_of_time());
             if outcome.done && self.autoreset == Autoreset::SameStep {
                 push_observation(&mut results.last_observations, copy);
                 copy.reset(None)?;

@@ -58,6 +58,12 @@ struct Snapshot {
     course: Course,
 }
 
+impl Course {
+    fn is_late(&self) -> bool {
+        self.time_limit.is_some_and(|limit| self.steps >= limit)
+    }
+}
+
 impl Simulation {
     /// The steps after which an [`Environment`] should cut an episode short, unless the world has a limit of its own.
     pub fn usual_time_limit(&self) -> Option<u64> {
@@ -152,8 +158,7 @@ impl Environment {
             let mut seeds = seed.map_or_else(|| self.course.seeds.clone(), Self::seeds);
             let fresh = self.sim.origin.load(seed.unwrap_or_else(|| seeds.below_u64(1 << 53)))?;
             let old = &self.sim.run.sim;
-            let is_alike =
-                fresh.sim.bodies() == old.bodies() && fresh.sim.world().roles() == old.world().roles();
+            let is_alike = fresh.sim.has_the_agents_of(old);
             Error::unless(is_alike, "with this seed the world has other agents or senses")?;
             self.sim.run = fresh;
             self.course.seeds = seeds;
@@ -184,7 +189,7 @@ impl Environment {
         sim.step_with(&self.moves, Explain::Nobody)?;
         self.course.steps += 1;
         let is_finished = sim.world().is_finished();
-        let is_late = self.course.time_limit.is_some_and(|limit| self.course.steps >= limit);
+        let is_late = self.course.is_late();
         self.course.has_restarted = !is_finished;
         for ((&agent, senses), outcome) in self.agents.iter().zip(&mut self.senses).zip(&mut self.outcomes) {
             let made = sim.decision(agent);
@@ -206,18 +211,26 @@ impl Environment {
     }
 
     /// The role of one of your agents. This and the next two panic if there is no agent of that number.
+    #[inline]
     pub fn role(&self, agent: usize) -> &Role {
         self.sim.run.sim.role(self.agents[agent])
     }
 
     /// What it perceives. After the last step of an episode, these are the senses that it ended on.
+    #[inline]
     pub fn senses(&self, agent: usize) -> &Senses {
         &self.senses[agent]
     }
 
     /// What came of its last step.
+    #[inline]
     pub fn outcome(&self, agent: usize) -> Outcome {
         self.outcomes[agent]
+    }
+
+    /// Whether the time limit has been reached, even by a step that brought the episode to its own end.
+    pub fn is_out_of_time(&self) -> bool {
+        self.course.is_late()
     }
 
     /// A copy of the world to draw. After an episode's last step it is the world as that left it, if

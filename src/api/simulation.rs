@@ -23,7 +23,7 @@ impl Registry {
     pub fn load(&self, world: &str, options: &Options) -> Result<Simulation> {
         let source = self.find_world(world)?;
         let run = Run::load(&source, &options.0)?;
-        Ok(Simulation { run, origin: Arc::new(Origin { source, options: options.0.clone() }) })
+        Ok(Simulation { run, origin: Arc::new(Origin::new(source, options.0.clone())) })
     }
 
     /// The names of its worlds.
@@ -98,7 +98,7 @@ impl Simulation {
     /// The ticks and the world's metrics start again too, and a save starts again from its own state. The episodes
     /// count on, since minds take turns to explore by them, and one that is cut short here counts as ended.
     pub fn reset(&mut self, seed: u64) -> Result<()> {
-        let Origin { source, options } = &*self.origin;
+        let Origin { source, options, .. } = &*self.origin;
         let of_world = options.settings.iter().filter(|setting| setting.key.starts_with("world."));
         let options = catalog::Options {
             settings: of_world.cloned().collect(),
@@ -107,7 +107,7 @@ impl Simulation {
         };
         let mut fresh = Run::load(source, &options)?.sim;
         let old = &self.run.sim;
-        let is_alike = fresh.bodies() == old.bodies() && fresh.world().roles() == old.world().roles();
+        let is_alike = fresh.has_the_agents_of(old);
         Error::unless(
             is_alike,
             "with this seed the world has other agents or roles, which its minds do not fit",

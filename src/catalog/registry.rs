@@ -83,7 +83,7 @@ impl Registry {
         Arc::make_mut(&mut self.0).environments.push((name.to_owned(), connect));
     }
 
-    pub(super) fn environment(&self, name: &str) -> Option<&Connect> {
+    pub(crate) fn environment(&self, name: &str) -> Option<&Connect> {
         self.0.environments.iter().rfind(|(known, _)| known == name).map(|(_, connect)| connect)
     }
 

@@ -69,7 +69,10 @@ pub fn with_gymnasium<'a>(
 ) -> Registry {
     let mut registry = registry.clone();
     for (name, id) in names.into_iter().filter_map(|name| Some((name, name.strip_prefix(GYM_PREFIX)?))) {
-        registry.add_environment(name, outside::gymnasium(id, timeout));
+        // A program may have registered one of its own under that name.
+        if registry.environment(name).is_none() {
+            registry.add_environment(name, outside::gymnasium(id, timeout));
+        }
     }
     registry
 }

@@ -56,6 +56,7 @@ impl Action {
     }
 
     /// The same for an action from a caller, whose controls must be numbers too.
+    #[inline]
     pub(crate) fn is_sound_for(&self, role: &Role) -> bool {
         self.fits(role) && self.controls.iter().all(|value| value.is_finite())
     }

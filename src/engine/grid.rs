@@ -55,6 +55,7 @@ impl<T: Clone> Grid<T> {
         (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y)
     }
 
+    #[inline]
     pub fn get(&self, tile: Tile) -> Option<&T> {
         self.contains(tile).then(|| &self[tile])
     }

@@ -105,7 +105,11 @@ impl Test {
                 }
             }
             Self::Between { .. } if sense.scale != Scale::Even => return Some(self.plainly(sense)),
-            Self::Between { low, high } => format!("{} to {}", figure((*low).into()), figure((*high).into())),
+            Self::Between { low, high } => {
+                // A bin that stops just short of 0 is said to reach it.
+                let shown = |end: f32| figure(if end.abs() < (high - low) * 1e-5 { 0.0 } else { end.into() });
+                format!("{} to {}", shown(*low), shown(*high))
+            }
         };
         Some(format!("{} is {wanted}", sense.name))
     }

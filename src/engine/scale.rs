@@ -19,7 +19,7 @@ pub enum Scale {
 
 /// Thresholds that cut a sample into bins of about as many values each, in rising order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<f32>")]
+#[serde(try_from = "Vec<f32>", into = "Vec<f32>")]
 pub struct Cuts(Arc<[f32]>);
 
 /// The number with the fewest digits that is about halfway between two others: above `low`, and at most `high`.
@@ -58,6 +58,12 @@ impl Cuts {
     /// Where a bin starts. The first starts at minus infinity, and the one past the last at infinity.
     pub fn start(&self, bin: usize) -> f32 {
         bin.checked_sub(1).map_or(f32::NEG_INFINITY, |cut| self.0.get(cut).copied().unwrap_or(f32::INFINITY))
+    }
+}
+
+impl From<Cuts> for Vec<f32> {
+    fn from(cuts: Cuts) -> Self {
+        cuts.0.to_vec()
     }
 }
 

@@ -112,7 +112,9 @@ def shrunk(image: Any) -> Any:
 def failure(error: BaseException) -> Json:
     """An exception as an answer: one line, and its traceback from where the user's code begins."""
     frames = error.__traceback__
-    while frames and (frames.tb_frame.f_globals is globals() or frames.tb_frame.f_globals.get("__package__") == "animat"):
+    while frames and (
+        frames.tb_frame.f_globals is globals() or frames.tb_frame.f_globals.get("__package__") == "animat"
+    ):
         frames = frames.tb_next
     lines = traceback.format_exception(type(error), error, frames) if frames else []
     return {"error": " ".join(f"{type(error).__name__}: {error}".split()), "traceback": "".join(lines)}
@@ -217,7 +219,13 @@ def main(name: str) -> None:
     os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
     if ":" in name:
         sys.path.append(os.getcwd())
-    server = Server(maker(name), f"gym:{name}")
+
+    def make(settings: Json, is_watched: bool) -> Env[Any, Any]:
+        if settings.get("render_mode") != "human":
+            os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+        return maker(name)(settings, is_watched)
+
+    server = Server(make, f"gym:{name}")
     for line in sys.stdin:
         try:
             answer = server.answer(line)

@@ -6,7 +6,7 @@ use super::Theme;
 use super::panes::{self, Pane, Panes};
 use super::widgets::{cut_bottom, cut_left, cut_top, rows_of};
 use crate::debug::View;
-use crate::engine::{Framing, Scene, Shape};
+use crate::engine::{Framing, Rendering, Scene, Shape};
 
 /// A frame takes a column or a row on each side.
 const FRAME: u16 = 2;
@@ -93,6 +93,9 @@ impl Layout {
         if scene.framing == Framing::Chart {
             let whole = u16::try_from(scene.width).unwrap_or(u16::MAX).saturating_add(FRAME);
             widest = widest.max(whole.min(area.width - LEAST_BESIDE_A_CHART).min(area.width / 5 * 3));
+        }
+        if matches!(scene.rendering, Some(Rendering::Pixels(_))) {
+            widest = widest.max(area.width / 2);
         }
         let narrowest = (area.width / 5 * 2).clamp(LEAST_LEFT, widest);
         let senses_at = |width: u16| (panes::senses::height(view, width - FRAME) + FRAME).min(TALLEST_SENSES);

@@ -38,7 +38,7 @@ impl Folder {
         serde_json::from_str(&self.out(&format!("{line} --json"))).unwrap()
     }
 
-    fn decisions(&self, trace: &str) -> Vec<Value> {
+    pub fn decisions(&self, trace: &str) -> Vec<Value> {
         let text = fs::read_to_string(self.path(trace)).unwrap();
         text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -102,23 +102,6 @@ fn reproduce_fails_for_a_missed_target_but_not_for_a_paper() {
             (wanted, &false.into())
         );
     }
-}
-
-#[test]
-fn the_python_example_takes_all_the_food_that_it_sees() {
-    if std::process::Command::new("python3").arg("--version").output().is_err() {
-        return eprintln!("skipped: python3 is not installed");
-    }
-    let here = Folder::new();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/driver.py");
-    let driver = format!("python3 '{script}'");
-    assert_eq!(here.call("run woods1 --ticks 300 --trace t.jsonl --driver", &[&driver]).0, 0);
-    let decisions = here.decisions("t.jsonl");
-    for made in &decisions {
-        let sees_food = made["senses"].as_object().unwrap().values().any(|seen| seen == "food");
-        assert_eq!((made["by"] == "driver", made["reward"] == 1000), (sees_food, sees_food), "{made}");
-    }
-    assert!(decisions.iter().any(|made| made["by"] == "driver"));
 }
 
 #[test]

@@ -23,7 +23,7 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),
     ("ui", &["engine", "objects", "questions", "store", "catalog", "debug"]),
     ("cli", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
-    ("api", &["engine", "outside", "store", "catalog", "debug", "lab", "ui"]),
+    ("api", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
 ];
 
 /// What would make a run depend on the machine that it runs on.

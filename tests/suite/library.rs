@@ -208,3 +208,31 @@ fn an_added_file_hides_a_built_in_one_and_may_start_from_another() {
     assert!(registry.load("maze4", &Options::default().mind("loop")).is_err());
     assert!(registry.add_file("notes", "Tuesday").is_err());
 }
+
+/// A grid's environment begins from a template, and a maze's is loaded again.
+#[test]
+fn an_environment_with_a_seed_goes_as_a_simulation_with_that_seed_does() {
+    for (world, agent) in
+        [("vault", "agent"), ("door-key", "agent"), ("maze5", "animat"), ("pacman", "pacman")]
+    {
+        let mut env = animat::Environment::new(Simulation::load(world).unwrap(), &[agent]).unwrap();
+        for seed in [5, 6] {
+            env.reset(Some(seed)).unwrap();
+            let options = Options::default().seed(seed).mind("idle");
+            let mut sim = Simulation::load_with(world, &options).unwrap();
+            let choices: Vec<_> = env.role(0).choices().collect();
+            for tick in 0..700 {
+                assert_eq!(*env.senses(0), sim.senses(agent).unwrap(), "{world} at {tick}");
+                let choice = choices[tick * tick / 7 % choices.len()];
+                env.step([(0, choice.into())]).unwrap();
+                sim.step_with(&[(agent, choice.into())]).unwrap();
+                let made = sim.decision(agent).unwrap();
+                assert_eq!(env.outcome(0), made.outcome);
+                if made.outcome.done {
+                    assert_eq!(Some(env.senses(0)), made.last_senses);
+                    env.reset(None).unwrap();
+                }
+            }
+        }
+    }
+}

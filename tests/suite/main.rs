@@ -9,6 +9,7 @@ mod frozen;
 mod layers;
 mod library;
 mod mutations;
+mod outside;
 mod own_problems;
 mod pty;
 mod signals;

@@ -202,3 +202,30 @@ fn stored_files() {
         survives(folder.path(), &sweep(file), file, "report . --svg f.svg");
     }
 }
+
+#[test]
+fn the_messages_of_outside_programs() {
+    let folder = TempDir::new().unwrap();
+    let answers = r#"{"name":"it","observation_space":{"type":"Dict","spaces":{"a":{"type":"Discrete","n":3,"start":1},"b":{"type":"Tuple","spaces":[{"type":"Box","shape":[2],"low":[0,1],"high":5},{"type":"MultiDiscrete","nvec":[2,3]}]}}},"action_space":{"type":"Box","shape":[1],"low":0,"high":2}}
+{"observation":{"a":1,"b":[[0.5,2],[1,2]]}}
+{"observation":{"a":3,"b":[[4,2],[0,0]]},"reward":2,"terminated":false,"truncated":true}
+{"observation":{"a":2,"b":[[1,1],[1,1]]}}
+"#;
+    survives(
+        folder.path(),
+        answers,
+        "it",
+        "run --env 'cat it' --ticks 1 --mind xcs --trace t --why --save s",
+    );
+    fs::write(folder.path().join("answers"), answers).unwrap();
+    Command::new(env!("CARGO_BIN_EXE_animat"))
+        .current_dir(folder.path())
+        .args(["run", "--env", "cat answers", "--ticks", "1", "--save", "s", "--force"])
+        .assert()
+        .success();
+    let save = fs::read_to_string(folder.path().join("s")).unwrap();
+    survives(folder.path(), &save, "it", "show ./it --rules");
+    let replies = r#"{"action":"n","why":"So.","scores":{"n":1,"e":2},"values":{"v":3},"explore":true,"learns":true}
+"#;
+    survives(folder.path(), replies, "it", "run maze4 --driver 'cat it' --ticks 3 --trace d --why");
+}

@@ -259,3 +259,115 @@ fn a_panic_in_a_tick_pauses_before_it_and_history_is_kept() {
     assert_eq!(room.trouble(), "tick 5 failed: it panics: five is enough");
     assert_eq!(room.ask(OWNER, Request::Goto(2)).unwrap().sim.tick(), 2);
 }
+
+/// Adds up the choices that it has learned from. With `shared`, its copies learn into one place.
+#[derive(Clone)]
+struct Tally {
+    role: Role,
+    total: Arc<AtomicU32>,
+    is_shared: bool,
+}
+
+impl OutsideMind for Tally {
+    fn decide(&mut self, seat: &mut Seat) -> Result<()> {
+        let total = self.total.load(Ordering::Relaxed).into();
+        seat.action.choose(Choice::new(1));
+        let scores = vec![(Choice::new(1), total)];
+        seat.give_reasons(
+            &self.role,
+            Reasons { scores, values: vec![("total".into(), total)], ..Reasons::default() },
+        );
+        Ok(())
+    }
+
+    fn learn(&mut self, seat: &Seat) -> Result<()> {
+        assert!(seat.next_senses().is_some());
+        self.total.fetch_add(seat.action.choice.index() as u32, Ordering::Relaxed);
+        Ok(())
+    }
+
+    fn copy(&mut self) -> Option<Box<dyn OutsideMind>> {
+        let own = Arc::new(AtomicU32::new(self.total.load(Ordering::Relaxed)));
+        Some(Box::new(Self {
+            total: if self.is_shared { Arc::clone(&self.total) } else { own },
+            ..self.clone()
+        }))
+    }
+}
+
+fn tallying(is_shared: bool) -> Room {
+    let mut registry = Registry::default();
+    registry.add_mind(MindKind::new(Kind::new("tally", 1), move |role| {
+        Ok(Box::new(RecordedMind::new(Tally { role: role.clone(), total: Arc::default(), is_shared })))
+    }));
+    registry.add_file("xcs", r#"(format: "animat-mind", version: 1, kind: "tally")"#).unwrap();
+    Room::open(&registry, "maze4")
+}
+
+/// Goes on to tick 500, and then drives action 7 at tick 101. Returns the total that it then decides on.
+fn total_after_a_branch(room: &mut Room) -> Option<f64> {
+    for request in [
+        Request::Goto(500),
+        Request::Goto(101),
+        Request::TakeOver,
+        Request::Drive(Choice::new(7)),
+        Request::TakeOver,
+    ] {
+        room.ask(OWNER, request).unwrap();
+    }
+    let view = room.ask(OWNER, Request::Step).unwrap();
+    view.sim.probe(view.focus, "total")
+}
+
+#[test]
+fn the_learning_of_a_mind_that_can_be_copied_rewinds() {
+    let mut room = tallying(false);
+    assert_eq!(total_after_a_branch(&mut room), Some(108.0));
+    room.ask(OWNER, Request::WhatIf("n=food for 30".into())).unwrap();
+    room.ask(OWNER, Request::WhyNot("s".into())).unwrap();
+    room.ask(OWNER, Request::Break("why.total == 112".into())).unwrap();
+    assert_eq!(room.ask(OWNER, Request::NextHit).unwrap().sim.tick(), 107, "the questions taught it nothing");
+    room.ask(OWNER, Request::Branch(1)).unwrap();
+    let view = room.ask(OWNER, Request::Step).unwrap();
+    assert_eq!(view.sim.probe(view.focus, "total"), Some(500.0));
+}
+
+#[test]
+fn copies_that_share_their_learning_are_found_out() {
+    let mut room = tallying(true);
+    assert_eq!(total_after_a_branch(&mut room), Some(507.0));
+    assert!(
+        room.ask(OWNER, Request::WhatIf("n=food".into())).err().unwrap().to_string().contains("has no copy")
+    );
+}
+
+#[test]
+fn a_driver_that_learns_hears_of_a_branch_and_of_what_a_person_showed() {
+    let mut room = Room::open(&Registry::default(), "maze4");
+    let heard = room.folder.path().join("heard");
+    let command = format!(
+        r#"read h; while read -r l; do echo "$l" >> '{}'; case $l in *final*|*retract*) ;; *) echo '{{"action":"s","learns":true}}';; esac; done"#,
+        heard.display()
+    );
+    room.host.attach(&super::super::driver::DriverSpec { command, timeout: None }).unwrap();
+    for request in [
+        Request::Goto(4),
+        Request::Goto(2),
+        Request::TakeOver,
+        Request::Drive(Choice::new(0)),
+        Request::TakeOver,
+        Request::Step,
+    ] {
+        room.ask(OWNER, request).unwrap();
+    }
+    room.host.put_away().unwrap();
+    let text = crate::store::read_text(&heard).unwrap();
+    let lines: Vec<serde_json::Value> =
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((lines.len(), &lines[4]["retract"], &lines[5]["tick"]), (7, &2.into(), &3.into()));
+    let missed = lines[5]["missed"].as_array().unwrap().iter();
+    let missed: Vec<String> =
+        missed.map(|made| format!("{} {} {}", made["tick"], made["by"], made["action"])).collect();
+    assert_eq!(missed, [r#"1 "driver" "s""#, r#"2 "human" "n""#]);
+    assert_eq!((&lines[6]["final"], &lines[6]["tick"]), (&true.into(), &4.into()));
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Group, Simulation};
-use crate::engine::{AgentId, CANNOT_PLACE, Error, Param, Result};
+use crate::engine::{AgentId, CANNOT_PLACE, Error, Param, Result, Stream, World};
 
 impl Simulation {
     /// Puts the agent back where its last demonstration began, to show what it has learned.
@@ -132,6 +132,14 @@ impl Simulation {
         };
         let chosen = cut(agents.start)..cut(agents.end);
         (groups, chosen)
+    }
+
+    /// A run that has not begun, with another world of the same agents. `stream` is what building that has left.
+    pub fn in_another(&self, world: Box<dyn World>, stream: Stream, seed: u64) -> Self {
+        let mut sim = Self { world, ..self.clone() };
+        sim.reseed(seed);
+        sim.stream = stream;
+        sim
     }
 
     /// Starts every random stream afresh from another seed.

@@ -172,6 +172,11 @@ impl Simulation {
         &self.bodies
     }
 
+    pub fn has_the_agents_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|sim| sim.world.roles());
+        self.bodies == other.bodies && (std::ptr::eq(own, others) || own == others)
+    }
+
     pub fn agents(&self) -> impl Iterator<Item = AgentId> + use<> {
         (0..self.bodies.len()).map(AgentId)
     }
@@ -194,6 +199,7 @@ impl Simulation {
         &self.bodies[agent.0].name
     }
 
+    #[inline]
     pub fn role(&self, agent: AgentId) -> &Role {
         &self.world.roles()[self.bodies[agent.0].role]
     }

@@ -117,7 +117,19 @@ fn the_tables_of_parameters() {
 }
 
 #[test]
-fn the_example_of_a_driver() {
+fn the_examples_of_outside_programs() {
+    for (name, text) in [
+        ("agent", include_str!("../../../examples/debug_agent.py")),
+        ("taxi", include_str!("../../../examples/xcs_taxi.py")),
+        ("clone", include_str!("../../../examples/clone_policy.py")),
+    ] {
+        check("docs/python.md", name, &format!("```python\n{text}```\n"));
+    }
+    check(
+        "docs/environments.md",
+        "corridor",
+        &format!("```sh\n{}```\n", include_str!("../../../examples/corridor.sh")),
+    );
     check(
         "docs/drivers.md",
         "driver",

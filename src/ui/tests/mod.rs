@@ -10,6 +10,7 @@ mod getting_about;
 mod glance;
 mod manual;
 mod maps;
+mod outside;
 mod own_problems;
 mod pictures;
 mod screens;

@@ -45,7 +45,7 @@ use crate::engine::{
     AgentId, Body, Error, Metric, Metrics, Mode, Outcome, Param, Params, Point, Query, Result, Role, Seat,
     Senses, Stream, World, capabilities,
 };
-use crate::questions::{Counters, EditedSetup, Execution, Gravity, SharedMemory, Tuning, Warnings};
+use crate::questions::{Counters, EditedSetup, Execution, Gravity, Rebuilt, SharedMemory, Tuning, Warnings};
 use crate::worlds::episodes::Record;
 
 #[derive(Clone)]
@@ -91,6 +91,17 @@ impl GridWorld {
         self.opening.clone_from(&self.state);
         self.record.begin_episode(self.game.cast.len());
         Ok(())
+    }
+
+    fn rebuilt(&self, mut stream: Stream) -> Result<(Box<dyn World>, Stream)> {
+        let mut world = Self {
+            state: State::default(),
+            record: Record::default(),
+            report: Report::default(),
+            ..self.clone()
+        };
+        world.begin_episode(&mut stream)?;
+        Ok((Box::new(world), stream))
     }
 
     fn solution(&self) -> Option<Solution> {
@@ -164,6 +175,7 @@ impl World for GridWorld {
         });
         query.answer(|Execution(agent)| self.explain_step(agent.0));
         query.answer(|Warnings| Some(self.warnings()));
+        query.answer(|Rebuilt(stream)| Some(self.rebuilt(stream.clone())));
         query.answer(|Tuning| Some(self.tuning()));
         query.answer(|EditedSetup| Some(self.edited_setup()));
     }

@@ -16,6 +16,8 @@ use crate::engine::{Palette, Reading, Rendering, Scene, Sense, SenseKind, Simula
 const SHADES: [char; 7] = [' ', '.', ':', '+', '*', '#', '@'];
 /// The columns for a bound of a sense's range.
 const BOUND: usize = 7;
+const NARROWEST_BAR: usize = 12;
+const CONTRAST_FOR_A_VOTE: u32 = 40;
 const SENSES_WIDTH: u16 = 44;
 
 type Rgb = [u8; 3];
@@ -74,9 +76,14 @@ fn gauge(sense: &Sense, reading: Reading, names: usize, width: usize) -> Line<'s
     let (&SenseKind::Number { low, high }, Reading::Number(number)) = (&sense.kind, reading) else {
         return Line::from(vec![name, Span::styled(value, ACCENT)]);
     };
-    let bar = width.saturating_sub(names + 1 + 2 * BOUND).max(BOUND);
+    let room = width.saturating_sub(names + 1);
+    let has_bounds = room >= NARROWEST_BAR + 2 * BOUND;
+    let bar = if has_bounds { room - 2 * BOUND } else { room };
     let [full, empty] =
         meter::spans(&format!("{value:^bar$}"), ((number - low) / (high - low)).into(), ACCENT);
+    if !has_bounds {
+        return Line::from(vec![name, full, empty]);
+    }
     let low = Span::styled(format!("{:>1$} ", figure(low.into()), BOUND - 1), DIM);
     let high = Span::styled(format!(" {}", figure(high.into())), DIM);
     Line::from(vec![name, low, full, empty, high])
@@ -116,24 +123,32 @@ fn fitted(scene: &Scene, room: Size) -> Size {
     Size::new(((width * scale) as u16).max(1), ((height * scale / 2.0) as u16).max(1))
 }
 
+/// It is taken from the top left corner.
+fn background(rgb: &[u8]) -> Rgb {
+    rgb.first_chunk().copied().unwrap_or_default()
+}
+
 fn contrast(first: Rgb, second: Rgb) -> u32 {
     first.into_iter().zip(second).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
 }
 
-/// The mean of the picture over one of `across` by `down` parts.
+/// The mean of the picture over one of `across` by `down` parts. What stands out from the background counts for
+/// more, so that a thin thing does not fade away.
 fn mean(rgb: &[u8], scene: &Scene, [x, y]: [usize; 2], [across, down]: [usize; 2]) -> Rgb {
     let width = scene.width as usize;
     let part = |at: usize, parts: usize, side: usize| {
         at * side / parts..((at + 1) * side / parts).max(at * side / parts + 1)
     };
+    let background = background(rgb);
     let mut sums = [0; 3];
     let mut count = 0;
     for row in part(y, down, scene.height as usize) {
         for pixel in
-            part(x, across, width).filter_map(|column| rgb.get(3 * (row * width + column)..)?.get(..3))
+            part(x, across, width).filter_map(|column| rgb.get(3 * (row * width + column)..)?.first_chunk())
         {
-            sums.iter_mut().zip(pixel).for_each(|(sum, &channel)| *sum += u32::from(channel));
-            count += 1;
+            let weight = 1 + contrast(*pixel, background) / CONTRAST_FOR_A_VOTE;
+            sums.iter_mut().zip(pixel).for_each(|(sum, &channel)| *sum += weight * u32::from(channel));
+            count += weight;
         }
     }
     sums.map(|sum| (sum / count.max(1)) as u8)
@@ -141,7 +156,7 @@ fn mean(rgb: &[u8], scene: &Scene, [x, y]: [usize; 2], [across, down]: [usize; 2
 
 fn draw_pixels(buf: &mut Buffer, area: Rect, rgb: &[u8], scene: &Scene, theme: &Theme) {
     let parts = [usize::from(area.width), 2 * usize::from(area.height)];
-    let background = rgb.first_chunk().copied().unwrap_or_default();
+    let background = background(rgb);
     for at in area.positions() {
         let x = usize::from(at.x - area.x);
         let y = 2 * usize::from(at.y - area.y);
