@@ -3,8 +3,12 @@
 import sys
 from collections import Counter, defaultdict
 
+import minari
+
 import animat
 
+if "maze4/shown-v0" in minari.list_local_datasets():
+    minari.delete_dataset("maze4/shown-v0")
 dataset = animat.to_minari(sys.argv[1:], "maze4/shown-v0", by=["human", "driver"])
 votes: defaultdict[bytes, Counter[int]] = defaultdict(Counter)
 for episode in dataset:

@@ -196,8 +196,10 @@ pub struct CanBeCopied;
 /// What is this recorded mind's copy, with a recording of its own, for playing a future that is not the run's?
 pub struct Detached;
 
-answers! {
-    BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,
+/// Is the mind behind this recording as it was at this tick, once it has been made so if it can be?
+pub struct Settle;
+
+answers! { Settle => bool, BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,
     IsAuthored => bool,
     IsRuleList => bool,
     RulesHeld => usize,

@@ -6,6 +6,7 @@ import importlib
 import json
 import operator
 import os
+import re
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -21,8 +22,11 @@ GYM_PREFIX = "gym:"
 
 
 def name_of(world: Path) -> str:
-    """A string may be a built-in name. A `pathlib.Path` is always a file."""
-    return world if isinstance(world, str) else os.path.join(os.curdir, world)
+    """A string may be a built-in name, or its Gymnasium ID. A `pathlib.Path` is always a file."""
+    if not isinstance(world, str):
+        return os.path.join(os.curdir, world)
+    registered = re.fullmatch(r"animat/([\w-]+)-v0", world)
+    return registered[1] if registered else world
 
 
 def minds_of(mind: Minds) -> list[str]:

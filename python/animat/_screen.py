@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import os
 import signal
 import sys
 import threading
+import time
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
@@ -15,6 +17,9 @@ from ._copies import ORIGINAL
 
 # The other process times its own calls. After this many seconds more, it is stuck where no signal reaches.
 GRACE = 5
+# After this many, the screen says that it is waiting.
+OVERDUE = 1.0
+BEAT = 0.2
 
 
 @dataclass
@@ -24,6 +29,8 @@ class Start:
     agent: str | None
     checkpoints: bool
     timeout: float | None
+    # The process to signal, if its calls can be interrupted.
+    caller: int | None
 
 
 @dataclass
@@ -36,20 +43,35 @@ class Reply:
 
 
 class Link:
-    def __init__(self, connection: Connection, workbench: _native.Workbench, timeout: float | None) -> None:
+    def __init__(self, connection: Connection, workbench: _native.Workbench, start: Start) -> None:
         self.connection = connection
         self.workbench = workbench
-        self.patience = timeout + GRACE if timeout else None
+        self.timeout = start.timeout or math.inf
+        self.caller = start.caller
         self.is_stuck = False
         self.is_copy_due = False
         # The copies that are no longer needed. They are told of with the next call.
         self.dropped: list[int] = []
 
+    def wait(self) -> bool:
+        """Returns whether the answer has come. Ctrl-C in the workbench interrupts the call."""
+        deadline = time.monotonic() + self.timeout + GRACE
+        patience = OVERDUE
+        while not self.connection.poll(patience):
+            patience = BEAT
+            if time.monotonic() > deadline:
+                return False
+            if not self.workbench.keep_waiting():
+                deadline = min(deadline, time.monotonic() + GRACE)
+                if self.caller:
+                    os.kill(self.caller, signal.SIGALRM)
+        return True
+
     def call(self, method: str, *arguments: Any, is_quiet: bool = False) -> Any:
         if not self.is_stuck:
             dropped, self.dropped = self.dropped, []
             self.connection.send((method, arguments, dropped))
-            self.is_stuck = not self.connection.poll(self.patience)
+            self.is_stuck = not self.wait()
         if self.is_stuck:
             raise TimeoutError("the Python program gives no answer, and cannot be interrupted")
         reply: Reply = self.connection.recv()
@@ -75,10 +97,10 @@ class StandIn:
         self.link.call("enter", body.role, len(body.actions), len(body.controls))
 
     def act(self, is_hypothetical: bool, readings: list[float]) -> Any:
-        return self.link.call("act", self.number, is_hypothetical, readings, is_quiet=is_hypothetical)
+        return self.link.call("act", self.number, readings, is_quiet=is_hypothetical)
 
     def learn(self, is_hypothetical: bool, transition: Any) -> None:
-        self.link.call("learn", self.number, is_hypothetical, transition, is_quiet=is_hypothetical)
+        self.link.call("learn", self.number, transition, is_quiet=is_hypothetical)
 
     def copy(self) -> StandIn | None:
         if not self.can_be_copied:
@@ -90,6 +112,9 @@ class StandIn:
             self.can_be_copied = False
             return None
         return StandIn(self.link, number, size, True)
+
+    def take_over(self) -> None:
+        self.link.call("take_over", self.number)
 
     def is_copy_due(self) -> bool:
         is_due, self.link.is_copy_due = self.link.is_copy_due, False
@@ -116,7 +141,7 @@ def main() -> None:
     threading.Thread(target=leave_with, args=(lifeline,), daemon=True).start()
     start: Start = connection.recv()
     workbench = _native.Workbench()
-    link = Link(connection, workbench, start.timeout)
+    link = Link(connection, workbench, start)
     if start.env:
         workbench.add_env(start.env, lambda line: link.call("answer", line))
     if start.agent:

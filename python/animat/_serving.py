@@ -21,9 +21,9 @@ Transition = tuple[list[float], tuple[int, list[float]], float, list[float], boo
 class Service:
     """Each public method is one call that `_screen.py` can make."""
 
-    def __init__(self, env: _bridge.Server | None, agent: Any, continuous: bool) -> None:
+    def __init__(self, env: _bridge.Server | None, copies: Copies, continuous: bool) -> None:
         self.env = env
-        self.copies = Copies(agent)
+        self.copies = copies
         self.continuous = continuous
         self.actions = 0
 
@@ -42,8 +42,11 @@ class Service:
     def copy(self, number: int) -> tuple[int, int]:
         return self.copies.copy(number)
 
-    def act(self, number: int, is_hypothetical: bool, readings: list[float]) -> tuple[Any, ...]:
-        with self.copies.calling(number, is_hypothetical) as agent:
+    def take_over(self, number: int) -> None:
+        self.copies.make_live(number)
+
+    def act(self, number: int, readings: list[float]) -> tuple[Any, ...]:
+        with self.copies.calling(number) as agent:
             answer = getattr(agent, "act", agent)(self._observation(readings))
         if answer is None:
             raise Error("`act` returned nothing; it must return an action or an animat.Decision")
@@ -52,11 +55,14 @@ class Service:
             (str(name), _number(name, value)) for name, value in (decision.values or {}).items() if value is not None
         ]
         why = " ".join(str(decision.why or "").split())
-        return self._position(decision.action), why, self._scores(decision.scores), values, bool(decision.explore)
+        action = self._position(decision.action)
+        # An agent that sets controls is told of controls.
+        self.continuous |= isinstance(action, list)
+        return action, why, self._scores(decision.scores), values, bool(decision.explore)
 
-    def learn(self, number: int, is_hypothetical: bool, transition: Transition) -> None:
+    def learn(self, number: int, transition: Transition) -> None:
         before, action, reward, after, terminated, truncated = transition
-        with self.copies.calling(number, is_hypothetical) as agent:
+        with self.copies.calling(number) as agent:
             if hasattr(agent, "learn"):
                 reward = float(str(np.float32(reward)))
                 agent.learn(

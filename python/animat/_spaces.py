@@ -45,8 +45,8 @@ def plain_action(action: Any) -> int | str | list[float]:
     values = np.asarray(action)
     if values.dtype.kind not in "biuf":
         raise Error(f"expected an action, found {action!r:.100}")
-    if values.ndim == 0 and values.dtype.kind != "f":
-        return int(values)
+    if values.size == 1 and values.dtype.kind != "f":
+        return int(values.item())
     return [float(value) for value in values.ravel()]
 
 

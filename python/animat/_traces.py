@@ -53,6 +53,7 @@ class Coding:
         self.senses = role["senses"]
         self.actions = {name: position for position, name in enumerate(role["actions"])}
         self.controls = [control["name"] for control in role["controls"]] if continuous else []
+        self.presets = role.get("presets", [])
         self.positions = [{name: at for at, name in enumerate(sense.get("symbols", ()))} for sense in self.senses]
         ranges = np.array(
             [sense.get("range") or (0, max(len(sense["symbols"]), 2) - 1) for sense in self.senses], np.float32
@@ -78,9 +79,11 @@ class Coding:
         return np.array(numbers, np.float32)
 
     def action(self, made: Json) -> Any:
-        if self.controls:
-            return np.array([made["controls"][name] for name in self.controls], np.float32)
-        return self.actions[made["action"]]
+        position = self.actions[made["action"]]
+        if not self.controls:
+            return position
+        values = [made["controls"][name] for name in self.controls] if "controls" in made else self.presets[position]
+        return np.array(values, np.float32)
 
 
 def stretches(decisions: Sequence[Json], by: Collection[str]) -> Iterator[tuple[list[Json], Json]]:
@@ -117,11 +120,12 @@ def to_minari(
     *,
     by: str | Collection[str] = DECIDERS,
     role: str | None = None,
+    continuous: bool | None = None,
     **metadata: Any,
 ) -> minari.MinariDataset:
     """Writes traces as a local Minari data set, which `minari.load_dataset` then opens. It needs `animat[minari]`.
 
-    Observations and actions are those of `animat.make`. The actions are a `Box` if every decision set the controls.
+    Observations and actions are those of `animat.make`.
     A takeover that stops in mid-episode becomes a truncated episode. Where a trace does not hold the observation
     after its last step, the one before is repeated.
 
@@ -130,9 +134,12 @@ def to_minari(
         dataset_id: Such as `"maze5/mine-v0"`.
         by: Whose decisions to keep: any of `"human"`, `"driver"` and `"mind"`.
         role: The role whose decisions to keep, if the traces have several.
+        continuous: Whether the actions are a `Box` of the role's controls. By default they are if a decision set
+            them, or if the world is a Gymnasium environment that takes them.
         metadata: Passed on to Minari, such as `author` and `description`.
     """
     library = _options.extra("minari")
+    check_id(dataset_id)
     wanted = [by] if isinstance(by, str) else list(by)
     if not set(wanted) <= set(DECIDERS):
         raise Error(f"by: expected any of {', '.join(DECIDERS)}, found {by!r}")
@@ -152,9 +159,15 @@ def to_minari(
         if outline(path, header, role) != outline(first_path, first_header, role):
             raise Error(f"{path}: its senses or actions differ from those of {first_path}")
     everything = [made for _, _, decisions in files for made in decisions]
-    continuous = all("controls" in made for made in everything if made["by"] in wanted)
+    described = first_header["roles"][role]
+    can_steer = all(described.get("presets", [[]])) or all("controls" in made for made in everything)
+    if continuous is None:
+        is_gymnasiums = first_header["world"].startswith(_options.GYM_PREFIX)
+        continuous = can_steer and (is_gymnasiums or any("controls" in made for made in everything))
+    if continuous and not can_steer:
+        raise Error(f"the traces do not give the controls of `{role}` for every decision")
     try:
-        coding = Coding(first_header["roles"][role], everything, continuous)
+        coding = Coding(described, everything, continuous)
         runs = [run for _, _, decisions in files for run in stretches(decisions, wanted)]
         episodes = [episode(number, stretch, last, coding) for number, (stretch, last) in enumerate(runs)]
     except KeyError as error:
@@ -174,6 +187,19 @@ def to_minari(
             action_space=coding.action_space,
             **arguments,
         )
+
+
+def check_id(dataset_id: str) -> None:
+    """Minari would make a folder before it found a fault, and could then no longer list its data sets."""
+    from minari.dataset.minari_dataset import parse_dataset_id
+    from minari.storage import get_dataset_path
+
+    try:
+        parse_dataset_id(dataset_id)
+    except (TypeError, ValueError):
+        raise Error(f"`{dataset_id}` is no ID for Minari; expected one such as `maze5/mine-v0`") from None
+    if get_dataset_path(dataset_id).exists():
+        raise Error(f"there is a data set `{dataset_id}` already; `minari.delete_dataset` removes it")
 
 
 def outline(path: Path, header: Json, role: str) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import types
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -19,6 +20,7 @@ from typing import Any, cast
 
 from . import _bridge, _options, _outside, _terminal
 from ._agent import Agent
+from ._copies import Copies
 from ._native import Error
 from ._options import Minds, Path, Settings
 from ._outside import World
@@ -38,7 +40,7 @@ def open(
     seed: int | None = None,
     target: str | None = None,
     continuous: bool = False,
-    checkpoints: bool = True,
+    checkpoints: bool | None = None,
     timeout: float | None = 30,
     options: Sequence[str] = (),
 ) -> Any:
@@ -54,11 +56,12 @@ def open(
         target: For a table of examples, the column to predict.
         continuous: Whether `learn` is given the values of a built-in role's controls, and not its named choice.
         checkpoints: Whether to take deep copies of the agent, so that its learning rewinds and `:whatif` works.
+            That is done for an object. A function cannot be copied: say `True` if it keeps no state.
         timeout: The seconds that one call to the agent or the environment may take, or `None` for any.
         options: More options of `animat open`, such as `["--theme", "light"]`.
 
     Returns:
-        The agent, as it was after the last new decision that it made.
+        The agent, as it is at the end of the branch that you were on.
     """
     if agent is not None and not callable(getattr(agent, "act", agent)):
         raise TypeError(f"expected an agent with an `act` method, or a function; found {type(agent).__name__}")
@@ -78,10 +81,14 @@ def open(
     args += [f"--set={key}={value}" for key, value in _options.settings_of(set)]
     args += ["--", env.name if env else _options.name_of(cast(Path, world))]
 
-    service = Service(env, agent, continuous)
+    if checkpoints is None:
+        checkpoints = not isinstance(agent, (types.FunctionType, types.BuiltinFunctionType))
+    # Only the main thread is given signals.
+    caller = os.getpid() if threading.current_thread() is threading.main_thread() else None
+    service = Service(env, Copies(agent, world), continuous)
     try:
         with lent(world):
-            attend(Start(args, env.name if env else None, name, checkpoints, timeout or None), service)
+            attend(Start(args, env.name if env else None, name, checkpoints, timeout or None, caller), service)
     finally:
         agent = service.copies.hand_back()
         if isinstance(world, str) and env and hasattr(env, "env"):
@@ -114,7 +121,7 @@ def attend(start: Start, service: Service) -> None:
         their_lifeline.close()
         with _terminal.captured() as take_printed:
             ours.send(start)
-            failure = serve(ours, service, take_printed, start.timeout)
+            failure = serve(ours, service, take_printed, start)
         screen.wait()
     if screen.returncode < 0:
         os.write(1, _terminal.LEAVE_THE_SCREEN)
@@ -122,9 +129,9 @@ def attend(start: Start, service: Service) -> None:
         raise Error(failure or f"the workbench ended with status {screen.returncode}")
 
 
-def serve(link: Connection, service: Service, take_printed: Callable[[], str], timeout: float | None) -> str | None:
+def serve(link: Connection, service: Service, take_printed: Callable[[], str], start: Start) -> str | None:
     """Returns the error that the workbench ended on, if any."""
-    with alarm(timeout) as set_alarm:
+    with Alarm(start.timeout) if start.caller else contextlib.nullcontext() as alarm:
         while True:
             try:
                 method, arguments, dropped = link.recv()
@@ -135,11 +142,8 @@ def serve(link: Connection, service: Service, take_printed: Callable[[], str], t
             service.copies.drop(dropped)
             reply = Reply()
             try:
-                try:
-                    set_alarm(timeout or 0)
-                    reply.value = getattr(service, method)(*arguments)
-                finally:
-                    set_alarm(0)
+                call = getattr(service, method)
+                reply.value = alarm.timing(call, arguments) if alarm else call(*arguments)
             except (Exception, SystemExit) as error:  # noqa: BLE001
                 failure = _bridge.failure(error)
                 reply.error = str(error) if isinstance(error, Error) else failure["error"]
@@ -150,18 +154,32 @@ def serve(link: Connection, service: Service, take_printed: Callable[[], str], t
                 link.send(reply)
 
 
-@contextlib.contextmanager
-def alarm(timeout: float | None) -> Iterator[Callable[[float], object]]:
-    """Gives a function that sets a timer. When that runs out, the traceback shows where the code was stuck."""
+class Alarm:
+    """Interrupts a call that takes too long, or that the user gives up on. The traceback shows where it was."""
 
-    def ring(*_: object) -> None:
-        raise TimeoutError(f"no answer within {timeout} s; `timeout=` waits longer")
+    def __init__(self, timeout: float | None) -> None:
+        self.timeout = timeout
+        self.is_set = False
 
-    if not timeout or threading.current_thread() is not threading.main_thread():
-        yield lambda seconds: None
-        return
-    earlier = signal.signal(signal.SIGALRM, ring)
-    try:
-        yield lambda seconds: signal.setitimer(signal.ITIMER_REAL, seconds)
-    finally:
-        signal.signal(signal.SIGALRM, earlier)
+    def __enter__(self) -> Alarm:  # noqa: PYI034
+        self.earlier = signal.signal(signal.SIGALRM, self.ring)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        signal.signal(signal.SIGALRM, self.earlier)
+
+    def ring(self, *_: object) -> None:
+        if self.is_set:
+            is_late = self.timeout and not signal.getitimer(signal.ITIMER_REAL)[0]
+            raise TimeoutError(
+                f"no answer within {self.timeout} s; `timeout=` waits longer" if is_late else "interrupted"
+            )
+
+    def timing(self, call: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        self.is_set = True
+        signal.setitimer(signal.ITIMER_REAL, self.timeout or 0)
+        try:
+            return call(*arguments)
+        finally:
+            self.is_set = False
+            signal.setitimer(signal.ITIMER_REAL, 0)

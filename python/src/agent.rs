@@ -94,6 +94,10 @@ impl OutsideMind for Agent {
         Some(Box::new(Self { stand_in, role: Arc::clone(&self.role), sight: self.sight }))
     }
 
+    fn take_over(&mut self) {
+        self.call::<Py<PyAny>>("take_over", ()).ok();
+    }
+
     fn is_copy_due(&self) -> bool {
         self.call("is_copy_due", ()).unwrap_or(false)
     }

@@ -58,6 +58,10 @@ impl Workbench {
         self.registry.console().write(text);
     }
 
+    fn keep_waiting(&self) -> bool {
+        self.registry.console().keep_waiting()
+    }
+
     fn run(&self, py: Python<'_>, args: Vec<OsString>) -> PyResult<()> {
         py.detach(|| self.registry.try_main(args)).map_err(raise)
     }

@@ -60,6 +60,10 @@ def test_only_the_wanted_decisions_are_kept():
     command("run", "maze4", "--mind", "idle", "--ticks", 6, "--trace", "t.jsonl", "--driver", driver)
     dataset = animat.to_minari("t.jsonl", "maze4/driven-v0", by="driver")
     assert [(list(it.actions), list(it.truncations)) for it in dataset] == [([4, 4], [False, True]), ([4], [True])]
+    for wrong in ["mine", "maze4/driven-v0"]:
+        with pytest.raises(animat.Error, match=wrong):
+            animat.to_minari("t.jsonl", wrong)
+    assert list(minari.list_local_datasets()) == ["maze4/driven-v0"]
     traced("taxi", "other.jsonl", ticks=3)
     with pytest.raises(animat.Error, match="several roles"):
         animat.to_minari(["t.jsonl", "other.jsonl"], "maze4/mixed-v0")

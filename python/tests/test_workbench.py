@@ -1,6 +1,7 @@
 """A Python agent and a Python environment in the workbench, on a real terminal."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import ROOT, Screen
@@ -64,7 +65,7 @@ def test_an_exception_pauses_the_run_with_its_traceback(fault, shown):
 
 
 def test_the_terminal_is_restored_when_the_program_crashes():
-    with Screen.of('import os\nanimat.open("maze4", agent=lambda seen: os.abort(), checkpoints=False)') as screen:
+    with Screen.of('import os\nanimat.open("maze4", agent=lambda seen: os.abort())') as screen:
         screen.press(".").wait(screen.is_restored)
 
 
@@ -137,3 +138,44 @@ def test_the_example_of_a_q_learner():
         screen.goto(3000).shows("its own scores")
         assert float(screen.text.split("steps_to_goal ")[1].split()[0]) < 6
         assert "It has seen 2" in screen.quit()
+
+
+def test_ctrl_c_interrupts_a_call_that_hangs_and_shows_where_it_was():
+    with Screen.of('import time\nanimat.open("maze4", agent=lambda seen: time.sleep(600), timeout=None)') as screen:
+        screen.press(".").shows("Ctrl-C interrupts").press("\x03").shows("in <lambda>").shows("interrupted")
+        screen.dismiss().quit()
+
+
+def test_controls_are_shown_broken_on_and_accepted_as_they_are():
+    source = """
+        import gymnasium
+        class Steady:
+            def __init__(self, env):
+                self.env, self.learned, self.note = env, [], self.keep
+            def act(self, observation):
+                return animat.Decision([0.75], values={"loss": float("nan"), "draw": self.env.action_space.sample()})
+            def learn(self, observation, action, *_):
+                self.note(action)
+            def keep(self, action):
+                self.learned.append(float(action[0]))
+        env = gymnasium.make("Pendulum-v1", render_mode=None)
+        env.metadata = {}
+        agent = Steady(env)
+        animat.open(env, agent=agent)
+        agent.note([9])
+        print(agent.learned, agent.env is env)
+    """
+    with Screen.of(source) as screen:
+        screen.press(":break control.torque > 0.5\rn").shows("holds").shows("Chooses torque 0.75").shows(
+            "`loss` is NaN"
+        )
+        screen.goto(4).goto(1).press("t.3t").shows("tick 3 ")
+        assert "[0.75, 0.75, 2.0, 9.0] True" in screen.quit()
+    (episode,) = animat.to_minari(list(Path("saves/demos").glob("*.jsonl")), "pendulum/mine-v0")
+    assert episode.actions.tolist() == [[0.75], [2.0]]
+
+
+def test_the_agent_comes_back_as_it_is_on_the_present_branch():
+    with Screen.of(TALLY + '        animat.open("maze4", agent=agent); print(agent.learned)') as screen:
+        screen.goto(5).goto(1).press("t3t:branch 1\r").shows("tick 5 ")
+        assert "[4, 4, 4, 4, 4]" in screen.quit()

@@ -79,6 +79,10 @@ impl Environment {
     /// Takes the named agents of a simulation. It has no time limit.
     pub fn new(sim: Simulation, agents: &[&str]) -> Result<Self> {
         Error::unless(!agents.is_empty(), "an environment needs at least one agent")?;
+        Error::unless(
+            !sim.run.sim.world().is_recorded(),
+            "an outside world cannot be started again from a seed",
+        )?;
         let numbers: hashbrown::HashMap<&str, usize> = sim.agents().zip(0..).collect();
         let find =
             |name: &&str| numbers.get(name).map_or_else(|| sim.run.sim.agent(name), |&it| Ok(AgentId(it)));

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::engine::{Error, Result, printable};
+use crate::outside::Console;
 
 const STEPS: f64 = 10_000.0;
 /// Work that is done sooner than this shows no bar.
@@ -59,6 +60,14 @@ impl Interrupt {
             signal_hook::flag::register(signal, Arc::clone(&flag)).map_err(Error::new)?;
         }
         Ok(Self(flag))
+    }
+
+    /// The same, and the request also ends a wait for an environment that does not answer.
+    pub fn catch_for(console: &Console) -> Result<Self> {
+        let interrupt = Self::catch()?;
+        let flag = Arc::clone(&interrupt.0);
+        console.attend(move || !flag.load(Ordering::Relaxed));
+        Ok(interrupt)
     }
 }
 

@@ -65,7 +65,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         return Err(Error::new("the trace and the save need different files").in_flag("--trace"));
     }
 
-    let interrupt = Interrupt::catch()?;
+    let interrupt = Interrupt::catch_for(registry.console())?;
     let header = header_line(&run.brief.name, &run.sim);
     let file = trace.map(|output| TraceFile::new(output, header.clone()));
     let mut runner = Runner {

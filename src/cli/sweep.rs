@@ -58,7 +58,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         },
     )?;
     let plan = &sweep.plan;
-    let interrupt = Interrupt::catch()?;
+    let interrupt = Interrupt::catch_for(registry.console())?;
     let progress = Progress::new(&sweep.plan.world);
     let folder = Folder(args.out.clone());
     folder.claim(plan, args.force.replace())?;

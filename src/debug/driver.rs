@@ -58,6 +58,8 @@ pub struct Driver {
     learns: bool,
     /// The tick after the last one that it was asked about, and that has not been retracted.
     heard_until: u64,
+    /// Whether it has yet to hear what came of the last decision that it was asked about.
+    awaits_outcome: bool,
     /// The tick from which it is still to be told that history was rewritten.
     rewritten_from: Option<u64>,
 }
@@ -89,6 +91,7 @@ impl Reply {
                 .values
                 .push((name.clone(), number.ok_or_else(|| Error::expected(name, "a number", value))?));
         }
+        reasons.tidy(role);
         Ok((reasons != Reasons::default()).then(|| Arc::new(reasons)))
     }
 
@@ -115,6 +118,7 @@ impl Driver {
             has_answered: false,
             learns: false,
             heard_until: tick,
+            awaits_outcome: false,
             rewritten_from: None,
         })
     }
@@ -128,6 +132,7 @@ impl Driver {
     pub fn retract(&mut self, tick: u64) {
         if tick < self.heard_until {
             self.heard_until = tick;
+            self.awaits_outcome = false;
             self.rewritten_from = Some(tick);
             self.asked.iter_mut().for_each(|(question, _)| question.clear());
             self.tell_of_rewriting();
@@ -143,7 +148,7 @@ impl Driver {
 
     /// The first tick whose outcome it has not heard, if it learns and the run has gone on without it.
     pub fn missed_since(&self, now: u64) -> Option<u64> {
-        (self.learns && now > self.heard_until).then(|| self.heard_until.saturating_sub(1))
+        (self.learns && now > self.heard_until).then(|| self.heard_until - u64::from(self.awaits_outcome))
     }
 
     /// Asks for the agent's next move, and waits up to `patience` for it. `missed` holds the lines of the driven
@@ -166,6 +171,7 @@ impl Driver {
                     _ => self.program.send(&trace::question_line(sim, agent, Occasion::Decision, missed)),
                 }
                 self.heard_until = sim.tick() + 1;
+                self.awaits_outcome = true;
                 (question.clone(), Instant::now())
             }
         };
@@ -207,7 +213,9 @@ impl Driver {
         if !self.learns {
             return None;
         }
+        // It may have been asked about a tick that was never made.
         self.asked = None;
+        self.retract(sim.tick());
         self.tell_of_rewriting();
         self.program.send(&trace::question_line(sim, agent, Occasion::End, missed));
         self.finish(self.timeout)

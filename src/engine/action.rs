@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Role, SightingId};
+use super::{Choice, Role, SightingId, figure};
 
 /// A named choice, and whatever refines it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +68,17 @@ impl Action {
 }
 
 impl Role {
+    /// The values of the controls that an action sets, or else its choice in words.
+    pub(crate) fn spelled_out(&self, action: &Action) -> String {
+        let set = self.controls.iter().zip(&action.controls);
+        let set: Vec<String> =
+            set.map(|(control, value)| format!("{} {}", control.name, figure((*value).into()))).collect();
+        match self.actions.get(action.choice.index()) {
+            Some(choice) if set.is_empty() => choice.in_words.clone(),
+            _ => set.join(", "),
+        }
+    }
+
     /// The values of the controls that an action sets, or that its choice stands for.
     #[inline]
     pub(crate) fn controls_of<'a>(&'a self, action: &'a Action) -> &'a [f32] {

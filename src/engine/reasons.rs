@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chart, Choice, Role, Why, figure};
+use super::{Basis, Choice, History, Role, Section, Shape, Why, figure};
 
-/// More would not fit in the line under the sentence.
-const MOST_IN_THE_CHAIN: usize = 4;
+/// More values would not fit in a line.
+const MOST_NAMED: usize = 4;
 
 /// An outside agent's account of one decision. Give it to [`Seat::give_reasons`](super::Seat::give_reasons).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,10 +22,21 @@ pub struct Reasons {
 }
 
 impl Reasons {
-    /// Leaves out the numbers that no file can hold, and the scores of choices that the role lacks.
+    /// Leaves out the scores of choices that the role lacks, and the numbers that no file can hold. The sentence
+    /// tells of those, except for a score of minus infinity, which is how an action is masked.
     pub(crate) fn tidy(&mut self, role: &Role) {
-        self.scores.retain(|(choice, score)| choice.index() < role.actions.len() && score.is_finite());
-        self.values.retain(|(_, value)| value.is_finite());
+        self.scores
+            .retain(|&(choice, score)| choice.index() < role.actions.len() && score != f64::NEG_INFINITY);
+        let mut faults: Vec<String> = Vec::new();
+        let odd_scores = self.scores.extract_if(.., |(_, score)| !score.is_finite());
+        faults.extend(
+            odd_scores
+                .map(|(choice, score)| format!("The score of {} is {score}.", role.action(choice).name)),
+        );
+        let odd_values = self.values.extract_if(.., |(_, value)| !value.is_finite());
+        faults.extend(odd_values.map(|(name, value)| format!("`{name}` is {value}.")));
+        faults.truncate(MOST_NAMED);
+        self.why = format!("{} {}", self.why, faults.join(" ")).trim().to_owned();
     }
 
     pub(crate) fn is_silent(&self) -> bool {
@@ -46,18 +57,22 @@ impl Reasons {
         why.summary.clone_from(&self.why);
         why.scores.clone_from(&self.scores);
         why.scores_are = Some("its own scores");
-        why.basis = super::Basis::Scores;
+        why.basis = Basis::Scores;
         why.mattered.clear();
         why.chain.clear();
         why.quoted_values = Some(self.values.clone());
         if self.values.is_empty() {
             return;
         }
-        let named = self.values.iter().take(MOST_IN_THE_CHAIN);
+        let named = self.values.iter().take(MOST_NAMED);
         let named: Vec<String> = named.map(|(name, value)| format!("{name} {}", figure(*value))).collect();
         why.link(named.join(", "));
-        let names: Vec<&str> = self.values.iter().map(|(name, _)| name.as_str()).collect();
-        why.pane("Values", Chart::history(&names));
+        let history =
+            History::of("each to its own scale", None, self.values.iter().map(|(name, _)| name.clone()));
+        why.panes.push(Section {
+            title: "Values",
+            shape: Shape::History(History { are_unlike: true, ..history }),
+        });
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -164,7 +164,7 @@ impl Seat {
     /// expressions, so call it on every decision.
     pub fn give_reasons(&mut self, role: &Role, mut reasons: Reasons) {
         reasons.tidy(role);
-        let chosen = role.actions.get(self.action.choice.index()).map_or("?", |action| &action.in_words);
+        let chosen = role.spelled_out(&self.action);
         let why = if reasons.is_silent() { "It gives no reason." } else { &reasons.why };
         reasons.why = format!("Chooses {chosen}. {why}").trim_end().to_owned();
         self.take_reasons(Arc::new(reasons));

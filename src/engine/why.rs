@@ -196,6 +196,9 @@ pub struct History {
     pub contest: Option<Contest>,
     /// For each tick, the position of the series that won the contest.
     pub winners: Vec<Option<usize>>,
+    /// Whether each series is drawn on a scale of its own, since they measure different things.
+    #[serde(skip)]
+    pub are_unlike: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -218,7 +221,7 @@ impl History {
     /// Follows the probes of these names.
     pub fn of(quantity: &'static str, contest: Option<Contest>, names: impl Iterator<Item = String>) -> Self {
         let series = names.map(|name| Series { probe: name.clone(), name, values: Vec::new() });
-        Self { series: series.collect(), quantity, contest, winners: Vec::new() }
+        Self { series: series.collect(), quantity, contest, winners: Vec::new(), are_unlike: false }
     }
 }
 

@@ -70,7 +70,7 @@ impl Runner {
         mut pulse: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
         let mut stopped = self.go(sim, &mut pulse);
-        if let Some(driver) = self.driver.take().filter(|_| stopped.is_ok()) {
+        if let Some(driver) = self.driver.take() {
             let failure = driver.part(sim, sim.subject(), &[]);
             self.warnings.extend(failure.map(|failure| format!("{failure} after the last tick")));
         }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::program::{Heard, Program, shell};
@@ -17,6 +17,9 @@ const PRELUDE: &str =
     "import sys; sys.path = list(filter(None, sys.path)); exec(compile(sys.argv.pop(1), '<animat>', 'exec'))";
 /// Importing a simulator takes long.
 const START_OF_PYTHON: Duration = Duration::from_secs(60);
+/// After this long, the user is told that an answer is awaited, and may give up on it.
+const OVERDUE: Duration = Duration::from_secs(1);
+const BEAT: Duration = Duration::from_millis(200);
 /// It has room for an image of 2,000 pixels a side.
 const LONGEST_LINE: usize = 16 << 20;
 
@@ -31,6 +34,7 @@ pub type Connect = Arc<dyn Fn(&Console) -> Result<Box<dyn Channel>> + Send + Syn
 
 struct Pipe {
     program: Program,
+    console: Console,
     timeout: Duration,
     /// For the next answer.
     patience: Duration,
@@ -66,7 +70,13 @@ impl Pipe {
         let program = Program::start(command, console, LONGEST_LINE)
             .map_err(|error| Error::new(format!("cannot start `{name}`: {error}")))?;
         let timeout = timeout.unwrap_or(Duration::MAX);
-        Ok(Box::new(Self { program, timeout, patience: timeout.max(start), failure: None }))
+        Ok(Box::new(Self {
+            program,
+            console: console.clone(),
+            timeout,
+            patience: timeout.max(start),
+            failure: None,
+        }))
     }
 }
 
@@ -75,12 +85,18 @@ impl Channel for Pipe {
         self.failure.clone().map_or(Ok(()), Err)?;
         self.program.send(&format!("{request}\n"));
         let patience = std::mem::replace(&mut self.patience, self.timeout);
-        let cause = match self.program.receive(patience) {
+        let began = Instant::now();
+        let mut heard = self.program.receive(patience.min(OVERDUE));
+        while heard == Heard::NothingYet && began.elapsed() < patience && self.console.keep_waiting() {
+            heard = self.program.receive(BEAT);
+        }
+        let cause = match heard {
             Heard::Line(answer) => return Ok(answer),
             Heard::End => match self.program.finish(Duration::ZERO) {
                 Some(status) => format!("the environment ended ({status})"),
                 None => "the environment closed its output".to_owned(),
             },
+            Heard::NothingYet if began.elapsed() < patience => "the environment was interrupted".to_owned(),
             Heard::NothingYet => format!(
                 "the environment gave no answer within {} s; does it flush its output? --env-timeout waits longer",
                 patience.as_secs_f32()

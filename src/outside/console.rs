@@ -9,11 +9,15 @@ const MOST_LINES: usize = 2000;
 const LONGEST_LINE: usize = 1000;
 
 /// Takes what an outside agent or environment prints. [`Registry::console`](crate::Registry::console) gives it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Console(Arc<Shared>);
 
-#[derive(Debug, Default)]
+/// Whoever has the keyboard. It is told that an answer is overdue, and says whether to go on waiting.
+type Attendant = Box<dyn Fn() -> bool + Send>;
+
+#[derive(Default)]
 struct Shared {
+    attendant: Mutex<Option<Attendant>>,
     is_on_screen: AtomicBool,
     tick: AtomicU64,
     log: Mutex<Log>,
@@ -37,6 +41,12 @@ pub struct Printed {
     pub text: Arc<str>,
 }
 
+impl std::fmt::Debug for Console {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Console").finish_non_exhaustive()
+    }
+}
+
 impl Console {
     fn log(&self) -> MutexGuard<'_, Log> {
         self.0.log.lock().unwrap_or_else(PoisonError::into_inner)
@@ -54,6 +64,16 @@ impl Console {
         for piece in text.split_inclusive('\n') {
             log.add(tick, piece);
         }
+    }
+
+    /// Call it a few times a second while an answer is overdue. The workbench then says that it is waiting. Returns
+    /// false once the user has pressed Ctrl-C.
+    pub fn keep_waiting(&self) -> bool {
+        self.0.attendant.lock().is_ok_and(|attendant| attendant.as_ref().is_none_or(|ask| ask()))
+    }
+
+    pub(crate) fn attend(&self, ask: impl Fn() -> bool + Send + 'static) {
+        self.0.attendant.lock().map(|mut attendant| *attendant = Some(Box::new(ask))).ok();
     }
 
     pub(crate) fn show_on_screen(&self) {

@@ -17,7 +17,6 @@ const LONGEST_TEXT: usize = 1 << 16;
 
 /// The answer to a request to render.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Rendered {
     text: Option<String>,
     image: Option<Image>,

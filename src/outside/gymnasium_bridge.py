@@ -180,13 +180,14 @@ class Server:
         return {"image": {"width": pixels.shape[1], "height": pixels.shape[0], "rgb": rgb}}
 
 
-def action_in(space: Space[Any], action: int | list[float]) -> Any:
+def action_in(space: Any, action: int | list[float]) -> Any:
     """An action as the protocol has it, as a member of its space."""
     import numpy as np
 
     if not isinstance(action, list):
         return action
-    values = np.reshape(action, space.shape or ())
+    # A bound may have been rounded outwards on its way here.
+    values = np.clip(np.reshape(action, space.shape), space.low, space.high)
     return (values if np.dtype(space.dtype).kind == "f" else np.rint(values)).astype(space.dtype)
 
 

@@ -100,7 +100,7 @@ impl Link {
         )
         .map_err(|error| junk(&error))?;
         let answer: Value = serde_json::from_str(&line).map_err(|error| junk(&error))?;
-        if let Some(error) = answer.get("error") {
+        if let Some(error) = answer.get("error").filter(|error| !error.is_null()) {
             answer["traceback"].as_str().into_iter().for_each(|traceback| self.console.write(traceback));
             let cause = error.as_str().map_or_else(|| error.to_string(), String::from);
             return Err(Error::new(format!("the environment failed: {cause}")));

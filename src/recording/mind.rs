@@ -5,11 +5,11 @@ use super::checkpoints::Checkpoints;
 use super::outside_mind::OutsideMind;
 use super::tape::{Place, Shared, Tape};
 use crate::engine::{Error, Mind, Query, Result, Seat};
-use crate::questions::{CanBeCopied, Detached};
+use crate::questions::{CanBeCopied, Detached, Settle};
 
-const UNDECIDED: &str = "Has not decided yet: a recorded mind is asked only when the run steps.";
+const UNDECIDED: &str = "Has not decided yet. With no copy to ask, it decides only when the run steps.";
 const UNFAITHFUL: &str = "a copy of the agent decided otherwise than the agent did, so its learning no longer rewinds, \
-    and `:whatif` is off. Does it keep what it learns, or draw random numbers, outside itself?";
+    and `:whatif` is off. It may keep what it learns, or draw random numbers, outside itself";
 
 /// A [`Mind`] for an [`OutsideMind`], for one agent.
 ///
@@ -70,7 +70,8 @@ impl Recorder {
     /// Asks the mind itself, and returns where that leads.
     fn decide(&mut self, place: Place, seat: &Seat, is_interrupted: bool) -> Result<Place> {
         let call = Call::to_decide(seat);
-        let is_there = self.tape.prepare(place, &call)? || self.rewind(place);
+        let is_there = self.bring_to(place);
+        self.tape.prepare(place, &call)?;
         let is_due = !self.checkpoints.is_empty() && self.tape.outside.is_copy_due();
         if is_there
             && is_due
@@ -84,16 +85,24 @@ impl Recorder {
     }
 
     fn learn(&mut self, place: Place, call: Call, seat: &Seat) -> Result<Place> {
-        if !(self.tape.prepare(place, &call)? || self.rewind(place)) {
+        let is_there = self.bring_to(place);
+        self.tape.prepare(place, &call)?;
+        if !is_there {
             self.tape.outside.interrupt();
         }
         self.tape.outside.learn(seat)?;
         Ok(self.tape.record(place, call, None))
     }
 
-    /// Puts a copy from a place in the mind's stead. Returns whether there is one.
-    fn rewind(&mut self, place: Place) -> bool {
-        self.copy_at(place).map(|copy| self.tape.outside = copy).is_some()
+    /// Puts a copy in the mind's stead, unless the mind is at that place. Returns whether it is there now.
+    fn bring_to(&mut self, place: Place) -> bool {
+        if self.tape.is_live_at(place) {
+            return true;
+        }
+        let Some(copy) = self.copy_at(place) else { return false };
+        self.tape.put_in_place(copy, place);
+        self.tape.outside.take_over();
+        true
     }
 
     /// Asks a copy, which leaves the mind and the recording as they are.
@@ -190,6 +199,7 @@ impl Mind for RecordedMind {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|CanBeCopied| Some(!self.recorder.lock().checkpoints.is_empty()));
+        query.answer(|Settle| Some(self.recorder.lock().bring_to(self.place)));
         query.answer(|Detached| Some(self.detached()));
     }
 }

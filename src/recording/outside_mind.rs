@@ -21,6 +21,9 @@ pub trait OutsideMind: Send {
         None
     }
 
+    /// This copy is the mind from now on, and the one that was is dropped.
+    fn take_over(&mut self) {}
+
     /// Whether enough work has been done since the last copy for another to be worth its cost.
     fn is_copy_due(&self) -> bool {
         true

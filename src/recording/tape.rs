@@ -63,6 +63,12 @@ impl<Outside, Call: PartialEq, Answer> Tape<Outside, Call, Answer> {
         Self { is_forgetful: true, ..Self::new(outside) }
     }
 
+    /// Replaces the real thing with one that is at a place.
+    pub fn put_in_place(&mut self, outside: Outside, at: Place) {
+        self.outside = outside;
+        self.live_at = Some(at);
+    }
+
     pub fn is_live_at(&self, place: Place) -> bool {
         self.live_at == Some(place)
     }

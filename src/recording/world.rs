@@ -127,7 +127,7 @@ impl RecordedWorld {
             Error::unless(
                 is_same,
                 format_args!(
-                    "from the same seed and actions, the outside world answered otherwise at tick {steps}, so its past can only be looked at"
+                    "from the same seed and actions, the outside world answered otherwise at tick {steps}, so its past can only be looked at. Does it draw random numbers that its seed does not set?"
                 ),
             )?;
         }

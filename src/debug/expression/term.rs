@@ -17,6 +17,7 @@ pub enum Term {
     X,
     Y,
     Sense(usize),
+    Control(usize),
     Metric(String),
     /// Read by name, since the mind may be swapped during a replay.
     Why(String),
@@ -39,10 +40,19 @@ const PLAIN: [(&str, Term); 11] = [
 fn known(sim: &Simulation, agent: AgentId) -> impl Iterator<Item = (String, Term)> {
     let senses = sim.role(agent).senses.iter().enumerate();
     let senses = senses.map(|(index, sense)| (format!("sense.{}", sense.name), Term::Sense(index)));
+    let controls = sim.role(agent).controls.iter().enumerate();
+    let controls =
+        controls.map(|(index, control)| (format!("control.{}", control.name), Term::Control(index)));
     let metrics =
         sim.metrics().into_iter().map(|m| (format!("metric.{}", m.name), Term::Metric(m.name.into())));
     let probes = sim.probes(agent).into_iter().map(|name| (format!("why.{name}"), Term::Why(name)));
-    PLAIN.into_iter().map(|(name, term)| (name.to_owned(), term)).chain(senses).chain(metrics).chain(probes)
+    PLAIN
+        .into_iter()
+        .map(|(name, term)| (name.to_owned(), term))
+        .chain(senses)
+        .chain(controls)
+        .chain(metrics)
+        .chain(probes)
 }
 
 /// Every name that an expression about this agent can use.
@@ -86,8 +96,10 @@ impl Term {
 
     /// Rounds a constant as this term's own values are rounded, so that `reward == 0.1` can hold.
     pub fn align(&self, other: &mut Self) {
-        if let (Self::Reward | Self::X | Self::Y | Self::Sense(_) | Self::Why(_), Self::Constant(number)) =
-            (self, other)
+        if let (
+            Self::Reward | Self::X | Self::Y | Self::Sense(_) | Self::Control(_) | Self::Why(_),
+            Self::Constant(number),
+        ) = (self, other)
         {
             *number = f64::from(*number as f32);
         }
@@ -113,6 +125,7 @@ impl Term {
                 Reading::Symbol(symbol) => (*symbol).into(),
                 Reading::Number(number) => (*number).into(),
             },
+            Self::Control(index) => (*decision.role.controls_of(decision.action).get(*index)?).into(),
             Self::Metric(name) => sim.metric(name)?,
             Self::Why(name) => sim.probe(agent, name)?,
         })

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::super::driver::{Answer, Driver, DriverSpec};
+use super::super::questions::refuse_recorded;
 use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
 use super::super::{Driving, Notice, Speed};
 use super::jobs::{Job, Until};
 use super::{Host, OWNER, ViewerId};
-use crate::engine::{AgentId, By, Choice, Error, Move, Result};
+use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result, Thought};
 use crate::questions::WaitingMove;
 use crate::store::trace::{decision_line, header_line};
 use crate::store::{REPLAY_EXTENSION, unique_stem};
@@ -184,6 +185,18 @@ impl Host {
             }
         }
         Ok(())
+    }
+
+    /// Makes the move that the mind would. An outside one may have no named choice that is near its controls.
+    pub(super) fn accept(&mut self, id: ViewerId) -> Result<()> {
+        let Thought { choice, controls, why, .. } = self.next_decision(id).thought;
+        let viewer = self.viewer(id);
+        refuse_recorded(self.timeline.now(), viewer.focus)?;
+        if controls.is_empty() || why.quoted_values.is_none() {
+            return self.steer(id, choice);
+        }
+        let driven = Move::new(viewer.focus, Action { controls, ..choice.into() }, By::Human);
+        self.drive(vec![(Hand::Viewer(id), Move { teaches: viewer.teaching, ..driven })])
     }
 
     pub(super) fn repeat(&mut self, id: ViewerId) -> Result<()> {

@@ -185,6 +185,7 @@ impl Host {
         if written.is_ok() {
             self.viewer_ids().for_each(|id| drop(self.end_takeover(id)));
             self.dismiss_outsider();
+            self.settle_outside_minds();
             self.autosaver.collect(true).ok();
         }
         written

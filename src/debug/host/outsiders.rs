@@ -2,7 +2,7 @@
 
 use super::super::{Notice, Reply};
 use super::{Host, OWNER};
-use crate::questions::CanBeCopied;
+use crate::questions::{CanBeCopied, Settle};
 
 /// Of what was printed on a tick that failed.
 const MOST_LAST_WORDS: usize = 60;
@@ -21,6 +21,17 @@ impl Host {
                 "{name} cannot be copied: its decisions are recorded, but its learning does not rewind, and there is no `:whatif` and no autosave."
             ),
         }))
+    }
+
+    /// Whoever owns an outside mind gets it back as it is at the end of the present branch.
+    pub(super) fn settle_outside_minds(&self) {
+        if self.timeline.now().groups().iter().any(|group| group.mind.is_recorded())
+            && let Ok(last) = self.timeline.state_at(self.timeline.branch().end)
+        {
+            for group in last.groups() {
+                group.mind.ask(&Settle);
+            }
+        }
     }
 
     /// Whether the subject's mind keeps what it learned on a branch that has been left.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::super::Speed;
 use super::super::expression::{Condition, Quantity};
-use super::super::questions::{Reply, overview, refuse_recorded};
+use super::super::questions::{Reply, overview};
 use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
@@ -97,10 +97,7 @@ impl Host {
 
             Request::RunOrPause if self.is_idle() => self.start_running(),
             Request::RunOrPause | Request::Pause => self.job = Job::Idle,
-            Request::Step if is_driving && self.is_idle() && self.timeline.is_at_end() => {
-                refuse_recorded(self.timeline.now(), agent)?;
-                self.steer(id, self.next_decision(id).thought.choice)?;
-            }
+            Request::Step if is_driving && self.is_idle() && self.timeline.is_at_end() => self.accept(id)?,
             Request::Step => self.go_to(self.destination().saturating_add(1))?,
             Request::StepBack => self.step_back()?,
             Request::Goto(tick) => self.go_to(tick)?,

@@ -222,8 +222,10 @@ impl Host {
         };
         let to_be_made = || (self.timeline.now().clone(), self.next_mode(id), None, None);
         let (sim, mode, overruled_by, execution) = before.and_then(made_again).unwrap_or_else(to_be_made);
-        self.viewer_mut(id).reply =
-            Some(question(&Subject { sim: &sim, agent, mode, overruled_by, execution })?);
+        let reply = question(&Subject { sim: &sim, agent, mode, overruled_by, execution });
+        // The question may have shown that copies of the mind cannot be trusted.
+        refuse_recorded(self.timeline.now(), agent)?;
+        self.viewer_mut(id).reply = Some(reply?);
         Ok(())
     }
 

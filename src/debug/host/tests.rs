@@ -368,6 +368,6 @@ fn a_driver_that_learns_hears_of_a_branch_and_of_what_a_person_showed() {
     let missed = lines[5]["missed"].as_array().unwrap().iter();
     let missed: Vec<String> =
         missed.map(|made| format!("{} {} {}", made["tick"], made["by"], made["action"])).collect();
-    assert_eq!(missed, [r#"1 "driver" "s""#, r#"2 "human" "n""#]);
+    assert_eq!(missed, [r#"2 "human" "n""#], "it heard what came of tick 1 before the branch");
     assert_eq!((&lines[6]["final"], &lines[6]["tick"]), (&true.into(), &4.into()));
 }

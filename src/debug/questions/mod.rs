@@ -38,12 +38,14 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// A copy of the run whose recorded minds are copies too, so that it can go on without them.
     fn detached(&self) -> Result<Simulation> {
-        let refusal = || Error::new("something here is recorded, so no other future can be played");
-        Error::unless(!self.sim.world().is_recorded(), refusal())?;
+        let refusal = |what: &str| {
+            Error::new(format!("{what} is recorded and has no copy, so no other future can be played"))
+        };
+        Error::unless(!self.sim.world().is_recorded(), refusal("the world"))?;
         let mut sim = self.sim.clone();
         sim.set_subject(self.agent);
         for group in self.sim.groups().iter().filter(|group| group.mind.is_recorded()) {
-            let mind = group.mind.ask(&Detached).and_then(Result::ok).ok_or_else(refusal)?;
+            let mind = group.mind.ask(&Detached).and_then(Result::ok).ok_or_else(|| refusal(&group.name))?;
             sim.install(vec![Group { mind, ..group.clone() }]);
         }
         Ok(sim)

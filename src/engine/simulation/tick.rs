@@ -176,11 +176,12 @@ impl Simulation {
         let Some(why) = &mut seat.why else { return };
         let role = &self.world.roles()[self.bodies[driven.agent.0].role];
         let who = if driven.by == By::Human { "You" } else { "The driver" };
-        let chosen = &role.action(driven.action.choice).in_words;
+        let mut chosen = role.action(driven.action.choice).in_words.clone();
         let mut rest = format!("By itself it {}", lower_first(&why.summary));
         if let Some(reasons) = driven.reasons.as_ref().filter(|reasons| !reasons.is_silent()) {
             why.stage("the mind that watches", rest);
             reasons.fill(why);
+            chosen = role.spelled_out(&driven.action);
             rest = std::mem::take(&mut why.summary);
         }
         why.summary = format!("{who} chose {chosen}. {rest}").trim_end().to_owned();

@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::engine::{
-    AgentId, Basis, By, Decision, Mode, Point, Reading, Result, Role, Sense, SenseKind, Senses, Sighting,
-    SightingId, Simulation, Stage, Why,
+    ActionSpec, AgentId, Basis, By, Decision, Mode, Point, Reading, Result, Role, Sense, SenseKind, Senses,
+    Sighting, SightingId, Simulation, Stage, Why,
 };
 use crate::store::{Format, Output, io_error};
 
@@ -135,10 +135,14 @@ pub fn header_line(world: &str, sim: &Simulation) -> String {
         let actions: Vec<&String> = role.actions.iter().map(|action| &action.name).collect();
         let controls =
             role.controls.iter().map(|c| json!({"name": c.name, "range": [Number(c.low), Number(c.high)]}));
-        (
-            role.name.clone(),
-            json!({"senses": senses, "actions": actions, "controls": controls.collect::<Vec<_>>()}),
-        )
+        let mut described =
+            json!({"senses": senses, "actions": actions, "controls": controls.collect::<Vec<_>>()});
+        if !role.controls.is_empty() {
+            let preset =
+                |action: &ActionSpec| json!(action.controls.iter().copied().map(Number).collect::<Vec<_>>());
+            described["presets"] = role.actions.iter().map(preset).collect();
+        }
+        (role.name.clone(), described)
     };
     let roles: Map<String, Value> = sim.world().roles().iter().map(role).collect();
     let format = Format::Trace.name();

@@ -53,9 +53,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, history: &History, list: &mut L
     let label = Span::styled(pad(heading.unwrap_or_default(), name_width), DIM);
     put(canvas.buf, top, 0, [label].into_iter().chain(strip(history, columns)).collect::<Line<'_>>());
 
-    let values = || history.series.iter().flat_map(|series| latest(&series.values, columns)).flatten();
-    let low = values().fold(0.0, f64::min);
-    let high = values().fold(1.0, f64::max);
+    let range = |series: &[Series], least_high: f64| {
+        let values = || series.iter().flat_map(|series| latest(&series.values, columns)).flatten();
+        (values().fold(0.0, f64::min), values().fold(least_high, f64::max))
+    };
+    let shared = range(&history.series, 1.0);
     let pitch = (body.height / rows_of(&history.series)).clamp(1, TALLEST_LANE + 1);
     let height = if pitch > 2 { pitch - 1 } else { pitch };
     let window = list.scrolled_window(history.series.len(), body.height / pitch);
@@ -64,9 +66,13 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, history: &History, list: &mut L
         let Series { name, values, .. } = &history.series[index];
         let colour = style(Palette::of_series(index));
         let now = values.last().copied().flatten().map_or("-".to_owned(), figure);
+        let (low, high) =
+            if history.are_unlike { range(&history.series[index..=index], 0.0) } else { shared };
         for above in 0..height {
             let block = |value: f64| {
                 let eighths = ((value - low) / (high - low) * f64::from(8 * height)).round() as u16;
+                // The lowest value of a lane may be the one that matters.
+                let eighths = eighths.max(history.are_unlike.into());
                 EIGHTHS[usize::from(eighths.saturating_sub(8 * above).min(8))]
             };
             let blocks: String =

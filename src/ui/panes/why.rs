@@ -70,7 +70,9 @@ fn listed(view: &View) -> Vec<Choice> {
         return Vec::new();
     }
     let mut scored: Vec<Choice> = role.choices().filter(is_scored).collect();
-    if scored.len() < 2 || thought.why.scores.iter().all(|(_, score)| *score == 0.0) {
+    // An outside agent may mask every action but one.
+    let fewest = if thought.why.quoted_values.is_some() { 1 } else { 2 };
+    if scored.len() < fewest || thought.why.scores.iter().all(|(_, score)| *score == 0.0) {
         return Vec::new();
     }
     let rank = |choice: &Choice| {

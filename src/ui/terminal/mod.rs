@@ -7,6 +7,7 @@ mod engine_thread;
 mod pacing;
 mod painter;
 mod screen;
+mod stall;
 mod tty;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::Event;
 use engine_thread::Message;
 use screen::{Asked, Screen};
+use stall::Stall;
 use tty::Tty;
 
 use super::app::{App, Wish};
@@ -42,6 +44,8 @@ enum Wake {
     /// With the number of orders obeyed so far.
     Update(Box<Update>, u64),
     Written,
+    /// The simulation is waiting for something outside.
+    Overdue,
     /// A hang-up or a request to terminate.
     Stop,
     /// The simulation has panicked outside a tick.
@@ -55,6 +59,7 @@ struct Loop {
     tty: Tty,
     engine: Sender<Message>,
     warnings: Receiver<String>,
+    stall: Stall,
     is_writing: bool,
     leave_by: Option<Instant>,
 }
@@ -64,11 +69,14 @@ pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
     let app =
         App::new(settings.theme, settings.keymap, workbench.home().clone(), workbench.registry().clone());
     let tty = Tty::take_over(&wake)?;
+    let on_overdue = wake.clone();
+    let stall = Stall::watch(workbench.registry().console(), move || drop(on_overdue.send(Wake::Overdue)));
     let mut main = Loop {
         screen: Screen::new(app, tty::size(), settings.bytes_a_second),
         tty,
         engine: engine_thread::spawn(workbench, wake)?,
         warnings: settings.warnings,
+        stall,
         is_writing: false,
         leave_by: None,
     };
@@ -114,8 +122,14 @@ impl Loop {
     fn take(&mut self, wake: Wake) -> Option<Result<Parting>> {
         match wake {
             Wake::Input(Event::Resize(..)) => self.repaint(),
+            Wake::Input(event) if self.stall.is_ended_by(&event) => self.screen.forget_keys(),
             Wake::Input(event) => self.screen.queue(event),
+            Wake::Overdue if self.leave_by.is_some() => self.stall.give_up(),
+            Wake::Overdue => self.screen.announce(Some(self.stall.begin())),
             Wake::Update(mut update, obeyed) => {
+                if self.stall.end() {
+                    self.screen.announce(None);
+                }
                 self.warnings.try_iter().for_each(|warning| update.warn(&warning));
                 return self.screen.receive(*update, obeyed);
             }

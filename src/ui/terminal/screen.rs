@@ -10,7 +10,7 @@ use crossterm::event::Event;
 use super::super::app::{App, Wish};
 use super::pacing::{Pacing, Urgency};
 use super::painter::Painter;
-use crate::debug::{Draft, Order, Parting, Update};
+use crate::debug::{Draft, Notice, Order, Parting, Update};
 use crate::engine::Result;
 
 pub struct Screen {
@@ -52,6 +52,16 @@ impl Screen {
     pub fn repaint(&mut self, size: (u16, u16)) {
         self.painter = Painter::new(size);
         self.mark(Urgency::Answer);
+    }
+
+    /// Shows a notice that does not come from the host, or takes it away.
+    pub fn announce(&mut self, notice: Option<Notice>) {
+        self.app.notice = notice;
+        self.mark(Urgency::Answer);
+    }
+
+    pub fn forget_keys(&mut self) {
+        self.waiting.clear();
     }
 
     pub fn queue(&mut self, event: Event) {
