@@ -166,7 +166,7 @@ def test_controls_are_shown_broken_on_and_accepted_as_they_are():
         print(agent.learned, agent.env is env)
     """
     with Screen.of(source) as screen:
-        screen.press(":break control.torque > 0.5\rn").shows("holds").shows("Chooses torque 0.75").shows(
+        screen.press(":break control.torque > 0.5\r>").shows("holds").shows("Chooses torque 0.75").shows(
             "`loss` is NaN"
         )
         screen.goto(4).goto(1).press("t.3t").shows("tick 3 ")
