@@ -169,10 +169,10 @@ def test_controls_are_shown_broken_on_and_accepted_as_they_are():
         screen.press(":break control.torque > 0.5\r>").shows("holds").shows("Chooses torque 0.75").shows(
             "`loss` is NaN"
         )
-        screen.goto(4).goto(1).press("t.3t").shows("tick 3 ")
-        assert "[0.75, 0.75, 2.0, 9.0] True" in screen.quit()
+        screen.goto(4).goto(1).press("t3.t").shows("tick 3 ")
+        assert "[0.75, 2.0, 0.75, 9.0] True" in screen.quit()
     (episode,) = animat.to_minari(list(Path("saves/demos").glob("*.jsonl")), "pendulum/mine-v0")
-    assert episode.actions.tolist() == [[0.75], [2.0]]
+    assert episode.actions.tolist() == [[2.0], [0.75]]
 
 
 def test_the_agent_comes_back_as_it_is_on_the_present_branch():

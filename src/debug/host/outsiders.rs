@@ -13,14 +13,15 @@ impl Host {
         let sim = self.timeline.now();
         let group = sim.group(sim.subject());
         let name = &group.name;
-        Some(Notice::plain(match group.mind.ask(&CanBeCopied)? {
-            true => format!(
+        Some(match group.mind.ask(&CanBeCopied)? {
+            true => Notice::plain(format!(
                 "{name} is checkpointed: its learning rewinds, and `:whatif` asks a copy. There is no autosave."
-            ),
-            false => format!(
-                "{name} cannot be copied: its decisions are recorded, but its learning does not rewind, and there is no `:whatif` and no autosave."
-            ),
-        }))
+            )),
+            false => Notice::trouble(&format!(
+                "{name} cannot be copied: its decisions are recorded, but its learning does not rewind, and there is \
+                 no `:whatif` and no autosave."
+            )),
+        })
     }
 
     /// Whoever owns an outside mind gets it back as it is at the end of the present branch.
