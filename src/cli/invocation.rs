@@ -23,8 +23,12 @@ pub fn program() -> String {
 /// Starts this program again. An interpreter is given the arguments that led it to the script.
 pub fn again() -> Result<Command> {
     let of_the_process: Vec<OsString> = std::env::args_os().collect();
-    let interpreters = of_the_process.len().saturating_sub(ARGS.get().map_or(usize::MAX, Vec::len));
-    let mut command = Command::new(std::env::current_exe().map_err(Error::new)?);
-    command.args(of_the_process.iter().skip(1).take(interpreters));
+    let leading = of_the_process.len().saturating_sub(ARGS.get().map_or(usize::MAX, Vec::len));
+    let mut command = match of_the_process.first().filter(|_| leading > 0) {
+        // A virtual environment's Python is a link, and knows its packages by the name that it is started by.
+        Some(interpreter) => Command::new(interpreter),
+        None => Command::new(std::env::current_exe().map_err(Error::new)?),
+    };
+    command.args(of_the_process.iter().skip(1).take(leading));
     Ok(command)
 }

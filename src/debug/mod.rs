@@ -16,7 +16,6 @@ mod timeline;
 mod view;
 mod workbench;
 
-pub use crate::outside::Console;
 pub use host::{Draft, Pattern, Player, Request};
 pub use questions::{AgentRow, Change, Comparison, Outlook, Reply};
 pub use speed::Speed;

@@ -21,7 +21,7 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("check", &["engine", "catalog", "store"]),
     ("debug", &["engine", "questions", "recording", "outside", "store", "catalog"]),
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),
-    ("ui", &["engine", "objects", "questions", "store", "catalog", "debug"]),
+    ("ui", &["engine", "objects", "questions", "outside", "store", "catalog", "debug"]),
     ("cli", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
     ("api", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
 ];

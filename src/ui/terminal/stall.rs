@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::event::{Event, KeyCode, KeyModifiers};
 
-use crate::debug::{Console, Notice};
+use crate::debug::Notice;
+use crate::outside::Console;
 
 pub struct Stall {
     is_under_way: bool,
