@@ -53,7 +53,14 @@ impl Mind for Deceived {
     }
 
     fn learn(&mut self, seat: &mut Seat) {
+        if let Some(next) = &mut seat.sensed_next {
+            self.readings.iter().for_each(|&(sense, reading)| next.readings[sense] = reading);
+        }
         self.mind.learn(seat);
+    }
+
+    fn is_recorded(&self) -> bool {
+        self.mind.is_recorded()
     }
 
     fn explores(&self, episode: u64) -> bool {
