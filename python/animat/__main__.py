@@ -4,12 +4,13 @@ import os
 import signal
 import sys
 
-from . import _native
+from . import _native, _terminal
 
 
 def main() -> None:
     """Runs the command line, and exits."""
     os.environ.setdefault("ANIMAT_PYTHON", sys.executable)
+    os.environ.update(_terminal.users_locale())
     # Python's own handler would put Ctrl-C off until the command had finished.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

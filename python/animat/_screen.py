@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from . import _native
+from . import _native, _terminal
 from ._copies import ORIGINAL
 
 # The other process times its own calls. After this many seconds more, it is stuck where no signal reaches.
@@ -135,6 +135,7 @@ def leave_with(lifeline: Connection) -> None:
 
 def main() -> None:
     connection, lifeline = (Connection(int(number)) for number in sys.argv[2:])
+    os.environ.update(_terminal.users_locale())
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # By then the shell has taken the terminal, and would stop a process that touched it.
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)

@@ -16,6 +16,19 @@ LEAVE_THE_SCREEN = b"\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x
 MOST_BYTES = 1 << 16
 
 
+def users_locale() -> dict[str, str]:
+    """Python turns the C locale into a UTF-8 one as it starts (PEP 538), which misleads the workbench about the
+    terminal. This gives the variable as it was, where the system still knows it.
+    """
+    try:
+        with open("/proc/self/environ", "rb") as file:
+            entries = file.read().split(b"\0")
+    except OSError:
+        return {}
+    values = [os.fsdecode(entry.removeprefix(b"LC_CTYPE=")) for entry in entries if entry.startswith(b"LC_CTYPE=")]
+    return {"LC_CTYPE": values[0] if values else ""}
+
+
 @contextlib.contextmanager
 def modes_kept() -> Iterator[None]:
     """A workbench that is killed cannot put the terminal's modes back."""

@@ -115,8 +115,9 @@ def attend(start: Start, service: Service) -> None:
     lifeline, their_lifeline = Pipe()
     ends = [theirs.fileno(), their_lifeline.fileno()]
     command = [sys.executable, "-c", LAUNCH, "\n".join(map(str, sys.path)), *map(str, ends)]
+    variables = os.environ | _terminal.users_locale()
     sys.stdout.flush()
-    with _terminal.modes_kept(), subprocess.Popen(command, pass_fds=ends) as screen, ours, lifeline:
+    with _terminal.modes_kept(), subprocess.Popen(command, pass_fds=ends, env=variables) as screen, ours, lifeline:
         theirs.close()
         their_lifeline.close()
         with _terminal.captured() as take_printed:

@@ -179,3 +179,9 @@ def test_the_agent_comes_back_as_it_is_on_the_present_branch():
     with Screen.of(TALLY + '        animat.open("maze4", agent=agent); print(agent.learned)') as screen:
         screen.goto(5).goto(1).press("t3t:branch 1\r").shows("tick 5 ")
         assert "[4, 4, 4, 4, 4]" in screen.quit()
+
+
+@pytest.mark.parametrize("start", [["-m", "animat", "open", "maze4"], ["-c", "import animat; animat.open('maze4')"]])
+def test_the_c_locale_gets_only_ascii(start):
+    with Screen("env", "-u", "LC_ALL", "-u", "LC_CTYPE", "LANG=C", sys.executable, *start) as screen:
+        assert screen.goto(3).quit().isascii()
