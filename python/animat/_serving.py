@@ -26,6 +26,7 @@ class Service:
         self.copies = copies
         self.continuous = continuous
         self.actions = 0
+        self.has_controls = False
 
     def answer(self, line: str) -> str:
         assert self.env
@@ -38,6 +39,7 @@ class Service:
         if self.continuous and not controls:
             raise Error(f"the role `{role}` has no continuous controls")
         self.actions = actions
+        self.has_controls = controls > 0
 
     def copy(self, number: int) -> tuple[int, int]:
         return self.copies.copy(number)
@@ -56,8 +58,10 @@ class Service:
         ]
         why = " ".join(str(decision.why or "").split())
         action = self._position(decision.action)
+        if isinstance(action, int) and self.has_controls and (self.env or self.continuous):
+            action = [float(action)]
         # An agent that sets controls is told of controls.
-        self.continuous |= isinstance(action, list)
+        self.continuous |= self.has_controls and isinstance(action, list)
         return action, why, self._scores(decision.scores), values, bool(decision.explore)
 
     def learn(self, number: int, transition: Transition) -> None:
@@ -95,11 +99,7 @@ class Service:
         """An action as the workbench knows it."""
         plain = _spaces.plain_action(_untracked(action))
         space = self._space()
-        if not isinstance(plain, int):
-            return plain
-        if isinstance(space, spaces.Discrete):
-            return plain - int(space.start)
-        return [float(plain)] if space is not None or self.continuous else plain
+        return plain - int(space.start) if isinstance(plain, int) and isinstance(space, spaces.Discrete) else plain
 
     def _scores(self, scores: Any) -> list[tuple[Action, float]]:
         if scores is None:

@@ -185,3 +185,9 @@ def test_the_agent_comes_back_as_it_is_on_the_present_branch():
 def test_the_c_locale_gets_only_ascii(start):
     with Screen("env", "-u", "LC_ALL", "-u", "LC_CTYPE", "LANG=C", sys.executable, *start) as screen:
         assert screen.goto(3).quit().isascii()
+
+
+def test_an_agent_that_sets_controls_can_score_choices_by_their_positions():
+    source = 'animat.open("pasture", lambda seen: animat.Decision([0.25] * 3, scores={0: 1, 1: 7}), continuous=True)'
+    with Screen.of(source) as screen:
+        screen.goto(2).shows("0.250").shows("its own scores").quit()
