@@ -41,9 +41,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         drop(progress);
         if !args.json {
             let title = format!("{}: {}", source.name, experiment.about());
-            let rest = match experiment.claims().count() - verdicts.len() {
+            let rest = match experiment.row_count() - verdicts.len() {
                 0 => String::new(),
-                left => format!("  Claims left for --full: {left}\n"),
+                left => format!("  Rows left for --full: {left}\n"),
             };
             output::print(&format!(
                 "{}\n{}{rest}\n",
@@ -56,9 +56,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     if args.json {
         output::print_json(&all)?;
     }
-    match all.iter().filter(|verdict| verdict.kind == Kind::Target && !verdict.holds).count() {
+    match all.iter().filter(|verdict| verdict.kind.must_hold() && !verdict.holds).count() {
         0 => Ok(()),
-        missed => Err(Error::new(format!("targets missed: {missed}"))),
+        missed => Err(Error::new(format!("targets missed, or met by a control: {missed}"))),
     }
 }
 
@@ -68,6 +68,8 @@ fn as_text(verdicts: &[Verdict]) -> String {
         let result = match (verdict.kind, verdict.holds) {
             (Kind::Target, true) => "target holds",
             (Kind::Target, false) => "target MISSED",
+            (Kind::Control, true) => "control misses",
+            (Kind::Control, false) => "control MEETS IT",
             (Kind::Paper, true) => "paper holds",
             (Kind::Paper, false) => "paper differs",
             (Kind::Report, _) => "reported",
@@ -80,12 +82,13 @@ fn as_text(verdicts: &[Verdict]) -> String {
         let measured =
             verdict.measured.map_or("none".to_owned(), |value| ((value * 1e4).round() / 1e4).to_string());
         let source = verdict.source.as_ref().map_or(String::new(), |source| format!(" ({source})"));
+        let tuned = if verdict.tuned { " [tuned]" } else { "" };
         vec![
             result.to_owned(),
             expected,
             measured,
             verdict.seeds.to_string(),
-            format!("{}{source}", verdict.claim),
+            format!("{}{source}{tuned}", verdict.claim),
         ]
     };
     let header = ["", "expected", "measured", "seeds", "claim"].map(String::from).to_vec();

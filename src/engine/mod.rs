@@ -38,6 +38,7 @@ mod signature;
 mod simulation;
 mod stored;
 mod stream;
+mod symmetry;
 #[cfg(test)]
 pub mod testing;
 mod why;
@@ -79,6 +80,7 @@ pub use signature::Signature;
 pub use simulation::{Explain, Group, Simulation, State};
 pub use stored::{Digest, Kind, Payload, Stored, WorldSpec};
 pub use stream::Stream;
+pub use symmetry::Symmetry;
 pub use why::{
     Bar, Basis, Contest, Course, FuzzySet, History, Lane, Section, Series, Shape, Stage, Table, TableRow, Why,
 };

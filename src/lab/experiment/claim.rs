@@ -14,6 +14,34 @@ pub enum Kind {
     Target,
     /// A figure that is given for comparison, with nothing expected of it.
     Report,
+    /// A target's trial without the method that it credits. It holds if it misses the target.
+    #[serde(skip_deserializing)]
+    Control,
+}
+
+impl Kind {
+    /// Whether `reproduce` fails if a row of this kind does not hold.
+    pub fn must_hold(self) -> bool {
+        matches!(self, Self::Target | Self::Control)
+    }
+}
+
+/// A trial, and one of its metrics.
+pub type Measure<'a> = (&'a str, &'a str);
+
+/// Which seeds a trial is run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Seeds {
+    Usual,
+    /// As many again, which follow those.
+    Next,
+}
+
+/// What was found of one measure.
+pub struct Sample {
+    /// A value for each seed.
+    pub values: Vec<Option<f64>>,
+    pub is_tuned: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -39,15 +67,44 @@ pub struct Claim<'a> {
     kind: Kind,
     #[serde(default)]
     source: Option<String>,
-    /// A trial, and one of its metrics.
     #[serde(borrow)]
-    of: (&'a str, &'a str),
+    of: Measure<'a>,
     /// What to divide that by.
     #[serde(borrow, default)]
-    over: Option<(&'a str, &'a str)>,
+    over: Option<Measure<'a>>,
     by: Statistic,
     #[serde(default)]
     is: Option<Bound>,
+    #[serde(borrow, default)]
+    controls: Vec<Control<'a>>,
+    /// Why a target needs no control: it credits no method.
+    #[serde(default)]
+    no_control: Option<String>,
+}
+
+/// What is measured in place of a claim's `of` or `over`, to see that it can fail.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Control<'a> {
+    label: String,
+    #[serde(borrow, default)]
+    of: Option<Measure<'a>>,
+    #[serde(borrow, default)]
+    over: Option<Measure<'a>>,
+}
+
+/// One row of the results: a claim, or one of its controls.
+struct Row<'a> {
+    text: String,
+    kind: Kind,
+    of: (Measure<'a>, Seeds),
+    over: Option<Measure<'a>>,
+}
+
+impl<'a> Row<'a> {
+    fn reads(&self) -> impl Iterator<Item = (Measure<'a>, Seeds)> + use<'a> {
+        [self.of].into_iter().chain(self.over.map(|over| (over, Seeds::Usual)))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -61,8 +118,10 @@ pub struct Verdict {
     /// Absent if too many seeds gave no value.
     pub measured: Option<f64>,
     pub seeds: usize,
-    /// For a report, whether there is a figure.
+    /// For a report, whether there is a figure. For a control, whether it misses the target.
     pub holds: bool,
+    /// Whether a mind in it has settings that were chosen for its world.
+    pub tuned: bool,
 }
 
 impl Bound {
@@ -76,6 +135,16 @@ impl Bound {
             Self::Below(bound) => value < bound,
             Self::AtLeast(bound) => value >= bound,
             Self::Above(bound) => value > bound,
+        }
+    }
+
+    /// The values that miss it.
+    fn opposite(self) -> Self {
+        match self {
+            Self::AtMost(bound) => Self::Above(bound),
+            Self::Below(bound) => Self::AtLeast(bound),
+            Self::AtLeast(bound) => Self::Below(bound),
+            Self::Above(bound) => Self::AtMost(bound),
         }
     }
 
@@ -116,39 +185,80 @@ impl<'a> Claim<'a> {
             self.is.is_none() == (self.kind == Kind::Report),
             "every claim but a Report says what it `is`",
         )?;
-        Error::unless(sound, "a Share is above 0 and at most 1, such as 0.9 for nine seeds of ten")
+        Error::unless(sound, "a Share is above 0 and at most 1, such as 0.9 for nine seeds of ten")?;
+        Error::unless(self.controls.is_empty() || self.kind == Kind::Target, "only a Target has controls")?;
+        Error::unless(
+            self.controls.is_empty() || self.no_control.is_none(),
+            "a Target has `controls` or says why it has `no_control`, not both",
+        )?;
+        let differs = |control: &Control<'_>| {
+            control.of.is_some_and(|of| of != self.of) || control.over.is_some_and(|it| Some(it) != self.over)
+        };
+        Error::unless(self.controls.iter().all(differs), "a control needs an `of` or an `over` of its own")
     }
 
-    /// The trials and metrics that it is about.
-    pub fn reads(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        [self.of].into_iter().chain(self.over)
+    /// Whether it is a target that neither has a control nor says why it needs none.
+    #[cfg(test)]
+    pub fn lacks_a_control(&self) -> bool {
+        self.kind == Kind::Target && self.controls.is_empty() && self.no_control.is_none()
     }
 
-    /// `values` gives a trial's metric on each seed. There is no verdict if a trial was not run.
-    pub fn judge(
-        &self,
-        experiment: &str,
-        values: impl Fn(&'a str, &str) -> Vec<Option<f64>>,
-    ) -> Option<Verdict> {
-        let samples: Vec<_> = self.reads().map(|(trial, metric)| values(trial, metric)).collect();
-        let seeds = samples.iter().map(Vec::len).min().filter(|&seeds| seeds > 0)?;
+    fn rows(&self) -> Vec<Row<'a>> {
+        let own =
+            Row { text: self.claim.clone(), kind: self.kind, of: (self.of, Seeds::Usual), over: self.over };
+        let control = |control: &Control<'a>| {
+            let of = control.of.unwrap_or(self.of);
+            let over = control.over.or(self.over);
+            // A trial divided by itself would give exactly 1. On other seeds it shows what chance alone gives.
+            let seeds = if Some(of) == over { Seeds::Next } else { Seeds::Usual };
+            Row {
+                text: format!("{}: {}", control.label, self.claim),
+                kind: Kind::Control,
+                of: (of, seeds),
+                over,
+            }
+        };
+        [own].into_iter().chain(self.controls.iter().map(control)).collect()
+    }
+
+    /// The number of rows that it gives: its own, and one for each control.
+    pub fn row_count(&self) -> usize {
+        1 + self.controls.len()
+    }
+
+    /// The trials and metrics that it and its controls are about.
+    pub fn reads(&self) -> Vec<(Measure<'a>, Seeds)> {
+        self.rows().iter().flat_map(Row::reads).collect()
+    }
+
+    /// A verdict on the claim, and one on each control. There is none where a trial was not run.
+    pub fn judge(&self, experiment: &str, sample: impl Fn(Measure<'a>, Seeds) -> Sample) -> Vec<Verdict> {
+        let verdict = |row: Row<'a>| {
+            let samples: Vec<Sample> = row.reads().map(|(measure, seeds)| sample(measure, seeds)).collect();
+            let seeds = samples.iter().map(|it| it.values.len()).min().filter(|&seeds| seeds > 0)?;
+            let measured = self.measure(&samples);
+            let is_met = measured.is_some_and(|value| self.is.is_none_or(|bound| bound.holds(value)));
+            let is_control = row.kind == Kind::Control;
+            let expected = self.is.map(|bound| if is_control { bound.opposite() } else { bound });
+            Some(Verdict {
+                experiment: experiment.to_owned(),
+                claim: row.text,
+                kind: row.kind,
+                source: self.source.clone().filter(|_| !is_control),
+                expected: expected.map(Bound::show).unwrap_or_default(),
+                measured: measured.filter(|value| value.is_finite()),
+                seeds,
+                holds: if is_control { !is_met } else { is_met && measured.is_some_and(f64::is_finite) },
+                tuned: samples.iter().any(|it| it.is_tuned),
+            })
+        };
+        self.rows().into_iter().filter_map(verdict).collect()
+    }
+
+    /// The statistic of the first sample, divided by that of the second if there is one.
+    fn measure(&self, samples: &[Sample]) -> Option<f64> {
         let wants_low = self.is.is_some_and(Bound::wants_low);
-        let divisor = samples.get(1).map_or(Some(1.0), |sample| self.by.of(sample, !wants_low));
-        let measured = self
-            .by
-            .of(&samples[0], wants_low)
-            .zip(divisor)
-            .map(|(a, b)| a / b)
-            .filter(|ratio| ratio.is_finite());
-        Some(Verdict {
-            experiment: experiment.to_owned(),
-            claim: self.claim.clone(),
-            kind: self.kind,
-            source: self.source.clone(),
-            expected: self.is.map(Bound::show).unwrap_or_default(),
-            measured,
-            seeds,
-            holds: measured.is_some_and(|value| self.is.is_none_or(|bound| bound.holds(value))),
-        })
+        let divisor = samples.get(1).map_or(Some(1.0), |sample| self.by.of(&sample.values, !wants_low))?;
+        Some(self.by.of(&samples.first()?.values, wants_low)? / divisor)
     }
 }

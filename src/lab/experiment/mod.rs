@@ -12,10 +12,10 @@ mod running;
 mod tests;
 mod trial;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use claim::Claim;
+use claim::{Claim, Measure, Sample, Seeds};
 pub use claim::{Kind, Verdict};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use running::Results;
@@ -92,10 +92,10 @@ impl<'a> Experiment<'a> {
             metrics.insert(*name, trial.check(self.source).map_err(|error| text.part(name).locate(error))?);
         }
         for claim in &file.claims {
-            let trial = claim.reads().next().unwrap_or_default().0;
+            let trial = claim.reads().first().map_or("", |&((trial, _), _)| trial);
             claim.check().map_err(|error| text.part(trial).locate(error))?;
         }
-        for (trial, metric) in file.claims.iter().flat_map(Claim::reads) {
+        for ((trial, metric), _) in file.claims.iter().flat_map(Claim::reads) {
             let known = metrics
                 .get(trial)
                 .ok_or_else(|| text.part(trial).locate(Error::unknown("trial", trial, metrics.keys())))?;
@@ -114,32 +114,48 @@ impl<'a> Experiment<'a> {
         self.file.claims.iter().map(|claim| claim.claim.as_str())
     }
 
+    /// The number of rows in its full form: the claims and their controls.
+    pub fn row_count(&self) -> usize {
+        self.file.claims.iter().map(Claim::row_count).sum()
+    }
+
     pub fn run(&self, form: Form, jobs: Option<usize>, pulse: Pulse<'_>) -> Result<Vec<Verdict>> {
         let file = &self.file;
         let seeds = |trial: &Trial<'_>| match form {
             Form::Short => trial.seeds.unwrap_or(file.seeds),
             Form::Full => trial.seeds.or(file.full_seeds).unwrap_or(file.seeds),
         };
-        let trials = file.trials.0.iter().filter(|(_, trial)| form == Form::Full || !trial.only_full);
-        let runs: Vec<_> = trials
-            .flat_map(|(name, trial)| (0..seeds(trial)).map(move |n| (*name, trial, file.first_seed + n)))
+        let repeated: BTreeSet<&str> = (file.claims.iter().flat_map(Claim::reads))
+            .filter_map(|((trial, _), seeds)| (seeds == Seeds::Next).then_some(trial))
             .collect();
+        let mut runs = Vec::new();
+        let mut tuned = BTreeSet::new();
+        for (name, trial) in file.trials.0.iter().filter(|(_, trial)| form == Form::Full || !trial.only_full)
+        {
+            let count = seeds(trial);
+            runs.extend((0..count).map(|n| ((*name, Seeds::Usual, file.first_seed + n), trial)));
+            if repeated.contains(name) {
+                runs.extend((count..2 * count).map(|n| ((*name, Seeds::Next, file.first_seed + n), trial)));
+            }
+            if trial.is_tuned(self.source)? {
+                tuned.insert(*name);
+            }
+        }
         let done = AtomicUsize::new(0);
         let beat = || pulse(done.load(Ordering::Relaxed) as f64 / runs.len() as f64);
-        let one = |&(name, trial, seed): &(&'a str, &Trial<'a>, u64)| {
+        let one = |&(key, trial): &((&'a str, Seeds, u64), &Trial<'a>)| {
+            let (_, _, seed) = key;
             let results = trial.run(self.source, seed, &beat)?;
             done.fetch_add(1, Ordering::Relaxed);
-            Ok(((name, seed), results))
+            Ok((key, results))
         };
         // The map puts the results in order, whichever thread had them first.
-        let results: BTreeMap<(&str, u64), Results> =
-            on_threads(jobs, || runs.iter().par_bridge().map(one).collect())?;
-        let values = |trial: &'a str, metric: &str| -> Vec<Option<f64>> {
-            results
-                .range((trial, 0)..=(trial, u64::MAX))
-                .map(|(_, results)| results.get(metric).copied())
-                .collect()
+        let results: BTreeMap<_, Results> = on_threads(jobs, || runs.iter().par_bridge().map(one).collect())?;
+        let sample = |(trial, metric): Measure<'a>, seeds: Seeds| {
+            let runs = results.range((trial, seeds, 0)..=(trial, seeds, u64::MAX));
+            let values = runs.map(|(_, results)| results.get(metric).copied()).collect();
+            Sample { values, is_tuned: tuned.contains(trial) }
         };
-        Ok(file.claims.iter().filter_map(|claim| claim.judge(&self.source.name, values)).collect())
+        Ok(file.claims.iter().flat_map(|claim| claim.judge(&self.source.name, sample)).collect())
     }
 }

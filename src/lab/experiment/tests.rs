@@ -61,3 +61,51 @@ fn a_misspelt_metric_is_refused_before_anything_runs() {
         "test:3:46: unknown metric `rulez`; did you mean `rules`?"
     );
 }
+
+#[test]
+fn a_control_holds_only_if_it_misses_the_target() {
+    let trials = r#""short": (world: "maze4", mind: "random", steps: [Run(Ticks(10))]),
+        "long": (world: "maze4", mind: "random", steps: [Run(Ticks(20))]),
+        "longer": (world: "maze4", mind: "random", tuned: true, steps: [Run(Ticks(30))])"#;
+    let claim = r#"(claim: "Ticks", kind: Target, of: ("long", "tick"), by: Mean, is: AtLeast(20), controls: [
+        (label: "Short", of: ("short", "tick")), (label: "Longer", of: ("longer", "tick"))])"#;
+    let source = source(trials, claim);
+    let experiment = Experiment::read(&source).unwrap();
+    let verdicts = experiment.run(Form::Short, Some(1), &|_| ControlFlow::Continue(())).unwrap();
+    let rows: Vec<_> = verdicts
+        .iter()
+        .map(|it| (it.claim.as_str(), it.kind, it.expected.as_str(), it.holds, it.tuned))
+        .collect();
+    let wanted = [
+        ("Ticks", Kind::Target, "≥ 20", true, false),
+        ("Short: Ticks", Kind::Control, "< 20", true, false),
+        ("Longer: Ticks", Kind::Control, "< 20", false, true),
+    ];
+    assert_eq!(rows, wanted);
+}
+
+#[test]
+fn a_control_that_would_be_divided_by_itself_is_run_on_the_next_seeds() {
+    let trials = r#""a": (world: "maze4", mind: "random", steps: [Run(Episodes(3))]),
+        "b": (world: "maze4", mind: "random", steps: [Run(Ticks(1))])"#;
+    let claim = r#"(claim: "", kind: Target, of: ("b", "tick"), over: ("a", "tick"), by: Mean, is: Below(0.1),
+        controls: [(label: "", of: ("a", "tick"))])"#;
+    let ticks = |seed| {
+        let options = Options { seed: Some(seed), minds: vec!["random".into()], ..Options::default() };
+        let mut sim = load("maze4", &options).unwrap().sim;
+        running::run_for(&mut sim, crate::store::Length::Episodes(3), &|| ControlFlow::Continue(())).unwrap();
+        sim.tick() as f64
+    };
+    let wanted = (9..13).map(ticks).sum::<f64>() / (5..9).map(ticks).sum::<f64>();
+    assert_eq!(run(&source(trials, claim), Form::Short, 1)[1], (Some(wanted), true));
+}
+
+#[test]
+fn every_shipped_target_has_a_control_or_says_why_it_needs_none() {
+    for name in Shelf::Experiments.names() {
+        let source = Registry::default().find(name, &[Shelf::Experiments]).unwrap();
+        for claim in &Experiment::read(&source).unwrap().file.claims {
+            assert!(!claim.lacks_a_control(), "{name}: {}", claim.claim);
+        }
+    }
+}

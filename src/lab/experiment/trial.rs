@@ -32,6 +32,9 @@ pub struct Trial<'a> {
     pub seeds: Option<u64>,
     #[serde(default)]
     pub only_full: bool,
+    /// Whether the mind's settings were chosen for this world.
+    #[serde(default)]
+    tuned: bool,
     steps: Vec<Step>,
 }
 
@@ -117,6 +120,13 @@ impl Trial<'_> {
             &file.registry.find_world(&file.beside(world))?,
             &Options { agent: self.agent.clone(), minds, settings, seed: Some(seed), ..Options::default() },
         )
+    }
+
+    /// Whether it says so, or its world has settings of its own for the mind under trial.
+    pub fn is_tuned(&self, file: &Source) -> Result<bool> {
+        let Run { brief, sim, .. } = self.load(file, &self.world, 0)?;
+        let by_world = brief.tuned.get(&*sim.group(sim.subject()).name);
+        Ok(self.tuned || by_world.is_some_and(|values| !values.is_empty()))
     }
 
     /// Tries every name in it, and returns those of the metrics that it will give.

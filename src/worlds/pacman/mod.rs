@@ -44,11 +44,16 @@ params! {
     }
 }
 
-const METRICS: [Metric; 5] = [
+const METRICS: [Metric; 6] = [
     Metric { name: "score", about: "points in this game", plot: Plot::Alone },
     Metric { name: "best_score", about: "points in the best game", plot: Plot::No },
     Metric { name: "level", about: "the level that this game has reached", plot: Plot::No },
     Metric { name: "ticks_per_life", about: "ticks of the whole run for each life lost", plot: Plot::Alone },
+    Metric {
+        name: "points_per_life",
+        about: "points of the whole run for each life lost",
+        plot: Plot::Alone,
+    },
     Metric { name: "hunting", about: "share of the ghosts' decisions that were to hunt", plot: Plot::No },
 ];
 
@@ -89,6 +94,11 @@ struct Record {
     deaths: u64,
     hunts: u64,
     best_score: u32,
+    /// A save from before these were counted has neither, so they start from its first tick together.
+    #[serde(default)]
+    points: u64,
+    #[serde(default)]
+    lives_scored: u64,
 }
 
 #[derive(Clone)]
@@ -232,6 +242,7 @@ impl Pacman {
         game.usual_life += 0.3 * (std::mem::take(&mut game.this_life) as f32 - game.usual_life);
         game.lives = game.lives.saturating_sub(1);
         self.record.deaths += 1;
+        self.record.lives_scored += 1;
         if game.lives == 0 {
             game.lives = self.params.lives;
             game.score = 0;
@@ -294,6 +305,7 @@ impl World for Pacman {
         self.game.score = self.game.score.saturating_add(points);
         self.game.this_life = self.game.this_life.saturating_add(1);
         self.record.ticks += 1;
+        self.record.points += u64::from(points);
         self.record.best_score = self.record.best_score.max(self.game.score);
         own.outcome.reward = points as f32;
         if second.caught {
@@ -342,7 +354,7 @@ impl Metrics for Pacman {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let Record { ticks, deaths, hunts, best_score } = self.record;
+        let Record { ticks, deaths, hunts, best_score, points, lives_scored } = self.record;
         let game = &self.game;
         let ratio = |part: u64, whole: f64| (whole > 0.0).then(|| part as f64 / whole);
         match name {
@@ -350,6 +362,7 @@ impl Metrics for Pacman {
             "best_score" => Some(best_score.into()),
             "level" => Some(f64::from(game.level) + 1.0),
             "ticks_per_life" => ratio(ticks, deaths as f64),
+            "points_per_life" => ratio(points, lives_scored as f64),
             "hunting" => ratio(hunts, ticks as f64 * game.ghosts.len() as f64),
             _ => None,
         }

@@ -166,7 +166,9 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     let food = food
         .filter(|_| ghosts.len() == board.ghosts.len())
         .ok_or_else(|| Error::new("the food or the ghosts do not fit the board"))?;
-    let counts = record.ticks.max(record.deaths).max(record.hunts) <= MAX_COUNT;
+    let counts = [record.ticks, record.deaths, record.hunts, record.points, record.lives_scored]
+        .iter()
+        .all(|&it| it <= MAX_COUNT);
     let judged = (0.0..1e10).contains(&usual_life) && (0.0..=1.0).contains(&pellet_rate);
     Error::unless(heading < WAYS.len() && counts && judged, "one of the game's numbers is out of range")?;
     world.game = Game {
