@@ -17,7 +17,7 @@ use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
 use crate::minds::written::model;
-use crate::minds::{fcm, idle, imitation, juggler, machines, random, strombom, written};
+use crate::minds::{fcm, history, idle, imitation, juggler, linear, machines, random, strombom, written};
 use crate::outside;
 use crate::worlds::{
     arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, table,
@@ -77,6 +77,8 @@ fn minds() -> Vec<MindKind> {
         mind!(idle).serving_groups(),
         mind!(system),
         mind!(acs2),
+        mind!(linear),
+        mind!(history),
         mind!(fcm, with_files, cognitive_maps).serving_groups(),
         mind!(strombom).serving_groups(),
         mind!(fuzzy, with_files, fuzzy_behaviours),

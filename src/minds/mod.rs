@@ -7,9 +7,11 @@ pub mod classifier;
 pub mod code;
 pub mod fcm;
 pub mod fuzzy;
+pub mod history;
 pub mod idle;
 pub mod imitation;
 pub mod juggler;
+pub mod linear;
 pub mod machines;
 pub mod procedural;
 pub mod random;
@@ -31,4 +33,10 @@ fn senses<const N: usize>(role: &Role, names: [impl AsRef<str>; N]) -> Result<[u
 
 fn read<const N: usize>(seat: &Seat, senses: [usize; N]) -> [Option<f32>; N] {
     senses.map(|sense| seat.senses.readings.get(sense)?.ordinal())
+}
+
+/// The probes of a mind that scores its actions: `best`, its own, and the name of each action.
+fn score_probes(role: &Role, own: &[&str]) -> Vec<String> {
+    let actions = role.actions.iter().map(|action| action.name.as_str());
+    ["best"].into_iter().chain(own.iter().copied()).chain(actions).map(String::from).collect()
 }

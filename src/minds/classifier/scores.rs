@@ -141,12 +141,6 @@ impl Scores {
         self.actions().filter(|&action| qualifies(self.values[usize::from(action)])).nth(pick)
     }
 
-    /// The names that [`probe`](Self::probe) knows, with a mind's own among them.
-    pub fn probes(role: &Role, own: &[&str]) -> Vec<String> {
-        let actions = role.actions.iter().map(|action| action.name.as_str());
-        ["best"].into_iter().chain(own.iter().copied()).chain(actions).map(String::from).collect()
-    }
-
     pub fn probe(&self, role: &Role, name: &str) -> Option<f64> {
         if name == "best" { self.top() } else { self.of_choice(role.choice(name).ok()?) }.map(f64::from)
     }

@@ -271,7 +271,7 @@ impl Metrics for Acs2 {
 
 impl Probes for Acs2 {
     fn probes(&self) -> Vec<String> {
-        Scores::probes(self.role(), &["lesson", "surprised"])
+        crate::minds::score_probes(self.role(), &["lesson", "surprised"])
     }
 
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {

@@ -290,7 +290,7 @@ impl Metrics for System {
 
 impl Probes for System {
     fn probes(&self) -> Vec<String> {
-        Scores::probes(&self.encoding.role, &["matched", "covered", "lesson", "register"])
+        crate::minds::score_probes(&self.encoding.role, &["matched", "covered", "lesson", "register"])
     }
 
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {

@@ -1,0 +1,152 @@
+//! Decides how much of the past to remember in each situation, by a suffix tree, after McCallum's (1995).
+//!
+//! A *context* is a view, with some of the views and moves before it. At first each view is a context by itself.
+//! One is split by the step before it if that predicts better which context comes next. So a difference that
+//! only shows several steps later is traced back, a round at a time, to where it can be told.
+
+use hashbrown::HashMap;
+
+use super::log::{Link, Sequel, Step, link};
+use super::views::ViewId;
+use crate::engine::Choice;
+
+/// A longer context starts from its parent's predictions, which count as this many examples.
+const PRIOR: f64 = 0.5;
+
+/// The contexts of the views alone come first, with the numbers of their views.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ContextId(pub u32);
+
+impl ContextId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    /// The context that is one link shorter, and that link.
+    pub parent: Option<(ContextId, Link)>,
+    /// The number of its links.
+    pub depth: usize,
+    /// If it was split, the evidence for that: a log-likelihood ratio.
+    pub evidence: Option<f32>,
+}
+
+/// When a context may be split.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub longest: usize,
+    pub evidence: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    /// A context comes after its parent.
+    pub contexts: Vec<Context>,
+    /// It is only looked up in, so its order decides nothing.
+    children: HashMap<(ContextId, Link), ContextId>,
+}
+
+/// What came of a step, as far as predictions go: the next context, if any, and the reward's sign and exponent.
+type Effect = (Option<ContextId>, u16);
+
+impl Tree {
+    /// The tree, and the longest context of each step.
+    pub fn grow(steps: &[Step], limits: Limits) -> (Self, Vec<ContextId>) {
+        let views = steps.iter().map(|step| step.view.0 as usize + 1).max().unwrap_or(0);
+        let alone = Context { parent: None, depth: 0, evidence: None };
+        let mut tree = Self { contexts: vec![alone; views], children: HashMap::new() };
+        let mut context_at: Vec<ContextId> = steps.iter().map(|step| ContextId(step.view.0)).collect();
+        let mut times = vec![Vec::new(); views];
+        context_at.iter().enumerate().for_each(|(time, context)| times[context.index()].push(time));
+        let mut doubtful: Vec<ContextId> = (0..views as u32).map(ContextId).collect();
+        while !doubtful.is_empty() {
+            for id in std::mem::take(&mut doubtful) {
+                let context = tree.contexts[id.index()];
+                let is_whole =
+                    context.depth >= limits.longest || matches!(context.parent, Some((_, Link::Start)));
+                if is_whole || context.evidence.is_some() {
+                    continue;
+                }
+                let evidence = evidence(steps, &context_at, &times[id.index()], context.depth + 1);
+                if evidence <= limits.evidence {
+                    continue;
+                }
+                tree.contexts[id.index()].evidence = Some(evidence as f32);
+                for time in std::mem::take(&mut times[id.index()]) {
+                    let child = tree.child_or_new(id, link(steps, time, context.depth + 1));
+                    times.resize(tree.contexts.len(), Vec::new());
+                    times[child.index()].push(time);
+                    context_at[time] = child;
+                    // What the step before leads to has changed, so its context is in doubt again.
+                    doubtful.extend(context_at[time.saturating_sub(1)..=time].iter());
+                }
+            }
+            doubtful.sort_unstable();
+            doubtful.dedup();
+        }
+        (tree, context_at)
+    }
+
+    fn child_or_new(&mut self, parent: ContextId, link: Link) -> ContextId {
+        *self.children.entry((parent, link)).or_insert_with(|| {
+            let depth = self.contexts[parent.index()].depth + 1;
+            self.contexts.push(Context { parent: Some((parent, link)), depth, evidence: None });
+            ContextId(self.contexts.len() as u32 - 1)
+        })
+    }
+
+    /// The contexts that fit a view and its past, shortest first. None, if the view is new.
+    pub fn matching(
+        &self,
+        view: ViewId,
+        mut past: impl Iterator<Item = Link>,
+    ) -> impl Iterator<Item = ContextId> {
+        let alone =
+            self.contexts.get(view.0 as usize).filter(|it| it.parent.is_none()).map(|_| ContextId(view.0));
+        std::iter::successors(alone, move |&id| {
+            self.contexts[id.index()].evidence?;
+            self.children.get(&(id, past.next()?)).copied()
+        })
+    }
+}
+
+/// How much likelier the effects of some steps are if each is predicted from one more link, as a logarithm.
+/// Each longer context pays for what it has to learn, so noise gains nothing.
+fn evidence(steps: &[Step], context_at: &[ContextId], times: &[usize], back: usize) -> f64 {
+    let case = |&time: &usize| {
+        let step = steps[time];
+        let next = match step.sequel {
+            Sequel::Next => Some(*context_at.get(time + 1)?),
+            Sequel::End => None,
+            Sequel::Unknown => return None,
+        };
+        let effect: Effect = (next, ((step.reward + 0.0).to_bits() >> 23) as u16);
+        Some((step.choice, effect, time))
+    };
+    let mut cases: Vec<(Choice, Effect, usize)> = times.iter().filter_map(case).collect();
+    cases.sort_unstable_by_key(|&(choice, effect, _)| (choice, effect));
+    let mut evidence = 0.0;
+    for tries in cases.chunk_by(|a, b| a.0 == b.0).filter(|tries| tries[0].1 != tries[tries.len() - 1].1) {
+        let mut links: Vec<Link> = tries.iter().map(|&(_, _, time)| link(steps, time, back)).collect();
+        let mut start = 0;
+        for alike in tries.chunk_by(|a, b| a.1 == b.1) {
+            let chance = alike.len() as f64 / tries.len() as f64;
+            evidence -= alike.len() as f64 * libm::log(chance);
+            evidence += rising_products(&mut links[start..start + alike.len()], PRIOR * chance);
+            start += alike.len();
+        }
+        evidence -= rising_products(&mut links, PRIOR);
+    }
+    evidence
+}
+
+/// The sum, over each link that occurs n times, of the logarithm of x (x + 1) ... (x + n - 1). The likelihood
+/// under a Dirichlet prior is a ratio of these.
+fn rising_products(links: &mut [Link], x: f64) -> f64 {
+    links.sort_unstable();
+    let base = libm::lgamma(x);
+    links.chunk_by(|a, b| a == b).map(|same| libm::lgamma(x + same.len() as f64) - base).sum()
+}
