@@ -41,11 +41,26 @@ fn a_step_into_a_wall_or_between_two_is_a_collision_and_is_not_taken() {
     assert_eq!((metric(&sim, "collisions"), sim.world().position(WALKER)), (Some(3.0), start));
 }
 
-#[test]
-fn the_reactive_walker_leaves_the_trap_without_touching_it() {
+/// The shares of goals that are reached, and reached safely, in the trap with these switches off.
+fn in_the_trap_without(switches: &[&str]) -> [Option<f64>; 2] {
     let mut sim = with_mind("arena-trap", "fuzzy").sim;
+    for switch in switches {
+        sim.set(WALKER, &format!("mind.{switch}"), "false").unwrap();
+    }
     (0..1500).for_each(|_| sim.step().unwrap());
-    assert_eq!([metric(&sim, "reached"), metric(&sim, "collisions")], [Some(1.0), Some(0.0)]);
+    [metric(&sim, "reached"), metric(&sim, "safety")]
+}
+
+#[test]
+fn the_reactive_walker_needs_its_solver_to_leave_the_trap_and_its_rules_not_to_touch_it() {
+    assert_eq!(in_the_trap_without(&["stop_short"]), [Some(1.0), Some(1.0)]);
+    assert_eq!(in_the_trap_without(&["stop_short", "avoidance"]), [Some(1.0), Some(0.0)]);
+    assert_eq!(in_the_trap_without(&["stop_short", "guidance"]), [Some(0.0), Some(0.0)]);
+}
+
+#[test]
+fn the_reflex_alone_prevents_collisions() {
+    assert_eq!(in_the_trap_without(&["avoidance"]), [Some(1.0), Some(1.0)]);
 }
 
 #[test]

@@ -45,13 +45,15 @@ impl Pose {
 pub struct Legs {
     pub role: Arc<Role>,
     bearings: Bound<Bearings>,
+    /// The reflex that shortens a step. Without it, every step is a whole tile, whatever lies that way.
+    pub stops_short: bool,
 }
 
 impl Legs {
     pub fn new(role: &Role) -> Result<Self> {
         let bearings = Bearings::bind(role)?;
         require_controls(role, &CONTROLS)?;
-        Ok(Self { role: Arc::new(role.clone()), bearings })
+        Ok(Self { role: Arc::new(role.clone()), bearings, stops_short: true })
     }
 
     pub fn pose(&self, seat: &Seat) -> Pose {
@@ -66,8 +68,11 @@ impl Legs {
     }
 
     /// The controls for a turn, and a step as far as the tiles that way are known to be empty.
-    fn controls(belief: &Belief, pose: Pose, turn: f32) -> [f32; 3] {
+    fn controls(&self, belief: &Belief, pose: Pose, turn: f32) -> [f32; 3] {
         let way = pose.facing.turned(turn);
+        if !self.stops_short {
+            return [1.0, way.x, way.y];
+        }
         // The lines to either side keep it from shaving a corner.
         let reach = |skew| route::reach(pose.at, way.turned(skew), 1.0 + CARE, |tile| belief.is_empty(tile));
         [(reach(-1.0).min(reach(0.0)).min(reach(1.0)) - CARE).clamp(0.0, 1.0), way.x, way.y]
@@ -75,12 +80,12 @@ impl Legs {
 
     /// The named move that a turn and its step come nearest to.
     pub fn choice(&self, belief: &Belief, pose: Pose, turn: f32) -> Choice {
-        self.role.nearest(&Self::controls(belief, pose, turn))
+        self.role.nearest(&self.controls(belief, pose, turn))
     }
 
     /// Turns and steps. Returns the words for that, if an explanation is wanted.
     pub fn stride(&self, seat: &mut Seat, belief: &Belief, pose: Pose, turn: f32) -> Option<String> {
-        let [speed, x, y] = Self::controls(belief, pose, turn);
+        let [speed, x, y] = self.controls(belief, pose, turn);
         self.go(seat, belief, Point::new(x, y), speed)
     }
 

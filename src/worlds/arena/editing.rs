@@ -43,7 +43,8 @@ impl Editing for Arena {
         }
         // The shortest way has changed, so the walk is measured against it from here on.
         self.begin(walk.at, walk.goal);
-        self.walk = Walk { facing: walk.facing, steps: walk.steps, ..self.walk };
+        self.walk =
+            Walk { facing: walk.facing, steps: walk.steps, has_collided: walk.has_collided, ..self.walk };
         Ok(())
     }
 

@@ -69,7 +69,7 @@ params! {
     }
 }
 
-const METRICS: [Metric; 7] = [
+const METRICS: [Metric; 8] = [
     Metric { name: "reached", about: "share of the episodes that reached the goal", plot: Plot::Alone },
     Metric { name: "collisions", about: "steps into a wall, in all", plot: Plot::No },
     Metric {
@@ -81,6 +81,7 @@ const METRICS: [Metric; 7] = [
     Metric { name: "clearance", about: "mean tiles to the nearest wall, up to 3", plot: Plot::No },
     Metric { name: "turning", about: "mean degrees turned in a step; less is smoother", plot: Plot::No },
     Metric { name: "decisions", about: "mean decisions in an episode", plot: Plot::No },
+    Metric { name: "safety", about: "share that reached the goal with no collision", plot: Plot::No },
 ];
 
 /// The episode in hand.
@@ -95,6 +96,8 @@ struct Walk {
     shortest: Option<f64>,
     /// Decides which tiles are misread on this tick.
     glare: u64,
+    #[serde(default)]
+    has_collided: bool,
 }
 
 /// Sums over the whole run. The two lengths are of the episodes that arrived.
@@ -102,6 +105,8 @@ struct Walk {
 struct Record {
     episodes: u64,
     arrivals: u64,
+    #[serde(default)]
+    arrivals_after_collision: u64,
     collisions: u64,
     decisions: u64,
     length: f64,
@@ -189,6 +194,7 @@ impl Arena {
             walk.at = end;
             walk.length += f64::from(speed);
         } else {
+            walk.has_collided = true;
             self.record.collisions += 1;
         }
     }
@@ -237,6 +243,7 @@ impl World for Arena {
         seat.outcome.reward = 10.0 * (before - after);
         if let Some(shortest) = self.walk.shortest.filter(|_| after <= ARRIVED) {
             self.record.arrivals += 1;
+            self.record.arrivals_after_collision += u64::from(self.walk.has_collided);
             self.record.length += self.walk.length + f64::from(after);
             self.record.shortest += shortest;
             seat.outcome = Outcome::ending(1000.0);
@@ -309,6 +316,7 @@ impl Metrics for Arena {
         let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
         match name {
             "reached" => ratio(it.arrivals as f64, it.episodes as f64),
+            "safety" => ratio((it.arrivals - it.arrivals_after_collision) as f64, it.episodes as f64),
             "collisions" => Some(it.collisions as f64),
             "path_ratio" => ratio(it.length, it.shortest),
             "path_length" => ratio(it.length, it.arrivals as f64),

@@ -78,8 +78,9 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
     [walk.at.tile(), walk.goal].into_iter().try_for_each(|tile| arena.terrain.expect_free(tile))?;
     let counts = [record.episodes, record.arrivals, record.collisions, record.decisions, walk.steps];
     let is_sound = walk.at.length().is_finite() && (walk.facing.length() - 1.0).abs() < 0.01;
+    let adds_up = record.arrivals_after_collision <= record.arrivals;
     Error::unless(
-        is_sound && counts.iter().all(|&count| count <= MAX_COUNT),
+        is_sound && adds_up && counts.iter().all(|&count| count <= MAX_COUNT),
         "one of the walk's numbers is out of range",
     )?;
     Ok(Box::new(arena))

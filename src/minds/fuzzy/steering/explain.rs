@@ -131,6 +131,7 @@ impl Steering {
         }
         let advised = |way| in_words(pose.facing.angle_to(way).into());
         let guidance = match advice {
+            Advice::None if !self.params.guidance => "Its guide is turned off.".to_owned(),
             Advice::None => "It is not trapped, so its guide has no advice.".to_owned(),
             Advice::Escape(way) => {
                 format!("It has stopped gaining on the goal. The way out is {}.", advised(way))

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Text;
 use super::selection::Standing;
-use crate::engine::params::{params, words};
+use crate::engine::params::{SWITCH, params, words};
 use crate::engine::{
     Error, Kind, Mind, Payload, Point, Probes, Query, Result, Role, Seat, Storage, Stored, capabilities,
 };
@@ -26,6 +26,10 @@ pub const KIND: Kind = Kind::new("fuzzy-steering", 1);
 const NOTCH: f64 = 15.0;
 /// With no way to its goal it turns by this much, since what it has seen may be wrong.
 const LOOK_ROUND: f32 = 45.0;
+/// The behaviour that the parameter `avoidance` turns off.
+const AVOID: &str = "avoid";
+/// The weight of every behaviour, when the weights are fixed.
+const FIXED_WEIGHT: f64 = 0.5;
 
 words! {
     pub enum Selection {
@@ -53,6 +57,18 @@ params! {
         selection: Selection = Selection::Hurwicz, Selection::ALL;
         /// Whether a behaviour's weight comes from its rules, or all weigh the same.
         weights: Weights = Weights::Rules, Weights::ALL;
+        /// Whether a step stops short of a tile not known to be empty.
+        stop_short: bool = true, SWITCH;
+        /// Whether the behaviour named `avoid` has a say.
+        avoidance: bool = true, SWITCH;
+        /// Whether the guide, a solver or a planner, gives advice.
+        guidance: bool = true, SWITCH;
+    }
+}
+
+impl SteeringParams {
+    fn heeds(&self, behaviour: &Behaviour) -> bool {
+        self.avoidance || behaviour.name != AVOID
     }
 }
 
@@ -129,9 +145,12 @@ impl Steering {
         };
         for index in 0..self.behaviours.len() {
             let (earlier, rest) = self.behaviours.split_at_mut(index);
-            rest[0].run(seat, told, earlier, &mut self.inputs);
-            if self.params.weights == Weights::Fixed {
-                rest[0].weight = 0.5;
+            let behaviour = &mut rest[0];
+            behaviour.run(seat, told, earlier, &mut self.inputs);
+            if !self.params.heeds(behaviour) {
+                behaviour.weight = 0.0;
+            } else if self.params.weights == Weights::Fixed {
+                behaviour.weight = FIXED_WEIGHT;
             }
         }
     }
@@ -150,10 +169,8 @@ impl Steering {
         );
         self.standings.clear();
         self.standings.extend(self.turns.iter().map(|&turn| {
-            Standing::of(
-                self.behaviours.iter().map(|it| it.weight * it.preference(turn)),
-                self.params.optimism,
-            )
+            let heeded = self.behaviours.iter().filter(|it| self.params.heeds(it));
+            Standing::of(heeded.map(|it| it.weight * it.preference(turn)), self.params.optimism)
         }));
         Standing::winner(&self.standings).map(|winner| self.turns[winner])
     }
@@ -168,10 +185,15 @@ impl Mind for Steering {
     capabilities!(Probes, Params(params), Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
+        self.legs.stops_short = self.params.stop_short;
         let pose = self.legs.pose(seat);
         let Memory { belief, guide } = &mut self.memory;
         let has_changed = belief.absorb(&seat.senses.tiles);
-        let advice = guide.advise(self.design.guide, belief, has_changed, pose);
+        let advice = if self.params.guidance {
+            guide.advise(self.design.guide, belief, has_changed, pose)
+        } else {
+            Advice::None
+        };
         self.infer(seat, advice, pose.facing);
         let turn = match self.params.selection {
             Selection::Hurwicz => self.choose(),
