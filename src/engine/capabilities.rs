@@ -1,8 +1,8 @@
 //! What a world or a mind may be able to do besides living. Each gives a part of the workbench.
 
 use super::{
-    AgentId, Error, Look, Metric, Point, Query, Result, RuleEdit, RuleId, RuleTable, Scene, Senses, Stored,
-    Tile,
+    AgentId, Error, Look, Metric, NOTHING_OFFERED, Offers, Point, Query, Result, RuleEdit, RuleId, RuleTable,
+    Scene, Senses, Stored, Tile,
 };
 
 /// Numbers that judge a run. They give the curves, the summaries, and `metric.NAME` in breakpoints.
@@ -37,6 +37,18 @@ pub trait Rules {
     /// Deletes or pins one.
     fn edit_rule(&mut self, _rule: RuleId, _edit: RuleEdit) -> Result<()> {
         Err(Error::new("this mind's rules cannot be edited"))
+    }
+
+    /// The rules that would each explain the last correction. It is no part of the public API.
+    #[doc(hidden)]
+    fn offers(&self) -> Option<Offers> {
+        None
+    }
+
+    /// Keeps one of them, given by its position. It is no part of the public API.
+    #[doc(hidden)]
+    fn adopt(&mut self, _offer: usize) -> Result<()> {
+        Err(Error::new(NOTHING_OFFERED))
     }
 }
 

@@ -71,7 +71,9 @@ pub use panics::without_panic;
 pub use params::{Param, Params, Setting};
 pub use reasons::Reasons;
 pub use role::{ActionSpec, Control, Role, Sense, SenseKind, Side, Slot, Symbol};
-pub use rules::{Fate, Merit, Prose, RuleEdit, RuleId, RuleRow, RuleTable, Slider, Standing, Test};
+pub use rules::{
+    Fate, Merit, NOTHING_OFFERED, Offers, Prose, RuleEdit, RuleId, RuleRow, RuleTable, Slider, Standing, Test,
+};
 pub use scale::{Cuts, Scale};
 pub use scene::{Anchor, Framing, Label, Mark, Mood, Patch, Rendering, Scene, Sign, Sprite, Stroke};
 pub use seat::{Answer, By, Depth, Mode, Outcome, Seat};

@@ -29,6 +29,18 @@ pub enum RuleEdit {
     TogglePin,
 }
 
+/// The rules that would each explain a correction, for a person to pick from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offers {
+    /// In words, the likeliest first.
+    pub rules: Vec<String>,
+    /// The rule that the mind goes by if none is picked.
+    pub guess: String,
+}
+
+pub const NOTHING_OFFERED: &str =
+    "no rules are on offer; `sparse-rules` offers some after an ambiguous correction";
+
 /// The part that a rule played in a decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -264,7 +276,8 @@ impl RuleRow {
         let when =
             if clauses.is_empty() { "Always".to_owned() } else { format!("If {}", clauses.join(", ")) };
         let remark = if self.remark.is_empty() { String::new() } else { format!("; {}", self.remark) };
-        let then = self.choice.map_or("?", |choice| &role.action(choice).in_words);
+        let unnamed = if self.action.is_empty() { "?" } else { &self.action };
+        let then = self.choice.map_or(unnamed, |choice| &role.action(choice).in_words);
         format!("{when}: {then}{remark}.")
     }
 }

@@ -111,6 +111,7 @@ impl App {
                 self.popup = Some(Popup::on(Topic::Printed { title, lines }))
             }
             Some(Reply::Compared(comparison)) => self.popup = Some(Popup::on(Topic::Comparison(comparison))),
+            Some(Reply::Offers(offers)) => self.popup = Some(Popup::on(Topic::Offers(offers))),
             Some(Reply::Agents(rows)) => self.picker = Some(Picker::of_agents(rows)),
             None => {}
         }

@@ -49,6 +49,10 @@ impl App {
             let outcome = picker.press(key);
             return self.leave_picker(outcome);
         }
+        if let Some(offer) = self.picked_offer(chord) {
+            self.popup = None;
+            return self.ask(Request::Adopt(offer));
+        }
         // An open popup takes the keys that scroll it, even from a driver. Most others close it and go on.
         let scrolls = self
             .keymap
@@ -67,6 +71,13 @@ impl App {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The position of the rule that a digit picks, while a popup offers some.
+    fn picked_offer(&self, chord: Chord) -> Option<usize> {
+        let Chord { code: KeyCode::Char(digit @ '1'..='9'), control: false } = chord else { return None };
+        Some(digit as usize - '1' as usize)
+            .filter(|&offer| self.popup.as_ref().is_some_and(|it| offer < it.offered()))
     }
 
     fn leave_picker(&mut self, outcome: Outcome) -> Result<()> {

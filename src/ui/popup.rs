@@ -1,4 +1,4 @@
-//! What opens over the panes: the help, the legend, and the answers to questions.
+//! What opens over the panes: the help, the legend, the answers to questions, and the rules on offer.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect, Size};
@@ -12,9 +12,11 @@ use super::widgets::list::ListState;
 use super::widgets::{clip, cut_bottom, cut_left, cut_top, pad, put, put_all, rows_of, wrap};
 use super::{Keymap, Theme};
 use crate::debug::{Change, Comparison};
+use crate::engine::Offers;
 
 const WIDEST: u16 = 96;
 const KEYS_WIDTH: u16 = 21;
+const DIGIT_WIDTH: u16 = 3;
 const SIDES: [&str; 2] = ["As it is", "As it would be"];
 
 /// A part of the help.
@@ -30,6 +32,7 @@ pub enum Topic {
     Text { title: String, paragraphs: Vec<String> },
     Printed { title: String, lines: Vec<String> },
     Comparison(Box<Comparison>),
+    Offers(Offers),
 }
 
 pub struct Popup {
@@ -47,6 +50,11 @@ impl Popup {
 
     pub fn is_help(&self) -> bool {
         matches!(self.topic, Topic::Help(_))
+    }
+
+    /// How many rules it offers. The digits up to that pick one.
+    pub fn offered(&self) -> usize {
+        if let Topic::Offers(offers) = &self.topic { offers.rules.len() } else { 0 }
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect, keymap: &Keymap, theme: &Theme) {
@@ -68,6 +76,7 @@ impl Popup {
                 title.as_str(),
                 lines.iter().flat_map(|line| wrap(line, text_width)).map(Line::from).collect(),
             ),
+            Topic::Offers(offers) => ("Which rule did you mean?", numbered(offers, text_width)),
             Topic::Legend(lines) => ("Legend", lines.clone()),
             Topic::Help(sections) => ("Help", help(sections, text_width)),
         };
@@ -78,7 +87,8 @@ impl Popup {
         let scrolls = if height > area.height { "arrows scroll, " } else { "" };
         let searches =
             if self.is_help() { format!("{} searches, ", keymap.how("palette")) } else { String::new() };
-        let keys = format!("{scrolls}{searches}{} closes", keymap.how("dismiss"));
+        let picks = if self.offered() > 0 { format!("1-{} picks, ", self.offered()) } else { String::new() };
+        let keys = format!("{picks}{scrolls}{searches}{} closes", keymap.how("dismiss"));
         let (text, maps) = cut_bottom(frame(buf, area, Size::new(width, height), title, &keys), map_rows);
         let window = self.scroll.scrolled_window(lines.len(), text.height);
         put_all(buf, text, lines[window].iter().cloned());
@@ -140,6 +150,24 @@ fn differences(comparison: &Comparison, width: u16) -> Vec<Line<'static>> {
             wrap(&format!("{heading}: {summary}"), width).into_iter().map(|line| Line::styled(line, PLAIN)),
         );
     }
+    lines
+}
+
+/// Each rule after its digit, and what the mind goes by if none is picked.
+fn numbered(Offers { rules, guess }: &Offers, width: u16) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for (digit, rule) in (1..).zip(rules) {
+        let margins = [digit.to_string()].into_iter().chain(std::iter::repeat(String::new()));
+        for (margin, text) in margins.zip(wrap(rule, width.saturating_sub(DIGIT_WIDTH))) {
+            lines.push(Line::from(vec![
+                Span::styled(pad(&margin, DIGIT_WIDTH.into()), STRONG),
+                Span::raw(text),
+            ]));
+        }
+    }
+    lines.push(Line::default());
+    let otherwise = wrap(&format!("If you pick none, it goes by its own guess: {guess}."), width);
+    lines.extend(otherwise.into_iter().map(|line| Line::styled(line, DIM)));
     lines
 }
 

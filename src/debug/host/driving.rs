@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::super::driver::{Answer, Driver, DriverSpec};
 use super::super::questions::refuse_recorded;
 use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
-use super::super::{Driving, Notice, Speed};
+use super::super::{Driving, Notice, Reply, Speed};
 use super::jobs::{Job, Until};
 use super::{Host, OWNER, ViewerId};
 use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result, Thought};
@@ -122,6 +122,9 @@ impl Host {
         self.job = Job::Idle;
         if let Some(file) = self.end_takeover(id) {
             self.say(id, format!("Recorded as demos/{}", file.file_name().unwrap_or_default().display()));
+            if self.viewer(id).teaching && !self.timeline.now().is_frozen() {
+                self.viewer_mut(id).reply = self.offers(id).map(Reply::Offers);
+            }
         }
     }
 

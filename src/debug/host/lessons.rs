@@ -1,9 +1,12 @@
-//! Going back to what a driver showed, and telling a driver what happened in between.
+//! Going back to what a driver showed, asking what a correction meant, and telling a driver what happened in between.
 
-use super::super::timeline::{Input, Tracked};
+use super::super::Reply;
+use super::super::timeline::{Edit, Input, Tracked};
 use super::jobs::{Job, question};
 use super::{Host, OWNER, ViewerId};
-use crate::engine::{AgentId, Choice, Error, Metric, Result, RuleId, Test, counted, figure};
+use crate::engine::{
+    AgentId, Choice, Error, Metric, NOTHING_OFFERED, Offers, Result, RuleId, Test, counted, figure,
+};
 use crate::questions::TicksOf;
 use crate::store::trace::Line;
 
@@ -11,7 +14,8 @@ use crate::store::trace::Line;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     pub tests: Vec<Test>,
-    pub choice: Choice,
+    /// A rule that sets controls has none.
+    pub choice: Option<Choice>,
 }
 
 /// What an agent has done by itself since a driver let go, if anything.
@@ -43,7 +47,8 @@ impl Host {
             let line: Line = serde_json::from_str(line).ok()?;
             let role = Some(sim.role(agent)).filter(|_| line.agent == sim.name(agent))?;
             let passes = tests.iter().zip(line.senses(role).ok()?.readings).all(|(test, it)| test.passes(it));
-            (passes && line.action(role).ok()?.choice == *choice).then_some(line.tick)
+            let made = line.action(role).ok()?.choice;
+            (passes && choice.is_none_or(|choice| choice == made)).then_some(line.tick)
         };
         let ticks: Vec<u64> =
             self.timeline.branch().log.iter().filter_map(|entry| fits(&entry.record()?.line)).collect();
@@ -89,6 +94,23 @@ impl Host {
         }
         self.say(id, format!("Replaying ticks {} to {}. `:goto end` returns.", ticks.start, ticks.end));
         Ok(())
+    }
+
+    pub(super) fn offers(&self, id: ViewerId) -> Option<Offers> {
+        self.timeline.now().mind(self.viewer(id).focus).as_rules()?.offers()
+    }
+
+    pub(super) fn show_offers(&mut self, id: ViewerId) -> Result<()> {
+        let offers = self.offers(id).ok_or_else(|| Error::new(NOTHING_OFFERED))?;
+        self.job = Job::Idle;
+        self.viewer_mut(id).reply = Some(Reply::Offers(offers));
+        Ok(())
+    }
+
+    pub(super) fn adopt_offer(&mut self, id: ViewerId, offer: usize) -> Result<()> {
+        let rule = self.offers(id).and_then(|offers| offers.rules.into_iter().nth(offer));
+        let edit = Edit::Adopt { agent: self.viewer(id).focus, offer };
+        self.edit(id, Input::Edit(edit), &format!("Kept: {}.", rule.unwrap_or_default()))
     }
 
     /// Hands the subject to the owner if its mind has a question. Returns whether it has.

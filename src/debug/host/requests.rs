@@ -37,6 +37,10 @@ pub enum Request {
     /// Back to a driver's move that fits a rule.
     Moment(Option<Pattern>),
     Replay(RuleId),
+    /// Lists the rules that fit the last correction.
+    Offers,
+    /// Keeps one of them, given by its position.
+    Adopt(usize),
     /// Or end it, if one is on.
     BlindTest,
     Guess(Player),
@@ -121,6 +125,8 @@ impl Host {
             }
             Request::Moment(pattern) => self.go_to_moment(id, pattern)?,
             Request::Replay(demonstration) => self.replay(id, demonstration)?,
+            Request::Offers => self.show_offers(id)?,
+            Request::Adopt(offer) => self.adopt_offer(id, offer)?,
             Request::Overrule => {
                 // While a person drives, the decision on screen is still to be made.
                 if !is_driving {

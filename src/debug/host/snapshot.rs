@@ -136,7 +136,11 @@ impl Host {
         let jumping = matches!(self.job, Job::Going { from, target, .. } if from < target && from == self.timeline.now().tick());
         // The last decision of a mind that has since been replaced, or taught anew, would only mislead.
         let swapped = self.timeline.branch().entries_at(self.timeline.now().tick()).any(|input| {
-            matches!(input, Input::Minds(_) | Input::Edit(Edit::Rule { rule: RuleId::Demonstration(_), .. }))
+            matches!(
+                input,
+                Input::Minds(_)
+                    | Input::Edit(Edit::Adopt { .. } | Edit::Rule { rule: RuleId::Demonstration(_), .. })
+            )
         });
         if self.viewer(id).takeover.is_some() || jumping || swapped {
             None

@@ -7,7 +7,7 @@ mod why_not;
 pub use overview::{AgentRow, overview};
 pub use what_if::{Change, Comparison, Outlook};
 
-use crate::engine::{AgentId, Choice, Error, Group, Mode, Result, Simulation};
+use crate::engine::{AgentId, Choice, Error, Group, Mode, Offers, Result, Simulation};
 use crate::questions::{CanBeCopied, Detached};
 
 pub enum Reply {
@@ -22,6 +22,7 @@ pub enum Reply {
     },
     Compared(Box<Comparison>),
     Agents(Vec<AgentRow>),
+    Offers(Offers),
 }
 
 /// The decision on screen: the state that it was made in, by whom, and in which mode.

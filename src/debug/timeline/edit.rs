@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{AgentId, Error, NOTHING_TO_PAINT, Query, Result, RuleEdit, RuleId, Simulation, Tile};
+use crate::engine::{
+    AgentId, Error, NOTHING_OFFERED, NOTHING_TO_PAINT, Query, Result, RuleEdit, RuleId, Simulation, Tile,
+};
 use crate::questions::Errand;
 
 /// A change to a simulation that needs no catalog.
@@ -23,6 +25,11 @@ pub enum Edit {
         agent: AgentId,
         rule: RuleId,
         edit: RuleEdit,
+    },
+    /// Keeps one of the rules that the agent's mind offers, given by its position.
+    Adopt {
+        agent: AgentId,
+        offer: usize,
     },
     Ask {
         agent: AgentId,
@@ -48,6 +55,10 @@ impl Edit {
             Self::Rule { agent, rule, edit } => {
                 let rules = sim.mind_mut(sim.known(*agent)?).as_rules_mut();
                 rules.ok_or_else(|| Error::new("this mind has no rules"))?.edit_rule(*rule, *edit)?;
+            }
+            Self::Adopt { agent, offer } => {
+                let rules = sim.mind_mut(sim.known(*agent)?).as_rules_mut();
+                rules.ok_or_else(|| Error::new(NOTHING_OFFERED))?.adopt(*offer)?;
             }
             Self::Ask { agent, action } => {
                 let errand = Errand { agent: sim.known(*agent)?, action: action.clone() };

@@ -57,9 +57,10 @@ impl Experience {
 
     fn update(&mut self, role: &Role, (situation, choice, target): (Situation, Choice, f32)) {
         if self.values.len() < MOST_SITUATIONS || self.values.contains_key(&situation) {
-            let values = Arc::make_mut(&mut self.values).entry(situation);
-            let (value, tries) =
-                &mut values.or_insert_with(|| vec![(0.0, 0); role.actions.len()])[choice.index()];
+            let values = Arc::make_mut(&mut self.values).entry(situation).or_default();
+            // There are more choices once a mentor has shown a new manoeuvre.
+            values.resize(role.actions.len(), (0.0, 0));
+            let (value, tries) = &mut values[choice.index()];
             *tries = tries.saturating_add(1);
             *value += (target - *value) / (*tries).min(REMEMBERED) as f32;
         }
@@ -79,7 +80,7 @@ impl Experience {
 
     pub fn check(&self, role: &Role) -> Result<()> {
         let is_sound = |values: &Vec<Worth>| {
-            values.len() == role.actions.len() && values.iter().all(|it| it.0.abs() < 1e20)
+            values.len() <= role.actions.len() && values.iter().all(|it| it.0.abs() < 1e20)
         };
         let pending =
             self.pending.as_ref().is_none_or(|it| it.1.index() < role.actions.len() && it.2.abs() < 1e20);

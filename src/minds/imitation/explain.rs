@@ -3,11 +3,13 @@
 use super::experience::Situation;
 use super::lesson::{Demonstration, Mentor};
 use super::model::Model;
+use super::sparse::Task;
+use super::stall::Waits;
 use super::told::{Backing, Told};
 use super::{Ground, Pupil};
 use crate::engine::{
-    Basis, Choice, Depth, Prose, RuleId, RuleRow, RuleTable, Section, Senses, Shape, Slider, Standing, Table,
-    TableRow, Test, Why, counted, figure,
+    Basis, Choice, Depth, Prose, Reading, RuleId, RuleRow, RuleTable, Section, Senses, Shape, Slider,
+    Standing, Table, TableRow, Test, Why, counted, figure,
 };
 use crate::questions::Examples;
 
@@ -24,13 +26,14 @@ impl Told {
         match self.backing {
             Backing::Agreement(share) => format!("{examples}, {}%", (100.0 * share).floor()),
             Backing::Correction => format!("your correction, {examples}"),
+            Backing::Pick => format!("your pick, {examples}"),
             Backing::Strength(strength) => format!("{examples}, strength {}", figure(strength.into())),
         }
     }
 }
 
 impl Pupil {
-    fn words(&self, choice: Choice) -> &str {
+    pub(super) fn words(&self, choice: Choice) -> &str {
         &self.role.action(choice).in_words
     }
 
@@ -51,14 +54,14 @@ impl Pupil {
         };
         let backing = match told.backing {
             Backing::Agreement(number) | Backing::Strength(number) => number.into(),
-            Backing::Correction => 1.0,
+            Backing::Correction | Backing::Pick => 1.0,
         };
         let id = if mentor == Mentor::A { RuleId::Rule(told.id) } else { RuleId::Lesson(told.id) };
         RuleRow {
             action: self.role.action(told.choice).name.clone(),
             numbers: vec![told.examples.into(), backing],
             taught: true,
-            choice: Some(told.choice),
+            choice: self.steering.named(told.choice),
             tests: Test::for_each_sense(&self.role, told.tests),
             ..RuleRow::sentence(id, sentence)
         }
@@ -71,6 +74,39 @@ impl Pupil {
         model.told(&self.role, |id| {
             is_wanted(id) || is_rule(id) && most.checked_sub(1).map(|left| most = left).is_some()
         })
+    }
+
+    /// The rule by which one mentor's list decides on these codes.
+    pub(super) fn rule_in_words(&self, mentor: Mentor, codes: &[u8]) -> Option<String> {
+        let Model::Sparse(list) = &self.models[mentor as usize] else { return None };
+        let (deciding, _) = list.find(codes)?;
+        let told = list.told(&self.role, |id| id == deciding).pop()?;
+        let reason = if told.conditions.is_empty() { "no other rule fits".to_owned() } else { told.reason() };
+        Some(format!("{} when {reason}", self.words(told.choice)))
+    }
+
+    /// A named choice scores as the best of the choices that come nearest to it.
+    fn named_scores(&self, readings: &[Reading]) -> Vec<(Choice, f64)> {
+        let mut scores: Vec<(Choice, f64)> = self.steering.body().choices().map(|it| (it, 0.0)).collect();
+        for (choice, &score) in self.role.choices().zip(&self.thinking.scores) {
+            let (_, top) = &mut scores[self.steering.nearest_named(choice, readings).index()];
+            *top = top.max(score.into());
+        }
+        scores
+    }
+
+    fn stuck_summary(&self, whose: &str) -> Option<String> {
+        let escape = self.thinking.escape?;
+        let longest = match Waits::longest(self.lesson.waits()) {
+            0 => "never waited".to_owned(),
+            ticks => format!("waited {} at most", counted(ticks.into(), "tick")),
+        };
+        Some(format!(
+            "Tries {}, because it is stuck: {} got it nowhere in {}, and {whose} {longest}. Take over to correct it.",
+            self.words(escape.trying),
+            self.words(escape.from),
+            counted(escape.waited.into(), "tick"),
+        ))
     }
 
     pub(super) fn table(&self) -> RuleTable {
@@ -108,6 +144,13 @@ impl Pupil {
                 )
             }
             Ground::Lesson => format!("Chooses {chosen}, {lesson}.{news}"),
+            Ground::Draw => {
+                let share = 100.0 * opinion.shares[it.choice.index()];
+                let reason = told.as_ref().map(Told::reason).filter(|reason| !reason.is_empty());
+                let reason = reason.unwrap_or("no other rule fits".into());
+                format!("Draws {chosen}, as {whose} did {share:.0}% of the time when {reason}.{news}")
+            }
+            Ground::Stuck => self.stuck_summary(&whose).unwrap_or_default(),
             Ground::NoRule => format!("Picks {chosen} at random, since no rule fits.{news}"),
             Ground::Curiosity => format!("Tries {chosen} at random, to find out what it is worth.{news}"),
             Ground::Reward => {
@@ -117,17 +160,18 @@ impl Pupil {
                 )
             }
         };
-        if let Some(told) = told.as_ref().filter(|_| matches!(it.ground, Ground::Lesson)) {
+        if let Some(told) = told.as_ref().filter(|_| matches!(it.ground, Ground::Lesson | Ground::Draw)) {
             why.link_senses(&self.role, &senses.readings, told.tests.iter().map(|(sense, _)| *sense));
             why.link(format!("a rule from {}", counted(told.examples.into(), "example")));
             why.link(chosen);
         }
-        why.basis = if matches!(it.ground, Ground::NoRule | Ground::Curiosity) {
+        why.basis = if matches!(it.ground, Ground::NoRule | Ground::Curiosity | Ground::Draw | Ground::Stuck)
+        {
             Basis::Chance
         } else {
             Basis::Scores
         };
-        why.scores = self.role.choices().zip(it.scores.iter().map(|&score| score.into())).collect();
+        why.scores = self.named_scores(&senses.readings);
         let usual = match it.ground {
             Ground::Untaught => "It has no lesson yet to compare its senses with.",
             _ => "Every sense has a value that the lesson held.",
@@ -151,7 +195,8 @@ impl Pupil {
                 ("Demos", self.demos_pane()),
                 ("Reward", self.reward_pane()),
             ];
-            why.panes.extend(panes.map(|(title, shape)| Section { title, shape }));
+            let votes = (self.task() == Task::Controls).then(|| ("Votes", self.votes_pane()));
+            why.panes.extend(panes.into_iter().chain(votes).map(|(title, shape)| Section { title, shape }));
         }
     }
 
@@ -165,7 +210,8 @@ impl Pupil {
         for (mentor, opinion) in Mentor::ALL.into_iter().zip(&self.thinking.opinions) {
             let had_a_say = |id| opinion.rules.iter().any(|rule| rule.0 == id);
             for told in self.listed(mentor, MOST_LISTED, had_a_say) {
-                let acts = mentor as usize == self.thinking.mentor && told.choice == self.thinking.choice;
+                let is_followed = told.choice == self.thinking.choice || self.thinking.ground == Ground::Draw;
+                let acts = mentor as usize == self.thinking.mentor && is_followed;
                 let standing = [Standing::Idle, Standing::Matched, Standing::Acting]
                     [usize::from(had_a_say(told.id)) << u8::from(acts)];
                 rows.push(RuleRow { standing, ..self.row(mentor, told) });
@@ -194,6 +240,9 @@ impl Pupil {
             }
             false => format!("It foresaw {right} of your last {}.", counted(foreseen.len() as u64, "move")),
         }];
+        if self.open_correction().is_some() {
+            notes.insert(0, "`:offers` lists other rules that fit your correction.".into());
+        }
         let rules: usize = self.models.iter().map(Model::rules).sum();
         notes.extend((rules > listed).then(|| format!("These are {listed} of its {rules} rules.")));
         let lag = self.lesson.demonstrations.iter().rev().map(|shown| shown.lag).find(|&lag| lag > 0);
@@ -232,11 +281,7 @@ impl Pupil {
         let row = |shown: &Demonstration| {
             let moves = counted(shown.len(senses) as u64, "move");
             let when = shown.began.map_or("from a trace".into(), |tick| format!("from tick {tick}"));
-            let corrects = shown
-                .examples(senses)
-                .take(16)
-                .any(|example| example.corrects)
-                .then(|| "a correction".into());
+            let corrects = shown.correction(senses).map(|_| "a correction".into());
             let mentor =
                 (self.has_two_mentors() || shown.mentor == Mentor::B).then(|| format!("by {}", shown.mentor));
             let late = (shown.lag > 0).then(|| format!("{} late", counted(shown.lag as u64, "tick")));
@@ -251,6 +296,23 @@ impl Pupil {
                 Shape::Empty("Each takeover is listed here, to replay or to drop from the lesson.")
             }
             rows => Shape::Prose(Prose { rows, ..Prose::default() }),
+        }
+    }
+
+    /// The votes of the rule that fits, the most first.
+    fn votes_pane(&self) -> Shape {
+        let shares = &self.thinking.opinions[self.thinking.mentor].shares;
+        let mut votes: Vec<(Choice, f32)> = self.role.choices().zip(shares.iter().copied()).collect();
+        votes.retain(|(_, share)| *share > 0.0);
+        votes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let row = |(choice, share): (Choice, f32)| TableRow {
+            label: self.words(choice).to_owned(),
+            numbers: vec![share.into()],
+            marked: choice == self.thinking.choice,
+        };
+        match votes[..] {
+            [] => Shape::Empty("No rule fits, so no setting of the controls has a vote."),
+            _ => Shape::Table(Table { columns: vec!["share"], rows: votes.into_iter().map(row).collect() }),
         }
     }
 

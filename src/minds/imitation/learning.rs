@@ -4,11 +4,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::experience::Situation;
-use super::lesson::{Example, Mentor};
+use super::lesson::{Example, Mentor, PROMPTLY};
 use super::model::{Method, Model};
 use super::novelty::Familiar;
 use super::spaces::{Brigade, Rates};
-use super::sparse::{Limits, List};
+use super::sparse::{List, Settings, Task};
+use super::stall::Stall;
 use super::tree::Tree;
 use super::{Ground, Pupil};
 use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat};
@@ -22,8 +23,6 @@ const MOST_SAVED: i64 = 60_000;
 const OVERHEAD: i64 = 2000;
 /// While it foresees the mentor's moves, its counts are brought up to date this often.
 const RECOUNT: u32 = 16;
-/// A takeover corrects if it departs from the pupil's way within this many ticks.
-const PROMPTLY: u32 = 10;
 
 /// How far the demonstration under way has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +50,8 @@ pub struct Progress {
     pub brigade: Brigade,
     pub was_strange: bool,
     pub novelties: u32,
+    #[serde(default)]
+    pub stall: Stall,
 }
 
 impl Progress {
@@ -65,12 +66,13 @@ impl Progress {
             brigade: Brigade::default(),
             was_strange: false,
             novelties: 0,
+            stall: Stall::default(),
         }
     }
 
     pub fn check(&self, role: &Role) -> Result<()> {
         let fits = self.shown.len() == role.actions.len() && (-(1 << 40)..=MOST_SAVED).contains(&self.credit);
-        Error::unless(fits, "the state of the lesson does not fit this body")
+        Error::unless(fits && self.stall.fits(role), "the state of the lesson does not fit this body")
     }
 
     fn earn(&mut self, credit: i64) {
@@ -86,6 +88,8 @@ impl Pupil {
         self.progress.novelties =
             self.progress.novelties.saturating_add((is_news && seat.by == By::Mind).into());
         self.progress.sided = self.thinking.sided;
+        let is_still = self.progress.stall.is_still(seat.senses.place, &self.thinking.codes);
+        self.note_stall(seat);
         if seat.mode == Mode::Frozen {
             self.experience.pause();
             return self.end_demonstration();
@@ -93,9 +97,45 @@ impl Pupil {
         if let Some(answer) = seat.answer.filter(|_| seat.by == By::Mind) {
             return self.study(answer);
         }
+        let choice = if seat.by == By::Mind { self.thinking.choice } else { self.interpret(seat) };
         let situation = Situation::of(&self.role, &self.thinking.codes);
-        self.experience.learn(&self.role, situation, seat.action.choice, seat.outcome);
-        if seat.by == By::Mind { self.learn_unsupervised(seat) } else { self.watch(seat) }
+        self.experience.learn(&self.role, situation, choice, seat.outcome);
+        if seat.by == By::Mind { self.learn_unsupervised(seat) } else { self.watch(seat, choice, is_still) }
+    }
+
+    /// Standing still counts toward being stuck only if it is the pupil's own doing, and gets it nothing.
+    fn note_stall(&mut self, seat: &Seat) {
+        let thinking = &self.thinking;
+        let is_own = seat.by == By::Mind && !seat.outcome.is_final();
+        let is_in_vain = is_own && seat.outcome.reward <= 0.0;
+        let ticks = if is_in_vain { thinking.still_for.saturating_add(1) } else { 0 };
+        self.progress.stall.remember(
+            seat.senses.place,
+            &thinking.codes,
+            ticks,
+            thinking.escape.filter(|_| is_own),
+        );
+    }
+
+    /// The choice that stands for the mentor's action. A new manoeuvre becomes one more choice.
+    fn interpret(&mut self, seat: &Seat) -> Choice {
+        if !self.params.steers {
+            return seat.action.choice;
+        }
+        let choice = self.steering.interpret(&seat.action, &seat.senses.readings);
+        if self.steering.choices() > self.role.actions.len() {
+            self.role = self.steering.role();
+            self.progress.shown.resize(self.role.actions.len(), false);
+        }
+        choice
+    }
+
+    pub(super) fn task(&self) -> Task {
+        match self.steering.manoeuvres() {
+            _ if self.studies() => Task::Table,
+            [] => Task::Choices,
+            _ => Task::Controls,
+        }
     }
 
     /// Keeps each example of a table once. The rules are made afresh whenever the examples have doubled, and after the last.
@@ -138,15 +178,17 @@ impl Pupil {
         spaces.pay(&mut self.progress.brigade, &acting, seat.outcome, rates);
     }
 
-    fn watch(&mut self, seat: &Seat) {
+    /// `is_still` says whether the decision before this one left it where it was.
+    fn watch(&mut self, seat: &Seat, choice: Choice, is_still: bool) {
         let mentor = self.params.mentor;
-        let choice = seat.action.choice;
         let is_foreseen = self.thinking.opinions[mentor as usize].choice() == Some(choice);
         let is_taught = self.models[mentor as usize].rules() > 0;
         if matches!(self.progress.showing, Showing::Not | Showing::Alone)
             || self.lesson.demonstrations.is_empty()
         {
             self.lesson.begin(mentor, seat.tick);
+        } else if let Some(shown) = self.lesson.demonstrations.last_mut() {
+            shown.waits.note(is_still);
         }
         self.progress.showing = match self.progress.showing {
             Showing::Alone | Showing::Agreeing(..PROMPTLY) if is_taught && !is_foreseen => {
@@ -207,19 +249,19 @@ impl Pupil {
         let role = &*self.role;
         let senses = self.role.senses.len();
         let most = self.params.most_rules as usize;
+        let task = self.task();
         let mut lags = Vec::new();
         self.models[mentor as usize] = match self.params.method {
-            Method::Tree if self.studies() => {
+            Method::Tree if task != Task::Choices => {
                 let examples = self.lesson.examples(mentor).collect();
                 Model::Tree(Tree::grow_binary(role, examples, most.saturating_sub(1)))
             }
             Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
             Method::Sparse => {
-                let shown: Vec<Vec<_>> =
-                    self.lesson.by(mentor).map(|it| it.examples(senses).collect()).collect();
+                let shown: Vec<_> = self.lesson.by(mentor).collect();
+                let settings = Settings { task, most_rules: most, most_lag: self.params.reaction as usize };
                 let list;
-                (list, lags) =
-                    List::learn(role, &shown, Limits { rules: most, lag: self.params.reaction as usize });
+                (list, lags) = List::learn(role, &shown, settings);
                 Model::Sparse(list)
             }
             Method::Spaces => {

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::sparse::Pick;
+use super::stall::Waits;
 use crate::engine::params::words;
 use crate::engine::{Choice, Error, MAX_COUNT, Result, Role};
 
@@ -11,6 +13,8 @@ use crate::engine::{Choice, Error, MAX_COUNT, Result, Role};
 const PAGE: usize = 128;
 /// After the senses, a decision has two bytes for its choice and one that marks a correction.
 const TAIL: usize = 3;
+/// A takeover corrects if it departs from the pupil's way within this many ticks.
+pub const PROMPTLY: u32 = 10;
 
 words! {
     #[derive(Serialize, Deserialize)]
@@ -40,6 +44,11 @@ pub struct Demonstration {
     pub began: Option<u64>,
     /// The ticks by which the mentor's moves follow what was sensed.
     pub lag: usize,
+    #[serde(default = "Waits::unknown")]
+    pub waits: Waits,
+    /// The rule that a person picked for its correction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pick: Option<Pick>,
     pages: Vec<Arc<Page>>,
 }
 
@@ -60,6 +69,11 @@ impl Demonstration {
             choice: Choice::new(u16::from_le_bytes([row[senses], row[senses + 1]]).into()),
             corrects: row[senses + 2] != 0,
         })
+    }
+
+    /// The first move of its correction, if it is one.
+    pub fn correction(&self, senses: usize) -> Option<Example<'_>> {
+        self.examples(senses).take(PROMPTLY as usize + 1).find(|example| example.corrects)
     }
 
     pub fn len(&self, senses: usize) -> usize {
@@ -84,6 +98,10 @@ impl Lesson {
         self.by(mentor).flat_map(|shown| shown.examples(self.senses))
     }
 
+    pub fn waits(&self) -> impl Iterator<Item = Waits> + Clone {
+        self.demonstrations.iter().map(|shown| shown.waits)
+    }
+
     pub fn begin(&mut self, mentor: Mentor, began: Option<u64>) {
         self.begun += 1;
         self.demonstrations.push(Demonstration {
@@ -91,6 +109,8 @@ impl Lesson {
             mentor,
             began,
             lag: 0,
+            waits: Waits::default(),
+            pick: None,
             pages: Vec::new(),
         });
     }
@@ -136,6 +156,7 @@ impl Lesson {
         let is_sound = |shown: &Demonstration| {
             !shown.pages.is_empty()
                 && shown.began.unwrap_or(0) <= MAX_COUNT
+                && shown.pick.as_ref().is_none_or(|pick| pick.fits(role))
                 && shown.pages.iter().all(|page| page.0.len().is_multiple_of(senses + TAIL))
                 && shown.examples(senses).all(|example| example.choice.index() < role.actions.len())
         };

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::steering::{Manoeuvre, Steering};
 use super::{Experience, Familiar, Lesson, Model, Progress, Pupil, PupilParams};
 use crate::engine::{Kind, Mind, Payload, Result, Role, Stored};
 
@@ -12,6 +13,8 @@ pub const KIND: Kind = Kind::new("imitation", 1);
 #[derive(Serialize, Deserialize)]
 struct StoredPupil<'a> {
     params: PupilParams,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    manoeuvres: Vec<Manoeuvre>,
     lesson: Cow<'a, Lesson>,
     models: Cow<'a, [Model; 2]>,
     familiar: Cow<'a, Familiar>,
@@ -23,6 +26,7 @@ struct StoredPupil<'a> {
 pub fn store(pupil: &Pupil) -> Result<Stored> {
     let stored = StoredPupil {
         params: pupil.params.clone(),
+        manoeuvres: pupil.steering.manoeuvres().to_vec(),
         lesson: Cow::Borrowed(&pupil.lesson),
         models: Cow::Borrowed(&pupil.models),
         familiar: Cow::Borrowed(&pupil.familiar),
@@ -33,10 +37,12 @@ pub fn store(pupil: &Pupil) -> Result<Stored> {
     KIND.store(&stored)
 }
 
-pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
+pub fn restore(body: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let stored: StoredPupil<'_> = payload.parse()?;
-    stored.lesson.check(role).and(stored.experience.check(role)).and(stored.progress.check(role))?;
-    stored.models.iter().try_for_each(|model| model.check(role))?;
+    let steering = Steering::new(body).with(stored.manoeuvres)?;
+    let role = steering.role();
+    stored.lesson.check(&role).and(stored.experience.check(&role)).and(stored.progress.check(&role))?;
+    stored.models.iter().try_for_each(|model| model.check(&role))?;
     Ok(Box::new(Pupil {
         lesson: stored.lesson.into_owned(),
         models: stored.models.into_owned(),
@@ -44,6 +50,6 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
         experience: stored.experience.into_owned(),
         foreseen: stored.foreseen.into_iter().map(u32::from).collect::<Vec<_>>().into(),
         progress: stored.progress.into_owned(),
-        ..Pupil::new(role, stored.params)
+        ..Pupil::new(steering, stored.params)
     }))
 }

@@ -1,6 +1,6 @@
 //! What the three methods have in common: a rule as people read it, and the choice that scores pick.
 
-use crate::engine::{Choice, Test};
+use crate::engine::{Choice, Role, Test};
 
 /// A rule of any method, for people to read.
 #[derive(Clone, Debug)]
@@ -20,7 +20,13 @@ pub enum Backing {
     /// The share of its examples on which the mentor did as it says.
     Agreement(f32),
     Correction,
+    /// A person picked it from those that fit a correction.
+    Pick,
     Strength(f32),
+}
+
+pub fn in_words(tests: &[(usize, Test)], role: &Role) -> Vec<String> {
+    tests.iter().map(|(sense, test)| test.plainly(&role.senses[*sense])).collect()
 }
 
 /// The first choice with the top score.

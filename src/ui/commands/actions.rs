@@ -84,7 +84,8 @@ pub fn moment(app: &mut App, _: &str) -> Result<()> {
     app.ask(match rule.map(|rule| rule.id) {
         Some(id @ RuleId::Demonstration(_)) => Request::Replay(id),
         _ => Request::Moment(
-            rule.and_then(|rule| Some(Pattern { tests: rule.tests.clone(), choice: rule.choice? })),
+            rule.filter(|rule| rule.choice.is_some() || !rule.tests.is_empty())
+                .map(|rule| Pattern { tests: rule.tests.clone(), choice: rule.choice }),
         ),
     })
 }

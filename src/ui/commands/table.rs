@@ -145,6 +145,14 @@ const DRIVING: &[Command] = &[
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))
     })
     .takes(Argument::Switch),
+    Command::new("offers", "List the rules that fit your last correction; a digit picks one", |app, _| {
+        app.ask(Request::Offers)
+    })
+    .keys(&["C"]),
+    Command::new("adopt", "Keep one of the rules on offer, by its number", |app, text| {
+        app.ask(Request::Adopt(act::position(text)?))
+    })
+    .takes(Argument::Number),
     Command::new("ask", "Ask a citizen to do something, as a director would", |app, text| {
         app.ask(Request::Direct(text.into()))
     })

@@ -58,9 +58,11 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, prose: &Prose, list: &mut ListS
             .targets
             .push((Rect { y: body.y + row, height: 1, ..body }, Target::Row(canvas.pane.clone(), index)));
     }
-    canvas.footer = match prose.rows.first().and_then(|row| row.choice) {
-        Some(_) => format!("A acts; {} of {}", list.selected + 1, prose.rows.len()),
-        None if canvas.focused => format!("{} of {}", list.selected + 1, prose.rows.len()),
-        None => String::new(),
-    };
+    canvas.footer =
+        match prose.rows.first().filter(|row| !row.action.is_empty() && (row.taught || row.choice.is_some()))
+        {
+            Some(_) => format!("A acts; {} of {}", list.selected + 1, prose.rows.len()),
+            None if canvas.focused => format!("{} of {}", list.selected + 1, prose.rows.len()),
+            None => String::new(),
+        };
 }

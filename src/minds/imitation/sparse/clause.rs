@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Choice, Role, Test};
 use crate::minds::code::{self, ABSENT};
 
+const PLAIN_COST: f32 = 1.0;
+const THRESHOLD_COST: f32 = 2.5;
+const DENIAL_COST: f32 = 0.25;
+
 /// An example as the learner weighs it.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
@@ -53,6 +57,15 @@ impl Tally {
         self.yes - self.no
     }
 
+    pub fn total(self) -> f32 {
+        self.yes + self.no
+    }
+
+    /// The share that make the choice. It is 0 of no examples.
+    pub fn share(self) -> f32 {
+        self.yes / self.total().max(f32::MIN_POSITIVE)
+    }
+
     /// The information gain of Quinlan's (1990) FOIL, from narrowing `whole` down to this.
     pub fn gain(self, whole: Self) -> f32 {
         let purity = |it: Self| it.yes / (it.yes + it.no.max(0.0));
@@ -64,17 +77,60 @@ pub fn covers(clauses: &[Clause], codes: &[u8]) -> bool {
     clauses.iter().all(|clause| clause.holds(codes))
 }
 
+/// Each with the position of its sense.
+pub fn tests(clauses: &[Clause], role: &Role) -> Vec<(usize, Test)> {
+    clauses.iter().map(|clause| (clause.sense, clause.test(role))).collect()
+}
+
+pub fn cost(clauses: &[Clause], role: &Role) -> f32 {
+    clauses.iter().map(|clause| clause.cost(role)).sum()
+}
+
 impl Clause {
+    pub fn within(sense: usize, low: u8, high: u8) -> Self {
+        Self { sense, low, high, outside: false }
+    }
+
+    /// The clause that holds wherever this does not.
+    pub fn opposite(self, role: &Role) -> Self {
+        let sense = &role.senses[self.sense];
+        match (self.low, self.high, self.outside) {
+            (1, high, false) if high < u8::MAX && code::is_number(sense) && !sense.optional => {
+                Self::within(self.sense, high + 1, u8::MAX)
+            }
+            _ => Self { outside: !self.outside, ..self },
+        }
+    }
+
+    /// Whether `other` holds wherever this does.
+    pub fn implies(self, other: Self) -> bool {
+        self.sense == other.sense && (0..=u8::MAX).all(|code| !self.takes(code) || other.takes(code))
+    }
+
+    /// Whether it asks only if the sense is there.
+    pub fn is_presence(self) -> bool {
+        self.high == ABSENT
+    }
+
+    pub fn is_threshold(self, role: &Role) -> bool {
+        code::is_number(&role.senses[self.sense]) && self.high != ABSENT
+    }
+
+    #[inline]
+    fn takes(self, code: u8) -> bool {
+        (self.low..=self.high).contains(&code) != self.outside
+    }
+
     #[inline]
     pub fn holds(self, codes: &[u8]) -> bool {
-        (self.low..=self.high).contains(&codes[self.sense]) != self.outside
+        self.takes(codes[self.sense])
     }
 
     /// What it must be worth, in examples. A threshold has more ways of fitting by luck than a yes or no
     /// has, and a denial is harder to read.
     pub fn cost(self, role: &Role) -> f32 {
-        let is_threshold = code::is_number(&role.senses[self.sense]) && self.high != ABSENT;
-        (if is_threshold { 2.5 } else { 1.0 }) + if self.outside && self.high != ABSENT { 0.25 } else { 0.0 }
+        let denial = if self.outside && self.high != ABSENT { DENIAL_COST } else { 0.0 };
+        denial + if self.is_threshold(role) { THRESHOLD_COST } else { PLAIN_COST }
     }
 
     pub fn test(self, role: &Role) -> Test {

@@ -1,11 +1,25 @@
 //! Grows one rule on half of the examples, and keeps only the conditions that the other half confirms.
 
-use super::clause::{Clause, Row, Tally, covers};
+use super::clause::{Clause, Row, Tally, cost, covers};
+use super::{Task, guard};
 use crate::engine::{Choice, Role};
 
 pub const MOST_CLAUSES: usize = 6;
 /// Neighbouring decisions are much alike, so the halves take turns by this many.
 const BLOCK: usize = 4;
+/// What a rule costs besides its conditions, in examples.
+pub const RULE_COST: f32 = 1.0;
+/// Examples that a rule was not grown on confirm it if it gets this many more right than wrong.
+const LEAST_CONFIRMED: f32 = 1.5;
+const FEW_EXAMPLES: usize = 1000;
+
+pub struct Grown {
+    pub clauses: Vec<Clause>,
+    /// What its conditions cost, in examples.
+    pub cost: f32,
+    /// The weight of the examples that it gets right, less that of those that it gets wrong.
+    pub net: f32,
+}
 
 fn covered<'a>(clauses: &[Clause], rows: &[&'a Row<'a>]) -> Vec<&'a Row<'a>> {
     rows.iter().copied().filter(|row| covers(clauses, row.codes)).collect()
@@ -69,24 +83,54 @@ impl Grower<'_> {
             }
         }
     }
-}
 
-/// A rule for the choice that is worth its conditions, if there is one, and how many times over.
-pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice) -> Option<(Vec<Clause>, f32)> {
-    let grower = Grower { role, choice };
-    let (even, odd): (Vec<_>, Vec<_>) = rows.iter().partition(|row| (row.place / BLOCK).is_multiple_of(2));
-    [[&even[..], &odd], [&odd, &even]].into_iter().find_map(|[first, second]| {
+    /// Conditions that are grown on one half, confirmed on the other, and then worth what they cost.
+    fn confirmed(&self, rows: &[&Row<'_>], [first, second]: [&[&Row<'_>]; 2]) -> Option<Grown> {
         let mut clauses = Vec::new();
-        grower.extend(&mut clauses, first);
-        grower.prune(&mut clauses, [first, second]);
-        if grower.net(&clauses, second) < 1.5 {
+        self.extend(&mut clauses, first);
+        self.prune(&mut clauses, [first, second]);
+        if self.net(&clauses, second) < LEAST_CONFIRMED {
             return None;
         }
-        grower.extend(&mut clauses, second);
-        grower.prune(&mut clauses, [second, first]);
-        grower.refine_conditions(&mut clauses, rows);
-        let cost: f32 = clauses.iter().map(|clause| clause.cost(role)).sum();
-        let net = grower.net(&clauses, rows);
-        (!clauses.is_empty() && net > cost + 1.0).then_some((clauses, net / cost))
-    })
+        self.extend(&mut clauses, second);
+        self.prune(&mut clauses, [second, first]);
+        self.refine_conditions(&mut clauses, rows);
+        let cost = cost(&clauses, self.role);
+        let net = self.net(&clauses, rows);
+        (net > cost + RULE_COST).then_some(Grown { clauses, cost, net })
+    }
+
+    /// With few examples the two orders of the halves often disagree, so it takes the better.
+    fn grow(&self, rows: &[&Row<'_>], task: Task) -> Option<Grown> {
+        let (even, odd): (Vec<_>, Vec<_>) =
+            rows.iter().partition(|row| (row.place / BLOCK).is_multiple_of(2));
+        let orders = [[&even[..], &odd], [&odd, &even]];
+        let mut grown = orders.into_iter().filter_map(|halves| self.confirmed(rows, halves));
+        if task == Task::Table || rows.len() > FEW_EXAMPLES {
+            return grown.find(|grown| !grown.clauses.is_empty());
+        }
+        grown.max_by(|a, b| (a.net - a.cost).total_cmp(&(b.net - b.cost)))
+    }
+
+    /// Grows a rule on the examples that a guard lets in. The guard is free, and stays unless the mentor followed
+    /// the rule beyond it too.
+    fn grow_guarded(&self, rows: &[&Row<'_>], task: Task) -> Option<Grown> {
+        let guard = guard::find(self.role, rows, self.choice)?;
+        let (inside, outside): (Vec<_>, Vec<_>) = rows.iter().partition(|row| guard.holds(row.codes));
+        let mut grown = self.grow(&inside, task)?;
+        let beyond = self.net(&grown.clauses, &outside);
+        if beyond > LEAST_CONFIRMED {
+            grown.net += beyond;
+        } else {
+            grown.clauses.insert(0, guard);
+        }
+        Some(grown)
+    }
+}
+
+/// A rule for the choice that is worth its conditions, if there is one.
+pub fn grow(role: &Role, rows: &[&Row<'_>], choice: Choice, task: Task) -> Option<Grown> {
+    let grower = Grower { role, choice };
+    let guarded = if task == Task::Table { None } else { grower.grow_guarded(rows, task) };
+    guarded.or_else(|| grower.grow(rows, task)).filter(|grown| !grown.clauses.is_empty())
 }

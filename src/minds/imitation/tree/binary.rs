@@ -1,4 +1,4 @@
-//! The tree for a table of examples. Each split is in two, at the best threshold or category, as in Quinlan's (1993)
+//! The tree for a table of examples, and for controls. Each split is in two, at the best threshold or category, as in Quinlan's (1993)
 //! C4.5. The leaf that gains most is split first, so the tree can stop at a size that a person can read.
 
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use crate::minds::code::{self, ABSENT};
 /// Takes the codes from `low` to `high`. For a number, `low` is 0 or 1, so it says which way an absent one goes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Split {
-    low: u8,
-    high: u8,
+    pub low: u8,
+    pub high: u8,
 }
 
 struct Leaf<'a> {
@@ -66,7 +66,8 @@ fn candidates(sense: &Sense, table: &[Vec<f32>], mut offer: impl FnMut(Split, &[
     }
 }
 
-fn best_split(role: &Role, examples: &[Example<'_>], counts: &[f32]) -> Option<(f64, usize, Split)> {
+/// The gain in bits, the sense and the split, for examples with these counts by choice.
+pub fn best_split(role: &Role, examples: &[Example<'_>], counts: &[f32]) -> Option<(f64, usize, Split)> {
     let before = disorder(counts);
     let mut best: Option<(f64, usize, Split)> = None;
     let mut table = vec![vec![0.0; counts.len()]; 256];

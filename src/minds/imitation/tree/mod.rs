@@ -6,11 +6,11 @@ mod binary;
 use std::sync::Arc;
 
 use binary::Split;
-
+pub use binary::best_split;
 use serde::{Deserialize, Serialize};
 
 use super::lesson::Example;
-use super::told::{Backing, Told, best};
+use super::told::{Backing, Told, best, in_words};
 use crate::engine::{Error, Result, Role};
 use crate::minds::code;
 
@@ -148,7 +148,7 @@ impl Tree {
             Told {
                 id: index as u64,
                 choice,
-                conditions: tests.iter().map(|(sense, test)| test.plainly(&role.senses[*sense])).collect(),
+                conditions: in_words(&tests, role),
                 tests,
                 examples: examples as u32,
                 backing: Backing::Agreement(node.counts[choice.index()] / examples),
