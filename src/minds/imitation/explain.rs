@@ -2,7 +2,7 @@
 
 use super::experience::Situation;
 use super::lesson::{Demonstration, Mentor};
-use super::model::Model;
+use super::model::{Method, Model};
 use super::sparse::Task;
 use super::stall::Waits;
 use super::told::{Backing, Told};
@@ -25,6 +25,7 @@ impl Told {
         let examples = counted(self.examples.into(), "example");
         match self.backing {
             Backing::Agreement(share) => format!("{examples}, {}%", (100.0 * share).floor()),
+            Backing::Shared(share) => format!("{examples} of any way, {}%", (100.0 * share).floor()),
             Backing::Correction => format!("your correction, {examples}"),
             Backing::Pick => format!("your pick, {examples}"),
             Backing::Strength(strength) => format!("{examples}, strength {}", figure(strength.into())),
@@ -53,7 +54,7 @@ impl Pupil {
             _ => format!("{whose}{choice} when {}: {evidence}", told.reason()),
         };
         let backing = match told.backing {
-            Backing::Agreement(number) | Backing::Strength(number) => number.into(),
+            Backing::Agreement(number) | Backing::Shared(number) | Backing::Strength(number) => number.into(),
             Backing::Correction | Backing::Pick => 1.0,
         };
         let id = if mentor == Mentor::A { RuleId::Rule(told.id) } else { RuleId::Lesson(told.id) };
@@ -217,8 +218,8 @@ impl Pupil {
                 rows.push(RuleRow { standing, ..self.row(mentor, told) });
             }
         }
-        // Only a list has an order that matters.
-        if !matches!(self.models[0], Model::Sparse(_)) {
+        // Only the list of `sparse-rules` is short enough to read in its order.
+        if self.params.method != Method::Sparse {
             rows.sort_by_key(|row| std::cmp::Reverse(row.standing));
         }
         let slider = Slider { param: "blend", value: self.params.blend, ends: ["a", "b"] };

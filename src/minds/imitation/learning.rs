@@ -12,7 +12,7 @@ use super::sparse::{List, Settings, Task};
 use super::stall::Stall;
 use super::tree::Tree;
 use super::{Ground, Pupil};
-use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat};
+use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat, Symmetry};
 
 /// What a tick earns. A person's ticks are slow, so the rules can keep up with each.
 const EARNED_FROM_A_PROGRAM: i64 = 4;
@@ -23,6 +23,8 @@ const MOST_SAVED: i64 = 60_000;
 const OVERHEAD: i64 = 2000;
 /// While it foresees the mentor's moves, its counts are brought up to date this often.
 const RECOUNT: u32 = 16;
+/// A tree for controls, or for all of a body's ways, stops at this size.
+const MOST_LEAVES: usize = 256;
 
 /// How far the demonstration under way has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -245,6 +247,27 @@ impl Pupil {
         }
     }
 
+    fn shares_ways(&self) -> bool {
+        self.params.symmetry && self.task() == Task::Choices && Symmetry::of(&self.role).is_some()
+    }
+
+    fn grow_tree(&self, mentor: Mentor) -> Model {
+        let role = &*self.role;
+        let examples = || self.lesson.examples(mentor).collect();
+        if self.shares_ways()
+            && let Some(leaves) = List::of_shared_leaves(role, examples(), MOST_LEAVES)
+        {
+            return Model::Sparse(leaves);
+        }
+        Model::Tree(match self.task() {
+            Task::Table => {
+                Tree::grow_binary(role, examples(), (self.params.most_rules as usize).saturating_sub(1))
+            }
+            Task::Controls => Tree::grow_binary(role, examples(), MOST_LEAVES),
+            Task::Choices => Tree::grow(role, examples()),
+        })
+    }
+
     fn refit(&mut self, mentor: Mentor) {
         let role = &*self.role;
         let senses = self.role.senses.len();
@@ -252,14 +275,15 @@ impl Pupil {
         let task = self.task();
         let mut lags = Vec::new();
         self.models[mentor as usize] = match self.params.method {
-            Method::Tree if task != Task::Choices => {
-                let examples = self.lesson.examples(mentor).collect();
-                Model::Tree(Tree::grow_binary(role, examples, most.saturating_sub(1)))
-            }
-            Method::Tree => Model::Tree(Tree::grow(role, self.lesson.examples(mentor).collect())),
+            Method::Tree => self.grow_tree(mentor),
             Method::Sparse => {
                 let shown: Vec<_> = self.lesson.by(mentor).collect();
-                let settings = Settings { task, most_rules: most, most_lag: self.params.reaction as usize };
+                let settings = Settings {
+                    task,
+                    most_rules: most,
+                    most_lag: self.params.reaction as usize,
+                    shares_ways: self.shares_ways(),
+                };
                 let list;
                 (list, lags) = List::learn(role, &shown, settings);
                 Model::Sparse(list)

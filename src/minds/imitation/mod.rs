@@ -59,6 +59,8 @@ params! {
         steers: bool = true, SWITCH;
         /// Whether it draws its controls by the votes, or takes the top one.
         draws: bool = true, SWITCH;
+        /// Whether what it is shown for one way counts for all like it.
+        symmetry: bool = true, SWITCH;
         /// The most decisions that it keeps. The oldest go first.
         memory: u32 = 100_000, 128..=10_000_000;
         /// For `sparse-rules`, the most rules besides exceptions. For `version-space`, the most spaces for one list of objects.
@@ -249,7 +251,7 @@ impl Params for Pupil {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         self.params.set(name, value)?;
         match name {
-            "method" | "most_rules" | "reaction" => self.start_over(&Mentor::ALL),
+            "method" | "most_rules" | "reaction" | "symmetry" => self.start_over(&Mentor::ALL),
             "mentor" => self.end_demonstration(),
             "blend" => self.progress.sided = None,
             _ => {}

@@ -19,6 +19,8 @@ pub struct Told {
 pub enum Backing {
     /// The share of its examples on which the mentor did as it says.
     Agreement(f32),
+    /// The same, where the examples are those of all the ways together.
+    Shared(f32),
     Correction,
     /// A person picked it from those that fit a correction.
     Pick,

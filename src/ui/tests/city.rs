@@ -72,6 +72,39 @@ fn corrections_overturn_a_bad_habit() {
 }
 
 #[test]
+fn a_rule_that_is_picked_after_a_correction_holds_and_rewinds() {
+    const MEANT: &str = "stop when the light in front is red and I am on the sidewalk";
+    let has_pick = |desk: &Desk| {
+        let sim = &desk.view().sim;
+        sim.mind(sim.subject()).rules().unwrap().rows.iter().any(|row| row.condition.contains("your pick"))
+    };
+    let mut desk = Desk::open("city-busy");
+    desk.cross(3.0, false)
+        .command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk")
+        .keys("> T down t")
+        .shows("Which rule did you mean?");
+    let screen = desk.keys("esc").command("unbreak 1").keys("C").screen();
+    let line = screen.lines().find(|line| line.contains(MEANT)).expect(&screen);
+    let digit = line[..line.find(MEANT).unwrap()].split_whitespace().last().unwrap();
+    let picked_at = desk.keys(digit).shows("Kept: stop when").tick();
+    let before = desk.metric("crossed_on_red");
+    let hash = desk.go_on(1000).hash();
+    assert_eq!(desk.metric("crossed_on_red"), before);
+    assert!(!has_pick(desk.command(&format!("goto {}", picked_at - 1))));
+    assert_eq!(desk.command("goto end").hash(), hash);
+    assert!(has_pick(&desk));
+    desk.command("adopt 1").shows("no rules are on offer");
+    assert!(!has_pick(desk.keys("U")));
+}
+
+#[test]
+fn an_avatar_that_three_stops_have_frozen_says_so_and_walks_on() {
+    let mut desk = Desk::open("city");
+    desk.keys("t up up up t").command("goto 21").keys("t down down down t").command("break why.stuck == 1");
+    desk.keys(">").shows("Tries walk, because it is stuck");
+}
+
+#[test]
 fn it_can_pause_and_ask_about_something_new() {
     let mut desk = Desk::open("city");
     desk.keys("t up up t").command("set mind.ask=true").keys("+ + + + + + + + + + + + space");

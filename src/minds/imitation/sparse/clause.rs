@@ -91,12 +91,20 @@ impl Clause {
         Self { sense, low, high, outside: false }
     }
 
+    /// The same condition, on another sense.
+    pub fn on(self, sense: usize) -> Self {
+        Self { sense, ..self }
+    }
+
     /// The clause that holds wherever this does not.
     pub fn opposite(self, role: &Role) -> Self {
         let sense = &role.senses[self.sense];
         match (self.low, self.high, self.outside) {
             (1, high, false) if high < u8::MAX && code::is_number(sense) && !sense.optional => {
                 Self::within(self.sense, high + 1, u8::MAX)
+            }
+            (low @ 2.., u8::MAX, false) if code::is_number(sense) && !sense.optional => {
+                Self::within(self.sense, 1, low - 1)
             }
             _ => Self { outside: !self.outside, ..self },
         }
@@ -117,7 +125,7 @@ impl Clause {
     }
 
     #[inline]
-    fn takes(self, code: u8) -> bool {
+    pub fn takes(self, code: u8) -> bool {
         (self.low..=self.high).contains(&code) != self.outside
     }
 

@@ -12,6 +12,7 @@ mod offers;
 mod reaction;
 mod rows;
 mod splitting;
+mod ways;
 
 use std::ops::Not;
 
@@ -33,6 +34,9 @@ struct Rule {
     corrects: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     picked: bool,
+    /// Whether its examples are those of all the ways together.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    shared: bool,
 }
 
 /// The first rule that fits decides, and the last has no conditions.
@@ -56,6 +60,8 @@ pub struct Settings {
     pub most_rules: usize,
     /// In ticks.
     pub most_lag: usize,
+    /// Whether what is shown for one way counts for all.
+    pub shares_ways: bool,
 }
 
 /// Why a rule is in the list.
@@ -64,6 +70,11 @@ enum Source {
     Habit,
     /// Its votes say what to do, whichever choice has most of them.
     Split,
+    /// It is the same for every way, and was made of the examples of them all.
+    Shared {
+        examples: u32,
+        agreeing: u32,
+    },
     Correction,
     Pick,
 }
@@ -136,7 +147,10 @@ impl List {
             let left = unpicked(&rows, &picks);
             let (length, drafts) = match settings.task {
                 Task::Controls => (0.0, splitting::split(role, &left, settings.most_rules)),
-                Task::Table | Task::Choices => habits::shortest(role, &left, settings),
+                Task::Table | Task::Choices => {
+                    let shared = settings.shares_ways.then(|| ways::shared(role, &left, settings.most_rules));
+                    shared.flatten().unwrap_or_else(|| habits::shortest(role, &left, settings))
+                }
             };
             Fit { lags, rows, drafts, length, picks }
         };
@@ -161,6 +175,12 @@ impl List {
         (Self::count(role, &rows, &drafts), lags)
     }
 
+    /// The leaves of one tree for all of a body's ways, as a list. There is none if the ways are not alike.
+    pub fn of_shared_leaves(role: &Role, examples: Vec<Example<'_>>, most_leaves: usize) -> Option<Self> {
+        let rows = rows::weighed(&[examples], &[0], Task::Choices);
+        ways::shared(role, &rows, most_leaves).map(|(_, drafts)| Self::count(role, &rows, &drafts))
+    }
+
     fn count(role: &Role, rows: &[Row<'_>], drafts: &[Draft]) -> Self {
         let blank = |Draft { clauses, source, .. }: &Draft| Rule {
             clauses: clauses.clone(),
@@ -169,6 +189,7 @@ impl List {
             agreeing: 0,
             corrects: *source == Source::Correction,
             picked: *source == Source::Pick,
+            shared: false,
         };
         let mut rules: Vec<Rule> = drafts.iter().map(blank).collect();
         for row in rows {
@@ -178,6 +199,12 @@ impl List {
             rule.votes[row.choice.index()] += row.weight;
             rule.examples += 1;
             rule.agreeing += u32::from(row.choice == drafts[index].choice);
+        }
+        for (rule, draft) in rules.iter_mut().zip(drafts) {
+            if let Source::Shared { examples, agreeing } = draft.source {
+                *rule = Rule { examples, agreeing, shared: true, ..blank(draft) };
+                rule.votes[draft.choice.index()] = 1.0;
+            }
         }
         // Exceptions may have taken a rule's examples. The last rule must stay even so.
         let last = rules.len() - 1;
@@ -210,10 +237,12 @@ impl List {
 
     pub fn told(&self, role: &Role, mut is_wanted: impl FnMut(u64) -> bool) -> Vec<Told> {
         let tell = |(id, rule): (u64, &Rule)| {
+            let agreement = rule.agreeing as f32 / rule.examples.max(1) as f32;
             let backing = match rule {
                 Rule { picked: true, .. } => Backing::Pick,
                 Rule { corrects: true, .. } => Backing::Correction,
-                _ => Backing::Agreement(rule.agreeing as f32 / rule.examples.max(1) as f32),
+                Rule { shared: true, .. } => Backing::Shared(agreement),
+                _ => Backing::Agreement(agreement),
             };
             let tests = clause::tests(&rule.clauses, role);
             let conditions = in_words(&tests, role);

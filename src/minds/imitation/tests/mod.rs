@@ -1,6 +1,9 @@
+mod bodies;
+mod lessons;
+
 use super::*;
 use crate::engine::testing::{flags, turn};
-use crate::engine::{Outcome, Simulation, Stream};
+use crate::engine::{Mode, Outcome, Simulation, Stream};
 
 fn pupil(senses: usize, method: &str) -> Box<dyn Mind> {
     let mut mind = build(&flags(senses)).unwrap();
