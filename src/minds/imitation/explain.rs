@@ -149,7 +149,9 @@ impl Pupil {
                 let share = 100.0 * opinion.shares[it.choice.index()];
                 let reason = told.as_ref().map(Told::reason).filter(|reason| !reason.is_empty());
                 let reason = reason.unwrap_or("no other rule fits".into());
-                format!("Draws {chosen}, as {whose} did {share:.0}% of the time when {reason}.{news}")
+                format!(
+                    "Chooses {chosen} by a draw: {whose} did so {share:.0}% of the time when {reason}.{news}"
+                )
             }
             Ground::Stuck => self.stuck_summary(&whose).unwrap_or_default(),
             Ground::NoRule => format!("Picks {chosen} at random, since no rule fits.{news}"),

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::experience::Situation;
-use super::lesson::{Example, Mentor, PROMPTLY};
+use super::lesson::{Example, LeadUp, Mentor, PROMPTLY};
 use super::model::{Method, Model};
 use super::novelty::Familiar;
 use super::spaces::{Brigade, Rates};
@@ -54,6 +54,8 @@ pub struct Progress {
     pub novelties: u32,
     #[serde(default)]
     pub stall: Stall,
+    #[serde(default)]
+    pub lead_up: LeadUp,
 }
 
 impl Progress {
@@ -69,6 +71,7 @@ impl Progress {
             was_strange: false,
             novelties: 0,
             stall: Stall::default(),
+            lead_up: LeadUp::default(),
         }
     }
 
@@ -102,7 +105,12 @@ impl Pupil {
         let choice = if seat.by == By::Mind { self.thinking.choice } else { self.interpret(seat) };
         let situation = Situation::of(&self.role, &self.thinking.codes);
         self.experience.learn(&self.role, situation, choice, seat.outcome);
-        if seat.by == By::Mind { self.learn_unsupervised(seat) } else { self.watch(seat, choice, is_still) }
+        if seat.by == By::Mind {
+            self.learn_unsupervised(seat);
+        } else {
+            self.watch(seat, choice, is_still);
+        }
+        self.progress.lead_up.push(&self.thinking.codes);
     }
 
     /// Standing still counts toward being stuck only if it is the pupil's own doing, and gets it nothing.
@@ -194,6 +202,9 @@ impl Pupil {
         }
         self.progress.showing = match self.progress.showing {
             Showing::Alone | Showing::Agreeing(..PROMPTLY) if is_taught && !is_foreseen => {
+                if let Some(shown) = self.lesson.demonstrations.last_mut() {
+                    shown.lead_up = self.progress.lead_up.clone();
+                }
                 Showing::Correcting(choice)
             }
             Showing::Alone => Showing::Agreeing(1),

@@ -36,6 +36,11 @@ pub struct Example<'a> {
 #[serde(transparent)]
 struct Page(#[serde(with = "hex")] Vec<u8>);
 
+/// What was sensed on the last few decisions, oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LeadUp(#[serde(with = "hex")] Vec<u8>);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Demonstration {
     pub number: u64,
@@ -46,6 +51,9 @@ pub struct Demonstration {
     pub lag: usize,
     #[serde(default = "Waits::unknown")]
     pub waits: Waits,
+    /// What was sensed just before its correction.
+    #[serde(default, skip_serializing_if = "LeadUp::is_empty")]
+    pub lead_up: LeadUp,
     /// The rule that a person picked for its correction.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pick: Option<Pick>,
@@ -60,6 +68,23 @@ pub struct Lesson {
     /// How many there have ever been.
     begun: u64,
     decisions: usize,
+}
+
+impl LeadUp {
+    const DECISIONS: usize = 4;
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn push(&mut self, codes: &[u8]) {
+        self.0.extend_from_slice(codes);
+        self.0.drain(..self.0.len().saturating_sub(Self::DECISIONS * codes.len()));
+    }
+
+    pub fn decisions(&self, senses: usize) -> impl Iterator<Item = &[u8]> {
+        self.0.chunks_exact(senses.max(1))
+    }
 }
 
 impl Demonstration {
@@ -110,6 +135,7 @@ impl Lesson {
             began,
             lag: 0,
             waits: Waits::default(),
+            lead_up: LeadUp::default(),
             pick: None,
             pages: Vec::new(),
         });

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use deciding::{Ground, Thinking};
 use experience::Experience;
 use learning::{Progress, Showing};
-use lesson::{Lesson, Mentor};
+use lesson::{LeadUp, Lesson, Mentor};
 use model::{Method, Model};
 use novelty::Familiar;
 use objects::Layout;
@@ -152,6 +152,7 @@ impl Mind for Pupil {
         (self.progress.sided, self.progress.brigade) = Default::default();
         self.progress.showing = Showing::Not;
         self.progress.stall = Stall::default();
+        self.progress.lead_up = LeadUp::default();
     }
 
     fn review(&mut self) {

@@ -17,7 +17,7 @@ const MOST_SITUATIONS: usize = 2048;
 /// A rule from a correction is kept this short, so that it reaches beyond the place where it was given.
 const FEW_CLAUSES: usize = 3;
 /// The share of the contrary examples that one rule for several corrections may overrule.
-pub const OVERRULED: f32 = 0.25;
+const OVERRULED: f32 = 0.25;
 
 /// Conditions that hold for all the seeds, and for as few as can be of the contrary rows. Returns the
 /// share of those that it still covers.

@@ -1,19 +1,18 @@
 //! The few rules that fit a correction, for a person to pick from.
 //!
 //! One correction cannot tell which of its circumstances mattered. A candidate holds for the correction, and is better
-//! the plainer it is and the fewer of the mentor's other moves it goes against.
+//! the plainer it is, the fewer of the mentor's other moves it goes against, and if it had only just come to hold.
 
 use serde::{Deserialize, Serialize};
 
 use super::clause::{self, Clause, Row, Tally, covers};
-use super::exceptions::OVERRULED;
 use super::{Task, guard, rows};
 use crate::engine::{Choice, Role};
 use crate::minds::code::{self, ABSENT};
 use crate::minds::imitation::lesson::Demonstration;
 use crate::minds::imitation::told::in_words;
 
-const MOST_CANDIDATES: usize = 5;
+const MOST_CANDIDATES: usize = 6;
 /// Candidates are judged on this many of the latest decisions before the correction.
 const RECENT: usize = 3000;
 /// So many of the best conditions are each tried with every other as a second.
@@ -21,7 +20,11 @@ const LEADS: usize = 16;
 /// A candidate is left out if it costs this much more than the best.
 const MARGIN: f32 = 3.0;
 /// What it costs to go against all of the mentor's other moves.
-const OVERRULING_COST: f32 = 10.0;
+const OVERRULING_COST: f32 = 5.0;
+/// A correction is meant to overrule a habit, so a candidate may go against this share of them.
+const MOST_OVERRULED: f32 = 0.4;
+/// What it costs to have held throughout the lead-up, since people take over when something changes.
+const STALE_COST: f32 = 2.0;
 /// A move after the correction shows where it ends, so it counts as this many from before.
 const LATER_WEIGHT: f32 = 10.0;
 /// People seldom mean a threshold, and often take the state of the body for granted.
@@ -39,6 +42,14 @@ pub struct Candidate {
     pub pick: Pick,
     /// How many of the mentor's recent moves it goes against.
     pub overruled: usize,
+}
+
+/// What candidates are judged on.
+struct Evidence<'a> {
+    /// The mentor's other moves.
+    contrary: Vec<Row<'a>>,
+    /// What was sensed just before the correction.
+    lead_up: Vec<&'a [u8]>,
 }
 
 /// Conditions, the most telling first, and what they cost together with the moves that they overrule.
@@ -85,7 +96,7 @@ fn conditions_on(role: &Role, sense: usize, seeds: &[&Row<'_>], contrary: &[Row<
     clauses
 }
 
-fn score(role: &Role, clauses: Vec<Clause>, contrary: &[Row<'_>]) -> Scored {
+fn score(role: &Role, clauses: Vec<Clause>, Evidence { contrary, lead_up }: &Evidence<'_>) -> Scored {
     let cost = |clause: &Clause| match clause {
         _ if clause.is_threshold(role) => THRESHOLD_COST,
         _ if guard::is_state(&role.senses[clause.sense]) => STATE_COST,
@@ -95,27 +106,26 @@ fn score(role: &Role, clauses: Vec<Clause>, contrary: &[Row<'_>]) -> Scored {
     let overruled: f32 =
         contrary.iter().filter(|row| covers(&clauses, row.codes)).map(|row| row.weight).sum();
     let overruled_share = overruled / all;
-    Scored {
-        cost: clauses.iter().map(cost).sum::<f32>() + OVERRULING_COST * overruled_share,
-        clauses,
-        overruled_share,
-    }
+    let staleness = if lead_up.iter().all(|codes| covers(&clauses, codes)) { STALE_COST } else { 0.0 };
+    let cost = clauses.iter().map(cost).sum::<f32>() + OVERRULING_COST * overruled_share + staleness;
+    Scored { clauses, cost, overruled_share }
 }
 
 /// The rules of one or two conditions that hold for all the seeds and overrule little, the best first.
-fn rules_for(role: &Role, seeds: &[&Row<'_>], contrary: &[Row<'_>]) -> Vec<Scored> {
-    let conditions = (0..role.senses.len()).flat_map(|sense| conditions_on(role, sense, seeds, contrary));
-    let mut rules: Vec<Scored> = conditions.map(|clause| score(role, vec![clause], contrary)).collect();
+fn rules_for(role: &Role, seeds: &[&Row<'_>], evidence: &Evidence<'_>) -> Vec<Scored> {
+    let conditions =
+        (0..role.senses.len()).flat_map(|sense| conditions_on(role, sense, seeds, &evidence.contrary));
+    let mut rules: Vec<Scored> = conditions.map(|clause| score(role, vec![clause], evidence)).collect();
     rules.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let mut pairs = Vec::new();
     for lead in rules.iter().take(LEADS) {
         for second in rules.iter().filter(|it| it.overruled_share >= lead.overruled_share) {
-            let pair = score(role, vec![lead.clauses[0], second.clauses[0]], contrary);
+            let pair = score(role, vec![lead.clauses[0], second.clauses[0]], evidence);
             pairs.extend((pair.cost < lead.cost).then_some(pair));
         }
     }
     rules.extend(pairs);
-    rules.retain(|rule| rule.overruled_share <= OVERRULED);
+    rules.retain(|rule| rule.overruled_share <= MOST_OVERRULED);
     rules.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     rules
 }
@@ -139,13 +149,15 @@ pub fn candidates(role: &Role, shown: &[&Demonstration]) -> Vec<Candidate> {
     let nearby = rows[start.saturating_sub(RECENT)..].iter().take(2 * RECENT);
     let contrary: Vec<Row<'_>> =
         nearby.filter(|row| row.choice != choice).map(|row| Row { weight: weigh(row), ..*row }).collect();
+    let lead_up = shown.last().into_iter().flat_map(|it| it.lead_up.decisions(role.senses.len())).collect();
+    let evidence = Evidence { contrary, lead_up };
     let would_stand = |rule: &Scored| {
         Tally::of(rows[start..].iter().filter(|row| covers(&rule.clauses, row.codes)), choice).net() > 0.0
     };
     // A mentor may keep to the new choice long after the reason for it has passed.
     let attempts = [&correction[..], &correction[..1]].into_iter();
     let found =
-        attempts.map(|seeds| rules_for(role, seeds, &contrary)).find(|rules| rules.iter().any(would_stand));
+        attempts.map(|seeds| rules_for(role, seeds, &evidence)).find(|rules| rules.iter().any(would_stand));
     let mut kept: Vec<Scored> = Vec::new();
     for rule in found.into_iter().flatten() {
         if kept.len() == MOST_CANDIDATES || kept.first().is_some_and(|best| rule.cost > best.cost + MARGIN) {
@@ -156,7 +168,7 @@ pub fn candidates(role: &Role, shown: &[&Demonstration]) -> Vec<Candidate> {
         }
     }
     let candidate = |Scored { clauses, .. }| Candidate {
-        overruled: contrary.iter().filter(|row| covers(&clauses, row.codes)).count(),
+        overruled: evidence.contrary.iter().filter(|row| covers(&clauses, row.codes)).count(),
         pick: Pick { clauses, choice },
     };
     kept.into_iter().map(candidate).collect()

@@ -3,12 +3,17 @@ mod lessons;
 
 use super::*;
 use crate::engine::testing::{flags, turn};
-use crate::engine::{Mode, Outcome, Simulation, Stream};
+use crate::engine::{Excerpt, Mode, Outcome, Payload, Simulation, Stream};
 
 fn pupil(senses: usize, method: &str) -> Box<dyn Mind> {
     let mut mind = build(&flags(senses)).unwrap();
     mind.set("method", method).unwrap();
     mind
+}
+
+fn restored(mind: &dyn Mind, role: &Role) -> Box<dyn Mind> {
+    let stored = mind.store().unwrap();
+    restore(role, Payload { text: Excerpt::new(&stored.payload), version: 1 }).unwrap()
 }
 
 fn bits(count: usize, stream: &mut Stream) -> String {
