@@ -28,6 +28,13 @@ impl Desk {
         self.keys("t")
     }
 
+    /// Picks, from the offers on screen, the rule to wait on the sidewalk at a red light.
+    fn pick_waiting_on_red(&mut self) -> &mut Self {
+        let screen = self.screen();
+        let (before, _) = screen.split_once(MEANT).expect(&screen);
+        self.keys(before.split_whitespace().last().unwrap()).shows("Kept: stop when")
+    }
+
     fn go_on(&mut self, ticks: u64) -> &mut Self {
         self.command(&format!("goto {}", self.tick() + ticks))
     }
@@ -67,8 +74,10 @@ fn corrections_overturn_a_bad_habit() {
         }
         desk.keys("t");
     }
-    let before = desk.metric("crossed_on_red");
-    assert_eq!(desk.go_on(2000).metric("crossed_on_red"), before);
+    let on_red = desk.pick_waiting_on_red().metric("crossed_on_red");
+    let crossings = desk.metric("crossings");
+    assert_eq!(desk.go_on(2000).metric("crossed_on_red"), on_red);
+    assert!(desk.metric("crossings") > crossings + 10.0);
 }
 
 #[test]
@@ -83,10 +92,7 @@ fn a_rule_that_is_picked_after_a_correction_holds_and_rewinds() {
         .command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk")
         .keys("> T down t")
         .shows("Which rule did you mean?");
-    let screen = desk.keys("esc").command("unbreak 1").keys("C").screen();
-    let line = screen.lines().find(|line| line.contains(MEANT)).expect(&screen);
-    let digit = line[..line.find(MEANT).unwrap()].split_whitespace().last().unwrap();
-    let picked_at = desk.keys(digit).shows("Kept: stop when").tick();
+    let picked_at = desk.keys("esc").command("unbreak 1").keys("C").pick_waiting_on_red().tick();
     let before = desk.metric("crossed_on_red");
     let hash = desk.go_on(1000).hash();
     assert_eq!(desk.metric("crossed_on_red"), before);
