@@ -33,6 +33,8 @@ pub struct Scratch {
     pub first_other: usize,
     /// The sighting that each of those stands for.
     pub others: Vec<SightingId>,
+    /// Whether the agent has a task that it could finish here. Its outcome is then `done` when it has.
+    pub can_finish: bool,
 }
 
 impl Scratch {

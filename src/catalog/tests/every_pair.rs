@@ -8,11 +8,12 @@ use super::*;
 use crate::engine::testing::in_parts;
 
 /// These are for other roles than a focus agent's, so they come with their worlds.
-const SUPPORTING: [&str; 12] = [
+const SUPPORTING: [&str; 13] = [
     "patrol",
     "chaser",
     "fcm",
     "fcm-sheep",
+    "fcm-mixed-sheep",
     "fuzzy",
     "fuzzy-easy",
     "fuzzy-hard",

@@ -46,8 +46,8 @@ fn the_dog_stays_when_told_and_goes_on_when_told() {
 
 #[test]
 fn what_the_dog_imagines_rests_on_its_beliefs_and_on_nothing_hidden() {
-    let mut sim = pasture("pasture", &[]);
-    let prior = futures(pasture("pasture", &["dog.prior=0"]));
+    let mut sim = pasture("pasture", &["dog.race=0"]);
+    let prior = futures(pasture("pasture", &["dog.race=0", "dog.prior=0"]));
     assert!(futures(sim.clone()).len() == 2 && futures(sim.clone()) != prior);
     run(&mut sim, 60);
     let imagined = futures(sim.clone());
@@ -55,11 +55,48 @@ fn what_the_dog_imagines_rests_on_its_beliefs_and_on_nothing_hidden() {
         sim.set(DOG, key, value).unwrap();
     }
     sim.reseed(sim.seed());
-    let mut unchanged = pasture("pasture", &[]);
+    let mut unchanged = pasture("pasture", &["dog.race=0"]);
     run(&mut unchanged, 60);
     unchanged.reseed(0);
     assert_eq!(futures(sim), futures(unchanged.clone()));
     assert_ne!(futures(unchanged), imagined, "it has just imagined afresh, on the new stream");
+}
+
+/// A wide pasture, whose flock starts in these groups.
+fn laid_out(layout: &str) -> crate::engine::Result<Simulation> {
+    let text = format!(
+        r#"(format: "animat-world", version: 1, kind: "pasture", setup: (layouts: [{layout}]),
+        params: {{"room": 120}}, minds: {{"dog": "fcm-dog", "shepherd": "idle", "sheep": "fcm-sheep"}})"#
+    );
+    from_text(&text).map(|run| run.sim)
+}
+
+#[test]
+fn a_race_takes_near_sight_for_a_split_flock_and_far_sight_for_one_strung_out() {
+    for (layout, wanted) in
+        [("[(0.25, 0.15), (0.25, 0.85)]", "near"), ("[(0.1, 0.15), (0.4, 0.3), (0.7, 0.4)]", "far")]
+    {
+        let futures = futures(laid_out(layout).unwrap());
+        assert_eq!(futures.iter().find(|future| future.chosen).unwrap().name, wanted, "{futures:?}");
+    }
+    let error = laid_out("[(0.5, 1.5)]").err().unwrap().to_string();
+    assert!(error.contains("must be shares, from 0 to 1"), "{error}");
+}
+
+#[test]
+fn the_drover_learns_to_keep_further_from_timid_sheep_than_from_bold_ones() {
+    let mean_manner = |timidity: &str| {
+        let mut sim = pasture("pasture-mixed", &[timidity, "world.open=false"]);
+        run(&mut sim, 300);
+        let manner = |_| {
+            run(&mut sim, 12);
+            sim.probe(DOG, "strategy").unwrap()
+        };
+        (0..25).map(manner).sum::<f64>() / 25.0
+    };
+    let bold = mean_manner("sheep.timidity=0.05");
+    let timid = mean_manner("sheep.timidity=1.4");
+    assert!(bold + 1.0 < timid, "{bold} against {timid}");
 }
 
 #[test]

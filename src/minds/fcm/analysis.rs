@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::dynamics::{Lanes, WIDE, fill_lane};
 use super::map::Map;
-use super::wiring::{Sockets, Wiring};
+use super::wiring::{Sockets, Strategy, Wiring};
 use crate::engine::{Error, Result};
 
 /// Unless told how many steps to do, it gives up after this many.
@@ -102,7 +102,7 @@ impl Map {
         }
         let read =
             |sense: usize| senses.iter().rfind(|(name, _)| name == sensed[sense]).map(|(_, value)| *value);
-        Wiring::new(self, &Sockets { senses: sensed.clone(), controls }, None)
+        Wiring::new(self, &Sockets { senses: sensed.clone(), controls }, Strategy::default())
             .map(|wiring| wiring.fuzzify(self, read, lanes, 0))
     }
 

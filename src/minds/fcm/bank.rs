@@ -65,6 +65,10 @@ impl Bank {
         row(&self.activations, map.len(), member)
     }
 
+    pub fn activations_mut(&mut self, map: &Map, member: usize) -> &mut [f32] {
+        &mut self.activations[member * map.len()..][..map.len()]
+    }
+
     pub fn earlier(&self, map: &Map, member: usize) -> &[f32] {
         row(&self.earlier, map.len(), member)
     }

@@ -1,16 +1,39 @@
 //! What a mind is made of: first as its files give it, and then joined to a body.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::file::MapFile;
-use super::map::Map;
-use super::wiring::{Sockets, Wiring};
+use super::map::{Map, is_sound};
+use super::wiring::{Sockets, Strategy, Wiring};
 use crate::bodies::Imagination;
 use crate::engine::{Error, Excerpt, Result, Role, SightingKind};
 
 const MOST_PARTS: usize = 32;
+
+/// A way of behaving that the mind can choose: what it adds to the biases of some of its concepts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manner {
+    name: String,
+    #[serde(default)]
+    biases: BTreeMap<String, f32>,
+}
+
+impl Manner {
+    fn check(&self, maps: &[(String, Arc<Map>)]) -> Result<()> {
+        let concepts = maps.iter().flat_map(|(_, map)| map.names());
+        for (name, &bias) in &self.biases {
+            if !concepts.clone().any(|known| known == name) {
+                return Err(Error::unknown("concept", name, concepts));
+            }
+            Error::unless(is_sound(bias), format_args!("the bias of `{name}` must be within a million"))?;
+        }
+        Ok(())
+    }
+}
 
 /// The `setup` of a mind file. Each `M` is a map: its name in the file, and later the map itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +42,9 @@ pub struct Parts<M> {
     maps: Vec<M>,
     #[serde(default)]
     strategies: Vec<String>,
+    /// Each can go with each strategy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    manners: Vec<Manner>,
     /// The kind of sighting that it observes.
     #[serde(default)]
     watches: Option<String>,
@@ -32,10 +58,11 @@ pub struct Parts<M> {
 
 impl<M> Parts<M> {
     pub fn convert<N>(&self, mut convert: impl FnMut(&M) -> Result<N>) -> Result<Parts<N>> {
-        let sizes = [self.maps.len(), self.strategies.len(), self.prototypes.len(), self.assumes.len()];
+        let choices = self.strategies.len().max(1) * self.manners.len().max(1);
+        let sizes = [self.maps.len(), choices, self.prototypes.len(), self.assumes.len()];
         Error::unless(
             sizes.iter().all(|&size| size <= MOST_PARTS),
-            format_args!("a list may have at most {MOST_PARTS} entries"),
+            format_args!("a list may have at most {MOST_PARTS} entries, as may strategies times manners"),
         )?;
         let mut all = |maps: &[M]| maps.iter().map(&mut convert).collect::<Result<Vec<N>>>();
         let maps = all(&self.maps)?;
@@ -46,8 +73,31 @@ impl<M> Parts<M> {
             prototypes,
             assumes,
             strategies: self.strategies.clone(),
+            manners: self.manners.clone(),
             watches: self.watches.clone(),
         })
+    }
+
+    /// Each strategy in each manner, with its name. A lone strategy is left out of the names.
+    fn choices(&self) -> Vec<(String, Strategy<'_>)> {
+        let plain =
+            self.strategies.iter().map(|name| (name.clone(), Strategy { prefix: Some(name), biases: None }));
+        if self.manners.is_empty() {
+            return plain.collect();
+        }
+        let prefixes =
+            plain.map(|(_, strategy)| strategy.prefix).chain(self.strategies.is_empty().then_some(None));
+        let mut choices = Vec::new();
+        for prefix in prefixes {
+            for Manner { name, biases } in &self.manners {
+                let name = match prefix {
+                    Some(prefix) if self.strategies.len() > 1 => format!("{prefix}-{name}"),
+                    _ => name.clone(),
+                };
+                choices.push((name, Strategy { prefix, biases: Some(biases) }));
+            }
+        }
+        choices
     }
 }
 
@@ -76,6 +126,7 @@ impl Plan {
         Self(Parts {
             maps,
             strategies: Vec::new(),
+            manners: Vec::new(),
             watches: None,
             prototypes: Vec::new(),
             assumes: Vec::new(),
@@ -103,6 +154,7 @@ pub struct Design {
     pub plan: Plan,
     pub role: Role,
     pub maps: Vec<Wired>,
+    /// The names of what it chooses between: its strategies, each in each of its manners.
     pub strategies: Vec<String>,
     pub watches: Option<SightingKind>,
     /// Joined to what can be seen of those that it watches.
@@ -117,9 +169,12 @@ pub fn controls(role: &Role) -> Vec<&str> {
     role.controls.iter().map(|control| control.name.as_str()).chain(actions).collect()
 }
 
-fn wire(maps: &[(String, Arc<Map>)], sockets: &Sockets<'_>, strategies: &[String]) -> Result<Vec<Wired>> {
-    let strategies =
-        strategies.iter().map(|name| Some(name.as_str())).chain(strategies.is_empty().then_some(None));
+fn wire(
+    maps: &[(String, Arc<Map>)],
+    sockets: &Sockets<'_>,
+    strategies: &[Strategy<'_>],
+) -> Result<Vec<Wired>> {
+    let strategies = strategies.iter().copied().chain(strategies.is_empty().then(Strategy::default));
     let wired = |(name, map): &(String, Arc<Map>)| {
         let wirings =
             strategies.clone().map(|strategy| Wiring::new(map, sockets, strategy)).collect::<Result<_>>();
@@ -130,21 +185,29 @@ fn wire(maps: &[(String, Arc<Map>)], sockets: &Sockets<'_>, strategies: &[String
     maps.iter().map(wired).collect()
 }
 
-fn wire_to(role: &Role, maps: &[(String, Arc<Map>)], strategies: &[String]) -> Result<Vec<Wired>> {
+fn wire_to(role: &Role, maps: &[(String, Arc<Map>)], strategies: &[Strategy<'_>]) -> Result<Vec<Wired>> {
     let senses = role.senses.iter().map(|sense| sense.name.as_str()).collect();
     wire(maps, &Sockets { senses, controls: controls(role) }, strategies)
 }
 
 impl Design {
     pub fn new(plan: &Plan, role: &Role) -> Result<Self> {
-        let Parts { maps, strategies, watches, prototypes, assumes } = &plan.0;
+        let Parts { maps, strategies, manners, watches, prototypes, assumes } = &plan.0;
         Error::unless(!maps.is_empty(), "the mind has no maps")?;
         Error::unless(watches.is_some() != prototypes.is_empty(), "`watches` and `prototypes` go together")?;
         for name in strategies {
             let is_known = role.senses.iter().any(|sense| sense.name.starts_with(&format!("{name}.")));
             Error::unless(is_known, format_args!("`{}` has no senses for a strategy `{name}`", role.name))?;
         }
-        let maps = wire_to(role, maps, strategies)?;
+        for manner in manners {
+            manner
+                .check(maps)
+                .map_err(|error| Error::new(format!("the manner `{}`: {error}", manner.name)))?;
+            let is_alone = manners.iter().filter(|other| other.name == manner.name).count() == 1;
+            Error::unless(is_alone, format_args!("two manners are called `{}`", manner.name))?;
+        }
+        let (strategies, choices): (Vec<String>, Vec<Strategy<'_>>) = plan.0.choices().into_iter().unzip();
+        let maps = wire_to(role, maps, &choices)?;
         for (index, control) in controls(role).into_iter().enumerate() {
             let drivers = maps.iter().filter(|wired| wired.wirings[0].driven.contains(&index)).count();
             Error::unless(drivers <= 1, format_args!("`{control}` is driven by more than one map"))?;
@@ -175,7 +238,6 @@ impl Design {
         };
         let plan = plan.clone();
         let role = role.clone();
-        let strategies = strategies.clone();
         Ok(Self { plan, role, maps, strategies, watches, prototypes: observed, imagined })
     }
 }

@@ -107,6 +107,12 @@ pub struct Concept {
     pub steers: Option<(String, Curve)>,
 }
 
+impl Concept {
+    pub fn is_motor(&self) -> bool {
+        self.drives.is_some() || self.steers.is_some()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Link {

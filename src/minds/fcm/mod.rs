@@ -8,6 +8,7 @@ mod bank;
 mod design;
 mod dynamics;
 mod file;
+mod forecast;
 pub mod foreign;
 pub mod helmsman;
 mod imagination;

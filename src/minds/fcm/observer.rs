@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::design::{Design, Wired};
-use super::dynamics::{Lanes, WIDE, fill_lane};
-use super::learning::{Example, FcmParams, Learner, Student, check_covariance};
+use super::forecast::{Attributes, Case, Forecasts};
+use super::learning::{Estimate, Example, FcmParams, Learner, Student, Tracker, check_covariance};
 use super::map::is_sound;
-use crate::engine::{Error, Mode, Result, Seat, SightingId};
+use crate::engine::{Error, Mode, Result, Seat, SightingId, Stream};
 
 /// The errors are means over this many ticks.
 const WINDOW: usize = 500;
@@ -28,9 +28,21 @@ pub struct Belief {
     pub weights: Vec<f32>,
     #[serde(rename = "doubt")]
     covariance: Vec<f32>,
+    /// What a carrying prototype holds from tick to tick, as [`forecast`](super::forecast) lays it out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub state: Vec<f32>,
+    /// While it learns: how that state depends on each free weight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sensitivities: Vec<f32>,
+    /// The state of the average prototype, which never learns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unlearned: Vec<f32>,
+    /// The states of the other carrying prototypes, which are run only while it is surprised.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    rivals: BTreeMap<usize, Vec<f32>>,
     pub surprise: f32,
     /// What was seen of them on the last tick, if they were in sight.
-    seen: Option<[f32; 8]>,
+    seen: Option<Attributes>,
     /// While surprised: the recent squared error of each prototype as it first is, or of the belief in the
     /// place of its own prototype.
     misfits: Vec<f32>,
@@ -47,12 +59,55 @@ impl Belief {
             prototype,
             weights,
             covariance: Vec::new(),
+            state: Vec::new(),
+            sensitivities: Vec::new(),
+            unlearned: Vec::new(),
+            rivals: BTreeMap::new(),
             surprise: 0.0,
             seen: None,
             misfits: Vec::new(),
             evidence: 0,
             shelved: BTreeMap::new(),
         }
+    }
+
+    fn note_misfit(&mut self, prototype: usize, error: f32) {
+        self.misfits[prototype] += FORGETTING * (error * error - self.misfits[prototype]);
+    }
+
+    fn lose_sight(&mut self) {
+        self.seen = None;
+        self.state.clear();
+        self.sensitivities.clear();
+        self.unlearned.clear();
+        self.rivals.clear();
+    }
+
+    /// Changes to another prototype, with whatever it had learned under that one.
+    fn adopt(&mut self, prototype: usize, design: &Design, params: &FcmParams) {
+        let old = std::mem::replace(self, Self::new(self.id, prototype, design, params));
+        self.seen = old.seen;
+        self.surprise = old.surprise;
+        self.unlearned = old.unlearned;
+        self.rivals = old.rivals;
+        self.state = self.rivals.remove(&prototype).unwrap_or_default();
+        self.shelved = old.shelved;
+        self.shelved.insert(old.prototype, old.weights);
+        if let Some(weights) = self.shelved.remove(&prototype) {
+            self.weights = weights;
+        }
+    }
+
+    fn check_states(&self, design: &Design, wired: &Wired) -> Result<()> {
+        let admits = |prototype: usize, state| {
+            design.prototypes.get(prototype).is_some_and(|it| it.admits_state(state))
+        };
+        let is_sound = wired.admits_state(&self.state)
+            && admits(0, &self.unlearned)
+            && self.rivals.iter().all(|(&prototype, state)| admits(prototype, state))
+            && [0, wired.map.free.len() * wired.state_width()].contains(&self.sensitivities.len())
+            && self.sensitivities.iter().copied().all(is_sound);
+        Error::unless(is_sound, "the state of a belief does not fit its prototype")
     }
 }
 
@@ -77,45 +132,62 @@ pub struct Observer {
     pub surprised: usize,
 }
 
-/// Someone who was seen on two ticks running.
-#[derive(Clone, Copy)]
-struct Case {
-    belief: usize,
-    before: [f32; 8],
-    after: [f32; 8],
+/// Learns the beliefs that share one prototype.
+struct Lessons<'a> {
+    wired: &'a Wired,
+    params: &'a FcmParams,
+    student: Student,
+    tracker: Tracker,
+    /// The state that the belief in hand began the tick with.
+    began: Vec<f32>,
 }
 
-fn mean_gap(wired: &Wired, forecast: &[f32], case: &Case) -> f32 {
-    let driven = &wired.wirings[0].driven;
-    driven.iter().map(|&control| (forecast[control] - case.after[control]).abs()).sum::<f32>()
-        / driven.len() as f32
-}
-
-/// The error of a prototype on each case. Its activations start afresh, since they cannot be seen.
-fn errors<'a>(wired: &Wired, cases: &[Case], weights: impl Fn(&Case) -> &'a [f32]) -> Vec<f32> {
-    let map = &*wired.map;
-    let wiring = &wired.wirings[0];
-    let mut lanes = Lanes::<WIDE>::new(map);
-    let mut errors = Vec::with_capacity(cases.len());
-    for batch in cases.chunks(WIDE) {
-        for (lane, case) in batch.iter().enumerate() {
-            fill_lane(&mut lanes.weights, lane, weights(case));
-            wiring.fuzzify(map, |sense| Some(case.before[sense]), &mut lanes, lane);
+impl<'a> Lessons<'a> {
+    fn new(wired: &'a Wired, params: &'a FcmParams) -> Self {
+        Self {
+            wired,
+            params,
+            student: Student::new(&wired.map),
+            tracker: Tracker::new(&wired.map),
+            began: Vec::new(),
         }
-        lanes.restart(map);
-        lanes.run(map, &[]);
-        errors.extend(batch.iter().enumerate().map(|(lane, case)| {
-            let mut forecast = [0.0; 8];
-            wiring.defuzzify(
-                map,
-                |sense| Some(case.before[sense]),
-                |concept| lanes.now[concept][lane],
-                &mut forecast,
-            );
-            mean_gap(wired, &forecast, case)
-        }));
     }
-    errors
+
+    /// Learns from the case that has this place in the forecasts, and advances the belief's state.
+    fn learn(
+        &mut self,
+        belief: &mut Belief,
+        case: &Case,
+        forecasts: &Forecasts,
+        place: usize,
+        stream: &mut Stream,
+    ) {
+        let Self { wired, params, student, tracker, began } = self;
+        let Belief { weights, covariance, state, sensitivities, .. } = belief;
+        began.clone_from(state);
+        forecasts.advance(place, state);
+        if wired.map.file.carry && params.learner == Learner::LeastSquares {
+            return tracker.learn(
+                params,
+                wired,
+                case,
+                Estimate { weights, covariance, began, state, sensitivities },
+            );
+        }
+        // The map is asked only for what the residuals do not account for.
+        let (activations, residuals) = wired.split_state(began);
+        let mut did = case.after;
+        wired.wirings[0].correct(&mut did, residuals, -params.persistence);
+        let example = Example {
+            map: &wired.map,
+            wiring: &wired.wirings[0],
+            clamps: &[],
+            began: Some(activations),
+            read: &|sense| Some(case.before[sense]),
+            did: &did,
+        };
+        student.learn(params, &example, weights, covariance, stream);
+    }
 }
 
 impl Observer {
@@ -131,7 +203,7 @@ impl Observer {
 
     /// What it sees next does not follow from what it saw last.
     pub fn look_away(&mut self) {
-        self.beliefs.iter_mut().for_each(|belief| belief.seen = None);
+        self.beliefs.iter_mut().for_each(Belief::lose_sight);
     }
 
     /// Notes what is in sight, and returns a case for each one that was in sight before.
@@ -150,6 +222,9 @@ impl Observer {
         let mut in_sight = in_sight.into_iter().peekable();
         for (index, belief) in self.beliefs.iter_mut().enumerate() {
             let now = in_sight.next_if(|seen| seen.id == belief.id).map(|seen| seen.values);
+            if now.is_none() {
+                belief.lose_sight();
+            }
             let pair = std::mem::replace(&mut belief.seen, now).zip(now);
             cases.extend(pair.map(|(before, after)| Case { belief: index, before, after }));
         }
@@ -161,9 +236,8 @@ impl Observer {
         let learns = seat.mode != Mode::Frozen && params.learner != Learner::Off;
         self.surprised = 0;
         let Some(usual) = design.prototypes.first().filter(|_| !cases.is_empty()) else { return };
-        let average = usual.map.weights_at(0.5);
-        let unlearned: f32 = errors(usual, &cases, |_| &average).iter().sum();
-        let as_before: f32 = cases.iter().map(|case| mean_gap(usual, &case.before, case)).sum();
+        let unlearned = self.forecast_unlearned(usual, params, &cases);
+        let as_before: f32 = cases.iter().map(|case| usual.mean_gap(&case.before, &case.after)).sum();
         let mut own = 0.0;
         let mut surprises = Vec::new();
         cases.sort_by_key(|case| self.beliefs[case.belief].prototype);
@@ -172,31 +246,21 @@ impl Observer {
             .collect();
         for cases in alike {
             let wired = &design.prototypes[self.beliefs[cases[0].belief].prototype];
-            let mut student = Student::new(&wired.map);
-            for (case, error) in
-                cases.iter().zip(errors(wired, cases, |case| &self.beliefs[case.belief].weights))
-            {
+            let forecasts = wired.forecast(cases, params.persistence, |case| {
+                let belief = &self.beliefs[case.belief];
+                (&belief.weights, &belief.state)
+            });
+            let mut lessons = Lessons::new(wired, params);
+            for (place, (case, &error)) in cases.iter().zip(&forecasts.errors).enumerate() {
                 let belief = &mut self.beliefs[case.belief];
                 own += error;
                 belief.surprise = error.max(belief.surprise * (1.0 - CALMING) - f32::EPSILON);
                 if learns && belief.surprise > params.surprise {
-                    let read = |sense: usize| Some(case.before[sense]);
-                    let example = Example {
-                        map: &wired.map,
-                        wiring: &wired.wirings[0],
-                        clamps: &[],
-                        began: None,
-                        read: &read,
-                        did: &case.after,
-                    };
-                    student.learn(
-                        params,
-                        &example,
-                        &mut belief.weights,
-                        &mut belief.covariance,
-                        &mut seat.stream,
-                    );
+                    lessons.learn(belief, case, &forecasts, place, &mut seat.stream);
                     surprises.push((*case, error));
+                } else {
+                    forecasts.advance(place, &mut belief.state);
+                    belief.sensitivities.clear();
                 }
             }
         }
@@ -208,15 +272,37 @@ impl Observer {
         }
     }
 
+    /// Returns the sum of the errors that the average prototype makes.
+    fn forecast_unlearned(&mut self, usual: &Wired, params: &FcmParams, cases: &[Case]) -> f32 {
+        let average = usual.map.weights_at(0.5);
+        let forecasts = usual
+            .forecast(cases, params.persistence, |case| (&average, &self.beliefs[case.belief].unlearned));
+        for (place, case) in cases.iter().enumerate() {
+            forecasts.advance(place, &mut self.beliefs[case.belief].unlearned);
+        }
+        forecasts.errors.iter().sum()
+    }
+
     fn consult_library(&mut self, design: &Design, params: &FcmParams, surprises: &[(Case, f32)]) {
-        let cases: Vec<Case> = surprises.iter().map(|(case, _)| *case).collect();
+        for (case, error) in surprises {
+            let belief = &mut self.beliefs[case.belief];
+            belief.misfits.resize(design.prototypes.len(), 0.0);
+            belief.note_misfit(belief.prototype, *error);
+        }
+        let cases = surprises.iter().map(|(case, _)| *case);
         for (prototype, wired) in design.prototypes.iter().enumerate() {
             let weights = wired.map.weights_at(params.prior);
-            for ((case, own), error) in surprises.iter().zip(errors(wired, &cases, |_| &weights)) {
+            let is_rival = |case: &Case| self.beliefs[case.belief].prototype != prototype;
+            let cases: Vec<Case> = cases.clone().filter(is_rival).collect();
+            let forecasts = wired.forecast(&cases, params.persistence, |case| {
+                (&weights, self.beliefs[case.belief].rivals.get(&prototype).map_or(&[], Vec::as_slice))
+            });
+            for (place, (case, &error)) in cases.iter().zip(&forecasts.errors).enumerate() {
                 let belief = &mut self.beliefs[case.belief];
-                belief.misfits.resize(design.prototypes.len(), 0.0);
-                let error = if prototype == belief.prototype { *own } else { error };
-                belief.misfits[prototype] += FORGETTING * (error * error - belief.misfits[prototype]);
+                belief.note_misfit(prototype, error);
+                if wired.map.file.carry {
+                    forecasts.advance(place, belief.rivals.entry(prototype).or_default());
+                }
             }
         }
         for case in cases {
@@ -227,14 +313,7 @@ impl Observer {
                 belief.evidence >= EVIDENCE && 4.0 * **misfit < belief.misfits[belief.prototype]
             };
             if let Some((best, _)) = best.filter(is_better) {
-                let fresh = Belief::new(belief.id, best, design, params);
-                let Belief { prototype, weights, seen, surprise, mut shelved, .. } =
-                    std::mem::replace(belief, fresh);
-                shelved.insert(prototype, weights);
-                shelved.remove(&best).into_iter().for_each(|weights| belief.weights = weights);
-                belief.seen = seen;
-                belief.surprise = surprise;
-                belief.shelved = shelved;
+                belief.adopt(best, design, params);
             }
         }
     }
@@ -264,16 +343,17 @@ impl Observer {
                 wired.map.ends.len() == belief.weights.len() && numbers.copied().all(is_sound)
             };
             let wired = design.prototypes.get(belief.prototype).filter(fits);
-            check_covariance(
-                &wired.ok_or_else(|| Error::new("a belief does not fit its prototype"))?.map,
-                &belief.covariance,
-            )
+            let wired = wired.ok_or_else(|| Error::new("a belief does not fit its prototype"))?;
+            belief.check_states(design, wired)?;
+            check_covariance(&wired.map, &belief.covariance)
         })
     }
 
     pub fn bytes(&self) -> usize {
         let heap = |belief: &Belief| {
-            4 * (belief.weights.len() + belief.covariance.len() + belief.misfits.len()) + 48
+            let Belief { weights, covariance, misfits, state, sensitivities, unlearned, rivals, .. } = belief;
+            let lists = [weights, covariance, misfits, state, sensitivities, unlearned];
+            lists.into_iter().chain(rivals.values()).map(|list| size_of_val(&**list) + 16).sum::<usize>()
         };
         size_of_val(&*self.beliefs) + self.beliefs.iter().map(heap).sum::<usize>() + 12 * self.errors.len()
     }

@@ -10,6 +10,7 @@ use crate::engine::{
 
 const ESCAPE: &str = include_str!("../../../worlds/maps/escape.ron");
 const PLACID: &str = include_str!("../../../worlds/maps/placid.ron");
+const WARY: &str = include_str!("../../../worlds/maps/wary.ron");
 const PREY: SightingKind = SightingKind { name: "prey", attributes: &["enemy_distance", "speed"] };
 
 fn course(text: &str, start: &[f32], steps: Option<usize>) -> analysis::Course {
@@ -39,9 +40,19 @@ fn prey_role() -> Role {
     }
 }
 
+fn try_mind(setup: &str) -> engine::Result<Box<dyn Mind>> {
+    let load = |name: &str| {
+        Map::read(match name {
+            "escape" => ESCAPE,
+            "wary" => WARY,
+            _ => PLACID,
+        })
+    };
+    Plan::read(Excerpt::new(setup), &load)?.build(&prey_role())
+}
+
 fn mind(setup: &str) -> Box<dyn Mind> {
-    let load = |name: &str| Map::read(if name == "escape" { ESCAPE } else { PLACID });
-    Plan::read(Excerpt::new(setup), &load).unwrap().build(&prey_role()).unwrap()
+    try_mind(setup).unwrap()
 }
 
 fn at_distance(member: usize, distance: f32) -> Seat {
@@ -172,6 +183,102 @@ fn the_prototype_that_explains_best_is_picked_and_dropped_again() {
         show(observer.as_mut(), 300, |distance| escape_speed(distance, 0.6, 0.6))
             .contains("is taken for `escape`")
     );
+}
+
+const CARRYING_WATCHER: &str = r#"(maps: ["placid"], watches: "prey", prototypes: ["wary"])"#;
+
+/// Shows an observer a prey whose fear lingers, in plain double precision. An enemy comes and goes, and a drive
+/// that the prototype lacks adds to the speed.
+fn show_lingering_fear(observer: &mut dyn Mind, stress: f64, fearfulness: f64) {
+    let squash = |x: f64| 1.0 / (1.0 + libm::exp(-5.0 * (x - 0.5)));
+    let mut seat = at_distance(0, 0.0);
+    let mut activations = [0.0; 4];
+    for tick in (0..2000).map(f64::from) {
+        let distance = 6.5 + 4.4 * libm::sin(tick / 5.0) * libm::cos(tick / 37.0);
+        let speed = 0.5 * activations[3] + 0.01 * libm::sin(tick / 90.0);
+        seat.senses.sightings = vec![PREY.seen(7, &[distance as f32, speed as f32])];
+        observer.decide(&mut seat);
+        let far = ((distance - 2.0) / 6.0).max(1.0 + (distance - 8.0) / 3.0);
+        let step = |[close, away, fear, _]: [f64; 4], _| {
+            [
+                1.0 - far + fearfulness * fear,
+                far - fearfulness * fear,
+                close - away + stress * fear,
+                0.7 * fear,
+            ]
+            .map(squash)
+        };
+        activations = (0..2).fold(activations, step);
+    }
+}
+
+#[test]
+fn a_carried_belief_beats_the_last_tick_by_what_it_learns() {
+    for (stress, fearfulness) in [(0.8, 0.2), (0.15, 0.85)] {
+        let errors = |learner: &str| {
+            let mut observer = mind(CARRYING_WATCHER);
+            observer.set("learner", learner).unwrap();
+            show_lingering_fear(observer.as_mut(), stress, fearfulness);
+            ["prediction_error", "prediction_error_unlearned", "prediction_error_last_tick"]
+                .map(|name| observer.metric(name).unwrap())
+        };
+        let [own, unlearned, last_tick] = errors("least-squares");
+        assert!(own < 0.2 * last_tick && own < 0.2 * unlearned, "{own} against {last_tick} and {unlearned}");
+        assert_eq!(errors("off"), [unlearned, unlearned, last_tick]);
+    }
+}
+
+#[test]
+fn a_forecast_is_corrected_by_a_share_of_what_the_map_last_missed() {
+    // With no fear the map gives 0.5 / (1 + e^2.5), or 0.038. The first forecast misses 0.238 by 0.2, and the
+    // next two by the quarter of that which is not expected to last.
+    let mut observer = mind(CARRYING_WATCHER);
+    observer.set("learner", "off").and(observer.set("persistence", "0.75")).unwrap();
+    let mut seat = at_distance(0, 0.0);
+    seat.senses.sightings = vec![PREY.seen(7, &[30.0, 0.238])];
+    observer.decide(&mut seat);
+    observer.decide(&mut seat);
+    // The map starts from 0, so its first tick still feels a trace of fear.
+    let first = observer.metric("prediction_error").unwrap();
+    assert!((first - 0.2).abs() < 0.02, "{first}");
+    (0..600).for_each(|_| observer.decide(&mut seat));
+    let later = observer.metric("prediction_error").unwrap();
+    assert!((later - 0.05).abs() < 1e-3, "{later}");
+}
+
+#[test]
+fn a_weight_is_learned_even_from_where_its_curve_is_level() {
+    let text = r#"(concepts: [(name: "on", bias: 2), (name: "run", drives: ("speed", [(0.3, 0), (1, 0.5)]))],
+        links: [(from: "on", to: "run", weight: 0.05, bounds: (0.01, 2))])"#;
+    let mut mind = Plan::of("still", Map::read(text).unwrap()).build(&prey_role()).unwrap();
+    let mut speeds = Vec::new();
+    for _ in 0..30 {
+        let mut seat = at_distance(0, 5.0);
+        mind.decide(&mut seat);
+        speeds.push(seat.action.controls[0]);
+        seat.by = engine::By::Driver;
+        seat.action.controls = vec![0.3];
+        mind.learn(&mut seat);
+    }
+    assert!(speeds[0] == 0.0 && (speeds[29] - 0.3).abs() < 0.01, "{speeds:?}");
+}
+
+#[test]
+fn a_manner_adds_to_a_bias_and_its_mistakes_are_named() {
+    let setup = |manners: &str| format!(r#"(maps: ["placid"], manners: [{manners}])"#);
+    let mut seat = at_distance(0, 5.0);
+    mind(&setup(r#"(name: "brisk", biases: {"amble": 0.3})"#)).decide(&mut seat);
+    // `ease` is 0.924, so `amble` has an input of 0.3 + 0.185, and is 1 / (1 + e^0.076).
+    assert!((seat.action.controls[0] - 0.5 * 0.481).abs() < 1e-3, "{:?}", seat.action.controls);
+    for (manners, message) in [
+        (r#"(name: "a", biases: {"ambel": 1})"#, "the manner `a`: unknown concept `ambel`"),
+        (r#"(name: "a", biases: {"amble": NaN})"#, "must be within a million"),
+        (r#"(name: "a"), (name: "a")"#, "two manners are called `a`"),
+        (r#"(name: "a"), (name: "b")"#, "a body that can imagine"),
+    ] {
+        let error = try_mind(&setup(manners)).err().unwrap().to_string();
+        assert!(error.contains(message), "{manners}: {error}");
+    }
 }
 
 #[test]

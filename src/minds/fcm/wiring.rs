@@ -1,5 +1,7 @@
 //! Joins a map to a body by name: senses to forced activations, and activations to controls.
 
+use std::collections::BTreeMap;
+
 use super::dynamics::Lanes;
 use super::map::Map;
 use crate::engine::{Error, Point, Result};
@@ -10,8 +12,19 @@ pub struct Sockets<'a> {
     pub controls: Vec<&'a str>,
 }
 
+/// One way of running a map.
+#[derive(Clone, Copy, Default)]
+pub struct Strategy<'a> {
+    /// A sense called `PREFIX.NAME` is taken in place of `NAME`.
+    pub prefix: Option<&'a str>,
+    /// What is added to the biases of the concepts that it names.
+    pub biases: Option<&'a BTreeMap<String, f32>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Wiring {
+    /// For each concept, its bias under the strategy.
+    pub biases: Vec<f32>,
     /// For each concept, its sense.
     pub senses: Vec<Option<usize>>,
     /// Each is a concept and its control.
@@ -22,6 +35,8 @@ pub struct Wiring {
     pub heading: Option<[usize; 2]>,
     /// Every control that the map sets, in rising order.
     pub driven: Vec<usize>,
+    /// For each of those, the least and the most that the map can set it to.
+    ranges: Vec<(f32, f32)>,
 }
 
 fn find(what: &str, names: &[&str], name: &str) -> Result<usize> {
@@ -29,15 +44,18 @@ fn find(what: &str, names: &[&str], name: &str) -> Result<usize> {
 }
 
 impl Wiring {
-    /// Under a strategy, a sense called `STRATEGY.NAME` is taken in place of `NAME`.
-    pub fn new(map: &Map, sockets: &Sockets<'_>, strategy: Option<&str>) -> Result<Self> {
+    pub fn new(map: &Map, sockets: &Sockets<'_>, strategy: Strategy<'_>) -> Result<Self> {
         let sense = |name: &str| {
             let own = strategy
-                .and_then(|strategy| find("sense", &sockets.senses, &format!("{strategy}.{name}")).ok());
+                .prefix
+                .and_then(|prefix| find("sense", &sockets.senses, &format!("{prefix}.{name}")).ok());
             own.map_or_else(|| find("sense", &sockets.senses, name), Ok)
         };
         let control = |name: &str| find("control", &sockets.controls, name);
+        let added = |name: &String| strategy.biases.and_then(|biases| biases.get(name)).unwrap_or(&0.0);
         let mut wiring = Self {
+            biases: map.file.concepts.iter().map(|concept| concept.bias + added(&concept.name)).collect(),
+            ranges: Vec::new(),
             senses: Vec::new(),
             drives: Vec::new(),
             steers: Vec::new(),
@@ -66,7 +84,33 @@ impl Wiring {
             .collect();
         wiring.driven.sort_unstable();
         wiring.driven.dedup();
+        wiring.ranges = wiring.driven.iter().map(|&control| wiring.range(map, control)).collect();
         Ok(wiring)
+    }
+
+    fn range(&self, map: &Map, control: usize) -> (f32, f32) {
+        if self.heading.is_some_and(|axes| axes.contains(&control)) {
+            return (-1.0, 1.0);
+        }
+        let drivers = self.drives.iter().filter(|(_, driven)| *driven == control);
+        let curves = drivers.filter_map(|&(concept, _)| map.file.concepts[concept].drives.as_ref());
+        curves
+            .map(|(_, curve)| curve.range())
+            .fold((0.0, 0.0), |sum, range| (sum.0 + range.0, sum.1 + range.1))
+    }
+
+    /// Adds a share of its residual to each control that the map drives, within what the map could give.
+    #[inline]
+    pub fn correct(&self, controls: &mut [f32], residuals: &[f32], share: f32) {
+        for ((&control, &(low, high)), residual) in self.driven.iter().zip(&self.ranges).zip(residuals) {
+            controls[control] = (controls[control] + share * residual).max(low).min(high);
+        }
+    }
+
+    /// The controls that can be compared with what someone did. One who stands still has no heading.
+    pub fn compared(&self, did: &[f32]) -> impl Iterator<Item = usize> {
+        let unknown = self.heading.filter(|heading| heading.iter().all(|&axis| did[axis] == 0.0));
+        self.driven.iter().copied().filter(move |control| !unknown.is_some_and(|axes| axes.contains(control)))
     }
 
     #[inline]
@@ -77,13 +121,14 @@ impl Wiring {
         lanes: &mut Lanes<L>,
         lane: usize,
     ) {
-        for ((forced, concept), sense) in lanes.forced.iter_mut().zip(&map.file.concepts).zip(&self.senses) {
+        let concepts = map.file.concepts.iter().zip(&self.senses).zip(&self.biases);
+        for (forced, ((concept, sense), bias)) in lanes.forced.iter_mut().zip(concepts) {
             let sensed = concept
                 .sense
                 .as_ref()
                 .zip(*sense)
                 .map(|((_, curve), sense)| read(sense).map_or(concept.absent, |x| curve.at(x)));
-            forced[lane] = concept.bias + sensed.unwrap_or(0.0);
+            forced[lane] = bias + sensed.unwrap_or(0.0);
         }
     }
 

@@ -21,7 +21,8 @@ pub fn build(senses: &Senses, stream: &mut Stream) -> Option<Scratch> {
     field.set_rocks(Rock::among(sightings).map(|rock| (dog + Point::new(rock.x, rock.y)).tile()));
     let placed = |seen: &Sighting| Sheep::of(seen).map(|sheep| (seen.id, Point::new(sheep.x, sheep.y)));
     let mut sheep: Vec<_> = sightings.iter().filter_map(placed).collect();
-    if sheep.len() > MOST_SHEEP {
+    let is_whole = sheep.len() <= MOST_SHEEP;
+    if !is_whole {
         sheep.sort_by(|(_, a), (_, b)| a.length().total_cmp(&b.length()));
         sheep.truncate(MOST_SHEEP);
     }
@@ -33,6 +34,12 @@ pub fn build(senses: &Senses, stream: &mut Stream) -> Option<Scratch> {
     let mut world = Pasture::new(PastureParams::default(), field, Grass::default(), animals);
     world.is_imagined = true;
     world.told_to_stay = senses.readings.first() == Some(&Reading::Number(1.0));
+    let can_finish = is_whole && seen.is_open && !world.told_to_stay && world.penned < sheep.len();
     let others = sheep.iter().map(|(id, _)| *id).collect();
-    (!sheep.is_empty()).then(|| Scratch { world: Box::new(world), first_other: FIRST_SHEEP, others })
+    (!sheep.is_empty()).then(|| Scratch {
+        world: Box::new(world),
+        first_other: FIRST_SHEEP,
+        others,
+        can_finish,
+    })
 }

@@ -120,7 +120,8 @@ struct Pasture {
     /// In the order of the agents.
     animals: Vec<Animal>,
     told_to_stay: bool,
-    /// An imagined dog imagines nothing in its turn, so it needs no sightings.
+    /// An imagined dog imagines nothing in its turn, so it needs no sightings. Its task ends when
+    /// the flock is penned.
     is_imagined: bool,
 
     // These follow from where the sheep are.
@@ -237,6 +238,7 @@ impl World for Pasture {
         seats[..FIRST_SHEEP]
             .iter_mut()
             .for_each(|seat| seat.outcome.reward = (100.0 * (before - self.distance)) as f32);
+        seats[0].outcome.done = self.is_imagined && self.penned == self.sheep().len();
         Ok(())
     }
 

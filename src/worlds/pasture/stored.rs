@@ -21,6 +21,20 @@ struct Setup {
     dog: Option<(f32, f32)>,
     shepherd: Option<(f32, f32)>,
     sheep: Vec<(f32, f32)>,
+    /// Ways that the flock may start, of which the seed picks one. They take the place of `groups`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    layouts: Vec<Layout>,
+}
+
+/// The centre of each group, in shares of the field's width and height. With none, the flock is scattered.
+type Layout = Vec<(f32, f32)>;
+
+/// The groups stand down the west side, the first and the last in its corners.
+fn usual_layout(groups: u32, stream: &mut Stream) -> Layout {
+    let lone_row = 0.25 + 0.5 * stream.unit();
+    let row =
+        |group: u32| if groups == 1 { lone_row } else { 0.15 + 0.7 * group as f32 / (groups - 1) as f32 };
+    (0..groups).map(|group| (0.25, row(group))).collect()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,20 +82,22 @@ pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>>
         animals.push(Animal::new(at, 0.4 + 0.6 * stream.unit(), stream));
     }
     let mut draws = 0..MOST_DRAWS * params.sheep as usize;
-    // The groups stand down the west side, the first and the last in its corners.
-    let groups = params.groups as usize;
-    let lone_row = 0.25 + 0.5 * stream.unit();
+    let is_inside = |&(x, y): &(f32, f32)| (0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y);
+    if !setup.layouts.iter().flatten().all(is_inside) {
+        return Err(spec.setup.locate(Error::new("the places in `layouts` must be shares, from 0 to 1")));
+    }
+    let layout = match setup.layouts.len() {
+        0 => usual_layout(params.groups, stream),
+        count => setup.layouts[stream.below(count)].clone(),
+    };
+    let groups = layout.len();
     let spread = 2.0 * (params.sheep as f32 / groups.max(1) as f32).sqrt() + 2.0;
     while animals.len() < FIRST_SHEEP + params.sheep as usize {
         draws.next().ok_or_else(|| spec.setup.locate(Error::new("the rocks leave the flock no room")))?;
         let (x, y) = (stream.unit(), stream.unit());
-        let place = match groups {
-            0 => at(x, y),
-            1 => at(0.25, lone_row) + Point::new(x - 0.5, y - 0.5) * spread,
-            _ => {
-                at(0.25, 0.15 + 0.7 * (animals.len() % groups) as f32 / (groups - 1) as f32)
-                    + Point::new(x - 0.5, y - 0.5) * spread
-            }
+        let place = match layout.get(animals.len() % groups.max(1)) {
+            Some(&(across, down)) => at(across, down) + Point::new(x - 0.5, y - 0.5) * spread,
+            None => at(x, y),
         };
         if field.admits_sheep(place) {
             animals.push(Animal::new(place, 0.4 + 0.6 * stream.unit(), stream));
@@ -101,6 +117,7 @@ pub fn edited_setup(pasture: &Pasture) -> Result<SetupText> {
         dog: Some(place(pasture.dog())),
         shepherd: Some(place(pasture.shepherd())),
         sheep: pasture.sheep().iter().map(place).collect(),
+        layouts: Vec::new(),
     };
     Ok(SetupText { replaces: &["rocks", "groups"], ..SetupText::new(KIND, &setup)? })
 }

@@ -45,9 +45,7 @@ pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], str
     let slope = map.file.steepness * if map.file.squash == Squash::Tanh { 2.0 } else { 1.0 };
     let radical = [1.0, -1.0].map(|side| map.file.centre + side * 2.0 * params.radicality / slope);
 
-    let is_motor = |&concept: &usize| {
-        map.file.concepts[concept].drives.is_some() || map.file.concepts[concept].steers.is_some()
-    };
+    let is_motor = |&concept: &usize| map.file.concepts[concept].is_motor();
     let mut waiting: VecDeque<usize> = (0..map.len()).filter(is_motor).collect();
     let [on, off] = map.squash(radical);
     let options: Vec<_> = waiting.iter().map(|&concept| (concept, [predicted[concept], on, off])).collect();

@@ -1,8 +1,11 @@
 //! Learning by observation. A learner sees senses and the controls that followed, never activations.
 //! It changes only the weights that have bounds, and keeps them within those.
 
+mod carried;
 mod hebbian;
 mod least_squares;
+
+pub use carried::{Estimate, Tracker};
 
 use super::dynamics::{Clamps, Lanes};
 use super::map::{Map, is_sound};
@@ -26,6 +29,8 @@ params! {
         surprise: f32 = 0.0005, 0.0..=1000.0;
         /// How far through its range it first takes each trait of a stranger to be.
         prior: f32 = 0.5, 0.0..=1.0;
+        /// The share of what a carrying prototype missed that it expects to last to the next tick.
+        persistence: f32 = 0.95, 0.0..=1.0;
         /// Least squares: the error in a control that it puts down to noise.
         noise: f32 = 0.01, 0.000_01..=1000.0;
         /// Least squares: how far a weight may drift between two lessons, as a share of its bounds.
@@ -40,6 +45,8 @@ params! {
         imagine_every: u32 = 30, 1..=1_000_000;
         /// The ticks that it imagines each strategy for.
         horizon: u32 = 60, 1..=2000;
+        /// The most ticks that it imagines to see which strategy finishes first. With 0 it keeps to the horizon.
+        race: u32 = 2000, 0..=100_000;
         /// Whose map the Beliefs pane shows, by the id of the sighting: 3 for sheep-3. With 0, the most surprising.
         attend: u32 = 0, 0..=u32::MAX;
     }
@@ -58,16 +65,6 @@ pub struct Example<'a> {
 }
 
 impl Example<'_> {
-    /// The controls that can be compared. One who stands still has no heading.
-    fn compared(&self) -> impl Iterator<Item = usize> {
-        let unknown = self.wiring.heading.filter(|heading| heading.iter().all(|&axis| self.did[axis] == 0.0));
-        self.wiring
-            .driven
-            .iter()
-            .copied()
-            .filter(move |control| !unknown.is_some_and(|axes| axes.contains(control)))
-    }
-
     /// Runs the map on this observation in every lane, with whatever weights the lanes hold.
     fn run<const L: usize>(&self, lanes: &mut Lanes<L>) {
         self.wiring.fuzzify(self.map, self.read, lanes, 0);
@@ -81,7 +78,8 @@ impl Example<'_> {
     fn error(&self, activation: impl Fn(usize) -> f32, controls: &mut [f32]) -> f32 {
         self.wiring.defuzzify(self.map, self.read, activation, controls);
         let (sum, count) = self
-            .compared()
+            .wiring
+            .compared(self.did)
             .fold((0.0, 0), |(sum, count), c| (sum + (controls[c] - self.did[c]).abs(), count + 1));
         sum / count.max(1) as f32
     }

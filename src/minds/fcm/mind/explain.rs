@@ -6,11 +6,11 @@ use super::super::design;
 use super::super::dynamics::{Lanes, fill_lane};
 use super::super::file::{Concept, Link};
 use super::super::learning::Learner;
-use super::super::observer::Observer;
+use super::super::observer::{Forecaster, Observer};
 use super::super::wiring::Wiring;
 use super::causes::{Causes, HIGH, largest_change};
 use super::settings::{clamp_name, weight_name};
-use super::{Fcm, Thinker};
+use super::{Fcm, Race, Thinker};
 use crate::engine::{
     Action, Bar, Belief, Beliefs, Compass, Depth, Edge, Graph, History, Layer, Node, Point, Reading, Role,
     Seat, Section, SenseKind, Shape, SightingId, Why, capitalised, figure,
@@ -76,12 +76,11 @@ impl Fcm {
                 let sensed = wiring.senses[index].map(|s| {
                     format!("{} at {}", role.senses[s].name, role.senses[s].show(seat.senses.readings[s]))
                 });
-                let is_motor = concept.drives.is_some() || concept.steers.is_some();
                 Node {
                     name: concept.name.clone(),
                     layer: if sensed.is_some() {
                         Layer::Input
-                    } else if is_motor {
+                    } else if concept.is_motor() {
                         Layer::Output
                     } else {
                         Layer::Inner
@@ -89,6 +88,7 @@ impl Fcm {
                     value: bank.activations(map, member)[index],
                     earlier: bank.earlier(map, member)[index],
                     outside: sensed
+                        .or((concept.bias != wiring.biases[index]).then(|| "its manner".to_owned()))
                         .or((concept.bias != 0.0).then(|| "its bias".to_owned()))
                         .map(|source| (source, lanes.forced[index][0])),
                     clamped: bank.clamps[index].is_some(),
@@ -219,12 +219,28 @@ impl Fcm {
                 truth: None,
             }
         };
-        let caption = format!(
+        let (activations, residuals) = wired.split_state(&belief.state);
+        // A concept with no causes is the same for everyone.
+        let is_hidden = |&(index, concept): &(usize, &Concept)| {
+            concept.sense.is_none() && !concept.is_motor() && !wired.map.causes[index].is_empty()
+        };
+        let hidden = wired.map.file.concepts.iter().enumerate().filter(is_hidden);
+        let feelings = hidden.filter_map(|(index, concept)| {
+            let believed = f64::from(*activations.get(index)?);
+            Some(Belief { name: concept.name.clone(), probe: concept.name.clone(), believed, truth: None })
+        });
+        let mut caption = format!(
             "is taken for `{}`. The surprise at it is {}.",
             wired.name,
             figure(belief.surprise.into())
         );
-        Some(Beliefs { caption, subject: belief.id, rows: wired.map.free.iter().map(row).collect() })
+        let attributes = self.design.watches.map_or(&[][..], |kind| kind.attributes);
+        for (&control, residual) in wired.driven().iter().zip(residuals) {
+            let correction = self.params.persistence * residual;
+            caption += &format!(" Its next {} is corrected by {correction:+.3}.", attributes[control]);
+        }
+        let rows = feelings.chain(wired.map.free.iter().map(row)).collect();
+        Some(Beliefs { caption, subject: belief.id, rows })
     }
 
     fn explain_reflection(&self, why: &mut Why, thinker: &Thinker, strategy: usize) {
@@ -240,17 +256,31 @@ impl Fcm {
             "It checks its forecasts for {known} {kind}, and learns about the {surprised} that surprise it. It takes them for:"
         );
         why.stage_with("observation", summary, bars(kinds));
+        let forecasters = [
+            ("its beliefs", Forecaster::Beliefs),
+            ("with no learning", Forecaster::AveragePrototype),
+            ("as last tick", Forecaster::LastTick),
+        ];
+        if observer.error(Forecaster::Beliefs).is_some() {
+            let error = |(name, by): (&str, Forecaster)| Some((name.to_owned(), observer.error(by)? as f32));
+            let errors = bars(forecasters.into_iter().filter_map(error));
+            why.stage_with("forecast", "The mean error of its recent forecasts, beside two others:", errors);
+        }
         let Some(name) = self.design.strategies.get(strategy) else { return };
         why.inner.push(("strategy".into(), name.clone()));
         why.futures.clone_from(&thinker.futures);
         if thinker.futures.is_empty() {
             return why.stage("imagination", format!("It imagines nothing, and keeps to `{name}`."));
         }
-        let horizon = self.params.horizon;
+        let played = match thinker.raced {
+            Some(Race { ticks, is_won: true }) => format!("Imagined until one finished, in {ticks} ticks"),
+            Some(Race { ticks, is_won: false }) => {
+                format!("Imagined for {ticks} ticks, in which none finished")
+            }
+            None => format!("Imagined for {} ticks", self.params.horizon),
+        };
         let rests = thinker.rests;
-        let summary = format!(
-            "It follows `{name}` for {rests} more ticks. Imagined for {horizon} ticks, its strategies earned:"
-        );
+        let summary = format!("It follows `{name}` for {rests} more ticks. {played}, its strategies earned:");
         why.stage_with(
             "imagination",
             summary,

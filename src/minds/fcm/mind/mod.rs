@@ -14,7 +14,7 @@ pub use stored::{KIND, restore};
 
 use super::bank::Bank;
 use super::design::{self, Design};
-use super::imagination::imagine;
+use super::imagination::{Outlook, imagine};
 use super::learning::{Example, FcmParams, Learner, Student};
 use super::observer::{Forecaster, Observer};
 use crate::engine::{
@@ -49,9 +49,19 @@ struct Thinker {
     /// The ticks until it imagines again.
     rests: u32,
     futures: Vec<Future>,
+    /// How far those were played, unless it was just to the horizon.
+    #[serde(default)]
+    raced: Option<Race>,
     /// For each of its own maps, the covariance that least squares keeps.
     #[serde(rename = "doubts")]
     covariances: Vec<Vec<f32>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Race {
+    ticks: u32,
+    /// Whether a strategy finished the task.
+    is_won: bool,
 }
 
 #[derive(Clone)]
@@ -118,7 +128,11 @@ impl Fcm {
             thinker.rests = 0;
             thinker.futures = Vec::new();
         } else if thinker.rests == 0 {
-            thinker.futures = imagine(&self.design, &self.params, &thinker.observer, &self.banks, seat);
+            let Outlook { futures, ticks, is_finished } =
+                imagine(&self.design, &self.params, &thinker.observer, &self.banks, seat);
+            thinker.futures = futures;
+            thinker.raced =
+                (is_finished || ticks > self.params.horizon).then_some(Race { ticks, is_won: is_finished });
             // A tie keeps the strategy that it has.
             let score =
                 |strategy: usize| thinker.futures.get(strategy).map_or(f32::MIN, |future| future.score);
@@ -129,7 +143,9 @@ impl Fcm {
                 .iter_mut()
                 .enumerate()
                 .for_each(|(index, future)| future.chosen = index == thinker.strategy);
-            thinker.rests = self.params.imagine_every - 1;
+            // It follows a long race for half its length, so that racing costs no more a tick than a short look.
+            let committed = thinker.raced.map_or(0, |race| race.ticks / 2);
+            thinker.rests = self.params.imagine_every.max(committed) - 1;
         } else {
             thinker.rests -= 1;
         }
