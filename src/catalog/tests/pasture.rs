@@ -84,19 +84,18 @@ fn a_race_takes_near_sight_for_a_split_flock_and_far_sight_for_one_strung_out() 
 }
 
 #[test]
-fn the_drover_learns_to_keep_further_from_timid_sheep_than_from_bold_ones() {
-    let mean_manner = |timidity: &str| {
-        let mut sim = pasture("pasture-mixed", &[timidity, "world.open=false"]);
-        run(&mut sim, 300);
-        let manner = |_| {
-            run(&mut sim, 12);
-            sim.probe(DOG, "strategy").unwrap()
+fn the_drover_pens_bold_sheep_sooner_when_it_learns_that_they_are() {
+    let ticks_to_pen = |learner: &str| {
+        let mut sim = pasture("pasture-mixed", &["sheep.timidity=0.05", learner]);
+        let is_penned = |_: &u32| {
+            run(&mut sim, 1);
+            sim.metric("penned") == Some(1.0)
         };
-        (0..25).map(manner).sum::<f64>() / 25.0
+        (1..3000).find(is_penned).unwrap_or(3000)
     };
-    let bold = mean_manner("sheep.timidity=0.05");
-    let timid = mean_manner("sheep.timidity=1.4");
-    assert!(bold + 1.0 < timid, "{bold} against {timid}");
+    let learning = ticks_to_pen("dog.learner=least-squares");
+    let unlearning = ticks_to_pen("dog.learner=off");
+    assert!(5 * learning < 4 * unlearning, "{learning} against {unlearning}");
 }
 
 #[test]
