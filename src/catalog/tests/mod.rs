@@ -1,6 +1,7 @@
 mod arena;
 mod every_pair;
 mod pasture;
+mod workplace;
 
 use proptest::prelude::*;
 

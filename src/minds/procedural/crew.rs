@@ -1,15 +1,16 @@
 //! Plays a part in a procedure, taking the steps that are due in any order. With `errors` it is a scripted
-//! learner, who makes each kind of error on purpose.
+//! learner, who makes each kind of error on purpose. With `hint_rate` or `practice_rate` it learns not to.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::skill::Skill;
 use super::{Manual, Slip, Standpoint};
 use crate::engine::params::params;
 use crate::engine::{
-    Basis, By, Choice, Depth, Kind, Mind, Payload, Probes, Result, Role, Seat, Storage, Stored, Stream,
-    capabilities, counted,
+    Basis, By, Choice, Depth, Error, Kind, Mind, Mode, Payload, Probes, Result, Role, Seat, Storage, Stored,
+    Stream, capabilities, counted, share,
 };
 
 pub const KIND: Kind = Kind::new("crew", 1);
@@ -28,13 +29,27 @@ params! {
         hesitations: f32 = 0.0, 0.0..=1.0;
         /// The ticks that it takes after a request or a step.
         pause: u32 = 2, 0..=1000;
+        /// The share of its doubt of a step that a hint at it removes.
+        hint_rate: f32 = 0.0, 0.0..=1.0;
+        /// The share of that doubt that asking for the step rightly removes.
+        practice_rate: f32 = 0.0, 0.0..=1.0;
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct State {
     resting: u32,
     hesitating: u32,
+    #[serde(default)]
+    skill: Skill,
+}
+
+/// What a decision gave it to learn from.
+#[derive(Clone, Copy, Default)]
+struct Lessons {
+    hint: Option<usize>,
+    /// A step that it asked for when it was due.
+    practised: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -45,6 +60,8 @@ struct Crew {
     state: State,
     /// The error that it meant to make on its last decision. It is no part of the state.
     meant: Option<Slip>,
+    /// Those of its last decision. They are no part of the state either.
+    lessons: Lessons,
 }
 
 pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
@@ -53,6 +70,7 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
 
 pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let (params, state): (CrewParams, State) = payload.parse()?;
+    Error::unless(state.skill.is_sound(), "a doubt is out of range")?;
     with(role, params, state)
 }
 
@@ -60,7 +78,14 @@ fn with(role: &Role, params: CrewParams, state: State) -> Result<Box<dyn Mind>> 
     let manual = Manual::new(role, crate::bodies::worker::HINT)?;
     let choices =
         manual.objects().affordances.iter().map(|it| role.choice(&it.name)).collect::<Result<_>>()?;
-    Ok(Box::new(Crew { params, manual: Arc::new(manual), choices, state, meant: None }))
+    Ok(Box::new(Crew {
+        params,
+        manual: Arc::new(manual),
+        choices,
+        state,
+        meant: None,
+        lessons: Lessons::default(),
+    }))
 }
 
 fn any<T: Copy>(items: &[T], stream: &mut Stream) -> Option<T> {
@@ -92,6 +117,17 @@ impl Crew {
         }
     }
 
+    /// The mean doubt of its steps that are due, or failing those of the ones to come, or else of the ones done.
+    fn doubt(&self, at: &Standpoint) -> f32 {
+        let skill = &self.state.skill;
+        let of_done = || skill.doubt(self.manual.procedure.of_part(at.part, at.done));
+        skill
+            .doubt(self.manual.due(at))
+            .or_else(|| skill.doubt(self.manual.to_come(at)))
+            .or_else(of_done)
+            .unwrap_or(1.0)
+    }
+
     fn request(
         &mut self,
         at: &Standpoint,
@@ -99,6 +135,7 @@ impl Crew {
         due: &[usize],
         stream: &mut Stream,
     ) -> Option<usize> {
+        let doubt = self.doubt(at);
         let params = &self.params;
         let state = &mut self.state;
         if at.is_busy || state.resting > 0 {
@@ -107,10 +144,10 @@ impl Crew {
         } else if hint.is_some() {
             state.hesitating = 0;
             return hint.filter(|step| due.contains(step));
-        } else if state.hesitating > 0 || !due.is_empty() && stream.chance(params.hesitations) {
+        } else if state.hesitating > 0 || !due.is_empty() && stream.chance(doubt * params.hesitations) {
             state.hesitating = state.hesitating.checked_sub(1).unwrap_or(DAWDLE_TICKS);
             return None;
-        } else if !stream.chance(params.errors * if due.is_empty() { IDLE_ERRORS } else { 1.0 }) {
+        } else if !stream.chance(doubt * params.errors * if due.is_empty() { IDLE_ERRORS } else { 1.0 }) {
             return any(due, stream);
         }
         state.resting = params.pause;
@@ -129,6 +166,7 @@ impl Mind for Crew {
         let due: Vec<usize> = self.manual.due(&at).collect();
         self.meant = None;
         let request = self.request(&at, hint, &due, &mut seat.stream);
+        self.lessons = Lessons { hint, practised: request.filter(|step| due.contains(step)) };
         seat.action.choose(request.map_or(Choice::default(), |it| self.choices[it]));
         let Some(why) = &mut seat.why else { return };
         why.summary = match (request.map(|it| self.manual.objects().in_words(it)), self.meant) {
@@ -151,13 +189,34 @@ impl Mind for Crew {
         }
         why.basis = Basis::Plan;
         why.stage("procedure", why.summary.clone());
+        if self.params.hint_rate > 0.0 || self.params.practice_rate > 0.0 {
+            let doubt = share(self.doubt(&at));
+            why.stage("skill", format!("Its doubt is {doubt}, which scales its errors and hesitations."));
+        }
         why.panes.extend((seat.depth == Depth::Mind).then(|| self.manual.pane(&at)));
     }
 
     fn learn(&mut self, seat: &mut Seat) {
+        let Lessons { hint, practised } = std::mem::take(&mut self.lessons);
+        let state = &mut self.state;
         if seat.by != By::Mind {
-            self.state = State { resting: HANDOVER_TICKS, hesitating: 0 };
+            state.resting = HANDOVER_TICKS;
+            state.hesitating = 0;
+        } else if seat.mode != Mode::Frozen {
+            if let Some(step) = hint {
+                state.skill.take_hint(step, self.params.hint_rate);
+            }
+            if let Some(step) = practised {
+                state.skill.reduce_doubt(step, self.params.practice_rate);
+            }
         }
+        if seat.outcome.done {
+            state.skill.begin_run();
+        }
+    }
+
+    fn interrupt(&mut self, _member: usize) {
+        self.state.skill.begin_run();
     }
 }
 
@@ -173,6 +232,6 @@ impl Probes for Crew {
 
 impl Storage for Crew {
     fn store(&self) -> Result<Stored> {
-        KIND.store(&(&self.params, self.state))
+        KIND.store(&(&self.params, &self.state))
     }
 }

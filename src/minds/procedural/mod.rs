@@ -1,6 +1,7 @@
 //! Minds that know a procedure: those who carry it out, and the tutor who watches one of them.
 
 pub mod crew;
+mod skill;
 pub mod tutor;
 
 use serde::{Deserialize, Serialize};
@@ -100,6 +101,12 @@ impl Manual {
 
     fn due(&self, at: &Standpoint) -> impl Iterator<Item = usize> + Clone {
         self.procedure.of_part(at.part, self.procedure.due(at.done, &at.states))
+    }
+
+    /// Its own steps that are still to be done, in the written order.
+    fn to_come(&self, at: &Standpoint) -> impl Iterator<Item = usize> + Clone {
+        let on_course = self.procedure.on_course(at.done, &at.states);
+        self.procedure.of_part(at.part, on_course).filter(|&step| !at.done.has(step))
     }
 
     /// The steps that are due, and then the others to come.

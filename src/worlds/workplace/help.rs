@@ -51,6 +51,9 @@ impl Workplace {
             Some(Help::Observe) => None,
             Some(help) => Some((help, self.params.help_ticks)),
         };
+        if help.is_some_and(|help| help != Help::Wait) && self.hint().is_some() {
+            self.record.hints = self.record.hints.saturating_add(1);
+        }
         if self.help() == Some(Help::Perform) && self.run.workers[0].task.is_none() {
             let step = self.due(0).next();
             self.run.workers[0].task = step.map(|step| (step, 0));

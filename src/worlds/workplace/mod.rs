@@ -31,10 +31,11 @@ params! {
     }
 }
 
-const METRICS: [Metric; 3] = [
+const METRICS: [Metric; 4] = [
     Metric { name: "errors", about: "requests of the learner's that were refused", plot: Plot::Alone },
     Metric { name: "runs", about: "times that the procedure was finished", plot: Plot::No },
     Metric { name: "run_ticks", about: "ticks that the last finished run took", plot: Plot::No },
+    Metric { name: "hints", about: "times that the tutor gave help that points to a step", plot: Plot::No },
 ];
 
 const TUTOR: AgentId = AgentId(1);
@@ -76,6 +77,8 @@ struct Run {
 struct Record {
     errors: u32,
     runs: u32,
+    #[serde(default)]
+    hints: u32,
     last: Option<u32>,
     /// What the learner asked for on the last tick.
     request: Option<usize>,
@@ -284,7 +287,8 @@ impl Metrics for Workplace {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let values = [Some(self.record.errors), Some(self.record.runs), self.record.last];
+        let values =
+            [Some(self.record.errors), Some(self.record.runs), self.record.last, Some(self.record.hints)];
         METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1.map(f64::from)
     }
 }

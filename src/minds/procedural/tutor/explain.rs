@@ -95,7 +95,15 @@ impl Tutor {
         let diagnosis = latest.map_or(String::new(), |it| self.diagnosis(&it));
         if let Some((situation, help)) = latest.zip(self.suggested) {
             let verb = if self.params.alone { "Chooses" } else { "Waits for the instructor, and suggests" };
-            why.summary = format!("{verb} to {}. {diagnosis}", manual.role.action(help).in_words);
+            let words = |help: Choice| &manual.role.action(help).in_words;
+            why.summary = match self.drawn {
+                Some(drawn) => format!(
+                    "Chooses at random to {}, though it ranks {} first. {diagnosis}",
+                    words(drawn),
+                    words(help)
+                ),
+                None => format!("{verb} to {}. {diagnosis}", words(help)),
+            };
             why.scores =
                 pedagogy.ranking(&flow).into_iter().map(|(help, share)| (help, share.into())).collect();
             why.chain.extend(situation.error.map(|(slip, cause, _)| format!("{slip}, from {cause}")));

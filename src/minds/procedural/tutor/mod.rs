@@ -5,6 +5,7 @@ mod explain;
 mod pedagogy;
 mod situation;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use pedagogy::Teaching;
@@ -24,6 +25,8 @@ pub const KIND: Kind = Kind::new("tutor", 1);
 
 /// A situation waits this many ticks for a choice.
 const PATIENCE: u32 = 50;
+/// Random help is drawn from what it ranked first in this many situations.
+const POOL: usize = 12;
 
 params! {
     struct TutorParams {
@@ -35,6 +38,12 @@ params! {
         learning_rate: f32 = 0.9, 0.0..=1.0;
         /// A learner who leaves a due step for this many ticks is hesitating.
         hesitation_ticks: u32 = 15, 1..=10_000;
+        /// Whether it gives help drawn from its recent choices, as a control.
+        random_help: bool = false, SWITCH;
+        /// The share of that random help that it gives. Otherwise it waits.
+        random_share: f32 = 1.0, 0.0..=1.0;
+        /// Whether it accepts parallel steps in any order, or only as listed.
+        any_order: bool = true, SWITCH;
     }
 }
 
@@ -58,6 +67,20 @@ struct State {
     situation: Option<(Situation, u32)>,
     is_open: bool,
     choices: u32,
+    /// With `random_help`, the positions of the choices that it lately ranked first.
+    #[serde(default)]
+    pool: VecDeque<usize>,
+}
+
+impl State {
+    /// Draws help that was ranked first in some earlier situation, and adds `ranked` for later draws. So the
+    /// kinds of help come as often as ever, but do not depend on the situation.
+    fn draw_help(&mut self, ranked: Choice, stream: &mut Stream) -> Choice {
+        let drawn = self.pool.get(stream.below(self.pool.len())).copied();
+        self.pool.push_back(ranked.index());
+        self.pool.drain(..self.pool.len().saturating_sub(POOL));
+        drawn.map_or(ranked, Choice::new)
+    }
 }
 
 struct Knowledge {
@@ -74,6 +97,8 @@ struct Tutor {
     agreed: Window<30>,
     /// What it ranked first on the last decision, if a situation was open. It is no part of the state.
     suggested: Option<Choice>,
+    /// The random help that it gave instead. It is no part of the state either.
+    drawn: Option<Choice>,
 }
 
 impl Teaching {
@@ -94,6 +119,7 @@ impl Teaching {
             state,
             agreed: Window::default(),
             suggested: None,
+            drawn: None,
         })
     }
 }
@@ -104,6 +130,7 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let objects = fresh.knowledge.manual.objects();
     let fits = state.strengths.len() == fresh.state.strengths.len()
         && state.strengths.iter().all(|strength| STRENGTHS.contains(strength))
+        && state.pool.iter().all(|&help| help < role.actions.len())
         && state.before.iter().all(|before| objects.admits(&before.states))
         && state
             .situation
@@ -125,11 +152,9 @@ impl Tutor {
         state.idle = if is_idle { state.idle.saturating_add(1) } else { 0 };
         let before = state.before.replace(now.clone()).filter(|_| request.is_some()).unwrap_or(now);
         let is_new = request.is_some() || state.idle == self.params.hesitation_ticks;
+        let place = seat.senses.place.unwrap_or_default().tile();
         state.situation = match is_new {
-            true => Some((
-                state.learner.observe(manual, &before, seat.senses.place.unwrap_or_default().tile(), request),
-                0,
-            )),
+            true => Some((state.learner.observe(manual, &before, place, request, self.params.any_order), 0)),
             false => state.situation.map(|(situation, age)| (situation, age.saturating_add(1))),
         };
         state.is_open = is_new || state.is_open && state.situation.is_some_and(|(_, age)| age < PATIENCE);
@@ -149,7 +174,13 @@ impl Mind for Tutor {
             .filter(|_| state.is_open)
             .map(|(it, _)| pedagogy.flow(&state.strengths, &it.readings(), None));
         self.suggested = flow.and_then(|flow| Some(pedagogy.ranking(&flow).first()?.0));
-        seat.action.choose(self.suggested.filter(|_| self.params.alone).unwrap_or_default());
+        let ranked = self.suggested.filter(|_| self.params.alone);
+        let replaced = ranked.filter(|_| self.params.random_help);
+        self.drawn = replaced.map(|ranked| {
+            let drawn = state.draw_help(ranked, &mut seat.stream);
+            if seat.stream.chance(self.params.random_share) { drawn } else { Choice::default() }
+        });
+        seat.action.choose(self.drawn.or(ranked).unwrap_or_default());
         state.is_open &= !self.params.alone;
         if let Some(why) = &mut seat.why {
             self.explain(why, seat.depth);

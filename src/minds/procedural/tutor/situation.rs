@@ -99,10 +99,11 @@ impl Situation {
     }
 }
 
-fn classify(manual: &Manual, at: &Standpoint, requested: usize) -> Option<Slip> {
+/// Without `any_order`, only the first of the steps that are due counts as due.
+fn classify(manual: &Manual, at: &Standpoint, requested: usize, any_order: bool) -> Option<Slip> {
     let procedure = &manual.procedure;
     let affordances = &manual.objects().affordances;
-    let mut due = manual.due(at);
+    let mut due = manual.due(at).take(if any_order { usize::MAX } else { 1 });
     Some(match procedure.doer[requested] {
         _ if due.clone().any(|step| step == requested) => return None,
         None if due.any(|step| affordances[step].verb == affordances[requested].verb) => Slip::WrongObject,
@@ -166,15 +167,12 @@ impl Learner {
         at: &Standpoint,
         place: Tile,
         requested: Option<usize>,
+        any_order: bool,
     ) -> Situation {
         let procedure = &manual.procedure;
         let objects = manual.objects();
-        let slip = requested.and_then(|requested| classify(manual, at, requested));
-        let to_come = || {
-            procedure
-                .of_part(at.part, procedure.on_course(at.done, &at.states))
-                .find(|&step| !at.done.has(step))
-        };
+        let slip = requested.and_then(|requested| classify(manual, at, requested, any_order));
+        let to_come = || manual.to_come(at).next();
         let correct = requested.filter(|_| slip.is_none()).or_else(|| manual.due(at).next()).or_else(to_come);
         let right = correct.map(|step| &objects.affordances[step]);
         let is_needed = |fact| {
