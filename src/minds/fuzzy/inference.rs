@@ -75,6 +75,15 @@ impl Inference {
         }
     }
 
+    /// Drops what the last run concluded, so that no rule has fired and each output has its default.
+    pub fn reset_outputs(&mut self) {
+        self.fired.clear();
+        self.supports.iter_mut().for_each(Vec::clear);
+        for (value, output) in self.values[self.base.inputs.len()..].iter_mut().zip(&self.base.outputs) {
+            *value = output.default;
+        }
+    }
+
     /// The inputs as they were taken, and then the outputs.
     pub fn values(&self) -> &[f64] {
         &self.values

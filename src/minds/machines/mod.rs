@@ -35,6 +35,8 @@ params! {
         blend: bool = true, SWITCH;
         /// Whether the scheduler makes the banker's check. Without it the machines can deadlock.
         banker: bool = true, SWITCH;
+        /// Whether the scheduler keeps within the resources that there are.
+        exclusion: bool = true, SWITCH;
     }
 }
 
@@ -263,7 +265,8 @@ impl Mind for Machines {
     fn decide(&mut self, seat: &mut Seat) {
         self.offer(&seat.senses);
         let Built { machines, capacity, .. } = &*self.built;
-        let scheduler = Scheduler { machines, capacity: *capacity, checks_safety: self.params.banker };
+        let capacity = if self.params.exclusion { *capacity } else { [u16::MAX; MOST_RESOURCES] };
+        let scheduler = Scheduler { machines, capacity, checks_safety: self.params.banker };
         let schedule = scheduler.choose(&self.offers);
         self.is_cut_short = schedule.is_cut_short;
         if let Some(picked) = schedule.picked {

@@ -12,7 +12,7 @@ use negotiation::{Negotiation, Temper};
 use problem::{Demands, Problem};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::params::params;
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
     ActionSpec, AgentId, Body, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Param, Params, Payload,
     Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile,
@@ -42,6 +42,8 @@ params! {
         personal_sensitivity: u32 = 3, 0..=7;
         /// For its collective sensitivity.
         collective_sensitivity: u32 = 1, 0..=7;
+        /// Whether parties feel stress. Without it no lesson is cancelled.
+        stress: bool = true, SWITCH;
     }
 }
 
@@ -229,7 +231,7 @@ impl World for Timetable {
                 *level = if is_up { (*level + 1).min(7) } else { level.saturating_sub(1) };
             }
         }
-        self.talks.advance(&self.problem, stream);
+        self.talks.advance(&self.problem, self.params.stress, stream);
         let verdict = self
             .talks
             .is_solved()

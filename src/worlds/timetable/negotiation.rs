@@ -149,7 +149,7 @@ impl Negotiation {
         self.post.push((Message::Offer, lesson));
     }
 
-    pub fn advance(&mut self, problem: &Problem, stream: &mut Stream) {
+    pub fn advance(&mut self, problem: &Problem, has_stress: bool, stream: &mut Stream) {
         for party in &mut self.parties {
             party.earlier = party.stress;
             party.stress *= KEPT;
@@ -164,6 +164,7 @@ impl Negotiation {
                     waiting[class] = true;
                 }
                 Message::Offer => {}
+                Message::Refusal | Message::Cancellation if !has_stress => {}
                 Message::Refusal => {
                     [teacher, class].into_iter().for_each(|it| self.parties[it].add_stress(2))
                 }

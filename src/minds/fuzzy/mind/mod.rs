@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::selection::Standing;
 use super::{Inference, RuleBase, Text};
-use crate::engine::params::params;
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
     Choice, Error, Kind, Mind, Payload, Probes, Query, Result, Role, Seat, Storage, Stored, capabilities,
 };
@@ -29,6 +29,8 @@ params! {
         optimism: f32 = 0.5, 0.0..=1.0;
         /// A rule of the last base that is weaker than this counts as not firing (the α-level).
         threshold: f32 = 0.0, 0.0..=1.0;
+        /// Whether the bases before the last count, or give their defaults.
+        estimates: bool = true, SWITCH;
     }
 }
 
@@ -147,6 +149,10 @@ impl Fuzzy {
             self.inputs.clear();
             self.inputs.extend(feeds.iter().zip(&self.inferences[index].base().inputs).map(value));
             self.inferences[index].run(&self.inputs);
+            let is_last = index + 1 == self.inferences.len();
+            if !is_last && !self.params.estimates {
+                self.inferences[index].reset_outputs();
+            }
         }
     }
 
