@@ -21,6 +21,9 @@ const EPISODES_A_START: usize = 20;
 const FEWEST_EPISODES: usize = 10_000;
 const MOST_EPISODES: usize = 100_000;
 
+/// More bits than the fewest that would do make it likelier that XCSM finds a use for them.
+const XCSM_BITS: usize = 3;
+
 #[derive(Serialize)]
 struct WorldFile<Setup> {
     format: &'static str,
@@ -30,15 +33,16 @@ struct WorldFile<Setup> {
     setup: Setup,
     minds: BTreeMap<&'static str, &'static str>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    tuned: BTreeMap<&'static str, BTreeMap<&'static str, Number>>,
+    tuned: BTreeMap<&'static str, BTreeMap<&'static str, Value>>,
     length: Length,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Number {
+enum Value {
     Whole(usize),
     Real(f64),
+    Word(&'static str),
 }
 
 impl<Setup: Serialize> WorldFile<Setup> {
@@ -129,26 +133,43 @@ fn maze(text: &str) -> Result<String> {
     }
     let layout = maze::read_file(text)?;
     let episodes = (layout.starts.len() * EPISODES_A_START).clamp(FEWEST_EPISODES, MOST_EPISODES);
-    let file =
-        WorldFile::new("An imported maze", maze::KIND, Setup { map: layout.rows() }, &[("animat", "xcs")]);
+    let about = match layout.confusable {
+        0 => "An imported maze",
+        _ => "An imported maze that needs memory: try the mind `history`",
+    };
+    let file = WorldFile::new(about, maze::KIND, Setup { map: layout.rows() }, &[("animat", "xcs")]);
     WorldFile { tuned: tuned(&layout), length: Length::Episodes(episodes as u64), ..file }.text()
 }
 
-fn tuned(layout: &Layout) -> BTreeMap<&'static str, BTreeMap<&'static str, Number>> {
+fn tuned(layout: &Layout) -> BTreeMap<&'static str, BTreeMap<&'static str, Value>> {
     let rules = |each_view: usize, fewest: usize| {
-        Number::Whole((layout.views * each_view).clamp(fewest, MAX_RULES as usize))
+        Value::Whole((layout.views * each_view).clamp(fewest, MAX_RULES as usize))
     };
     // The payoff from the furthest tile must stay well clear of the error that XCS tolerates.
     let discount = libm::pow(0.06, 1.0 / f64::from(layout.longest)).clamp(0.71, 0.9999);
     // On long ways neighbouring payoffs are close, so rules that are too general are hard to spot.
     let wildcards = if layout.longest > 8 { 0.1 } else { 0.3 };
+    let discount = || Value::Real((discount * 1e4).round() / 1e4);
     let xcs = [
         // XCS keeps a niche alive for each action in each view, and a niche needs about a dozen copies.
         ("population", rules(100, 3000)),
-        ("discount", Number::Real((discount * 1e4).round() / 1e4)),
-        ("wildcards", Number::Real(wildcards)),
+        ("discount", discount()),
+        ("wildcards", Value::Real(wildcards)),
     ];
     // ACS2 needs a few rules for each action in each view.
     let acs2 = [("population", rules(40, 5000))];
-    [("xcs", xcs.into()), ("acs2", acs2.into())].into()
+    // A rule with wildcards blurs the very tiles that memory is to tell apart, so XCSM is set to make none.
+    let xcsm = [
+        ("memory", Value::Whole(XCSM_BITS)),
+        // Each view has a rule for each value of the register, each move, and each value to write.
+        ("population", rules(8 << (2 * XCSM_BITS), 3000)),
+        ("wildcards", Value::Real(0.0)),
+        ("evolution", Value::Word("none")),
+        ("initial_prediction", Value::Real(0.0)),
+        ("discount", discount()),
+        ("tolerance", Value::Real(10.0)),
+        // After a random move the register no longer means what it did.
+        ("explore_rate", Value::Real(0.05)),
+    ];
+    [("xcs", xcs.into()), ("xcsm", xcsm.into()), ("acs2", acs2.into())].into()
 }

@@ -62,14 +62,14 @@ impl History {
 
     /// Oldest first, or just "nothing".
     fn remembered_moves<'a>(&'a self, name: impl Fn(Choice) -> &'a str) -> Vec<&'a str> {
-        let moves = self.trail.iter().take(self.thinking.remembered).rev().map(|&(_, choice)| name(choice));
+        let moves = self.thinking.matching.last().into_iter().flat_map(|&it| self.moves_in(it)).map(name);
         if self.thinking.remembered == 0 { vec!["nothing"] } else { moves.collect() }
     }
 
     /// Such as "it came east, then south", if the past has any part in the decision.
     fn recalled(&self) -> Option<String> {
         match self.thinking.remembered {
-            0 => (self.thinking.matching.len() > 1).then(|| "the episode has just begun".to_owned()),
+            0 => (self.thinking.matching.len() > 1).then(|| "this is where it began".to_owned()),
             _ => {
                 let moves = self.remembered_moves(|it| &self.role.action(it).in_words);
                 Some(format!("it got here by {}", moves.join(", then ")))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::MOST_REMEMBERED;
 use super::views::{ViewId, Views};
 use crate::engine::Choice;
 
@@ -35,12 +36,11 @@ pub enum Link {
     After(ViewId, Choice),
 }
 
-/// What came `back` steps before the step at `time`, given that the steps between them are unbroken.
-#[inline]
-pub fn link(steps: &[Step], time: usize, back: usize) -> Link {
-    match time.checked_sub(back).map(|earlier| steps[earlier]) {
-        Some(step) if step.sequel == Sequel::Next => Link::After(step.view, step.choice),
-        _ => Link::Start,
+impl Step {
+    /// The link back to this step from the next.
+    #[inline]
+    pub fn link(&self) -> Link {
+        Link::After(self.view, self.choice)
     }
 }
 
@@ -75,7 +75,7 @@ impl Log {
     pub fn past(&self, position: usize) -> impl Iterator<Item = Link> {
         let earlier = self.recent[..position].iter().rev().chain(self.planned.iter().rev());
         let unbroken = earlier.take_while(|step| step.sequel == Sequel::Next);
-        unbroken.map(|step| Link::After(step.view, step.choice)).chain([Link::Start])
+        unbroken.take(MOST_REMEMBERED as usize).map(Step::link).chain([Link::Start])
     }
 
     /// Moves the recent steps among the planned ones, but for one whose sequel is still to come. Then it forgets

@@ -1,9 +1,10 @@
 //! A mind that remembers as much of the past as helps, and plans over what it has seen happen.
 //!
-//! It keeps a [log] of its steps. From time to time it grows a [tree] of contexts from that, and makes a [plan].
+//! It keeps a log of its steps. From time to time it grows a tree of contexts from that, and makes a plan.
 
 mod explain;
 mod log;
+mod past;
 mod plan;
 mod stored;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use log::{Link, Log, Sequel, Step};
-use plan::Plan;
+use plan::{Outlook, Plan};
 pub use stored::{KIND, restore};
 use tree::{ContextId, Limits};
 use views::{View, ViewId};
@@ -39,9 +40,13 @@ params! {
         /// The most past steps that a context may hold. With 0 it has no memory.
         longest: u32 = 8, 0..=MOST_REMEMBERED;
         /// How much better a longer context must predict before it is used, as a log-likelihood ratio.
-        evidence: f32 = 3.0, 0.0..=1000.0;
+        evidence: f32 = 2.0, 0.0..=1000.0;
         /// What a reward is worth one step earlier (γ).
         discount: f32 = 0.97, 0.0..=1.0;
+        /// How much it doubts a move that it has seldom tried: one tried n times counts for n / (n + this).
+        caution: f32 = 0.2, 0.0..=10.0;
+        /// The share of moves that seek novelty, in an explore episode. The rest put its plan to the test.
+        explore_rate: f32 = 0.5, 0.0..=1.0;
         /// The equal parts into which it cuts each number's range. It can be set only before the first step.
         bins: u32 = 8, 1..=1000;
         /// The steps that it keeps, to plan from. Older ones are forgotten.
@@ -121,8 +126,12 @@ impl History {
     fn make_plan(&mut self) {
         let params = &self.params;
         let limits = Limits { longest: params.longest as usize, evidence: params.evidence.into() };
-        self.plan =
-            Arc::new(Plan::new(&self.log.planned, self.role.actions.len(), limits, params.discount.into()));
+        let outlook = Outlook {
+            choices: self.role.actions.len(),
+            discount: params.discount.into(),
+            caution: params.caution.into(),
+        };
+        self.plan = Arc::new(Plan::new(&self.log.planned, limits, outlook));
         self.tries_since.clear();
         (0..self.log.recent.len()).for_each(|position| self.count_try(position));
     }
@@ -151,6 +160,17 @@ impl History {
         self.plan.best(self.known(view, [Link::Start].into_iter()).last()?)
     }
 
+    /// The past moves that a context holds, oldest first.
+    fn moves_in(&self, context: ContextId) -> impl Iterator<Item = Choice> {
+        let parent = |id: ContextId| self.plan.tree.contexts[id.index()].parent;
+        std::iter::successors(parent(context), move |&(id, _)| parent(id)).filter_map(
+            |(_, link)| match link {
+                Link::After(_, choice) => Some(choice),
+                Link::Start => None,
+            },
+        )
+    }
+
     fn tried_here(&self) -> &[plan::Tried] {
         self.thinking.matching.last().map_or(&[], |&context| self.plan.tried(context))
     }
@@ -170,12 +190,12 @@ impl History {
     }
 
     fn choose(&self, mode: Mode, stream: &mut Stream) -> (Choice, Reason) {
-        if mode == Mode::Explore {
+        if mode == Mode::Explore && stream.chance(self.params.explore_rate) {
             return (draw_best(&self.novelties(), stream), Reason::Exploring);
         }
         let tried = self.tried_here();
         // An untried move counts as paying nothing, unless it is not to learn or has been shown what to do.
-        let is_hopeful = mode == Mode::Exploit && !tried.iter().any(|it| it.is_shown);
+        let is_hopeful = mode != Mode::Frozen && !tried.iter().any(|it| it.is_shown);
         let untried = if is_hopeful || self.thinking.best == Some(0.0) { 0.0 } else { f64::MIN };
         let mut scores = vec![(untried, false); self.role.actions.len()];
         tried.iter().for_each(|it| scores[it.choice.index()] = (it.payoff, it.is_shown));
@@ -221,7 +241,7 @@ impl Mind for History {
                 .iter()
                 .for_each(|it| thinking.payoffs[it.choice.index()] = Some(it.payoff));
             thinking.best = self.plan.best(context).map(|it| it.payoff);
-            thinking.remembered = (matching.len() - 1).min(self.trail.len());
+            thinking.remembered = self.moves_in(context).count();
         }
         self.thinking = Thinking { matching, ..thinking };
         let (choice, reason) = self.choose(seat.mode, &mut seat.stream);

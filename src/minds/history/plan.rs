@@ -16,6 +16,16 @@ const TOLERANCE: f64 = 1e-4;
 /// What novelty is worth one step earlier.
 const NOVELTY_DISCOUNT: f64 = 0.9;
 
+/// How moves are valued.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    /// The number of moves that there are to try.
+    pub choices: usize,
+    pub discount: f64,
+    /// A context that was seldom met may stand for two places, which a plan would take for a short cut.
+    pub caution: f64,
+}
+
 /// A move that has been tried in some context.
 #[derive(Clone, Copy, Debug)]
 pub struct Tried {
@@ -23,7 +33,7 @@ pub struct Tried {
     pub times: u32,
     /// Whether a mentor has made it there.
     pub is_shown: bool,
-    /// The discounted reward that it is expected to bring.
+    /// The discounted reward that it is expected to bring, less something for doubt.
     pub payoff: f64,
     /// From 0 to 1: how novel it is, or what it leads to.
     pub novelty: f64,
@@ -46,10 +56,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(steps: &[Step], choices: usize, limits: Limits, discount: f64) -> Self {
+    pub fn new(steps: &[Step], limits: Limits, outlook: Outlook) -> Self {
         let (tree, context_at) = Tree::grow(steps, limits);
         let (mut transitions, successors) = count(steps, &context_at);
-        iterate(&mut transitions, &successors, tree.contexts.len(), choices, discount);
+        iterate(&mut transitions, &successors, tree.contexts.len(), outlook);
         let mut tried = vec![Vec::new(); tree.contexts.len()];
         transitions.iter().for_each(|it| tried[it.context.index()].push(it.tried));
         for (index, context) in tree.contexts.iter().enumerate().rev() {
@@ -118,9 +128,9 @@ fn iterate(
     transitions: &mut [Transition],
     successors: &[(ContextId, f64)],
     contexts: usize,
-    choices: usize,
-    discount: f64,
+    outlook: Outlook,
 ) {
+    let Outlook { choices, discount, caution } = outlook;
     let mut payoffs = vec![0.0; contexts];
     let mut novelties = vec![0.0; contexts];
     for _ in 0..MOST_SWEEPS {
@@ -135,7 +145,8 @@ fn iterate(
                         .map(|(next, chance)| chance * values[next.index()])
                         .sum()
                 };
-                tried.payoff = *reward + discount * expected(&payoffs);
+                let hoped = *reward + discount * expected(&payoffs);
+                tried.payoff = hoped - hoped.abs() * caution / (f64::from(tried.times) + caution);
                 tried.novelty =
                     (NOVELTY_DISCOUNT * expected(&novelties)).max(1.0 / f64::from(1 + tried.times));
                 payoff = payoff.max(tried.payoff);

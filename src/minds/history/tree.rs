@@ -6,7 +6,8 @@
 
 use hashbrown::HashMap;
 
-use super::log::{Link, Sequel, Step, link};
+use super::log::{Link, Sequel, Step};
+use super::past::{Idle, Past};
 use super::views::ViewId;
 use crate::engine::Choice;
 
@@ -47,6 +48,7 @@ pub struct Tree {
     pub contexts: Vec<Context>,
     /// It is only looked up in, so its order decides nothing.
     children: HashMap<(ContextId, Link), ContextId>,
+    pub idle: Idle,
 }
 
 /// What came of a step, as far as predictions go: the next context, if any, and the reward's sign and exponent.
@@ -55,9 +57,10 @@ type Effect = (Option<ContextId>, u16);
 impl Tree {
     /// The tree, and the longest context of each step.
     pub fn grow(steps: &[Step], limits: Limits) -> (Self, Vec<ContextId>) {
+        let past = Past::of(steps);
         let views = steps.iter().map(|step| step.view.0 as usize + 1).max().unwrap_or(0);
         let alone = Context { parent: None, depth: 0, evidence: None };
-        let mut tree = Self { contexts: vec![alone; views], children: HashMap::new() };
+        let mut tree = Self { contexts: vec![alone; views], ..Self::default() };
         let mut context_at: Vec<ContextId> = steps.iter().map(|step| ContextId(step.view.0)).collect();
         let mut times = vec![Vec::new(); views];
         context_at.iter().enumerate().for_each(|(time, context)| times[context.index()].push(time));
@@ -70,13 +73,13 @@ impl Tree {
                 if is_whole || context.evidence.is_some() {
                     continue;
                 }
-                let evidence = evidence(steps, &context_at, &times[id.index()], context.depth + 1);
+                let evidence = evidence(&past, &context_at, &times[id.index()], context.depth + 1);
                 if evidence <= limits.evidence {
                     continue;
                 }
                 tree.contexts[id.index()].evidence = Some(evidence as f32);
                 for time in std::mem::take(&mut times[id.index()]) {
-                    let child = tree.child_or_new(id, link(steps, time, context.depth + 1));
+                    let child = tree.child_or_new(id, past.link(time, context.depth + 1));
                     times.resize(tree.contexts.len(), Vec::new());
                     times[child.index()].push(time);
                     context_at[time] = child;
@@ -87,6 +90,7 @@ impl Tree {
             doubtful.sort_unstable();
             doubtful.dedup();
         }
+        tree.idle = past.idle;
         (tree, context_at)
     }
 
@@ -102,8 +106,9 @@ impl Tree {
     pub fn matching(
         &self,
         view: ViewId,
-        mut past: impl Iterator<Item = Link>,
+        past: impl Iterator<Item = Link>,
     ) -> impl Iterator<Item = ContextId> {
+        let mut past = past.filter(|link| !self.idle.contains(link));
         let alone =
             self.contexts.get(view.0 as usize).filter(|it| it.parent.is_none()).map(|_| ContextId(view.0));
         std::iter::successors(alone, move |&id| {
@@ -115,9 +120,9 @@ impl Tree {
 
 /// How much likelier the effects of some steps are if each is predicted from one more link, as a logarithm.
 /// Each longer context pays for what it has to learn, so noise gains nothing.
-fn evidence(steps: &[Step], context_at: &[ContextId], times: &[usize], back: usize) -> f64 {
+fn evidence(past: &Past<'_>, context_at: &[ContextId], times: &[usize], back: usize) -> f64 {
     let case = |&time: &usize| {
-        let step = steps[time];
+        let step = past.steps[time];
         let next = match step.sequel {
             Sequel::Next => Some(*context_at.get(time + 1)?),
             Sequel::End => None,
@@ -130,7 +135,7 @@ fn evidence(steps: &[Step], context_at: &[ContextId], times: &[usize], back: usi
     cases.sort_unstable_by_key(|&(choice, effect, _)| (choice, effect));
     let mut evidence = 0.0;
     for tries in cases.chunk_by(|a, b| a.0 == b.0).filter(|tries| tries[0].1 != tries[tries.len() - 1].1) {
-        let mut links: Vec<Link> = tries.iter().map(|&(_, _, time)| link(steps, time, back)).collect();
+        let mut links: Vec<Link> = tries.iter().map(|&(_, _, time)| past.link(time, back)).collect();
         let mut start = 0;
         for alike in tries.chunk_by(|a, b| a.1 == b.1) {
             let chance = alike.len() as f64 / tries.len() as f64;

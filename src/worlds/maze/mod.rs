@@ -4,6 +4,7 @@
 //! 1000 and ends the episode, and the next one starts on a random tile that leads to food.
 
 mod cell;
+mod generator;
 mod layout;
 mod looks;
 mod stored;
@@ -24,9 +25,10 @@ use crate::engine::{
     Query, Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Window, World,
     capabilities,
 };
-use crate::questions::{EditedSetup, SharedMemory};
+use crate::questions::{EditedSetup, Finding, SharedMemory};
 
 const FOOD_REWARD: f32 = 1000.0;
+const MEMORY_ADVICE: &str = "The mind `history` learns what to remember.";
 const MOST_STEPS: u32 = 100_000_000;
 
 params! {
@@ -175,7 +177,8 @@ impl World for Maze {
             0 if *views == count => "No two starts look alike, so no memory is needed.".to_owned(),
             0 => "Starts that look alike share a best move, so no memory is needed.".to_owned(),
             _ => format!(
-                "{confusable} starts look like others that call for a different move, so memory is needed."
+                "{confusable} starts look like others that call for a different move, so memory is needed. \
+                 {MEMORY_ADVICE}"
             ),
         });
         if *cut_off > 0 {
@@ -190,6 +193,9 @@ impl World for Maze {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|SharedMemory| self.shared());
+        query.answer(|Finding| {
+            (self.layout.confusable > 0).then(|| format!("This maze needs memory. {MEMORY_ADVICE}\n"))
+        });
         query.answer(|EditedSetup| Some(stored::edited_setup(self)));
     }
 }

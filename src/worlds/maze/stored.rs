@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::cell::Sight;
+use super::generator::Strewn;
 use super::layout::Layout;
 use super::{Episode, Maze, MazeParams, text};
 use crate::engine::{Edges, Error, Excerpt, Kind, Payload, Result, Stored, Stream, Tile, World, WorldSpec};
@@ -15,7 +16,11 @@ pub const KIND: Kind = Kind::new("maze", 1);
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Setup<Row> {
+    #[serde(default = "Vec::new")]
     map: Vec<Row>,
+    /// In place of a map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    random: Option<Strewn>,
     #[serde(default)]
     edges: Edges,
 }
@@ -39,16 +44,20 @@ fn layout(source: Excerpt<'_>, map: &[&str], edges: Edges) -> Result<Layout> {
 }
 
 pub fn build(spec: WorldSpec<'_>, stream: &mut Stream) -> Result<Box<dyn World>> {
-    let Setup { map, edges } = spec.setup()?;
-    let layout =
-        layout(spec.setup, &map, edges).and_then(text::solvable).map_err(|error| spec.setup.locate(error))?;
+    let Setup { map, random, edges } = spec.setup()?;
+    let layout = match (random, map.is_empty()) {
+        (None, false) => layout(spec.setup, &map, edges).and_then(text::solvable),
+        (Some(strewn), true) => strewn.generate(stream),
+        _ => Err(Error::new("a maze has either a `map` with some rows, or `random`")),
+    };
+    let layout = layout.map_err(|error| spec.setup.locate(error))?;
     let usual = MazeParams::default();
     let step_limit = layout.longest.saturating_mul(5).clamp(usual.step_limit, super::MOST_STEPS);
     Ok(Box::new(Maze::new(layout, spec.applied_to(MazeParams { step_limit, ..usual })?, stream)))
 }
 
 pub fn edited_setup(maze: &Maze) -> Result<SetupText> {
-    SetupText::new(KIND, &Setup { map: maze.layout.rows(), edges: maze.layout.cells.edges() })
+    SetupText::new(KIND, &Setup { map: maze.layout.rows(), random: None, edges: maze.layout.cells.edges() })
 }
 
 pub fn store(maze: &Maze) -> Result<Stored> {

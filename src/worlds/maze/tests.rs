@@ -56,3 +56,16 @@ fn painting_changes_the_optimum_and_toggles() {
     assert_eq!(maze.metric("optimum"), Some(2.0));
     assert!(maze.paint(Tile::new(3, 1), "rock").is_err());
 }
+
+#[test]
+fn a_random_maze_is_walled_and_every_free_tile_leads_to_its_food() {
+    let strewn: generator::Strewn = ron::from_str("(side: 12, rock: 0.3)").unwrap();
+    let rows = |seed| strewn.generate(&mut Simulation::world_stream(seed)).unwrap().rows();
+    for seed in 0..20 {
+        let rows = rows(seed);
+        let layout = read_file(&rows.join("\n")).unwrap();
+        assert!(layout.cut_off == 0 && layout.starts.len() >= 48 && rows.concat().matches('F').count() == 1);
+        assert!(rows.iter().all(|row| row.starts_with('O') && row.ends_with('O')) && rows[0] == rows[11]);
+    }
+    assert_ne!(rows(0), rows(1));
+}
