@@ -100,29 +100,6 @@ impl Symmetry {
     pub fn sources(&self, way: usize) -> impl Iterator<Item = usize> + '_ {
         self.ways[way].senses.iter().copied().chain(self.pointers.iter().map(|pointer| pointer.sense))
     }
-
-    /// What would be sensed if each way took the place of the one `turns` after it, going round.
-    pub fn turned(&self, readings: &[Reading], turns: usize) -> Vec<Reading> {
-        let mut turned = readings.to_vec();
-        for from in 0..self.ways.len() {
-            let to = (from + turns) % self.ways.len();
-            for (&old, &new) in self.ways[from].senses.iter().zip(&self.ways[to].senses) {
-                turned[new] = readings[old];
-            }
-            for pointer in
-                self.pointers.iter().filter(|it| readings[it.sense] == Reading::Symbol(it.symbols[from]))
-            {
-                turned[pointer.sense] = Reading::Symbol(pointer.symbols[to]);
-            }
-        }
-        turned
-    }
-
-    /// The choice that goes with [`turned`](Self::turned) readings. One that is no way stays as it is.
-    pub fn turned_choice(&self, choice: Choice, turns: usize) -> Choice {
-        let way = self.ways.iter().position(|way| way.choice == choice);
-        way.map_or(choice, |way| self.ways[(way + turns) % self.ways.len()].choice)
-    }
 }
 
 fn are_alike(a: &Sense, b: &Sense) -> bool {
@@ -158,8 +135,7 @@ mod tests {
         };
         let readings = sensed([3.0, 1.0, 0.0, 1.0, 7.0], 0);
         assert!(symmetry.read_way(1, &readings).eq([7.0, 0.0, 1.0].map(Reading::Number)));
-        assert_eq!(symmetry.turned(&readings, 1), sensed([7.0, 1.0, 1.0, 0.0, 3.0], 1));
-        assert_eq!([0, 1, 2].map(|it| symmetry.turned_choice(Choice::new(it), 1).index()), [0, 2, 1]);
+        assert!(symmetry.read_way(0, &readings).eq([3.0, 1.0, 0.0].map(Reading::Number)));
     }
 
     #[test]

@@ -13,22 +13,21 @@ pub type Bitset = [u64; WORDS];
 #[derive(Clone, Debug)]
 pub struct MatchIndex {
     pairs: usize,
-    /// The slots in use, block by block.
+    /// The slots that it matches, block by block.
     live: Vec<Bitset>,
+    /// The blocks that have ever had such a slot, in rising order.
+    blocks: Vec<usize>,
     /// For each block, for each pair, for each value.
     accepts: Vec<[Bitset; 4]>,
 }
 
 impl MatchIndex {
     pub fn new(width: u32) -> Self {
-        Self { pairs: width.div_ceil(2).max(1) as usize, live: Vec::new(), accepts: Vec::new() }
-    }
-
-    pub fn first_free(&self) -> usize {
-        let words = self.live.as_flattened();
-        match words.iter().position(|&word| word != u64::MAX) {
-            Some(index) => index * 64 + words[index].trailing_ones() as usize,
-            None => words.len() * 64,
+        Self {
+            pairs: width.div_ceil(2).max(1) as usize,
+            live: Vec::new(),
+            blocks: Vec::new(),
+            accepts: Vec::new(),
         }
     }
 
@@ -39,6 +38,9 @@ impl MatchIndex {
         if block >= self.live.len() {
             self.live.resize(block + 1, Bitset::default());
             self.accepts.resize((block + 1) * self.pairs, Default::default());
+        }
+        if let Err(place) = self.blocks.binary_search(&block) {
+            self.blocks.insert(place, block);
         }
         self.live[block][word] |= 1 << shift;
         let mut care = condition.care;
@@ -54,7 +56,9 @@ impl MatchIndex {
     }
 
     pub fn remove(&mut self, slot: usize) {
-        self.live.as_flattened_mut()[slot / 64] &= !(1 << (slot % 64));
+        if let Some(word) = self.live.as_flattened_mut().get_mut(slot / 64) {
+            *word &= !(1 << (slot % 64));
+        }
     }
 
     /// Appends the matching slots, in rising order. `narrow` may first strike some out of each block.
@@ -66,14 +70,15 @@ impl MatchIndex {
             *value = rest as u8 & 3;
             rest >>= 2;
         }
-        let mut base = 0;
-        for (live, pairs) in self.live.iter().zip(self.accepts.chunks_exact(self.pairs)) {
-            let mut matching = *live;
+        for &block in &self.blocks {
+            let mut base = (block * BLOCK) as u32;
+            let mut matching = self.live[block];
+            let pairs = &self.accepts[block * self.pairs..][..self.pairs];
             for (sets, value) in pairs.iter().zip(&values) {
                 let set = &sets[usize::from(value & 3)];
                 matching = std::array::from_fn(|word| matching[word] & set[word]);
             }
-            narrow(base as usize / BLOCK, &mut matching);
+            narrow(block, &mut matching);
             for mut word in matching {
                 while word != 0 {
                     found.push(base + word.trailing_zeros());

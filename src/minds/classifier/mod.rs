@@ -6,6 +6,7 @@
 
 pub mod acs2;
 mod bands;
+mod cells;
 mod condition;
 mod encoding;
 mod index;
@@ -14,6 +15,7 @@ mod mentor;
 mod population;
 mod rule;
 mod scores;
+mod slots;
 pub mod system;
 #[cfg(test)]
 mod tests;

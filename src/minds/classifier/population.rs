@@ -7,14 +7,18 @@
 use hashbrown::HashTable;
 
 use super::bands::BandIndex;
+use super::cells::Cells;
 use super::condition::Condition;
 use super::index::MatchIndex;
 use super::input::Input;
 use super::rule::Rule;
+use super::slots::Slots;
 use crate::engine::Stream;
 
 /// Votes are summed in blocks of this many slots, so that a deletion scans two short lists.
 const VOTE_BLOCK: usize = 64;
+/// So few rules are matched sooner than they are looked up.
+const ALWAYS_INDEXED: usize = 1024;
 /// One, in the fixed point of the cached sums.
 const UNIT: f32 = (1 << 20) as f32;
 /// The votes are recounted once the mean worth is this far from the one they were cast with.
@@ -83,8 +87,11 @@ pub struct Population {
     block_votes: Vec<i64>,
     total: Share,
     copies: u64,
+    slots: Slots,
     index: MatchIndex,
     bands: BandIndex,
+    /// If the rules make a table, its cells past the first slots are left out of the indexes, and looked up.
+    cells: Option<Cells>,
     /// Slots by condition and action. It is never iterated, so its order decides nothing.
     twins: HashTable<u32>,
     valuation: Valuation,
@@ -102,6 +109,8 @@ impl Population {
             block_votes: Vec::new(),
             total: Share::default(),
             copies: 0,
+            slots: Slots::default(),
+            cells: None,
             index: MatchIndex::new(width),
             bands: BandIndex::default(),
             twins: HashTable::new(),
@@ -162,11 +171,48 @@ impl Population {
     pub fn find_matching(&self, input: &Input, found: &mut Vec<u32>) {
         found.clear();
         if input.numbers.is_empty() {
-            return self.index.find(input.bits, |_, _| (), found);
+            self.index.find(input.bits, |_, _| (), found);
+        } else {
+            let narrow = |block, matching: &mut _| {
+                self.bands.narrow(block, &input.numbers, &self.conditions, matching)
+            };
+            self.index.find(input.bits, narrow, found);
         }
-        let narrow =
-            |block, matching: &mut _| self.bands.narrow(block, &input.numbers, &self.conditions, matching);
-        self.index.find(input.bits, narrow, found);
+        if let Some(cells) = self.cells.filter(|_| self.rules.len() > ALWAYS_INDEXED) {
+            let cell = cells.around(input);
+            let rules = (0..cells.actions).filter_map(|action| self.find_twin(&cell, action));
+            found.extend(rules.filter(|&slot| slot as usize >= ALWAYS_INDEXED));
+            found.sort_unstable();
+        }
+    }
+
+    /// Says which table the rules make, if any. That changes how soon they are found, and not which.
+    pub fn set_cells(&mut self, cells: Option<Cells>) {
+        if self.cells == cells {
+            return;
+        }
+        let slots: Vec<u32> = self.slots().collect();
+        slots.iter().for_each(|&slot| self.unindex(slot as usize));
+        self.cells = cells;
+        slots.iter().for_each(|&slot| self.index(slot as usize));
+    }
+
+    fn is_indexed(&self, slot: usize) -> bool {
+        slot < ALWAYS_INDEXED || !self.cells.is_some_and(|cells| cells.has(&self.conditions[slot]))
+    }
+
+    fn index(&mut self, slot: usize) {
+        if self.is_indexed(slot) {
+            self.index.insert(slot, &self.conditions[slot]);
+            self.bands.insert(slot, &self.conditions[slot]);
+        }
+    }
+
+    fn unindex(&mut self, slot: usize) {
+        if self.is_indexed(slot) {
+            self.index.remove(slot);
+            self.bands.remove(slot, &self.conditions[slot]);
+        }
     }
 
     #[inline]
@@ -199,8 +245,8 @@ impl Population {
         if let Ok(entry) = self.twins.find_entry(digest, |&other| other == slot) {
             entry.remove();
         }
-        self.index.remove(slot as usize);
-        self.bands.remove(slot as usize, &self.conditions[slot as usize]);
+        self.unindex(slot as usize);
+        self.slots.free(slot as usize);
         self.rules[slot as usize] = Rule::default();
     }
 
@@ -238,7 +284,7 @@ impl Population {
             });
             return slot;
         }
-        let slot = self.index.first_free() as u32;
+        let slot = self.slots.first_free() as u32;
         self.next_id += 1;
         self.put(slot, condition, Rule { id: self.next_id, copies: 1, ..rule });
         slot
@@ -254,8 +300,8 @@ impl Population {
             self.block_votes.resize(at / VOTE_BLOCK + 1, 0);
         }
         self.conditions[at].copy_from(condition);
-        self.index.insert(at, condition);
-        self.bands.insert(at, condition);
+        self.slots.take(at);
+        self.index(at);
         self.update(slot, |empty| *empty = rule);
         let rules = &self.rules;
         let conditions = &self.conditions;

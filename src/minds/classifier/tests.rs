@@ -117,3 +117,32 @@ fn deletion_follows_the_published_votes() {
         "{deleted:?}"
     );
 }
+
+#[test]
+fn looking_up_the_cells_of_a_table_finds_what_a_scan_would() {
+    use super::cells::Cells;
+    use super::condition::Generality;
+
+    let mut stream = Simulation::world_stream(0);
+    let mut scanned = Population::new(5, BY_FITNESS);
+    let mut looked_up = scanned.clone();
+    looked_up.set_cells(Some(Cells { width: 5, bins: 7, actions: 2 }));
+    let mut condition = Condition::default();
+    let mut found = [Vec::new(), Vec::new()];
+    for round in 0..6000 {
+        // Some numbers lie on the edge of a bin, and a few rules have wildcards.
+        let numbers = vec![stream.unit(), stream.below(9) as f32 / 7.0 - 1.0 / 7.0];
+        let numbers = numbers.into_iter().map(|it: f32| if it < 0.0 { -1.0 } else { it.min(1.0) }).collect();
+        let input = Input { bits: stream.below(32) as u128, numbers };
+        let wildcards = if round % 100 == 0 { 0.5 } else { 0.0 };
+        condition.cover(&input, 5, Generality { wildcards, spread: 0.1, bins: 7 }, &mut stream);
+        let action = stream.below(2) as u16;
+        for (population, found) in [&mut scanned, &mut looked_up].into_iter().zip(&mut found) {
+            population.add(&condition, Rule { action, ..rule() });
+            population.trim(4000, &mut stream.clone());
+            population.find_matching(&input, found);
+        }
+        assert_eq!(found[0], found[1]);
+    }
+    assert!(scanned.len() > 2000);
+}

@@ -54,7 +54,7 @@ impl System {
             numbers.extend([rule.error, rule.fitness].map(f64::from));
         }
         numbers.extend([rule.copies, rule.experience].map(f64::from));
-        let choice = self.scores.choice(rule.action);
+        let mut choice = self.scores.choice(rule.action);
         let mut action = self.encoding.role.action(choice).name.clone();
         let mut remark = String::new();
         if self.params.memory > 0 {
@@ -65,6 +65,12 @@ impl System {
                 if held.contains(['0', '1']) { format!("needs memory {held}, and ") } else { String::new() };
             remark = format!("it {needs}writes {written}");
         }
+        let mut tests = self.encoding.tests(condition);
+        if let Some(ways) = &self.ways {
+            tests = ways.tests_in_role(tests);
+            choice = ways.facing;
+            remark = "the same holds for each way".to_owned();
+        }
         RuleRow {
             id: RuleId::Rule(rule.id),
             condition: self.encoding.show(condition),
@@ -74,7 +80,7 @@ impl System {
             taught: rule.origin == Origin::Taught,
             pinned: rule.pinned,
             remark,
-            tests: self.encoding.tests(condition),
+            tests,
             choice: Some(choice),
         }
     }
@@ -93,7 +99,10 @@ impl System {
 
     pub(super) fn explain_matching(&self, why: &mut Why, senses: &Senses) {
         let bits = self.encoding.show(&Condition::exactly(&self.input));
-        why.stage("senses", format!("{} As input: {bits}.", wording::senses(&self.encoding.role, senses)));
+        let of_way =
+            |ways: &super::Ways| format!(", for the way {}", self.role().action(ways.facing).in_words);
+        let way = self.ways.as_ref().map_or_else(String::new, of_way);
+        why.stage("senses", format!("{} As input{way}: {bits}.", wording::senses(self.role(), senses)));
         if self.params.memory > 0 {
             let held = (self.input.bits >> self.encoding.sense_width) as u8;
             why.inner.push(("memory".into(), self.register_text(held)));
@@ -105,7 +114,7 @@ impl System {
 
     pub(super) fn explain_decision(&self, seat: &mut Seat, reason: Reason, first_new: u64) {
         let Some(why) = &mut seat.why else { return };
-        let role = &self.encoding.role;
+        let role = self.role();
         let covering = match (self.covered, self.params.covering) {
             _ if seat.mode == Mode::Frozen => "No rule is made: learning is off.".to_owned(),
             (0, Covering::EveryAction) => "No rule is made: every action already has one here.".to_owned(),
@@ -119,7 +128,7 @@ impl System {
         };
         why.stage_with("covering", covering, self.evidence(self.made_since(first_new), Standing::Matched));
 
-        self.scores.report(why);
+        self.action_scores().report(why);
         let pooling = match self.params.credit {
             Credit::Accuracy => "the mean payoff that its rules expect, with fitter rules counting for more",
             Credit::BucketBrigade => "the total strength of its rules",
@@ -154,7 +163,7 @@ impl System {
             };
             let rules = self.table(self.population.slots(), standing);
             why.panes.push(Section { title: "Rules", shape: Shape::Rules(rules) });
-            why.panes.extend(self.mentor.section(&self.encoding, self.advice));
+            why.panes.extend(self.mentor.section(self.whole_encoding(), self.advice));
             why.panes.push(Section { title: "Population", shape: Shape::Population("Rules") });
         }
     }

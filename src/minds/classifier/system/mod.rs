@@ -12,14 +12,18 @@ mod stored;
 mod subsumption;
 #[cfg(test)]
 mod tests;
+mod ways;
 
 use std::sync::Arc;
 
-use params::SystemParams;
+use params::{Evolution, SystemParams};
 use register::Register;
 use selection::Selected;
 pub use stored::{KIND, restore};
 
+use ways::Ways;
+
+use super::cells::Cells;
 use super::condition::Condition;
 use super::encoding::Encoding;
 use super::input::Input;
@@ -47,7 +51,9 @@ struct ActionSet {
 #[derive(Clone)]
 struct System {
     params: SystemParams,
+    /// Of the senses that rules test: the whole role's, or those of one way.
     encoding: Arc<Encoding>,
+    ways: Option<Ways>,
     population: Population,
     mentor: Mentor,
     register: Register,
@@ -76,10 +82,13 @@ pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
 
 impl System {
     fn new(role: &Role, params: SystemParams) -> Self {
-        let encoding = Encoding::new(role, params.memory);
-        Self {
+        let ways = Ways::of(role).filter(|_| params.symmetry && params.memory == 0);
+        let encoding =
+            Encoding::new(ways.as_ref().map(Ways::role_of_a_way).as_ref().unwrap_or(role), params.memory);
+        let mut system = Self {
             population: Population::new(encoding.width, params.valuation()),
-            scores: Scores::new(role.actions.len(), params.memory),
+            scores: Scores::new(encoding.role.actions.len(), params.memory),
+            ways,
             encoding: Arc::new(encoding),
             params,
             mentor: Mentor::default(),
@@ -95,7 +104,33 @@ impl System {
             current: ActionSet::default(),
             accuracies: Vec::new(),
             offspring: Default::default(),
-        }
+        };
+        system.choose_lookup();
+        system
+    }
+
+    /// With no wildcards and no breeding, the rules make a table.
+    fn choose_lookup(&mut self) {
+        let params = &self.params;
+        let cells =
+            Cells { width: self.encoding.width, bins: params.bins, actions: self.scores.actions().end };
+        let is_table = params.wildcards == 0.0 && params.evolution == Evolution::None;
+        self.population.set_cells(is_table.then_some(cells));
+    }
+
+    /// The encoding of all the role's senses, which lessons are kept in.
+    fn whole_encoding(&self) -> &Encoding {
+        self.ways.as_ref().map_or(&self.encoding, |ways| &ways.encoding)
+    }
+
+    fn role(&self) -> &Role {
+        &self.whole_encoding().role
+    }
+
+    /// The scores of the role's own actions.
+    #[inline]
+    fn action_scores(&self) -> &Scores {
+        self.ways.as_ref().map_or(&self.scores, |ways| &ways.scores)
     }
 
     #[inline]
@@ -132,6 +167,10 @@ impl System {
 
     /// Values the lessons, and copies each shown move into a rule for that situation alone.
     fn review_lessons(&mut self, ended: bool) {
+        if self.ways.is_some() {
+            // A rule is about one way, so it could not stand for a whole situation.
+            return self.mentor.review(self.params.imitation, self.params.discount, ended, |_, _, _| ());
+        }
         let Self { mentor, population, params, encoding, scores, clock, .. } = self;
         mentor.review(params.imitation, params.discount, ended, |situation, choice, value| {
             let condition = situation.condition(encoding);
@@ -175,6 +214,9 @@ impl System {
 impl System {
     /// The scores on some senses when not exploring, and the lesson that fits them.
     fn appraise(&self, senses: &Senses) -> (Scores, Option<Advice>) {
+        if let Some(ways) = &self.ways {
+            return self.appraise_ways(ways, senses);
+        }
         let mut input = Input::default();
         let mut matched = Vec::new();
         let mut scores = self.scores.clone();
@@ -192,13 +234,16 @@ impl Mind for System {
     capabilities!(Metrics, Probes, Rules, Params, Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
-        self.encoding.encode(&seat.senses.readings, &mut self.input);
-        if self.params.memory > 0 {
-            self.input.bits |= u128::from(self.register.read(&self.input)) << self.encoding.sense_width;
-        }
         let learns = seat.mode != Mode::Frozen;
         if learns && self.params.random_start && self.population.next_id == 0 {
             self.fill_at_random(&mut seat.stream);
+        }
+        if self.ways.is_some() {
+            return self.decide_by_ways(seat);
+        }
+        self.encoding.encode(&seat.senses.readings, &mut self.input);
+        if self.params.memory > 0 {
+            self.input.bits |= u128::from(self.register.read(&self.input)) << self.encoding.sense_width;
         }
         self.match_and_score();
         if let Some(why) = &mut seat.why {
@@ -223,7 +268,9 @@ impl Mind for System {
 
     fn learn(&mut self, seat: &mut Seat) {
         let driven = seat.by != By::Mind;
-        if driven {
+        if driven && self.ways.is_some() {
+            self.face(seat.action.choice, &seat.senses.readings);
+        } else if driven {
             self.action = self.scores.best_of(seat.action.choice);
         }
         if self.params.memory > 0 {
@@ -243,7 +290,9 @@ impl Mind for System {
         } else {
             self.learn_by_itself(seat);
         }
-        if self.mentor.observe(self.params.imitation, (&self.input, &self.encoding), self.advice, seat) {
+        let situation =
+            self.ways.as_ref().map_or((&self.input, &*self.encoding), |it| (&it.input, &it.encoding));
+        if self.mentor.observe(self.params.imitation, situation, self.advice, seat) {
             self.review_lessons(seat.outcome.is_final());
             self.population.trim(self.params.population, &mut seat.stream);
         }
@@ -290,7 +339,7 @@ impl Metrics for System {
 
 impl Probes for System {
     fn probes(&self) -> Vec<String> {
-        crate::minds::score_probes(&self.encoding.role, &["matched", "covered", "lesson", "register"])
+        crate::minds::score_probes(self.role(), &["matched", "covered", "lesson", "register"])
     }
 
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
@@ -299,7 +348,7 @@ impl Probes for System {
             "covered" => Some(self.covered.into()),
             "lesson" => Some(self.advice.and_then(Advice::imposed).is_some().into()),
             "register" => Some((self.input.bits >> self.encoding.sense_width) as f64),
-            _ => self.scores.probe(&self.encoding.role, name),
+            _ => self.action_scores().probe(self.role(), name),
         }
     }
 }
@@ -332,11 +381,15 @@ impl Params for System {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let mut params = self.params.clone();
         params.set(name, value)?;
-        if params.memory == self.params.memory {
+        let has_ways = params.symmetry && params.memory == 0 && Ways::of(self.role()).is_some();
+        if params.memory == self.params.memory && has_ways == self.ways.is_some() {
             self.population.revalue(params.valuation());
             self.params = params;
+            self.choose_lookup();
         } else if self.population.len() == 0 && self.mentor.len() == 0 {
-            *self = Self::new(&self.encoding.role, params);
+            *self = Self::new(self.role(), params);
+        } else if params.memory == self.params.memory {
+            return Err(Error::new("symmetry: the rules already learned would not fit"));
         } else {
             return Err(Error::new("memory: the rules already learned would not fit another register"));
         }
@@ -352,7 +405,7 @@ impl Storage for System {
 
 impl System {
     fn holds(&self, rule: &IdealRule) -> Option<bool> {
-        let condition = self.encoding.condition(&rule.tests)?;
+        let condition = self.encoding.condition(&rule.tests).filter(|_| self.ways.is_none())?;
         Some(
             self.scores
                 .actions_of(rule.choice)

@@ -79,6 +79,8 @@ params! {
         covering: Covering = Covering::EveryAction, Covering::ALL;
         /// How demonstrations are used.
         imitation: Imitation = Imitation::Follow, Imitation::ALL;
+        /// Whether actions that are alike share their rules, if it has no memory. Set it before the first rule.
+        symmetry: bool = false, SWITCH;
         /// Bits in the memory register. It can be set only before the first rule is made.
         memory: u32 = 0, 0..=MOST_MEMORY;
         /// Whether what is written to memory is always the best-scoring value, even while exploring.

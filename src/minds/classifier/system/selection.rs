@@ -16,7 +16,7 @@ impl System {
     #[inline]
     pub(super) fn select(&self, mode: Mode, stream: &mut Stream) -> Selected {
         let params = &self.params;
-        let scores = &self.scores;
+        let scores = self.action_scores();
         if let Some(choice) = self.advice.and_then(Advice::imposed) {
             return Selected { action: scores.best_of(choice), reason: Reason::Lesson };
         }

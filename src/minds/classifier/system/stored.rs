@@ -125,7 +125,7 @@ pub fn store(system: &System) -> Result<Stored> {
             input: store_input(&previous.input, encoding),
             reward: previous.reward,
         }),
-        mentor: system.mentor.store(encoding),
+        mentor: system.mentor.store(system.whole_encoding()),
         rules: rules.collect(),
     };
     KIND.store(&stored)
@@ -164,7 +164,7 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
         let members = rules.into_iter().map(|place| system.population.member(place)).collect();
         system.previous = ActionSet { members, input: encoding.read_input(&bits, numbers)?, reward };
     }
-    system.mentor = Mentor::restore(stored.mentor, &encoding)?;
+    system.mentor = Mentor::restore(stored.mentor, system.whole_encoding())?;
     Ok(Box::new(system))
 }
 

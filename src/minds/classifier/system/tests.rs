@@ -183,3 +183,24 @@ fn senses_past_the_last_bit_are_matched_by_intervals() {
         [0, 1]
     );
 }
+
+#[test]
+fn what_one_way_paid_holds_for_the_others_only_by_symmetry() {
+    use crate::engine::{ActionSpec, Sense};
+
+    let names = ["a", "b", "c"];
+    let senses = names.map(|it| Sense::flag(format!("{it}.gold")));
+    let role = Role::new("doors", senses.into(), names.map(ActionSpec::new).into());
+    for (symmetry, wanted) in [("true", vec![0.0, 0.0, 20.0]), ("false", vec![])] {
+        let mut mind = build(&role).unwrap();
+        let settings = [("credit", "q-learning"), ("wildcards", "0"), ("initial_prediction", "0")];
+        settings
+            .iter()
+            .chain(&[("symmetry", symmetry)])
+            .for_each(|(name, value)| mind.set(name, value).unwrap());
+        turn(mind.as_mut(), "100", Mode::Exploit, Some(0), Outcome::ending(100.0));
+        mind.set("imitation", "off").unwrap();
+        let (_, why) = turn(mind.as_mut(), "001", Mode::Frozen, None, Outcome::ONGOING);
+        assert_eq!(why.scores.iter().map(|(_, score)| *score).collect::<Vec<_>>(), wanted);
+    }
+}
