@@ -96,6 +96,7 @@ impl Chameleon {
         why.summary = format!(
             "Picks {name} by weighted chance, going by the one thing that it attended to{when}: {cause}."
         );
+        let kept = self.state.held.filter(|_| it.done != it.choice).zip(it.holding);
         why.link(&cause);
         why.link(format!("decision {decision}"));
         why.link(format!("{name}, {chance} given those two"));
@@ -121,7 +122,22 @@ impl Chameleon {
         let drawn = format!("Given that and the decision, it draws the {kind} action {name}, at {chance}.");
         why.stage_with("action", drawn, Some(story::action_bars(role, &given)));
 
-        match it.low.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin {
+        if let Some((held, (_, yielding))) = kept {
+            let done = &role.action(it.done).in_words;
+            let watched = words(&layout.low, low, held.stimulus);
+            let ticks = counted(held.ticks.into(), "tick");
+            why.summary = format!(
+                "Keeps to {done}, as it has for {ticks}, since nothing new has come up. It still attends to one thing: {watched}."
+            );
+            why.chain = vec![watched, "nothing new".to_owned(), format!("still {done}")];
+            let lasting = format!(
+                "No sense has come, gone or switched, so it gives way to such a draw only at {}. It keeps to {done}.",
+                percent(yielding)
+            );
+            why.stage("lasting attention", lasting);
+        }
+        let attended = kept.map(|(held, _)| held.stimulus).or(it.low);
+        match attended.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin {
             Origin::Sense(sense) => {
                 why.attended.push(sense);
                 why.mattered.push(sense);

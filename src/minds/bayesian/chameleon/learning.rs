@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::super::lives::{LONGEST, Life};
 use super::super::stimuli::Bins;
+use super::attention::urges_borne_out;
 use super::gas::Growth;
-use super::round::{Findings, Round};
+use super::round::Round;
 use super::tables::Tables;
 use super::{Chameleon, Model};
 use crate::engine::{Choice, MAX_COUNT, Point, Role, Stream};
@@ -108,21 +109,27 @@ impl Chameleon {
             effort = effort.saturating_sub(work);
             if let Some((tables, round)) = result.and_then(|tables| Some((tables, self.state.round.take()?)))
             {
-                self.merge(tables, round.decisions(), round.bins, round.findings);
+                self.merge(tables, round);
             }
         }
     }
 
     /// The result stands for the decisions that it was fitted to, and the running model for those that have
     /// been forgotten, up to as many again.
-    fn merge(&mut self, mut tables: Tables, decisions: usize, bins: Bins, findings: Findings) {
+    fn merge(&mut self, mut tables: Tables, round: Round) {
+        let decisions = round.decisions();
         let state = &mut self.state;
         let forgotten = (state.lesson.shown - state.lesson.kept() as u64).min(decisions as u64) as f32;
         if let Some(running) = &state.model {
             tables.merge(&running.tables, forgotten / (forgotten + decisions as f32));
         }
-        state.least_gain = state.least_gain.into_iter().chain(findings.least_gain()).reduce(f64::min);
+        state.least_gain = state.least_gain.into_iter().chain(round.findings.least_gain()).reduce(f64::min);
         let focused = tables.focused(&self.layouts.whole, self.params.focus);
-        state.model = Some(Arc::new(Model { tables: Arc::new(tables), focused, bins, findings, decisions }));
+        let reaction = round.findings.reaction();
+        let borne_out =
+            Some(urges_borne_out(&self.role, &self.layouts.whole, &focused, &round.lives, reaction));
+        let Round { bins, findings, .. } = round;
+        state.model =
+            Some(Arc::new(Model { tables: Arc::new(tables), focused, bins, findings, decisions, borne_out }));
     }
 }

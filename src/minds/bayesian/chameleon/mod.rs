@@ -1,6 +1,7 @@
 //! CHAMELEON: a character that attends to one thing at a time, reacts as late as its mentor, and learns
 //! both from whole lives.
 
+mod attention;
 mod em;
 mod explain;
 mod gas;
@@ -13,6 +14,7 @@ mod tests;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use attention::Held;
 use gas::Gas;
 use learning::Lesson;
 use round::{Findings, Layouts, Round};
@@ -24,7 +26,7 @@ use super::spread::Spread;
 use super::stimuli::Bins;
 use super::story::Story;
 use super::{EXAMPLES, FORESIGHT};
-use crate::engine::params::params;
+use crate::engine::params::{SWITCH, params};
 use crate::engine::{
     By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Plot, Point, Probes, Query,
     Result, Role, Seat, Storage, Stored, Stream, capabilities,
@@ -41,6 +43,8 @@ params! {
         bins: u32 = 8, 2..=32;
         /// The power to which it raises the learned low-level attention weights when it acts.
         focus: f32 = 1.5, 0.0..=4.0;
+        /// Whether its attention may last from tick to tick. In the chapter it does not.
+        lasting: bool = true, SWITCH;
         /// The shortest reaction time that it tries, in ticks.
         quickest: u32 = 0, 0..=100;
         /// The longest.
@@ -60,7 +64,7 @@ params! {
     }
 }
 
-const METRICS: [Metric; 6] = [
+const METRICS: [Metric; 7] = [
     FORESIGHT,
     EXAMPLES,
     Metric { name: "reaction", about: "its reaction time, in ticks", plot: Plot::No },
@@ -72,6 +76,11 @@ const METRICS: [Metric; 6] = [
     Metric {
         name: "least_gain",
         about: "the least that any iteration of EM has added to that",
+        plot: Plot::No,
+    },
+    Metric {
+        name: "yielding",
+        about: "its chance of giving way to a new urge on a quiet tick",
         plot: Plot::No,
     },
     Metric { name: "waypoints", about: "nodes of the neural gas", plot: Plot::No },
@@ -91,6 +100,9 @@ struct Model {
     /// Those of the last round, and how many decisions it had.
     findings: Findings,
     decisions: usize,
+    /// The share of its urges to change on a quiet tick that the mentor had too. An older save has none.
+    #[serde(default)]
+    borne_out: Option<f32>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -112,6 +124,8 @@ struct State {
     /// What it has sensed and may not have reacted to yet, newest first.
     sensed: VecDeque<Sensed>,
     story: Story,
+    #[serde(default)]
+    held: Option<Held>,
 }
 
 /// The workings of the last decision. They are no part of the state.
@@ -127,6 +141,10 @@ struct Thinking {
     decision: usize,
     low: Option<usize>,
     choice: Choice,
+    /// On a quiet tick: what it held, and the chance that it gives that up if the draws say so.
+    holding: Option<(Held, f32)>,
+    /// What it did: the choice that was drawn, or else the one that it kept to.
+    done: Choice,
 }
 
 #[derive(Clone)]
@@ -148,7 +166,11 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let fits = state.model.iter().all(|model| model.tables.fits(&fresh.layouts.whole))
         && state.round.iter().all(|round| round.fits(role, &fresh.layouts))
         && state.lesson.fits(role)
-        && state.gas.is_sound();
+        && state.gas.is_sound()
+        && state.model.iter().flat_map(|model| model.borne_out).all(|share| (0.0..=1.0).contains(&share))
+        && state.held.is_none_or(|held| {
+            held.stimulus < fresh.layouts.whole.low.list.len() && held.choice.index() < role.actions.len()
+        });
     Error::unless(fits, "the model does not fit this body")?;
     let mut mind = Chameleon { state, ..fresh };
     mind.refocus();
@@ -175,7 +197,7 @@ impl Chameleon {
 
     fn sense(&mut self, seat: &Seat) {
         let sensed = &mut self.state.sensed;
-        let is_full = sensed.len() > self.params.slowest.max(self.params.quickest) as usize;
+        let is_full = sensed.len() > self.params.slowest.max(self.params.quickest) as usize + 1;
         let mut newest = is_full.then(|| sensed.pop_back()).flatten().unwrap_or_default();
         code::fill(&mut newest.codes, &self.role, &seat.senses.readings);
         sensed.push_front(Sensed { place: seat.senses.place, ..newest });
@@ -213,14 +235,40 @@ impl Chameleon {
         };
     }
 
+    /// On a quiet tick, may keep to what it held in spite of the draws.
+    fn persist(&mut self, model: &Model, stream: &mut Stream) {
+        let layout = &self.layouts.whole;
+        let it = &mut self.thinking;
+        let state = &mut self.state;
+        let is_quiet = |earlier: &Sensed| {
+            let mut before = Vec::new();
+            layout.read(&model.bins, &earlier.codes, &[], &mut before);
+            attention::is_quiet(&self.role, layout, &before, &it.values)
+        };
+        let may_last = self.params.lasting && state.sensed.get(it.age + 1).is_some_and(is_quiet);
+        it.holding = state.held.filter(|_| may_last).zip(model.borne_out.map(attention::yielding));
+        let kept =
+            it.holding.filter(|&(held, yielding)| held.choice == it.choice || !stream.chance(yielding));
+        state.held = match kept {
+            Some((held, _)) => Some(Held { ticks: held.ticks.saturating_add(1), ..held }),
+            None => it.low.map(|stimulus| Held { stimulus, choice: it.choice, ticks: 1 }),
+        };
+        it.done = kept.map_or(it.choice, |(held, _)| held.choice);
+    }
+
     /// The chance of each choice, over all that it might have attended to and decided.
     fn chances(&self, model: &Model) -> Vec<f32> {
         let it = &self.thinking;
         let layout = &self.layouts.whole;
-        self.role
-            .choices()
-            .map(|choice| model.focused.joint(layout, it.before, &it.values, choice).sum())
-            .collect()
+        let chance = |choice| {
+            let drawn = model.focused.joint(layout, it.before, &it.values, choice).sum();
+            match it.holding {
+                Some((held, yielding)) if held.choice == choice => 1.0 - (1.0 - drawn) * yielding,
+                Some((_, yielding)) => drawn * yielding,
+                None => drawn,
+            }
+        };
+        self.role.choices().map(chance).collect()
     }
 
     /// Infers the decision behind a driver's move.
@@ -241,12 +289,14 @@ impl Mind for Chameleon {
         self.sense(seat);
         if let Some(model) = self.state.model.clone() {
             self.draw(&model, &mut seat.stream);
+            self.persist(&model, &mut seat.stream);
             self.state.belief = Some(Spread::only(self.thinking.decision));
             self.state.story.decided(self.thinking.decision);
         } else {
             self.thinking.choice = Choice::new(seat.stream.below(self.role.actions.len()));
+            self.thinking.done = self.thinking.choice;
         }
-        seat.action.choose(self.thinking.choice);
+        seat.action.choose(self.thinking.done);
         if let Some(why) = &mut seat.why {
             self.explain(why, seat.depth);
         }
@@ -257,6 +307,7 @@ impl Mind for Chameleon {
         let learns = seat.mode != Mode::Frozen;
         if is_driven {
             self.follow(seat.action.choice);
+            self.state.held = None;
         }
         // A recording is learned only at its end, unless something would be forgotten before then.
         if learns && seat.tick.is_none() && self.state.lesson.new >= self.params.memory as usize {
@@ -286,6 +337,7 @@ impl Mind for Chameleon {
 
     fn interrupt(&mut self, _member: usize) {
         self.state.sensed.clear();
+        self.state.held = None;
         self.state.belief = None;
         self.state.lesson.is_open = false;
     }
@@ -324,6 +376,7 @@ impl Metrics for Chameleon {
             "reaction" => Some(findings()?.reaction() as f64),
             "log_likelihood" => findings()?.course.last().copied(),
             "least_gain" => state.least_gain,
+            "yielding" => state.model.as_ref()?.borne_out.map(|share| attention::yielding(share).into()),
             "waypoints" => Some(state.gas.waypoints().len() as f64),
             _ => None,
         }
@@ -350,7 +403,7 @@ impl Params for Chameleon {
         self.params.set(name, value)?;
         match name {
             _ if self.params == old => return Ok(()),
-            "effort" | "memory" | "focus" => {
+            "effort" | "memory" | "focus" | "lasting" => {
                 self.refocus();
                 return Ok(());
             }

@@ -30,7 +30,7 @@ pub struct Findings {
 pub struct Round {
     pub bins: Bins,
     /// As the values of the stimuli, newest first.
-    lives: Arc<Vec<Life>>,
+    pub lives: Arc<Vec<Life>>,
     /// The reaction times still to be tried, last first.
     untried: Vec<usize>,
     pub findings: Findings,

@@ -129,3 +129,22 @@ fn the_stable_gas_settles_on_a_ring_where_the_plain_one_goes_on_growing() {
     let plain = grown(Kind::Plain);
     assert!(stable[0] > 10 && stable[1] == stable[0] && plain[1] > plain[0] + 30, "{stable:?} {plain:?}");
 }
+
+#[test]
+fn attention_lasts_only_if_the_urges_to_change_were_mostly_wrong() {
+    use super::attention::yielding;
+
+    // At two in three, the odds just pay for the cost of a wrong change. At four in five they are twice that.
+    let found = [0.0, 2.0 / 3.0, 0.8, 1.0].map(yielding);
+    assert!(found.iter().zip([0.02, 0.5, 16.0 / 17.0, 1.0]).all(|(a, b)| (a - b).abs() < 1e-5), "{found:?}");
+}
+
+#[test]
+fn a_tick_is_quiet_while_numbers_only_change_in_amount() {
+    let senses = vec![Sense::number("distance", 0.0, 9.0).or_absent(), Sense::flag("light")];
+    let role = Role::new("it", senses, ["go", "stop"].map(ActionSpec::new).into());
+    let layout = Layout::new(&role, 1, 8);
+    let is_quiet =
+        |now: [u8; 2]| super::attention::is_quiet(&role, &layout, &[3, 1, 3, 1], &[now, now].concat());
+    assert_eq!([[3, 1], [7, 1], [0, 1], [3, 2]].map(is_quiet), [true, true, false, false]);
+}
