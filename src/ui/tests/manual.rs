@@ -112,8 +112,10 @@ fn the_tables_of_parameters() {
         let sim = load(world, &Options::default()).unwrap().sim;
         check(&format!("docs/{page}.md"), &format!("{world} world"), &table(sim.world().params()));
     }
-    let acs2 = with("acs2");
-    check("docs/minds.md", "acs2 parameters", &table(acs2.mind(acs2.subject()).params()));
+    for mind in ["acs2", "linear", "history"] {
+        let sim = with(mind);
+        check("docs/minds.md", &format!("{mind} parameters"), &table(sim.mind(sim.subject()).params()));
+    }
 }
 
 #[test]
