@@ -42,16 +42,16 @@ impl Linear {
         let role = &self.features.role;
         let readings = &seat.senses.readings;
         let chosen = seat.action.choice;
-        why.scores = role.choices().zip(&self.model.scores).map(|(it, &score)| (it, score.into())).collect();
-        why.scores_are = Some("weighted sum");
-        let best = why.top_score(None).filter(|&(_, top)| why.score(chosen) < Some(top));
-        let leader = best.map_or(chosen, |(best, _)| best);
-        let rival =
-            if leader == chosen { why.top_score(Some(chosen)).map_or(chosen, |it| it.0) } else { chosen };
+        why.scores = role.choices().zip(&self.model.chances).map(|(it, &chance)| (it, chance.into())).collect();
+        why.scores_are = Some("softmax of the sums");
+        let sum = |choice: Choice| self.model.scores[choice.index()];
+        let others = role.choices().filter(|&it| it != chosen);
+        let best_other = others.reduce(|best, it| if sum(it) > sum(best) { it } else { best }).unwrap_or(chosen);
+        let (leader, rival) = if sum(best_other) > sum(chosen) { (best_other, chosen) } else { (chosen, best_other) };
         let contest = Contest { leader, rival };
         let shares = self.shares(contest);
         let table = self.share_table(&shares, contest, readings);
-        why.stage_with("shares", self.sum_up(why, contest), Some(table.clone()));
+        why.stage_with("shares", self.sum_up(contest), Some(table.clone()));
         self.conclude(why, &shares, contest, readings, (chosen, seat.mode));
         why.stage("choice", why.summary.clone());
         if seat.depth == Depth::Mind {
@@ -114,12 +114,12 @@ impl Linear {
         })
     }
 
-    fn sum_up(&self, why: &Why, contest: Contest) -> String {
+    fn sum_up(&self, contest: Contest) -> String {
         let [leader, rival] =
             [contest.leader, contest.rival].map(|it| &self.features.role.action(it).in_words);
-        let score = |choice| why.score(choice).unwrap_or(0.0);
+        let score = |choice: Choice| f64::from(self.model.scores[choice.index()]);
         let [high, low] = figures_apart(score(contest.leader), score(contest.rival));
-        format!("It scores {leader} {high} and {rival} {low}. These shares add up to the difference.")
+        format!("Its sums are {high} for {leader} and {low} for {rival}. These shares add up to the difference.")
     }
 
     fn conclude(

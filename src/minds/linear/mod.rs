@@ -54,7 +54,7 @@ struct Linear {
     model: Model,
     lessons: Lessons,
     experience: Experience,
-    /// The scores of the last decision, for probes. They are no part of the state.
+    /// The chances of the last decision, for probes. They are no part of the state.
     decided_by: Vec<f32>,
 }
 
@@ -102,7 +102,7 @@ impl Mind for Linear {
 
     fn decide(&mut self, seat: &mut Seat) {
         self.model.consider(&self.features, &seat.senses.readings);
-        self.decided_by.clone_from(&self.model.scores);
+        self.decided_by.clone_from(&self.model.chances);
         let choice = self.choose(seat.mode, &mut seat.stream);
         seat.action.choose(choice);
         if seat.why.is_some() {

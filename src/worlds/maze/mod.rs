@@ -194,7 +194,7 @@ impl World for Maze {
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|SharedMemory| self.shared());
         query.answer(|Finding| {
-            (self.layout.confusable > 0).then(|| format!("This maze needs memory. {MEMORY_ADVICE}\n"))
+            (self.layout.confusable > 0).then(|| format!("This maze needs memory. {MEMORY_ADVICE}"))
         });
         query.answer(|EditedSetup| Some(stored::edited_setup(self)));
     }

@@ -10,6 +10,7 @@ use super::super::input::Input;
 use super::super::mentor::Advice;
 use super::super::scores::{Pooling, Scores};
 use super::System;
+use crate::bodies::Level;
 use crate::engine::{ActionSpec, Choice, Mode, Reading, Role, Seat, Sense, Senses, Symmetry, Test};
 
 /// The one action of the rules.
@@ -30,9 +31,13 @@ pub struct Ways {
 
 impl Ways {
     /// Nothing, unless every action of the role is a way. A way's position is then that of its choice.
+    ///
+    /// A rule does not know which way it is about. So the other senses must be known to favour none, as the bearing
+    /// of a goal would.
     pub fn of(role: &Role) -> Option<Self> {
-        Some(Self {
-            symmetry: Arc::new(Symmetry::of(role).filter(|it| it.is_whole(role))?),
+        let is_general = |&sense: &usize| Level::of(&role.senses[sense]) == Level::High;
+        let symmetry = Symmetry::of(role).filter(|it| it.is_whole(role) && it.common.iter().all(is_general))?;
+        Some(Self { symmetry: Arc::new(symmetry),
             encoding: Arc::new(Encoding::new(role, 0)),
             input: Input::default(),
             scores: Scores::new(role.actions.len(), 0),
@@ -44,6 +49,8 @@ impl Ways {
     pub fn role_of_a_way(&self) -> Role {
         let role = &self.encoding.role;
         let mut senses = self.symmetry.senses_of_a_way(role);
+        // A column's heading may have room for one letter only.
+        senses.iter_mut().for_each(|sense| sense.name = sense.name.replacen("way.", "", 1));
         senses.extend(self.symmetry.common.iter().map(|&sense| role.senses[sense].clone()));
         Role::new(&role.name, senses, vec![ActionSpec::new(THAT_WAY)])
     }
