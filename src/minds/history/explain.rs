@@ -15,15 +15,27 @@ const MOST_LISTED: usize = 1000;
 impl History {
     pub(super) fn explain(&self, why: &mut Why, depth: Depth, choice: Choice, reason: Reason) {
         let role = &*self.role;
-        if reason == Reason::Exploring {
-            why.scores = role.choices().zip(self.novelties()).collect();
-            why.scores_are = Some("novelty");
-        } else {
-            why.scores = self.tried_here().iter().map(|it| (it.choice, it.payoff)).collect();
-            why.scores_are = Some("expected payoff");
-        }
+        let (scores, scores_are, scoring): (Vec<_>, _, _) = match reason {
+            Reason::Exploring => (
+                role.choices().zip(self.novelties()).collect(),
+                "novelty",
+                "Each move scores by how soon it leads to one that has seldom been tried.",
+            ),
+            Reason::Hoping => (
+                role.choices().zip(self.hopes()).collect(),
+                "hoped-for payoff",
+                "Each move scores what it would pay if all that it has seldom seen were true. Novelty breaks a tie.",
+            ),
+            Reason::Best | Reason::Shown | Reason::Untried => (
+                self.tried_here().iter().map(|it| (it.choice, it.payoff)).collect(),
+                "expected payoff",
+                "Each move that it has tried in that context scores the payoff that its plan expects.",
+            ),
+        };
+        why.scores = scores;
+        why.scores_are = Some(scores_are);
         why.basis = match reason {
-            Reason::Best | Reason::Exploring => Basis::Scores,
+            Reason::Best | Reason::Exploring | Reason::Hoping => Basis::Scores,
             Reason::Shown => Basis::Lesson,
             Reason::Untried => Basis::Chance,
         };
@@ -42,10 +54,6 @@ impl History {
         );
         let bar = |&(choice, value): &(Choice, f64)| Bar { name: role.action(choice).name.clone(), value };
         let bars = Shape::Bars(why.scores.iter().map(bar).collect());
-        let scoring = match reason {
-            Reason::Exploring => "Each move scores by how soon it leads to one that has seldom been tried.",
-            _ => "Each move that it has tried in that context scores the payoff that its plan expects.",
-        };
         why.stage_with("memory", self.recall_in_words(), Some(self.memory_table()));
         why.stage_with("plan", scoring, Some(bars));
         why.stage("choice", why.summary.clone());
@@ -83,11 +91,17 @@ impl History {
         let given = recalled.map_or(String::new(), |it| format!(", remembering that {it}"));
         let score = why.score(choice).unwrap_or(0.0);
         match (reason, why.top_score(Some(choice))) {
-            (Reason::Exploring, _) if self.thinking.payoffs[choice.index()].is_none() => {
+            (Reason::Exploring | Reason::Hoping, _) if self.thinking.payoffs[choice.index()].is_none() => {
                 format!("Tries {name} to explore{given}: its plan does not know yet what that does here.")
             }
             (Reason::Exploring, _) => {
                 format!("Tries {name} to explore{given}: that leads soonest to something seldom tried.")
+            }
+            (Reason::Hoping, _) => {
+                format!(
+                    "Tries {name} to test its plan{given}: it hopes for {}, and for no more from any other.",
+                    figure(score)
+                )
             }
             (Reason::Untried, None) => format!("Guesses {name}: it knows nothing of this view yet."),
             (Reason::Untried, _) => format!("Guesses {name}{given}: nothing that it has tried here pays."),

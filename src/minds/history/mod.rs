@@ -45,7 +45,7 @@ params! {
         discount: f32 = 0.97, 0.0..=1.0;
         /// How much it doubts a move that it has seldom tried: one tried n times counts for n / (n + this).
         caution: f32 = 0.2, 0.0..=10.0;
-        /// The share of moves that seek novelty, in an explore episode. The rest put its plan to the test.
+        /// The share of moves that seek novelty, in an explore episode. The rest try what may pay best.
         explore_rate: f32 = 0.5, 0.0..=1.0;
         /// The equal parts into which it cuts each number's range. It can be set only before the first step.
         bins: u32 = 8, 1..=1000;
@@ -64,7 +64,10 @@ enum Reason {
     Shown,
     /// Nothing that it has tried here pays, so it tries another.
     Untried,
+    /// It leads soonest to something seldom tried.
     Exploring,
+    /// It is exploring, and this may pay best.
+    Hoping,
 }
 
 /// The workings of the last decision. They are no part of the state.
@@ -189,13 +192,23 @@ impl History {
         novelties
     }
 
+    fn hopes(&self) -> Vec<f64> {
+        let mut hopes = vec![0.0; self.role.actions.len()];
+        self.tried_here().iter().for_each(|it| hopes[it.choice.index()] = it.hope);
+        hopes
+    }
+
     fn choose(&self, mode: Mode, stream: &mut Stream) -> (Choice, Reason) {
         if mode == Mode::Explore && stream.chance(self.params.explore_rate) {
             return (draw_best(&self.novelties(), stream), Reason::Exploring);
         }
+        if mode == Mode::Explore {
+            let scores: Vec<(f64, f64)> = self.hopes().into_iter().zip(self.novelties()).collect();
+            return (draw_best(&scores, stream), Reason::Hoping);
+        }
         let tried = self.tried_here();
         // An untried move counts as paying nothing, unless it is not to learn or has been shown what to do.
-        let is_hopeful = mode != Mode::Frozen && !tried.iter().any(|it| it.is_shown);
+        let is_hopeful = mode == Mode::Exploit && !tried.iter().any(|it| it.is_shown);
         let untried = if is_hopeful || self.thinking.best == Some(0.0) { 0.0 } else { f64::MIN };
         let mut scores = vec![(untried, false); self.role.actions.len()];
         tried.iter().for_each(|it| scores[it.choice.index()] = (it.payoff, it.is_shown));

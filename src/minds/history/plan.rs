@@ -1,6 +1,7 @@
 //! Counts what each move leads to in each context, and finds what the moves are worth by value iteration.
 //!
-//! A second value says how soon a move leads to something that has seldom been tried. Exploring follows that.
+//! Exploring follows two more values: how soon a move leads to something that has seldom been tried, and what it
+//! may pay at best.
 
 use std::ops::Range;
 
@@ -35,6 +36,8 @@ pub struct Tried {
     pub is_shown: bool,
     /// The discounted reward that it is expected to bring, less something for doubt.
     pub payoff: f64,
+    /// The same with no doubt, and with any untried move counted as paying nothing, which may beat a cost.
+    pub hope: f64,
     /// From 0 to 1: how novel it is, or what it leads to.
     pub novelty: f64,
 }
@@ -114,7 +117,14 @@ fn count(steps: &[Step], context_at: &[ContextId]) -> (Vec<Transition>, Vec<(Con
         let is_shown = times().any(|time| steps[time].is_shown);
         Transition {
             context,
-            tried: Tried { choice, times: tries.len() as u32, is_shown, payoff: 0.0, novelty: 0.0 },
+            tried: Tried {
+                choice,
+                times: tries.len() as u32,
+                is_shown,
+                payoff: 0.0,
+                hope: 0.0,
+                novelty: 0.0,
+            },
             reward: times().map(|time| f64::from(steps[time].reward)).sum::<f64>() / latest.len() as f64,
             successors: start..successors.len(),
         }
@@ -132,12 +142,15 @@ fn iterate(
 ) {
     let Outlook { choices, discount, caution } = outlook;
     let mut payoffs = vec![0.0; contexts];
+    let mut hopes = vec![0.0; contexts];
     let mut novelties = vec![0.0; contexts];
     for _ in 0..MOST_SWEEPS {
         let mut has_settled = true;
         for moves in transitions.chunk_by_mut(|a, b| a.context == b.context).rev() {
             let mut payoff = f64::MIN;
-            let mut novelty = f64::from(moves.len() < choices);
+            let has_untried = moves.len() < choices;
+            let mut hope = if has_untried { 0.0 } else { f64::MIN };
+            let mut novelty = f64::from(has_untried);
             for Transition { tried, reward, successors: places, .. } in moves.iter_mut() {
                 let expected = |values: &[f64]| -> f64 {
                     successors[places.clone()]
@@ -145,15 +158,21 @@ fn iterate(
                         .map(|(next, chance)| chance * values[next.index()])
                         .sum()
                 };
-                let hoped = *reward + discount * expected(&payoffs);
-                tried.payoff = hoped - hoped.abs() * caution / (f64::from(tried.times) + caution);
+                let undoubted = *reward + discount * expected(&payoffs);
+                tried.payoff = undoubted - undoubted.abs() * caution / (f64::from(tried.times) + caution);
+                tried.hope = *reward + discount * expected(&hopes);
                 tried.novelty =
                     (NOVELTY_DISCOUNT * expected(&novelties)).max(1.0 / f64::from(1 + tried.times));
                 payoff = payoff.max(tried.payoff);
+                hope = hope.max(tried.hope);
                 novelty = novelty.max(tried.novelty);
             }
             let context = moves[0].context.index();
-            for (old, new) in [(&mut payoffs[context], payoff), (&mut novelties[context], novelty)] {
+            for (old, new) in [&mut payoffs, &mut hopes, &mut novelties]
+                .map(|it| &mut it[context])
+                .into_iter()
+                .zip([payoff, hope, novelty])
+            {
                 has_settled &= (new - *old).abs() <= TOLERANCE * new.abs();
                 *old = new;
             }
@@ -173,6 +192,7 @@ fn pool(pooled: &mut Vec<Tried>, own: Tried) {
             all.times += own.times;
             let share = f64::from(own.times) / f64::from(all.times);
             all.payoff += share * (own.payoff - all.payoff);
+            all.hope += share * (own.hope - all.hope);
             all.novelty += share * (own.novelty - all.novelty);
             all.is_shown |= own.is_shown;
         }

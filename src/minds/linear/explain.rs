@@ -42,12 +42,15 @@ impl Linear {
         let role = &self.features.role;
         let readings = &seat.senses.readings;
         let chosen = seat.action.choice;
-        why.scores = role.choices().zip(&self.model.chances).map(|(it, &chance)| (it, chance.into())).collect();
+        why.scores =
+            role.choices().zip(&self.model.chances).map(|(it, &chance)| (it, chance.into())).collect();
         why.scores_are = Some("softmax of the sums");
         let sum = |choice: Choice| self.model.scores[choice.index()];
         let others = role.choices().filter(|&it| it != chosen);
-        let best_other = others.reduce(|best, it| if sum(it) > sum(best) { it } else { best }).unwrap_or(chosen);
-        let (leader, rival) = if sum(best_other) > sum(chosen) { (best_other, chosen) } else { (chosen, best_other) };
+        let best_other =
+            others.reduce(|best, it| if sum(it) > sum(best) { it } else { best }).unwrap_or(chosen);
+        let (leader, rival) =
+            if sum(best_other) > sum(chosen) { (best_other, chosen) } else { (chosen, best_other) };
         let contest = Contest { leader, rival };
         let shares = self.shares(contest);
         let table = self.share_table(&shares, contest, readings);
@@ -119,7 +122,9 @@ impl Linear {
             [contest.leader, contest.rival].map(|it| &self.features.role.action(it).in_words);
         let score = |choice: Choice| f64::from(self.model.scores[choice.index()]);
         let [high, low] = figures_apart(score(contest.leader), score(contest.rival));
-        format!("Its sums are {high} for {leader} and {low} for {rival}. These shares add up to the difference.")
+        format!(
+            "Its sums are {high} for {leader} and {low} for {rival}. These shares add up to the difference."
+        )
     }
 
     fn conclude(

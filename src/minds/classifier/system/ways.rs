@@ -36,8 +36,10 @@ impl Ways {
     /// of a goal would.
     pub fn of(role: &Role) -> Option<Self> {
         let is_general = |&sense: &usize| Level::of(&role.senses[sense]) == Level::High;
-        let symmetry = Symmetry::of(role).filter(|it| it.is_whole(role) && it.common.iter().all(is_general))?;
-        Some(Self { symmetry: Arc::new(symmetry),
+        let symmetry =
+            Symmetry::of(role).filter(|it| it.is_whole(role) && it.common.iter().all(is_general))?;
+        Some(Self {
+            symmetry: Arc::new(symmetry),
             encoding: Arc::new(Encoding::new(role, 0)),
             input: Input::default(),
             scores: Scores::new(role.actions.len(), 0),
