@@ -38,6 +38,9 @@ pub struct Mentoring {
     /// Each change of choice comes late by a time in this range, in milliseconds.
     #[serde(default)]
     late: (u32, u32),
+    /// Whether its working memory is cleared after each episode, as a walker's must be.
+    #[serde(default)]
+    forgets: bool,
     /// Whether to measure how well it does itself.
     #[serde(default)]
     judged: bool,
@@ -182,6 +185,9 @@ impl Mentoring {
             let wanted = self.choose(mentor, pupil, &mut hands.stream);
             let action = hands.act(wanted, self, pupil);
             pupil.step_with(&[Move::new(agent, action, By::Driver)], Explain::Nobody)?;
+            if self.forgets && pupil.decision(agent).is_some_and(|made| made.outcome.done) {
+                mentor.interrupt(mentor.subject());
+            }
             Error::unless(after_each_tick(pupil).is_continue(), "interrupted")?;
             if until.as_mut().is_some_and(|until| until.check(pupil).is_some()) {
                 break;

@@ -14,6 +14,8 @@ use crate::minds::imitation::lesson::Example;
 /// The codes of a yes-or-no sense.
 const NO: u8 = 1;
 const YES: u8 = 2;
+/// Rules that tell the ways apart fit a lesson a little better by luck. They must miss under this share as many examples.
+const CLEARLY_FEWER: f32 = 0.75;
 
 /// Where one of the senses of a way is found in the body's.
 #[derive(Clone, Copy)]
@@ -89,13 +91,13 @@ fn shared_rules(role: &Role, symmetry: &Symmetry, rows: &[Row<'_>], most: usize)
 }
 
 /// At most `most` rules for each way, and the examples that they miss. There are none unless every action is a way,
-/// nor if the mentor treats the ways differently: if as many rules that tell them apart miss fewer examples.
+/// nor if the mentor treats the ways differently: if as many rules that tell them apart miss clearly fewer.
 pub fn shared(role: &Role, rows: &[Row<'_>], most: usize) -> Option<(f32, Vec<Draft>)> {
     let symmetry = Symmetry::of(role).filter(|symmetry| symmetry.is_whole(role))?;
-    let misses = |drafts: &[Draft]| rows.iter().filter(|row| is_missed(drafts, row)).count();
+    let misses = |drafts: &[Draft]| rows.iter().filter(|row| is_missed(drafts, row)).count() as f32;
     let shared = shared_rules(role, &symmetry, rows, most);
     let missed = misses(&shared);
     let has_conditions = shared.iter().any(|draft| !draft.clauses.is_empty());
-    (has_conditions && missed <= misses(&splitting::split(role, rows, most)))
-        .then_some((missed as f32, shared))
+    (has_conditions && CLEARLY_FEWER * missed <= misses(&splitting::split(role, rows, most)))
+        .then_some((missed, shared))
 }
