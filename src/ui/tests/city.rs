@@ -30,6 +30,7 @@ impl Desk {
 
     /// Picks, from the offers on screen, the rule to wait on the sidewalk at a red light.
     fn pick_waiting_on_red(&mut self) -> &mut Self {
+        const MEANT: &str = "stop when the light in front is red and I am on the sidewalk";
         let screen = self.screen();
         let (before, _) = screen.split_once(MEANT).expect(&screen);
         self.keys(before.split_whitespace().last().unwrap()).shows("Kept: stop when")
@@ -82,7 +83,6 @@ fn corrections_overturn_a_bad_habit() {
 
 #[test]
 fn a_rule_that_is_picked_after_a_correction_holds_and_rewinds() {
-    const MEANT: &str = "stop when the light in front is red and I am on the sidewalk";
     let has_pick = |desk: &Desk| {
         let sim = &desk.view().sim;
         sim.mind(sim.subject()).rules().unwrap().rows.iter().any(|row| row.condition.contains("your pick"))
