@@ -64,17 +64,15 @@ fn a_few_crossings_teach_the_avatar_and_each_rule_leads_back_to_them() {
 }
 
 #[test]
-fn corrections_overturn_a_bad_habit() {
+fn a_correction_and_a_pick_overturn_a_bad_habit() {
     let mut desk = Desk::open("city-empty");
     desk.cross(4.0, false)
         .command("break sense.on.sidewalk == 1 and sense.light.front.red == 1 and action == walk");
-    for _ in 0..2 {
-        desk.keys("> T");
-        while desk.is_at_a_red_light() {
-            desk.keys("down");
-        }
-        desk.keys("t");
+    desk.keys("> T");
+    while desk.is_at_a_red_light() {
+        desk.keys("down");
     }
+    desk.keys("t");
     let on_red = desk.pick_waiting_on_red().metric("crossed_on_red");
     let crossings = desk.metric("crossings");
     assert_eq!(desk.go_on(2000).metric("crossed_on_red"), on_red);
