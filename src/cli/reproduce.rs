@@ -69,6 +69,7 @@ fn as_text(verdicts: &[Verdict]) -> String {
             (Kind::Target, true) => "target holds",
             (Kind::Target, false) => "target MISSED",
             (Kind::Control, true) => "control misses",
+            (Kind::Control, false) if verdict.measured.is_none() => "control NO VALUE",
             (Kind::Control, false) => "control MEETS IT",
             (Kind::Paper, true) => "paper holds",
             (Kind::Paper, false) => "paper differs",

@@ -40,3 +40,8 @@ fn score_probes(role: &Role, own: &[&str]) -> Vec<String> {
     let actions = role.actions.iter().map(|action| action.name.as_str());
     ["best"].into_iter().chain(own.iter().copied()).chain(actions).map(String::from).collect()
 }
+
+/// The reward, no larger than `most` either way. An outside world may pay what is no number, which counts as 0.
+fn finite_reward(seat: &Seat, most: f32) -> f32 {
+    if seat.outcome.reward.is_nan() { 0.0 } else { seat.outcome.reward.clamp(-most, most) }
+}

@@ -87,6 +87,9 @@ pub struct Claim<'a> {
 #[serde(deny_unknown_fields)]
 struct Control<'a> {
     label: String,
+    /// Whether it misses by giving no value, as when no walk arrives to have a length. Otherwise that is a fault.
+    #[serde(default)]
+    may_give_nothing: bool,
     #[serde(borrow, default)]
     of: Option<Measure<'a>>,
     #[serde(borrow, default)]
@@ -96,6 +99,7 @@ struct Control<'a> {
 /// One row of the results: a claim, or one of its controls.
 struct Row<'a> {
     text: String,
+    may_give_nothing: bool,
     kind: Kind,
     of: (Measure<'a>, Seeds),
     over: Option<Measure<'a>>,
@@ -204,8 +208,13 @@ impl<'a> Claim<'a> {
     }
 
     fn rows(&self) -> Vec<Row<'a>> {
-        let own =
-            Row { text: self.claim.clone(), kind: self.kind, of: (self.of, Seeds::Usual), over: self.over };
+        let own = Row {
+            text: self.claim.clone(),
+            may_give_nothing: false,
+            kind: self.kind,
+            of: (self.of, Seeds::Usual),
+            over: self.over,
+        };
         let control = |control: &Control<'a>| {
             let of = control.of.unwrap_or(self.of);
             let over = control.over.or(self.over);
@@ -215,6 +224,7 @@ impl<'a> Claim<'a> {
                 text: format!("{}: {}", control.label, self.claim),
                 kind: Kind::Control,
                 of: (of, seeds),
+                may_give_nothing: control.may_give_nothing,
                 over,
             }
         };
@@ -239,6 +249,7 @@ impl<'a> Claim<'a> {
             let measured = self.measure(&samples);
             let is_met = measured.is_some_and(|value| self.is.is_none_or(|bound| bound.holds(value)));
             let is_control = row.kind == Kind::Control;
+            let is_measured = measured.is_some_and(f64::is_finite);
             let expected = self.is.map(|bound| if is_control { bound.opposite() } else { bound });
             Some(Verdict {
                 experiment: experiment.to_owned(),
@@ -248,7 +259,7 @@ impl<'a> Claim<'a> {
                 expected: expected.map(Bound::show).unwrap_or_default(),
                 measured: measured.filter(|value| value.is_finite()),
                 seeds,
-                holds: if is_control { !is_met } else { is_met && measured.is_some_and(f64::is_finite) },
+                holds: (is_measured || row.may_give_nothing) && is_met != is_control,
                 tuned: samples.iter().any(|it| it.is_tuned),
             })
         };

@@ -101,6 +101,14 @@ fn a_control_that_would_be_divided_by_itself_is_run_on_the_next_seeds() {
 }
 
 #[test]
+fn a_control_that_gives_no_value_holds_only_if_that_is_expected() {
+    let trials = r#""a": (world: "maze4", mind: "random", steps: [Run(Ticks(500))]), "b": (world: "maze4", steps: [])"#;
+    let claim = r#"(claim: "", kind: Target, of: ("a", "steps_to_goal"), by: Mean, is: AtMost(50), controls: [
+        (label: "", of: ("b", "steps_to_goal")), (label: "", of: ("b", "steps_to_goal"), may_give_nothing: true)])"#;
+    assert_eq!(run(&source(trials, claim), Form::Short, 1)[1..], [(None, false), (None, true)]);
+}
+
+#[test]
 fn every_shipped_target_has_a_control_or_says_why_it_needs_none() {
     for name in Shelf::Experiments.names() {
         let source = Registry::default().find(name, &[Shelf::Experiments]).unwrap();

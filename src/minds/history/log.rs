@@ -75,7 +75,7 @@ impl Log {
     pub fn past(&self, position: usize) -> impl Iterator<Item = Link> {
         let earlier = self.recent[..position].iter().rev().chain(self.planned.iter().rev());
         let unbroken = earlier.take_while(|step| step.sequel == Sequel::Next);
-        unbroken.take(MOST_REMEMBERED as usize).map(Step::link).chain([Link::Start])
+        unbroken.map(Step::link).chain([Link::Start]).take(MOST_REMEMBERED as usize)
     }
 
     /// Moves the recent steps among the planned ones, but for one whose sequel is still to come. Then it forgets

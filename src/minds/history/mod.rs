@@ -43,7 +43,7 @@ params! {
         evidence: f32 = 2.0, 0.0..=1000.0;
         /// What a reward is worth one step earlier (γ).
         discount: f32 = 0.97, 0.0..=1.0;
-        /// How much it doubts a move that it has seldom tried: one tried n times counts for n / (n + this).
+        /// How much it doubts a move that it has seldom tried. After n tries it trusts it by n / (n + this).
         caution: f32 = 0.2, 0.0..=10.0;
         /// The share of moves that seek novelty, in an explore episode. The rest try what may pay best.
         explore_rate: f32 = 0.5, 0.0..=1.0;
@@ -154,7 +154,7 @@ impl History {
     fn past(&self) -> impl Iterator<Item = Link> {
         let links =
             self.trail.iter().map(|(view, choice)| Some(Link::After(self.log.views.find(view)?, *choice)));
-        links.chain([Some(Link::Start)]).map_while(|link| link)
+        links.chain([Some(Link::Start)]).take(MOST_REMEMBERED as usize).map_while(|link| link)
     }
 
     /// The best move on some senses, if an episode were to begin with them.
@@ -226,7 +226,7 @@ impl History {
         let step = Step {
             view: self.log.name(&self.thinking.view),
             choice: seat.action.choice,
-            reward: seat.outcome.reward.max(f32::MIN).min(f32::MAX),
+            reward: super::finite_reward(seat, f32::MAX),
             sequel: if seat.outcome.is_final() { Sequel::End } else { Sequel::Unknown },
             is_shown: seat.by != By::Mind,
         };

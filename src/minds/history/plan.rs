@@ -141,6 +141,7 @@ fn iterate(
     outlook: Outlook,
 ) {
     let Outlook { choices, discount, caution } = outlook;
+    let horizon = (1.0 / (1.0 - discount)).min(MOST_SWEEPS as f64);
     let mut payoffs = vec![0.0; contexts];
     let mut hopes = vec![0.0; contexts];
     let mut novelties = vec![0.0; contexts];
@@ -159,7 +160,10 @@ fn iterate(
                         .sum()
                 };
                 let undoubted = *reward + discount * expected(&payoffs);
-                tried.payoff = undoubted - undoubted.abs() * caution / (f64::from(tried.times) + caution);
+                // In doubt it leans toward getting nowhere: earning nothing, or paying this move's cost for ever.
+                let fruitless = (reward.min(0.0) * horizon).min(undoubted);
+                tried.payoff =
+                    undoubted - (undoubted - fruitless) * caution / (f64::from(tried.times) + caution);
                 tried.hope = *reward + discount * expected(&hopes);
                 tried.novelty =
                     (NOVELTY_DISCOUNT * expected(&novelties)).max(1.0 / f64::from(1 + tried.times));

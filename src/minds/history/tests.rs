@@ -88,3 +88,17 @@ fn old_steps_and_their_views_are_forgotten() {
     let last = mind.log.recent.last().unwrap().view;
     assert_eq!(mind.log.views.get(last), views::view(&mind.role, 8, &seat.senses.readings));
 }
+
+#[test]
+fn doubt_never_makes_a_loop_of_costs_worse_than_paying_them_for_ever() {
+    let mut mind = build(&flags(1)).unwrap();
+    mind.set("discount", "0.9").unwrap();
+    let turn = crate::engine::testing::turn;
+    for view in ["0", "1", "0"] {
+        turn(mind.as_mut(), view, Mode::Exploit, Some(0), Outcome::earning(-1.0));
+    }
+    mind.interrupt(0);
+    mind.review();
+    let (_, why) = turn(mind.as_mut(), "0", Mode::Frozen, None, Outcome::ONGOING);
+    assert!((why.scores[0].1 + 10.0).abs() < 0.01, "{:?}", why.scores);
+}

@@ -126,7 +126,7 @@ impl Mind for Linear {
         if let Some(choice) = shown {
             self.take_example(Example { readings: readings[..].into(), choice }, &mut seat.stream);
         }
-        let reward = seat.outcome.reward.max(-model::LARGEST).min(model::LARGEST);
+        let reward = super::finite_reward(seat, model::LARGEST);
         self.experience.pending.push(Move { readings: readings.clone(), choice, reward, importance });
         if seat.outcome.is_final() {
             self.judge(0.0);

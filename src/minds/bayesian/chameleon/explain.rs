@@ -131,7 +131,7 @@ impl Chameleon {
             );
             why.chain = vec![watched, "nothing new".to_owned(), format!("still {done}")];
             let lasting = format!(
-                "No sense has come, gone or switched, so it gives way to such a draw only at {}. It keeps to {done}.",
+                "No low-level sense has come, gone or switched, so it gives way to such a draw only at {}. It keeps to {done}.",
                 percent(yielding)
             );
             why.stage("lasting attention", lasting);

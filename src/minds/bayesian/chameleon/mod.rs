@@ -249,11 +249,11 @@ impl Chameleon {
         it.holding = state.held.filter(|_| may_last).zip(model.borne_out.map(attention::yielding));
         let kept =
             it.holding.filter(|&(held, yielding)| held.choice == it.choice || !stream.chance(yielding));
-        state.held = match kept {
-            Some((held, _)) => Some(Held { ticks: held.ticks.saturating_add(1), ..held }),
-            None => it.low.map(|stimulus| Held { stimulus, choice: it.choice, ticks: 1 }),
-        };
         it.done = kept.map_or(it.choice, |(held, _)| held.choice);
+        let stimulus = if it.done == it.choice { it.low } else { kept.map(|(held, _)| held.stimulus) };
+        let before = state.held.filter(|held| held.choice == it.done).map_or(0, |held| held.ticks);
+        state.held =
+            stimulus.map(|stimulus| Held { stimulus, choice: it.done, ticks: before.saturating_add(1) });
     }
 
     /// The chance of each choice, over all that it might have attended to and decided.

@@ -93,16 +93,25 @@ impl System {
         self.match_and_score();
     }
 
-    pub(super) fn decide_by_ways(&mut self, seat: &mut Seat) {
-        let first_new = self.population.next_id + 1;
-        let mut found = Vec::new();
-        self.covered = 0;
-        for way in self.role().choices() {
+    fn score_each_way(&mut self, seat: &mut Seat, may_cover: bool) -> Vec<Option<f32>> {
+        let ways = self.role().choices();
+        let score = |way| {
             self.face(way, &seat.senses.readings);
-            if seat.mode != Mode::Frozen {
+            if may_cover {
                 self.covered += self.cover(&mut seat.stream);
             }
-            found.push(self.scores.top());
+            self.scores.top()
+        };
+        ways.map(score).collect()
+    }
+
+    pub(super) fn decide_by_ways(&mut self, seat: &mut Seat) {
+        let first_new = self.population.next_id + 1;
+        self.covered = 0;
+        let mut found = self.score_each_way(seat, seat.mode != Mode::Frozen);
+        if self.covered > 0 {
+            // A rule that was made, or deleted, for one way may match another.
+            found = self.score_each_way(seat, false);
         }
         let Some(ways) = &mut self.ways else { return };
         Ways::set_scores(&mut ways.scores, &found);
