@@ -11,6 +11,8 @@ use crate::engine::{
 
 /// The pane lists no more contexts than this, the most visited first.
 const MOST_LISTED: usize = 1000;
+/// A sentence has no room for a view of more letters than this. The Memory pane has it.
+const LONGEST_QUOTED: usize = 40;
 
 impl History {
     pub(super) fn explain(&self, why: &mut Why, depth: Depth, choice: Choice, reason: Reason) {
@@ -80,9 +82,17 @@ impl History {
             0 => (self.thinking.matching.len() > 1).then(|| "this is where it began".to_owned()),
             _ => {
                 let moves = self.remembered_moves(|it| &self.role.action(it).in_words);
-                Some(format!("it got here by {}", moves.join(", then ")))
+                Some(format!("it came by {} from {}", moves.join(", then "), self.origin()))
             }
         }
+    }
+
+    /// Where the remembered moves began.
+    fn origin(&self) -> String {
+        let oldest = self.thinking.matching.last().and_then(|it| self.plan.tree.contexts[it.index()].parent);
+        let Some((_, Link::After(view, _))) = oldest else { return "its start".to_owned() };
+        let words = self.view_in_words(self.log.views.get(view));
+        if words.len() > LONGEST_QUOTED { "a view that it knows".to_owned() } else { format!("({words})") }
     }
 
     fn conclusion(&self, why: &Why, choice: Choice, reason: Reason, recalled: Option<&str>) -> String {
@@ -151,10 +161,10 @@ impl History {
             let favourite = best.map_or("?", |it| &self.role.action(it.choice).name);
             let seen = match self.plan.tree.contexts[context.index()].parent {
                 None => format!("now {}", self.view_in_words(&self.thinking.view)),
-                Some((_, link)) => format!("-{back}  {}", self.link_in_words(link)),
+                Some((_, link)) => format!("after {}", self.link_in_words(link)),
             };
             TableRow {
-                label: format!("{seen} → {favourite}"),
+                label: format!("go {favourite}: {seen}"),
                 numbers: vec![self.plan.visits(context).into(), best.map_or(f64::NAN, |it| it.payoff)],
                 marked: back + 1 == matching.len(),
             }

@@ -309,7 +309,7 @@ impl Metrics for History {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        (name == CONTEXTS.name).then(|| self.plan.tree.contexts.len() as f64)
+        (name == CONTEXTS.name).then(|| self.plan.longest_contexts as f64)
     }
 }
 

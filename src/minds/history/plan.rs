@@ -54,6 +54,8 @@ struct Transition {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub tree: Tree,
+    /// The number of contexts that are not split, and in which it has tried something.
+    pub longest_contexts: usize,
     /// For each context, in the order of the choices. One that was split has the means over its children.
     tried: Vec<Vec<Tried>>,
 }
@@ -70,7 +72,8 @@ impl Plan {
                 tried[index].clone().into_iter().for_each(|own| pool(&mut tried[parent.index()], own));
             }
         }
-        Self { tree, tried }
+        let longest_contexts = transitions.chunk_by(|a, b| a.context == b.context).count();
+        Self { tree, longest_contexts, tried }
     }
 
     pub fn tried(&self, context: ContextId) -> &[Tried] {

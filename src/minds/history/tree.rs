@@ -3,6 +3,9 @@
 //! A *context* is a view, with some of the views and moves before it. At first each view is a context by itself.
 //! One is split by the step before it if that predicts better which context comes next. So a difference that
 //! only shows several steps later is traced back, a round at a time, to where it can be told.
+//!
+//! The step before may say nothing by itself, as at the end of a corridor whose entrance told which way to turn. So a
+//! context is split too if any view further back predicts better, and again until it reaches that far.
 
 use hashbrown::HashMap;
 
@@ -73,7 +76,8 @@ impl Tree {
                 if is_whole || context.evidence.is_some() {
                     continue;
                 }
-                let evidence = evidence(&past, &context_at, &times[id.index()], context.depth + 1);
+                let evidence =
+                    evidence(&past, &context_at, &times[id.index()], context.depth + 1, limits.longest);
                 if evidence <= limits.evidence {
                     continue;
                 }
@@ -84,7 +88,7 @@ impl Tree {
                     times[child.index()].push(time);
                     context_at[time] = child;
                     // What the step before leads to has changed, so its context is in doubt again.
-                    doubtful.extend(context_at[time.saturating_sub(1)..=time].iter());
+                    doubtful.extend(&context_at[time.saturating_sub(1)..=time]);
                 }
             }
             doubtful.sort_unstable();
@@ -118,9 +122,9 @@ impl Tree {
     }
 }
 
-/// How much likelier the effects of some steps are if each is predicted from one more link, as a logarithm.
+/// How much likelier the effects of some steps are if each is predicted from more of the past, as a logarithm.
 /// Each longer context pays for what it has to learn, so noise gains nothing.
-fn evidence(past: &Past<'_>, context_at: &[ContextId], times: &[usize], back: usize) -> f64 {
+fn evidence(past: &Past<'_>, context_at: &[ContextId], times: &[usize], back: usize, longest: usize) -> f64 {
     let case = |&time: &usize| {
         let step = past.steps[time];
         let next = match step.sequel {
@@ -133,25 +137,37 @@ fn evidence(past: &Past<'_>, context_at: &[ContextId], times: &[usize], back: us
     };
     let mut cases: Vec<(Choice, Effect, usize)> = times.iter().filter_map(case).collect();
     cases.sort_unstable_by_key(|&(choice, effect, _)| (choice, effect));
-    let mut evidence = 0.0;
+    let view_at = |time, back| match past.link(time, back) {
+        Link::After(view, _) => Some(view),
+        Link::Start => None,
+    };
+    // Of many views, one may fit by luck, so each is charged for being one of many.
+    let charge = libm::log(longest as f64);
+    let further = (back + 1..=longest).map(|back| gain(&cases, |time| view_at(time, back)) - charge);
+    further.fold(gain(&cases, |time| past.link(time, back)), f64::max)
+}
+
+/// The evidence for predicting from a clue. The cases are in the order of their choices, and then of their effects.
+fn gain<Clue: Ord>(cases: &[(Choice, Effect, usize)], clue: impl Fn(usize) -> Clue) -> f64 {
+    let mut gain = 0.0;
     for tries in cases.chunk_by(|a, b| a.0 == b.0).filter(|tries| tries[0].1 != tries[tries.len() - 1].1) {
-        let mut links: Vec<Link> = tries.iter().map(|&(_, _, time)| past.link(time, back)).collect();
+        let mut clues: Vec<Clue> = tries.iter().map(|&(_, _, time)| clue(time)).collect();
         let mut start = 0;
         for alike in tries.chunk_by(|a, b| a.1 == b.1) {
             let chance = alike.len() as f64 / tries.len() as f64;
-            evidence -= alike.len() as f64 * libm::log(chance);
-            evidence += rising_products(&mut links[start..start + alike.len()], PRIOR * chance);
+            gain -= alike.len() as f64 * libm::log(chance);
+            gain += rising_products(&mut clues[start..start + alike.len()], PRIOR * chance);
             start += alike.len();
         }
-        evidence -= rising_products(&mut links, PRIOR);
+        gain -= rising_products(&mut clues, PRIOR);
     }
-    evidence
+    gain
 }
 
-/// The sum, over each link that occurs n times, of the logarithm of x (x + 1) ... (x + n - 1). The likelihood
+/// The sum, over each clue that occurs n times, of the logarithm of x (x + 1) ... (x + n - 1). The likelihood
 /// under a Dirichlet prior is a ratio of these.
-fn rising_products(links: &mut [Link], x: f64) -> f64 {
-    links.sort_unstable();
+fn rising_products<Clue: Ord>(clues: &mut [Clue], x: f64) -> f64 {
+    clues.sort_unstable();
     let base = libm::lgamma(x);
-    links.chunk_by(|a, b| a == b).map(|same| libm::lgamma(x + same.len() as f64) - base).sum()
+    clues.chunk_by(|a, b| a == b).map(|same| libm::lgamma(x + same.len() as f64) - base).sum()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sparse::Pick;
+use super::clause::Pick;
 use super::stall::Waits;
 use crate::engine::params::words;
 use crate::engine::{Choice, Error, MAX_COUNT, Result, Role};

@@ -1,5 +1,6 @@
 //! A pupil that goes on as its mentor would: it keeps what it is shown, and makes rules of it.
 
+mod clause;
 mod deciding;
 mod experience;
 mod explain;

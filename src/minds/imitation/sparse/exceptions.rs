@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::clause::{Clause, Row, Tally, covers};
 use super::growing::MOST_CLAUSES;
 use super::{Draft, Source, is_missed};
 use crate::engine::Role;
+use crate::minds::imitation::clause::{Clause, Row, Tally, covers};
 
 /// Up to this many decisions, every one is followed.
 const SHORT_LESSON: usize = 100;

@@ -1,8 +1,8 @@
 //! Grows one rule on half of the examples, and keeps only the conditions that the other half confirms.
 
-use super::clause::{Clause, Row, Tally, cost, covers};
 use super::{Task, guard};
 use crate::engine::{Choice, Role};
+use crate::minds::imitation::clause::{Clause, Row, Tally, cost, covers};
 
 pub const MOST_CLAUSES: usize = 6;
 /// Neighbouring decisions are much alike, so the halves take turns by this many.

@@ -3,8 +3,8 @@
 //! A lesson may never show a rule's other conditions in some state, and the shortest rule would then reach into
 //! that state on no evidence. If the mentor hardly ever made the choice there, staying out is the better guess.
 
-use super::clause::{Clause, Row, Tally};
 use crate::engine::{Choice, Role, Sense, SenseKind};
+use crate::minds::imitation::clause::{Clause, Row, Tally};
 
 /// The largest share of a state's examples that may make the choice, since some are slips.
 const RARELY: f32 = 0.2;

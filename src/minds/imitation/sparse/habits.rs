@@ -1,9 +1,9 @@
 //! The rules for what a mentor usually does. It separates and conquers, as Cohen's (1995) RIPPER does.
 
-use super::clause::{Row, Tally, covers};
 use super::growing::{self, Grown, RULE_COST};
 use super::{Draft, Settings, Task, is_missed};
 use crate::engine::{Choice, Role};
+use crate::minds::imitation::clause::{Row, Tally, covers};
 use crate::minds::imitation::told::best;
 
 /// Adds the rule that is worth most, for any choice, on the examples that no rule has taken yet.

@@ -3,7 +3,6 @@
 //! The first rule that fits decides. From the top, the list holds the rules for corrections, those that a person has
 //! picked, the exceptions of a faultless mentor, and the mentor's habits.
 
-mod clause;
 mod exceptions;
 mod growing;
 mod guard;
@@ -16,10 +15,10 @@ mod ways;
 
 use std::ops::Not;
 
-use clause::{Clause, Row, Tally, covers};
-pub use offers::{Candidate, Pick, candidates};
+pub use offers::{Candidate, candidates};
 use serde::{Deserialize, Serialize};
 
+use super::clause::{self, Clause, Pick, Row, Tally, covers};
 use super::lesson::{Demonstration, Example};
 use super::told::{Backing, Told, best, in_words};
 use crate::engine::{Choice, Error, Result, Role};

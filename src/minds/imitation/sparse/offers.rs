@@ -3,12 +3,10 @@
 //! One correction cannot tell which of its circumstances mattered. A candidate holds for the correction, and is better
 //! the plainer it is, the fewer of the mentor's other moves it goes against, and if it had only just come to hold.
 
-use serde::{Deserialize, Serialize};
-
-use super::clause::{self, Clause, Row, Tally, covers};
 use super::{Task, guard, rows};
 use crate::engine::{Choice, Role};
 use crate::minds::code::{self, ABSENT};
+use crate::minds::imitation::clause::{self, Clause, Pick, Row, Tally, covers};
 use crate::minds::imitation::lesson::Demonstration;
 use crate::minds::imitation::told::in_words;
 
@@ -30,13 +28,6 @@ const LATER_WEIGHT: f32 = 10.0;
 /// People seldom mean a threshold, and often take the state of the body for granted.
 const THRESHOLD_COST: f32 = 3.5;
 const STATE_COST: f32 = 0.25;
-
-/// A rule that a person has said is the one that a correction meant.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pick {
-    pub(super) clauses: Vec<Clause>,
-    pub(super) choice: Choice,
-}
 
 pub struct Candidate {
     pub pick: Pick,

@@ -1,7 +1,7 @@
 //! A lesson as the learner weighs it: each choice paired with the senses that it answered.
 
 use super::Task;
-use super::clause::Row;
+use crate::minds::imitation::clause::Row;
 use crate::minds::imitation::lesson::Example;
 
 /// The newest example weighs this much more than an old one.

@@ -4,10 +4,10 @@
 //! grows by putting an exception in front of a rule: the same conditions and one more, if that saves more bits than it
 //! costs.
 
-use super::clause::{Clause, Row};
 use super::{Draft, Source};
 use crate::engine::Role;
 use crate::minds::code;
+use crate::minds::imitation::clause::{Clause, Row};
 use crate::minds::imitation::lesson::Example;
 use crate::minds::imitation::told::best;
 use crate::minds::imitation::tree::best_split;

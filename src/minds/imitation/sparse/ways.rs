@@ -4,11 +4,11 @@
 //! into parts. Each part then gives a rule for every way, and the rules stand in order of how often a way like theirs
 //! was taken. So the first that fits picks the likeliest way.
 
-use super::clause::{Clause, Row};
 use super::splitting::{self, Part};
 use super::{Draft, Source, is_missed};
 use crate::engine::{ActionSpec, Choice, Reading, Role, Symmetry};
 use crate::minds::code;
+use crate::minds::imitation::clause::{Clause, Row};
 use crate::minds::imitation::lesson::Example;
 
 /// The codes of a yes-or-no sense.

@@ -9,6 +9,13 @@ const PLAIN_COST: f32 = 1.0;
 const THRESHOLD_COST: f32 = 2.5;
 const DENIAL_COST: f32 = 0.25;
 
+/// A rule that a person has said is the one that a correction meant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pick {
+    pub clauses: Vec<Clause>,
+    pub choice: Choice,
+}
+
 /// An example as the learner weighs it.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
