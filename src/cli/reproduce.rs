@@ -67,8 +67,9 @@ fn as_text(verdicts: &[Verdict]) -> String {
     let row = |verdict: &Verdict| {
         let result = match (verdict.kind, verdict.holds) {
             (Kind::Target, true) => "target holds",
+            (Kind::Target, false) if verdict.measured.is_none() => "target NO VALUE",
             (Kind::Target, false) => "target MISSED",
-            (Kind::Control, true) => "control misses",
+            (Kind::Control, true) => "control holds",
             (Kind::Control, false) if verdict.measured.is_none() => "control NO VALUE",
             (Kind::Control, false) => "control MEETS IT",
             (Kind::Paper, true) => "paper holds",

@@ -254,7 +254,9 @@ impl Role {
     pub(crate) fn admits(&self, other: &Self) -> Result<()> {
         let mut senses = self.senses.iter().chain(&other.senses);
         if let Some(odd) = senses.find(|s| !self.senses.contains(s) || !other.senses.contains(s)) {
-            return Err(Error::new(format!("it was trained in a body whose sense `{}` differs", odd.name)));
+            let body =
+                if self.name == other.name { "a body".into() } else { format!("the role `{}`,", other.name) };
+            return Err(Error::new(format!("it was trained in {body} whose sense `{}` differs", odd.name)));
         }
         if (&self.senses, &self.actions, &self.controls) != (&other.senses, &other.actions, &other.controls) {
             return Err(Error::new(format!(

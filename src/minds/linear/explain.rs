@@ -108,7 +108,8 @@ impl Linear {
                 Cause::Habit => "habit".to_owned(),
                 cause => self.readings_of(cause, contest, readings, " ").join(", "),
             },
-            numbers: vec![share.lead().into()],
+            // Rounding keeps what is left of two equal terms from showing as -0.00.
+            numbers: vec![(f64::from(share.lead()) * 1e5).round() / 1e5 + 0.0],
             marked: place == 0 && share.lead() > 0.0,
         };
         Shape::Table(Table {

@@ -146,6 +146,6 @@ impl Features {
         let input = inputs[..inputs.partition_point(|input| input.first <= feature)].last();
         let input = input.filter(|input| feature < input.first + input.coding.features());
         let words = input.map(|input| input.coding.in_words(&input.sense, feature - input.first));
-        (words.unwrap_or_else(|| "anything".to_owned()), choice)
+        (words.unwrap_or_else(|| "anything (habit)".to_owned()), choice)
     }
 }

@@ -71,7 +71,7 @@ fn the_shares_add_up_to_the_lead_and_the_greatest_is_named() {
     mind.review();
     let (choice, why) = turn(mind.as_mut(), "010", Mode::Frozen, None, Outcome::ONGOING);
     let Some(Shape::Table(shares)) = &why.stages[0].evidence else { panic!("{why:?}") };
-    let lead = (why.scores[choice].1 / why.top_score(Some(Choice::new(choice))).unwrap().1).ln();
+    let lead = libm::log(why.scores[choice].1 / why.top_score(Some(Choice::new(choice))).unwrap().1);
     assert!((shares.rows.iter().map(|row| row.numbers[0]).sum::<f64>() - lead).abs() < 1e-4);
     assert!(lead > 1.0 && why.summary.contains("because b.gold is 1 and"), "{}", why.summary);
     assert_eq!((choice, why.mattered[0]), (1, 1));

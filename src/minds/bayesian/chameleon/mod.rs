@@ -236,7 +236,7 @@ impl Chameleon {
     }
 
     /// On a quiet tick, may keep to what it held in spite of the draws.
-    fn persist(&mut self, model: &Model, stream: &mut Stream) {
+    fn keep_attention(&mut self, model: &Model, stream: &mut Stream) {
         let layout = &self.layouts.whole;
         let it = &mut self.thinking;
         let state = &mut self.state;
@@ -289,7 +289,7 @@ impl Mind for Chameleon {
         self.sense(seat);
         if let Some(model) = self.state.model.clone() {
             self.draw(&model, &mut seat.stream);
-            self.persist(&model, &mut seat.stream);
+            self.keep_attention(&model, &mut seat.stream);
             self.state.belief = Some(Spread::only(self.thinking.decision));
             self.state.story.decided(self.thinking.decision);
         } else {

@@ -78,7 +78,12 @@ impl<'a> Causes<'a> {
     /// `sensed` says what the first concept senses, such as "The distance to the dog is 3".
     pub fn in_words(&self, sensed: Option<String>) -> String {
         let root = &self.graph.nodes[self.root];
-        let level = if root.value >= HIGH { "high" } else { "low" };
+        let level = match self.steps.first() {
+            _ if root.value >= HIGH => "high".to_owned(),
+            // "Low, which raises" would read as if less of it raised more.
+            Some((Influence::Raises | Influence::Lowers, _)) => format!("at {}", share(root.value)),
+            _ => "low".to_owned(),
+        };
         let start = match sensed {
             _ if root.clamped => format!("\"{}\" is clamped at {:.2}.", root.name, root.value),
             Some(sensed) => format!("{sensed}, and \"{}\" is {level}.", root.name),

@@ -16,6 +16,9 @@ use crate::engine::{
     Seat, Section, SenseKind, Shape, SightingId, Why, capitalised, figure,
 };
 
+/// The source of a bias that the strategy in hand has changed.
+const ITS_MANNER: &str = "its manner";
+
 /// A tick with more iterations than this shows the first ones and the last.
 const MOST_STAGES: usize = 12;
 /// The Activity pane follows this many concepts at most.
@@ -88,7 +91,7 @@ impl Fcm {
                     value: bank.activations(map, member)[index],
                     earlier: bank.earlier(map, member)[index],
                     outside: sensed
-                        .or((concept.bias != wiring.biases[index]).then(|| "its manner".to_owned()))
+                        .or((concept.bias != wiring.biases[index]).then(|| ITS_MANNER.to_owned()))
                         .or((concept.bias != 0.0).then(|| "its bias".to_owned()))
                         .map(|source| (source, lanes.forced[index][0])),
                     clamped: bank.clamps[index].is_some(),
@@ -196,6 +199,13 @@ impl Fcm {
             capitalised(&format!("{} is {reading}", sense.in_words()))
         });
         why.summary += &format!(" {}", causes.in_words(sensed));
+        let has_manner =
+            |&concept: &usize| graph.nodes[concept].outside.as_ref().is_some_and(|it| it.0 == ITS_MANNER);
+        if causes.path().iter().any(has_manner)
+            && let Some(manner) = self.design.strategies.get(self.strategy(seat.member))
+        {
+            why.summary += &format!(" Its manner is `{manner}`.");
+        }
         why.link_senses(role, &seat.senses.readings, sense.filter(|_| !graph.nodes[causes.root].clamped));
         why.chain.extend(causes.links());
         why.chain.extend(Some(settings(role, &action)).filter(|settings| !settings.is_empty()));
