@@ -17,7 +17,7 @@ HEADER = "| measure | expected | measured | seeds | result |\n|---|---|---|---|-
 # By kind: what to say if the row holds, and if it does not.
 VERDICTS = {
     "target": ("target holds", "target **missed**"),
-    "control": ("control misses", "control **meets it**"),
+    "control": ("control holds", "control **meets it**"),
     "paper": ("paper holds", "paper **differs**"),
     "report": ("reported", "reported"),
 }
