@@ -33,7 +33,7 @@ params! {
         /// How far a mentor's move changes the weights. With 0 it learns nothing from a mentor.
         lesson_rate: f32 = 0.5, 0.0..=10.0;
         /// How far a reward changes the weights. With 0 it learns nothing from reward.
-        reward_rate: f32 = 0.3, 0.0..=10.0;
+        reward_rate: f32 = 0.1, 0.0..=10.0;
         /// The share of its error by which the critic's expected payoff moves.
         critic_rate: f32 = 0.05, 0.0..=1.0;
         /// What a reward is worth one step earlier (γ).
@@ -41,7 +41,7 @@ params! {
         /// How far a move is judged by the rewards that followed, rather than by the critic (λ).
         trace: f32 = 0.8, 0.0..=1.0;
         /// How strongly it keeps every action's chance up, so that it goes on exploring (an entropy bonus).
-        variety: f32 = 0.01, 0.0..=1.0;
+        variety: f32 = 0.05, 0.0..=1.0;
     }
 }
 
