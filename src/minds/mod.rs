@@ -19,7 +19,7 @@ pub mod strombom;
 pub mod walker;
 pub mod written;
 
-use crate::engine::{Result, Role, Seat};
+use crate::engine::{Choice, Result, Role, Seat, Stream};
 
 /// The positions of the named senses.
 fn senses<const N: usize>(role: &Role, names: [impl AsRef<str>; N]) -> Result<[usize; N]> {
@@ -44,4 +44,12 @@ fn score_probes(role: &Role, own: &[&str]) -> Vec<String> {
 /// The reward, no larger than `most` either way. An outside world may pay what is no number, which counts as 0.
 fn finite_reward(seat: &Seat, most: f32) -> f32 {
     if seat.outcome.reward.is_nan() { 0.0 } else { seat.outcome.reward.clamp(-most, most) }
+}
+
+/// Draws one of the choices with the top score.
+fn draw_best<S: PartialOrd + Copy>(scores: &[S], stream: &mut Stream) -> Choice {
+    let top = scores.iter().copied().reduce(|top, score| if score > top { score } else { top });
+    let mut best = (0..scores.len()).filter(|&index| Some(scores[index]) == top);
+    let count = best.clone().count();
+    Choice::new(best.nth(stream.below(count)).unwrap_or(0))
 }

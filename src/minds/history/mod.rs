@@ -22,6 +22,7 @@ pub use stored::{KIND, restore};
 use tree::{ContextId, Limits};
 use views::{View, ViewId};
 
+use super::draw_best;
 use crate::engine::params::params;
 use crate::engine::{
     By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Probes, Query, Result, Role, RuleTable,
@@ -98,14 +99,6 @@ struct History {
 
 pub fn build(role: &Role) -> Result<Box<dyn Mind>> {
     Ok(Box::new(History::new(role, HistoryParams::default())))
-}
-
-/// Draws one of the choices with the top score.
-fn draw_best<S: PartialOrd + Copy>(scores: &[S], stream: &mut Stream) -> Choice {
-    let top = scores.iter().copied().reduce(|top, score| if score > top { score } else { top });
-    let mut best = (0..scores.len()).filter(|&index| Some(scores[index]) == top);
-    let count = best.clone().count();
-    Choice::new(best.nth(stream.below(count)).unwrap_or(0))
 }
 
 impl History {

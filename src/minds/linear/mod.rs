@@ -80,11 +80,7 @@ impl Linear {
         if mode == Mode::Explore {
             return stream.roulette(choices.zip(self.model.chances.iter().copied())).unwrap_or_default();
         }
-        let scores = &self.model.scores;
-        let top = scores.iter().copied().fold(f32::MIN, f32::max);
-        let mut best = choices.filter(|choice| scores[choice.index()] == top);
-        let count = best.clone().count();
-        best.nth(stream.below(count)).unwrap_or_default()
+        super::draw_best(&self.model.scores, stream)
     }
 
     /// The first choice with the top score, unless all score alike.
