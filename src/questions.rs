@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::engine::params::Values;
 use crate::engine::{
-    AgentId, Choice, Error, Extensions, Kind, Mind, Point, Question, Result, RuleId, Scene, Senses,
+    Action, AgentId, Choice, Error, Extensions, Kind, Mind, Point, Question, Result, RuleId, Scene, Senses,
     SightingId, Stream, Test, Tile, World,
 };
 
@@ -131,7 +131,62 @@ pub struct Errand {
     pub action: String,
 }
 
+/// Which agents are there for players to have, if it can have such avatars? Its parameter `players` says how many.
+pub struct Avatars;
+
+/// Is this avatar out of the world, since it has no player?
+pub struct IsAbsent(pub AgentId);
+
+/// An edit: brings an avatar into the world, or takes it out.
+pub struct Presence {
+    pub agent: AgentId,
+    pub is_present: bool,
+}
+
+/// Where can this avatar choose to go?
+pub struct Destinations(pub AgentId);
+
+/// Somewhere to go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    Place(String),
+    /// Wherever that agent is.
+    Company(AgentId),
+}
+
+/// One answer to [`Destinations`].
+#[derive(Clone, Debug)]
+pub struct Trip {
+    pub to: Destination,
+    /// The action that sets out.
+    pub action: Action,
+    /// In tiles, along the streets of a grid.
+    pub distance: u32,
+}
+
+/// Where is this avatar visiting, and with whom?
+pub struct Visiting(pub AgentId);
+
+/// The answer to [`Visiting`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Visit {
+    /// The destination that it has reached. It has none while it is on its way.
+    pub at: Option<Destination>,
+    /// The avatars that have stopped beside it, while it is there.
+    pub company: Vec<AgentId>,
+    pub accidents: u64,
+}
+
+/// An extension of a role: the mind that it gets if the world file names none for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UsualMind(pub &'static str);
+
 answers! {
+    Avatars => Range<usize>,
+    IsAbsent => bool,
+    Presence => Result<()>,
+    Destinations => Vec<Trip>,
+    Visiting => Visit,
     LeadingAgents => usize,
     Finding => String,
     Whereabouts => Tile,
@@ -199,7 +254,16 @@ pub struct Detached;
 /// Is the mind behind this recording as it was at this tick, once it has been made so if it can be?
 pub struct Settle;
 
-answers! { Settle => bool, BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,
+/// What did it sense on its last decision that its lesson never showed, in words?
+pub struct Surprise;
+
+/// Is the agent's destination one that its mind chose out of curiosity?
+pub struct IsCurious;
+
+answers! {
+    Surprise => String,
+    IsCurious => bool,
+    Settle => bool, BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,
     IsAuthored => bool,
     IsRuleList => bool,
     RulesHeld => usize,

@@ -9,6 +9,7 @@ mod imagination;
 pub mod juggler;
 pub mod pacman;
 pub mod pasture;
+pub mod player;
 mod typed;
 pub mod walker;
 pub mod worker;

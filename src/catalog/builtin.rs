@@ -17,7 +17,9 @@ use crate::minds::fuzzy::{mind as fuzzy, plan, steering};
 use crate::minds::procedural::{crew, tutor};
 use crate::minds::walker::{field, roadmap};
 use crate::minds::written::model;
-use crate::minds::{fcm, history, idle, imitation, juggler, linear, machines, random, strombom, written};
+use crate::minds::{
+    fcm, habits, history, idle, imitation, juggler, linear, machines, random, strombom, written,
+};
 use crate::outside;
 use crate::worlds::{
     arena, beacons, cafe, city, grid, juggling, maze, multiplexer, pacman, pasture, sailing, sandbox, table,
@@ -90,6 +92,7 @@ fn minds() -> Vec<MindKind> {
         mind!(written, with_files, written_rules).serving_groups(),
         mind!(model, with_setup, model::Model::build).serving_groups(),
         mind!(imitation),
+        mind!(habits),
         mind!(chameleon),
         mind!(le_hy),
         mind!(machines, with_setup, machines::Plan::build),

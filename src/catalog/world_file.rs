@@ -13,7 +13,7 @@ use crate::engine::{
     Body, Error, Excerpt, Group, MAX_AGENTS, Result, Role, Setting, Simulation, World, WorldSpec,
     check_bodies,
 };
-use crate::questions::{Tuning, Warnings};
+use crate::questions::{Tuning, UsualMind, Warnings};
 use crate::store::{Breakpoint, Brief, Length};
 
 #[derive(Deserialize)]
@@ -142,7 +142,8 @@ impl<'a> WorldFile<'a> {
         let mut groups = Vec::new();
         for (index, role) in world.roles().iter().enumerate() {
             let named = minds.iter().find(|(name, _)| *name == role.name);
-            let (_, wanted) = named
+            let usual = role.extensions.get::<UsualMind>().map(|usual| usual.0);
+            let wanted = (named.map(|(_, wanted)| *wanted).or(usual))
                 .ok_or_else(|| Error::new(format!("`minds` names none for the role `{}`", role.name)))?;
             let mind = MindSource::find(&source.registry, &source.beside(wanted))
                 .map_err(|error| text.part(wanted).locate(error))?;

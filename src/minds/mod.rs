@@ -7,6 +7,7 @@ pub mod classifier;
 pub mod code;
 pub mod fcm;
 pub mod fuzzy;
+pub mod habits;
 pub mod history;
 pub mod idle;
 pub mod imitation;

@@ -3,6 +3,7 @@
 //! A trial is a list of steps, done on each seed. A claim sets one statistic of a trial's metrics
 //! beside what a paper reports, or what we aim for. Nothing is stored: every figure is measured anew.
 
+mod away;
 mod claim;
 mod gauges;
 mod likeness;

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 
 use super::super::runner::Runner;
+use super::away::{self, Absence};
 use super::gauges::{detect, endure, measure, passes, recovered, test};
 use super::likeness::{self, Following, Likeness};
 use super::mentor::{self, Mentoring};
@@ -82,6 +83,8 @@ enum Step {
     /// Sets the pupil beside the mentor that it last studied, in games that it has not seen.
     Likeness(Likeness),
     Follow(Following),
+    /// Scripted players drive the avatars of a city, and leave. Records how alike the two lives were.
+    Away(Absence),
     /// Puts a frozen copy into a world, on another seed, and records how well it agrees with the last mentor
     /// as `fidelity.WORLD`, and that run's metrics as `METRIC.WORLD`.
     Fidelity {
@@ -154,6 +157,9 @@ impl Trial<'_> {
                 Step::Study(mentoring) => drop(mentoring.check(&run)?),
                 Step::Likeness(likeness) => names.extend(likeness.check(&run)?),
                 Step::Follow(following) => names.extend(following.check(&run)?),
+                Step::Away(_) => {
+                    names.extend(Absence::check(&run.sim).map(|()| away::MEASURES.map(String::from))?)
+                }
                 Step::Enter(world) => run = self.afresh(file, world, &run.sim)?,
                 Step::Measure { name, mean, when, .. } => {
                     Quantity::parse(mean, &run.sim).and(Condition::parse(when, &run.sim))?;
@@ -223,6 +229,7 @@ impl Trial<'_> {
                         beat,
                     )?);
                 }
+                Step::Away(ref absence) => results.extend(absence.measure(&mut run.sim, beat)?),
                 Step::Follow(ref following) => results.extend(following.follow(&mut run, beat)?),
                 Step::Measure { ref name, ref mean, ref when, ticks } => {
                     results.extend(

@@ -40,7 +40,7 @@ use crate::engine::{
     Choice, Error, Metric, Metrics, Mind, Offers, Param, Params, Plot, Probes, Query, Result, Role, RuleEdit,
     RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Window, capabilities,
 };
-use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, TicksOf};
+use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, Surprise, TicksOf};
 
 params! {
     struct PupilParams {
@@ -176,6 +176,9 @@ impl Mind for Pupil {
         query.answer(|MayWantHelp| Some(self.params.ask && !self.progress.was_strange));
         query.answer(|IsRuleList| Some(self.params.method != Method::Spaces));
         query.answer(|HelpWanted(senses)| self.question(senses));
+        query.answer(|Surprise| {
+            Some(self.familiar.in_words(&self.role, self.thinking.strange?, &self.thinking.codes))
+        });
         query.answer(|TicksOf(demonstration)| self.ticks_of(*demonstration));
     }
 }

@@ -31,11 +31,16 @@ impl Crowd {
         (index / 64, 1 << (index % 64))
     }
 
-    pub fn count(&mut self, tiles: impl Iterator<Item = Tile>) {
+    /// Someone who is not in the city has no tile.
+    pub fn count(&mut self, tiles: impl Iterator<Item = Option<Tile>>) {
         self.taken.fill(0);
         self.last.clear();
         self.before.clear();
         for (walker, tile) in tiles.enumerate() {
+            let Some(tile) = tile else {
+                self.before.push(None);
+                continue;
+            };
             let (word, bit) = self.place(tile);
             self.taken.get_mut(word).into_iter().for_each(|word| *word |= bit);
             self.before.push(self.last.insert(tile, walker));

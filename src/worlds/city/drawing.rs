@@ -63,7 +63,11 @@ impl City {
                 let heading = self.vehicles[index].track.heading() as usize / 2;
                 (looks::VEHICLES[index % looks::VEHICLES.len()][heading], None)
             }
-            Who::Walker(0) => (looks::AVATAR, arrow(&self.walkers[0].track)),
+            Who::Walker(index) if self.is_absent(index) => return None,
+            Who::Walker(index) if self.player_at(index).is_some() => {
+                (looks::PLAYER, arrow(&self.walkers[index].track).filter(|_| agent == focus))
+            }
+            Who::Walker(0) if self.players.is_empty() => (looks::AVATAR, arrow(&self.walkers[0].track)),
             Who::Walker(index) => {
                 (looks::PEDESTRIAN, arrow(&self.walkers[index].track).filter(|_| agent == focus))
             }
@@ -119,6 +123,11 @@ impl City {
             scene.sprites.push(Sprite::new(object.tile().centre(), looks::OBJECT));
             self.name_place(&mut scene, object.tile(), &object.name);
         }
+        for place in self.places.iter().filter(|_| self.knowledge.objects.list.is_empty()) {
+            scene.sprites.push(Sprite::new(place.at.centre(), looks::OBJECT));
+            self.name_place(&mut scene, place.at, &place.name);
+        }
+        scene.caption = self.player_of(focus).map(|player| self.outing_in_words(player));
         match self.who(focus) {
             Who::Vehicle(index) => {
                 scene.mark(self.vehicles[index].track.ahead().take(LOOKS).map(|it| it.0), looks::ROUTE)

@@ -14,6 +14,7 @@ pub const GREEN_LIGHT: Look = light("green: walk", "G ", "● ", Palette::Goal);
 pub const AVATAR: Look = Look::AGENT.named("avatar");
 /// In three colours, each heading north, east, south and west.
 pub const VEHICLES: [[Look; 4]; 3] = [car(Palette::Second), car(Palette::Sixth), car(Palette::Paint)];
+pub const PLAYER: Look = Look::new("player", "@ ", Palette::Third);
 pub const PEDESTRIAN: Look = Look::new("pedestrian", "p ", Palette::Paint).in_colour("☺ ");
 pub const CITIZEN: Look = Look::new("citizen", "c ", Palette::Fourth).in_colour("☻ ");
 pub const OBJECT: Look = Look::new("place", "□ ", Palette::Paint);
@@ -58,6 +59,6 @@ const fn built(glyph: &'static str, roof: Palette) -> Look {
 
 pub fn all() -> Vec<Look> {
     let ground = [&[SIDEWALK, STREET][..], &LANE_LINES, &CROSSINGS, &[LAWN, STEPS, TERRACE], &BUILT].concat();
-    let things = [RED_LIGHT, GREEN_LIGHT, AVATAR, PEDESTRIAN, CITIZEN, OBJECT, ERRAND, ROUTE, SEEN];
+    let things = [RED_LIGHT, GREEN_LIGHT, AVATAR, PLAYER, PEDESTRIAN, CITIZEN, OBJECT, ERRAND, ROUTE, SEEN];
     [&ground[..], &things, VEHICLES.as_flattened()].concat()
 }

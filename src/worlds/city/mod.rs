@@ -4,11 +4,15 @@
 mod citizens;
 mod crowd;
 mod drawing;
+mod editing;
 mod flatten;
 mod generator;
 mod ground;
 mod lights;
 mod looks;
+mod measuring;
+mod places;
+mod players;
 mod roles;
 mod scene;
 mod senses;
@@ -24,21 +28,23 @@ use std::sync::Arc;
 
 use citizens::Troupe;
 use crowd::Crowd;
-use ground::{Cell, Ground, Surface};
+use ground::{Cell, Ground};
 use hashbrown::HashMap;
-use scene::{Part, Plan};
+use places::Place;
+use players::Player;
+use scene::Plan;
 pub use stored::{KIND, build, restore};
 use traffic::Vehicle;
 use walkers::{ACCIDENT, Gait, Walker};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Choice, Drawing, Editing, Error, Look, Metric, Metrics, Outcome, Param, Params, Plot,
-    Point, Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
+    AgentId, Body, Choice, Drawing, Error, Look, Outcome, Param, Params, Point, Query, Result, Role, Scene,
+    Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities,
 };
 use crate::objects::PriorKnowledge;
 use crate::questions::{
-    Counter, Counters, EditedSetup, Errand, Gravity, SharedMemory, WaitingMove, Whereabouts,
+    Avatars, Counters, Destinations, EditedSetup, IsAbsent, SharedMemory, Visiting, WaitingMove, Whereabouts,
 };
 
 params! {
@@ -49,6 +55,8 @@ params! {
         pedestrians: u32 = 0, 0..=500_000;
         /// How many citizens there are, in a scene that has objects.
         citizens: u32 = 0, 0..=100_000;
+        /// How many avatars there are for players, who choose where to go.
+        players: u32 = 0, 0..=256;
         /// Citizens' mean caution: how far they go round for a crossing. From 0.5 they wait on red.
         caution: f32 = 0.7, 0.0..=1.0;
         /// Their mean laziness, which makes short cuts tempting and steps tiresome.
@@ -64,29 +72,6 @@ params! {
     }
 }
 
-/// The last three are for a city with citizens.
-const METRICS: [Metric; 9] = [
-    Metric { name: "crossings", about: "streets that the avatar has crossed", plot: Plot::No },
-    Metric {
-        name: "crossed_on_red",
-        about: "crossings that it has entered on red",
-        plot: Plot::Against("crossings"),
-    },
-    Metric { name: "accidents", about: "times that it has been knocked down", plot: Plot::Alone },
-    Metric { name: "errands", about: "errands that it has finished", plot: Plot::No },
-    Metric { name: "others_hurt", about: "times that a pedestrian has been knocked down", plot: Plot::No },
-    Metric {
-        name: "longest_wait",
-        about: "the most ticks for which any vehicle has stood still",
-        plot: Plot::No,
-    },
-    citizens::METRICS[0],
-    citizens::METRICS[1],
-    citizens::METRICS[2],
-];
-
-const BRUSHES: [&str; 2] = ["low wall", "high wall"];
-
 /// Counts over the whole run.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Record {
@@ -100,7 +85,7 @@ struct Record {
 
 #[derive(Clone, Copy)]
 enum Who {
-    /// The avatar is the first.
+    /// The avatar is the first, and the players' avatars are the last.
     Walker(usize),
     Vehicle(usize),
     Citizen(usize),
@@ -120,6 +105,9 @@ struct City {
     walkers: Vec<Walker>,
     vehicles: Vec<Vehicle>,
     troupe: Troupe,
+    /// Both are empty in a city without players.
+    players: Vec<Player>,
+    places: Arc<[Place]>,
     record: Record,
     crowd: Crowd,
     /// The vehicle that holds each tile. It is only ever looked up, so its order decides nothing.
@@ -147,6 +135,8 @@ impl City {
             roles: roles::roles().into(),
             knowledge: Arc::default(),
             troupe: Troupe::default(),
+            players: Vec::new(),
+            places: Arc::default(),
             cone: sight::cone().into(),
             crowd: Crowd::new(plan.size.0.into(), plan.size.1.into()),
             plan: Arc::new(plan),
@@ -171,6 +161,16 @@ impl City {
         self
     }
 
+    /// Makes the last walkers the avatars of these players. Their role comes after all the others.
+    fn with_players(mut self, players: Vec<Player>, places: Vec<Place>) -> Self {
+        let role = (!players.is_empty()).then(|| roles::player(&places));
+        self.roles = self.roles.iter().cloned().chain(role).collect();
+        self.players = players;
+        self.places = places.into();
+        self.index_crowd();
+        self
+    }
+
     fn last_senses(&self, former: Former) -> Senses {
         let mut senses = Senses::default();
         match former {
@@ -188,7 +188,12 @@ impl City {
 
     fn index_crowd(&mut self) {
         let citizens = self.troupe.citizens.iter().map(|citizen| citizen.at.tile());
-        self.crowd.count(self.walkers.iter().map(|walker| walker.track.on()).chain(citizens));
+        let first_player = self.walkers.len() - self.players.len();
+        let is_present =
+            |index: usize| index < first_player || self.players[index - first_player].is_present();
+        let walkers =
+            (0..).zip(&self.walkers).map(|(index, walker)| is_present(index).then(|| walker.track.on()));
+        self.crowd.count(walkers.chain(citizens.map(Some)));
     }
 
     fn who(&self, agent: AgentId) -> Who {
@@ -204,19 +209,6 @@ impl City {
     }
 }
 
-impl City {
-    fn counters(&self) -> Vec<Counter> {
-        let record = &self.record;
-        vec![
-            Gravity::Milestone.counter(record.accidents, "The avatar is knocked down."),
-            Gravity::Notable.counter(record.crossed_on_red, "The avatar enters a crossing on red."),
-            Gravity::Routine.counter(record.crossings, "The avatar has crossed a street."),
-            Gravity::Notable.counter(record.errands, "The avatar finishes an errand."),
-            Gravity::Routine.counter(record.others_hurt, "A pedestrian is knocked down."),
-        ]
-    }
-}
-
 impl World for City {
     capabilities!(Drawing, Metrics, Editing, Params, Storage);
 
@@ -228,7 +220,9 @@ impl World for City {
         let numbered = |role: usize, count: usize| {
             (1..=count).map(move |number| Body { name: format!("{}-{number}", self.roles[role].name), role })
         };
-        let others = numbered(1, self.vehicles.len()).chain(numbered(2, self.walkers.len() - 1));
+        let pedestrians = self.walkers.len() - 1 - self.players.len();
+        let others = numbered(1, self.vehicles.len()).chain(numbered(2, pedestrians));
+        let others = others.chain(numbered(self.roles.len() - 1, self.players.len()));
         let others = others.chain(numbered(3, self.troupe.citizens.len()));
         let single = |role: usize| self.roles.get(role).map(|it| Body { name: it.name.clone(), role });
         single(0).into_iter().chain(others).chain(single(4)).collect()
@@ -236,7 +230,10 @@ impl World for City {
 
     fn sense(&self, agent: AgentId, senses: &mut Senses) {
         match self.who(agent) {
-            Who::Walker(index) => self.sense_on_foot(&self.walkers[index].track, senses),
+            Who::Walker(index) => {
+                self.sense_on_foot(&self.walkers[index].track, senses);
+                self.player_at(index).into_iter().for_each(|player| self.sense_the_outing(player, senses));
+            }
             Who::Vehicle(index) => self.sense_at_the_wheel(&self.vehicles[index], senses),
             Who::Citizen(index) => self.sense_as_citizen(index, &self.troupe.citizens[index], senses),
             Who::Director => self.sense_as_director(senses),
@@ -259,6 +256,10 @@ impl World for City {
         let mut ended = Vec::new();
         for (agent, seat) in seats.iter_mut().enumerate() {
             let choice = seat.action.choice.index();
+            if let Some(player) = self.player_of(AgentId(agent)) {
+                seat.outcome = self.play(player, &seat.action);
+                continue;
+            }
             match self.who(AgentId(agent)) {
                 Who::Walker(index) => {
                     seat.outcome = self.walk(index, Gait::of(choice));
@@ -275,9 +276,12 @@ impl World for City {
         for agent in 0..seats.len() {
             let who = self.who(AgentId(agent));
             let at = self.position(AgentId(agent));
-            let Some(vehicle) =
-                matches!(who, Who::Walker(_) | Who::Citizen(_)).then(|| self.collision(at)).flatten()
-            else {
+            let is_on_foot = match who {
+                Who::Walker(index) => !self.is_absent(index),
+                Who::Citizen(_) => true,
+                Who::Vehicle(_) | Who::Director => false,
+            };
+            let Some(vehicle) = is_on_foot.then(|| self.collision(at)).flatten() else {
                 continue;
             };
             ended.extend(match who {
@@ -294,7 +298,11 @@ impl World for City {
         self.index_crowd();
         self.count_bumps();
         for (agent, former) in ended {
-            seats[agent].ended_on = Some(Box::new(self.last_senses(former)));
+            let mut senses = self.last_senses(former);
+            self.player_of(AgentId(agent))
+                .into_iter()
+                .for_each(|player| self.sense_the_outing(player, &mut senses));
+            seats[agent].ended_on = Some(Box::new(senses));
         }
         Ok(())
     }
@@ -321,6 +329,10 @@ impl World for City {
         query.answer(|&Whereabouts { agent, sense }| self.whereabouts(agent, sense));
         query.answer(|WaitingMove(agent)| self.waiting_move(*agent));
         query.answer(|SharedMemory| self.shared());
+        query.answer(|Avatars| Some(self.avatars()));
+        query.answer(|IsAbsent(agent)| Some(!self.players[self.player_of(*agent)?].is_present()));
+        query.answer(|Destinations(agent)| Some(self.trips(self.player_of(*agent)?)));
+        query.answer(|Visiting(agent)| Some(self.visit(self.player_of(*agent)?)));
     }
 }
 
@@ -348,71 +360,14 @@ impl Drawing for City {
     }
 }
 
-impl Metrics for City {
-    fn metrics(&self) -> &[Metric] {
-        &METRICS[..if self.troupe.citizens.is_empty() { 6 } else { 9 }]
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        let Record { crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait } = self.record;
-        let values = [crossings, crossed_on_red, accidents, errands, others_hurt, longest_wait.into()];
-        METRICS
-            .iter()
-            .zip(values)
-            .find(|(metric, _)| metric.name == name)
-            .map(|(_, value)| value as f64)
-            .or_else(|| self.troupe.metric(name))
-    }
-}
-
-impl Editing for City {
-    fn obey(&mut self, query: &mut Query<'_>) {
-        query.answer(|Errand { agent, action }| Some(self.request(*agent, action)));
-    }
-
-    fn brushes(&self) -> &[&str] {
-        &BRUSHES
-    }
-
-    fn paint(&mut self, tile: Tile, brush: &str) -> Result<()> {
-        let height = if brush == BRUSHES[0] { 0.8 } else { 3.0 };
-        let is_in_use = |walker: &Walker| [walker.track.from, walker.track.next()].contains(&tile);
-        Error::unless(self.ground.cells.contains(tile), format_args!("{tile} is outside the city"))?;
-        Error::unless(!self.walkers.iter().any(is_in_use), format_args!("someone is at {tile}"))?;
-        let wall = Part::Wall { at: (tile.x as u16, tile.y as u16), size: (1, 1), height };
-        let mut plan = Plan::clone(&self.plan);
-        match plan.parts.iter().rposition(|part| *part == wall) {
-            Some(index) => drop(plan.parts.remove(index)),
-            None => plan.parts.push(wall),
-        }
-        self.ground = Arc::new(flatten::flatten(&plan).map_err(|fault| fault.1)?);
-        self.plan = Arc::new(plan);
-        let is_affected = |walker: &&mut Walker| walker.track.ahead().any(|(ahead, _)| ahead == tile);
-        self.walkers.iter_mut().filter(is_affected).for_each(|walker| walker.plan(&self.ground));
-        Ok(())
-    }
-
-    fn place(&mut self, agent: AgentId, at: Point) -> Result<()> {
-        let is_solid = matches!(self.ground.at(at.tile()).surface, Surface::Wall | Surface::Building);
-        Error::unless(!is_solid, format_args!("no one can stand at {}", at.tile()))?;
-        match self.who(agent) {
-            Who::Walker(index) => self.walkers[index].put(at.tile(), &self.ground),
-            Who::Citizen(index) => self.troupe.citizens[index].put(at.tile()),
-            Who::Vehicle(_) | Who::Director => return Err(Error::new("only someone on foot can be moved")),
-        }
-        self.index_crowd();
-        Ok(())
-    }
-}
-
 impl Params for City {
     fn list(&self) -> Vec<Param> {
         self.params.list()
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_fixed =
-            ["vehicles", "pedestrians", "citizens", "caution", "laziness", "blocks"].contains(&name);
+        let is_fixed = ["vehicles", "pedestrians", "citizens", "players", "caution", "laziness", "blocks"]
+            .contains(&name);
         Error::unless(
             !is_fixed,
             format_args!("`{name}` is fixed once the city is built; use --set on a world file"),
@@ -441,12 +396,5 @@ impl City {
     fn shared(&self) -> Option<(usize, usize)> {
         let tiles = self.ground.cells.width() as usize * self.ground.cells.height() as usize;
         Some((Arc::as_ptr(&self.ground).addr(), tiles * size_of::<Cell>() + size_of_val(&*self.plan.parts)))
-    }
-
-    fn request(&mut self, agent: AgentId, action: &str) -> Result<()> {
-        let Who::Citizen(index) = self.who(agent) else {
-            return Err(Error::new("only a citizen takes requests"));
-        };
-        self.knowledge.objects.affordance(action).map(|affordance| self.troupe.ask(index, Some(affordance)))
     }
 }

@@ -1,8 +1,14 @@
-//! The three bodies. The avatar and the pedestrians have the same senses, so a mind can pass between them.
+//! The bodies. The avatar and the pedestrians have the same senses, so a mind can pass between them.
 
-use crate::bodies::high_level;
+use super::places::Place;
+use crate::bodies::player::{Fellow, GO, JOIN, OUTING_CHANNEL, Outing};
+use crate::bodies::{Seen, high_level};
 use crate::engine::params::words;
 use crate::engine::{ActionSpec, Compass, Role, Sense, SenseKind, Side, Slot};
+use crate::questions::UsualMind;
+
+/// The number of a walker's actions.
+pub const GAITS: usize = 7;
 
 words! {
     pub enum Thing {
@@ -78,4 +84,20 @@ fn vehicle() -> Role {
 
 pub fn roles() -> [Role; 3] {
     [walker("avatar"), vehicle(), walker("pedestrian")]
+}
+
+/// A walker, with an action for each place and then one to join another player.
+pub fn player(places: &[Place]) -> Role {
+    let names: Vec<&str> = places.iter().map(|place| place.name.as_str()).collect();
+    let outing = |name: &str, in_words: String| ActionSpec {
+        channel: OUTING_CHANNEL,
+        in_words,
+        ..ActionSpec::new(name)
+    };
+    let mut role = walker("player").seeing(&[Fellow::KIND]);
+    role.senses.extend(Outing::senses(&names));
+    role.actions.extend(names.iter().map(|name| outing(&format!("{GO}{name}"), format!("to go to {name}"))));
+    role.actions.push(outing(JOIN, "to join another player".to_owned()));
+    role.extensions.insert(UsualMind("habits"));
+    role
 }

@@ -7,6 +7,8 @@ use super::citizens::Troupe;
 use super::flatten::{Fault, flatten};
 use super::generator::{MOST_BLOCKS, generate};
 use super::ground::{Ground, Surface};
+use super::places::{MOST_PLACES, Place, places};
+use super::players::{Player, newcomer};
 use super::scene::{Pair, Part, Plan};
 use super::track::{TILE, Track};
 use super::traffic::{TOP_SPEED, Vehicle};
@@ -76,6 +78,11 @@ struct StoredCity {
     record: Record,
     objects: Vec<Object>,
     troupe: Troupe,
+    /// Their bodies are the last of `walkers`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    players: Vec<Player>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    places: Vec<Place>,
 }
 
 fn plan(setup: Excerpt<'_>, params: &CityParams, stream: &mut Stream) -> Result<(Plan, Ground, Vec<Object>)> {
@@ -125,16 +132,21 @@ pub fn build_city(setup: Excerpt<'_>, params: CityParams, stream: &mut Stream) -
         let pace = if index == 0 { WALK } else { WALK - stream.below(3) as u32 };
         Walker::new(ground.doors[stream.below(ground.doors.len())], pace, &ground, stream)
     };
-    let walkers = (0..=params.pedestrians).map(walker).collect();
+    let mut walkers: Vec<Walker> = (0..=params.pedestrians).map(walker).collect();
     let vehicles = park(&ground, params.vehicles as usize, stream)?;
     let clock = stream.below_u64(1000);
     let locate = |error| setup.locate_subject(error);
     let objects = Objects::new(objects).map_err(locate)?;
     let troupe = Troupe::new(&params, &objects, &ground, stream).map_err(locate)?;
+    let places = if params.players == 0 { Vec::new() } else { places(&objects, &ground) };
+    let (bodies, players): (Vec<_>, _) =
+        (0..params.players).map(|_| newcomer(&places, &ground, stream)).unzip();
+    walkers.extend(bodies);
     Ok(City {
         clock,
         ..City::new(params, plan, ground, walkers, vehicles)
             .with_citizens(PriorKnowledge { objects, procedure: None }, troupe)
+            .with_players(players, places)
     })
 }
 
@@ -191,13 +203,26 @@ pub fn store(city: &City) -> Result<Stored> {
         record: city.record,
         objects: city.knowledge.objects.list.clone(),
         troupe: city.troupe.clone(),
+        players: city.players.clone(),
+        places: city.places.to_vec(),
     };
     KIND.store(&stored)
 }
 
 pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
-    let StoredCity { params, size, parts, clock, walkers, vehicles, record, objects, troupe } =
-        payload.parse()?;
+    let StoredCity {
+        params,
+        size,
+        parts,
+        clock,
+        walkers,
+        vehicles,
+        record,
+        objects,
+        troupe,
+        players,
+        places,
+    } = payload.parse()?;
     let plan = Plan { size, parts };
     let ground = flatten(&plan).map_err(|fault| fault.1)?;
     let walker = |StoredWalker { track, goal, pace, roams, venture, spent, went }| {
@@ -219,7 +244,12 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
         record.errands,
         record.others_hurt,
     ];
-    Error::unless(!walkers.is_empty(), "the avatar is missing")?;
+    Error::unless(walkers.len() > players.len(), "the avatar is missing")?;
+    let do_players_fit = players.iter().all(|player| player.fits(places.len(), players.len()))
+        && places.iter().all(|place| ground.cells.contains(place.at))
+        && places.len() <= MOST_PLACES
+        && places.is_empty() == players.is_empty();
+    Error::unless(do_players_fit, "the players do not fit the city")?;
     Error::unless(
         counts.iter().all(|&count| count <= MAX_COUNT),
         "one of the city's counts is out of range",
@@ -231,5 +261,6 @@ pub fn restore(payload: Payload<'_>) -> Result<Box<dyn World>> {
         record,
         ..City::new(params, plan, ground, walkers, vehicles)
             .with_citizens(PriorKnowledge { objects, procedure: None }, troupe)
+            .with_players(players, places)
     }))
 }

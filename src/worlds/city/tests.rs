@@ -1,6 +1,7 @@
 use super::track::TILE;
 use super::track::Track;
 use super::*;
+use crate::engine::Editing;
 use crate::engine::testing::step_world;
 use crate::engine::{Choice, Compass, Excerpt, Reading, Simulation};
 

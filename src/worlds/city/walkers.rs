@@ -56,9 +56,15 @@ pub struct Walker {
 
 impl Walker {
     pub fn new(at: Tile, pace: u32, ground: &Ground, stream: &mut Stream) -> Self {
-        let mut walker =
-            Self { track: Track::at(at), goal: at, pace, roams: false, venture: None, spent: 0, went: 0 };
+        let mut walker = Self::bound_for(at, at, pace, ground);
         walker.take_errand(ground, stream);
+        walker
+    }
+
+    pub fn bound_for(goal: Tile, from: Tile, pace: u32, ground: &Ground) -> Self {
+        let mut walker =
+            Self { track: Track::at(from), goal, pace, roams: false, venture: None, spent: 0, went: 0 };
+        walker.plan(ground);
         walker
     }
 
@@ -125,8 +131,14 @@ impl Walker {
 }
 
 impl City {
-    /// Moves a walker, by the lights as they stood when it decided. Only the avatar's deeds are counted.
-    pub(super) fn walk(&mut self, index: usize, gait: Gait) -> Outcome {
+    /// The metrics are about the players if there are any, and otherwise about the avatar.
+    fn is_counted(&self, walker: usize) -> bool {
+        if self.players.is_empty() { walker == 0 } else { self.player_at(walker).is_some() }
+    }
+
+    /// Moves a walker, by the lights as they stood when it decided. Returns its reward.
+    pub(super) fn step_on_foot(&mut self, index: usize, gait: Gait) -> f32 {
+        let is_counted = self.is_counted(index);
         let before = self.walkers[index].track.on();
         let mut uncounted = Record::default();
         self.walkers[index].go(gait, &self.ground);
@@ -134,8 +146,8 @@ impl City {
         let is_red = self.ground.crossing(now).map(|crossing| self.is_red_for_walkers(crossing));
         let walker = &mut self.walkers[index];
         let ground = &*self.ground;
-        let mut outcome = Outcome::ONGOING;
-        let record = if index == 0 { &mut self.record } else { &mut uncounted };
+        let mut reward = 0.0;
+        let record = if is_counted { &mut self.record } else { &mut uncounted };
         let was = ground.at(before).surface;
         let is = ground.at(now).surface;
         let way = walker.track.heading();
@@ -146,17 +158,25 @@ impl City {
             (true, false) => {
                 if let Some(venture) = walker.venture.take().filter(|venture| venture.way == way) {
                     record.crossings += 1;
-                    outcome.reward = if venture.is_proper { CROSSED_WELL } else { 0.0 };
+                    reward = if venture.is_proper { CROSSED_WELL } else { 0.0 };
                 }
             }
             (false, false) => {}
         }
+        reward
+    }
+
+    /// A tick of someone who runs errands.
+    pub(super) fn walk(&mut self, index: usize, gait: Gait) -> Outcome {
+        let mut outcome = Outcome::earning(self.step_on_foot(index, gait));
+        let is_counted = self.is_counted(index);
+        let walker = &mut self.walkers[index];
         walker.spent += 1;
         let has_arrived = walker.track.from == walker.goal && walker.track.gone == 0;
         if has_arrived || walker.spent >= PATIENCE {
             outcome.done = true;
             outcome.truncated = !has_arrived;
-            record.errands += u64::from(has_arrived);
+            self.record.errands += u64::from(has_arrived && is_counted);
         }
         outcome
     }
@@ -164,16 +184,19 @@ impl City {
     /// Someone who has been knocked down starts afresh from a door: the one they were making for, if any.
     pub(super) fn knock_down(&mut self, who: Who, stream: &mut Stream) {
         match who {
-            Who::Walker(index) => {
-                let walker = &mut self.walkers[index];
-                *walker = Walker::new(walker.goal, walker.pace, &self.ground, stream);
-            }
+            Who::Walker(index) => match self.player_at(index) {
+                Some(player) => self.pick_up(player),
+                None => {
+                    let walker = &mut self.walkers[index];
+                    *walker = Walker::new(walker.goal, walker.pace, &self.ground, stream);
+                }
+            },
             Who::Citizen(index) => {
                 self.troupe.citizens[index].put(self.ground.doors[stream.below(self.ground.doors.len())])
             }
             Who::Vehicle(_) | Who::Director => {}
         }
-        *(if matches!(who, Who::Walker(0)) {
+        *(if matches!(who, Who::Walker(index) if self.is_counted(index)) {
             &mut self.record.accidents
         } else {
             &mut self.record.others_hurt
