@@ -60,7 +60,8 @@
 //   catalog                            from names and files to a simulation
 //   debug, check                       history, breakpoints, takeovers; what is wrong with a world or a mind
 //   lab                                runs with no screen: sweeps, reproductions, benchmarks
-//   ui, cli, api                       the screen, the command line, and the public types below
+//   ui, serve                          the screen; a shared world's socket
+//   cli, api                           the command line, and the public types below
 mod api;
 mod bodies;
 mod catalog;
@@ -75,6 +76,7 @@ mod objects;
 mod outside;
 mod questions;
 mod recording;
+mod serve;
 mod store;
 mod ui;
 mod worlds;

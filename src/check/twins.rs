@@ -12,7 +12,7 @@ struct Observed {
     metrics: Vec<Option<u64>>,
 }
 
-fn observe(sim: &mut Simulation, explain: Explain) -> Result<Vec<Observed>> {
+fn observe(sim: &mut Simulation, explain: Explain<'_>) -> Result<Vec<Observed>> {
     let mut ticks = Vec::new();
     while ticks.len() < ticks_for(sim) && !sim.world().is_finished() {
         sim.step_with(&[], explain)?;
@@ -30,7 +30,7 @@ fn observe(sim: &mut Simulation, explain: Explain) -> Result<Vec<Observed>> {
 }
 
 /// Runs one to its end and then the other, so that whatever they share has changed by then.
-fn compare(mut first: Simulation, mut second: Simulation, explain: Explain, fault: &str) -> Result<()> {
+fn compare(mut first: Simulation, mut second: Simulation, explain: Explain<'_>, fault: &str) -> Result<()> {
     let start = first.tick();
     let wanted = observe(&mut first, Explain::Nobody)?;
     let found = observe(&mut second, explain)?;

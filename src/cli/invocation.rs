@@ -20,6 +20,11 @@ pub fn program() -> String {
     name.map_or_else(|| "animat".to_owned(), |name| printable(&name.to_string_lossy()))
 }
 
+/// What came after the program's name.
+pub fn arguments() -> &'static [OsString] {
+    ARGS.get().and_then(|args| args.get(1..)).unwrap_or_default()
+}
+
 /// Starts this program again. An interpreter is given the arguments that led it to the script.
 pub fn again() -> Result<Command> {
     let of_the_process: Vec<OsString> = std::env::args_os().collect();

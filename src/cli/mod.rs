@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod attach;
 mod bench;
 mod classify;
 mod compare;
@@ -17,6 +18,7 @@ mod progress;
 mod report;
 mod reproduce;
 mod run;
+mod serve;
 mod show;
 mod summary;
 mod sweep;
@@ -48,6 +50,10 @@ enum Command {
     Open(open::Args),
     /// Reopen the latest autosave, with its history
     Resume(open::ScreenArgs),
+    /// Host a world in real time, for people to join and leave
+    Serve(serve::Args),
+    /// Join a world that is being served
+    Attach(attach::Args),
     /// Run a world with no screen, then print a summary
     Run(run::Args),
     /// Teach a mind from the demonstrations in traces, and save it
@@ -112,6 +118,8 @@ fn dispatch(registry: &Registry, cli: Cli) -> Result<()> {
         None => open::start_page(registry, &cli.screen),
         Some(Command::Open(args)) => open::run(registry, &args),
         Some(Command::Resume(args)) => open::resume(registry, &args),
+        Some(Command::Serve(args)) => serve::run(registry, &args),
+        Some(Command::Attach(args)) => attach::run(&args),
         Some(Command::Run(args)) => run::run(registry, &args),
         Some(Command::Learn(args)) => learn::run(registry, &args),
         Some(Command::Classify(args)) => classify::run(registry, &args),

@@ -42,6 +42,12 @@ impl Armed {
     }
 }
 
+/// For each breakpoint, why it cannot be judged in this state, if so.
+pub fn faults(breakpoints: &[Breakpoint], sim: &Simulation) -> Vec<Option<String>> {
+    let fault = |it: &Breakpoint| Condition::parse(&it.expression, sim).err().map(|error| error.to_string());
+    breakpoints.iter().map(fault).collect()
+}
+
 /// Replays history a stretch at a time, latest first, on a copy.
 pub struct BackwardSearch {
     armed: Armed,

@@ -9,8 +9,13 @@ mod demos;
 pub mod driver;
 pub mod export;
 pub mod expression;
+mod hindsight;
 mod host;
+mod keys;
 mod questions;
+pub mod shared;
+mod sharing;
+mod shown;
 mod speed;
 mod timeline;
 mod view;
@@ -18,6 +23,9 @@ mod workbench;
 
 pub use host::{Draft, Pattern, Player, Request};
 pub use questions::{AgentRow, Change, Comparison, Outlook, Reply};
+pub use sharing::{
+    Attendance, Diary, Entry as DiaryEntry, Occasion, PlayerName, PlayerView, Rights, Sharing, Vantage,
+};
 pub use speed::Speed;
 pub use timeline::{Happening, News};
 pub use view::{Activity, Blind, BranchView, Driving, Event, Notice, Shown, Tense, Tone, View, WatchView};

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use super::Speed;
+use super::sharing::{Sharing, Vantage};
 use super::timeline::Happening;
-use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Scene, Shape, Simulation, Thought};
+use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Result, Scene, Shape, Simulation, Thought};
 use crate::outside::Printed;
 use crate::store::Brief;
 
@@ -41,6 +42,8 @@ pub struct View {
     pub has_unwritten_moves: bool,
     /// During a blind test, `sim` is the clip, and nothing else in the view tells of it.
     pub blind: Option<Blind>,
+    /// Present in a shared world.
+    pub shared: Option<Sharing>,
 }
 
 /// How far a blind test has come.
@@ -54,6 +57,25 @@ pub struct Blind {
 }
 
 impl View {
+    /// The name of the agent's player, or else its own.
+    pub fn name(&self, agent: AgentId) -> &str {
+        let player = self.shared.as_ref().and_then(|shared| shared.player_of(agent));
+        player.map_or_else(|| self.sim.name(agent), |player| player.name.as_str())
+    }
+
+    /// The agent that has this name, or whose player has.
+    pub fn agent(&self, name: &str) -> Result<AgentId> {
+        let mut players = self.shared.iter().flat_map(|shared| shared.players.iter());
+        players
+            .find(|player| player.name.as_str() == name)
+            .map_or_else(|| self.sim.agent(name), |it| Ok(it.agent))
+    }
+
+    /// Whether this is the present of a shared world.
+    pub fn is_live(&self) -> bool {
+        self.shared.as_ref().is_some_and(|shared| shared.vantage == Vantage::Live)
+    }
+
     pub fn has_map(&self) -> bool {
         self.sim.world().scene(self.focus).width > 0
     }
@@ -116,6 +138,8 @@ pub enum Driving {
     Mind,
     Person,
     Program,
+    /// In a shared world: another player.
+    SomeoneElse,
 }
 
 /// What the timeline marks. Later ones hide earlier ones that share a column.
@@ -139,7 +163,7 @@ pub struct BranchView {
 pub struct WatchView {
     pub expression: String,
     /// Its value on each recent decision, up to the last; or why it has none.
-    pub values: Result<Vec<Option<f64>>, String>,
+    pub values: std::result::Result<Vec<Option<f64>>, String>,
     /// The words that the values stand for, if they are not numbers.
     pub symbols: Vec<String>,
 }

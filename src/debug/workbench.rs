@@ -12,7 +12,7 @@ use crate::engine::{Error, Result, counted};
 use crate::store::{Format, Home, refuse_streams};
 
 /// The longest that a key waits for the simulation, besides one tick.
-const SLICE: Duration = Duration::from_millis(10);
+pub(super) const SLICE: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
@@ -28,6 +28,10 @@ pub enum Order {
     Draft(String),
     /// That file has been edited.
     Adopt(Draft),
+    /// In a shared world: goes back to the present.
+    Live,
+    /// In a shared world: takes the named player, or else oneself, out of it for good.
+    Release(String),
     /// Autosaves the open world, and closes it.
     Close,
     /// Autosaves, and leaves if that worked.
@@ -187,6 +191,9 @@ impl Workbench {
                 return self.obey(Order::Ask(Request::Rebuild(path)));
             }
             Order::Adopt(Draft { path, feeds: Feeds::World(options), .. }) => self.reopen(&path, &options),
+            Order::Live | Order::Release(_) => {
+                Err(Error::new("this world is not shared; `animat serve` shares one"))
+            }
             Order::Close => self.put_away().map(drop),
             Order::Quit => {
                 (self.put_away().map(|parting| self.news.exit = Some(Ok(parting)))).map_err(|error| {

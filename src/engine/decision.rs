@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, AgentId, By, Choice, Mode, Outcome, Point, Reading, Reasons, Role, Senses, Why};
+use super::{
+    Action, AgentId, By, Choice, Mode, Outcome, Point, Reading, Reasons, Role, Senses, SightingId, Why,
+};
 
 /// A driver's action, which overrules a mind for one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,5 +78,6 @@ pub struct Thought {
     pub senses: Senses,
     pub choice: Choice,
     pub controls: Vec<f32>,
+    pub target: Option<SightingId>,
     pub why: Why,
 }

@@ -34,6 +34,11 @@ impl Home {
         self.0.join("sources")
     }
 
+    /// For the shared worlds, a folder each.
+    pub fn served(&self) -> PathBuf {
+        self.0.join("served")
+    }
+
     pub fn demos(&self) -> PathBuf {
         self.0.join("demos")
     }

@@ -15,7 +15,7 @@ pub use content::{Content, EXPORT_HEADING, MODEL_HEADING};
 pub use errors::{io_error, json_error};
 pub use format::Format;
 pub use home::{Home, REPLAY_EXTENSION, unique_stem};
-pub use output::{Output, Replace, write_unless_there};
+pub use output::{Output, Replace, open_own, write_unless_there};
 pub use save::{Breakpoint, Brief, Length, Save, SavedMind, SavedSimulation};
 pub use sheet::csv_text;
 pub use text::{read_head, read_text, refuse_streams};

@@ -3,9 +3,9 @@
 //! A slip of the finger must not cost someone their work, so a claim fails if the file holds anything but
 //! an older output of the same kind.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -13,6 +13,8 @@ use tempfile::NamedTempFile;
 use super::text::is_stream;
 use super::{Content, io_error};
 use crate::engine::{Error, Result};
+
+const DRAFT_PREFIX: &str = ".animat-";
 
 /// What an output may replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,11 @@ impl Output {
         }
         draft(&target(path)).map_err(|error| io_error("write it", path, &error))?;
         Ok(Self(path.to_owned()))
+    }
+
+    /// Whether a file is one that an output was being written to.
+    pub fn is_draft(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
     }
 
     pub fn path(&self) -> &Path {
@@ -93,7 +100,7 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
     }
     let permissions = fs::metadata(path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".animat-").suffix(".tmp").permissions(permissions).tempfile_in(folder_of(path))
+    builder.prefix(DRAFT_PREFIX).suffix(".tmp").permissions(permissions).tempfile_in(folder_of(path))
 }
 
 /// Writes a new file, and leaves alone one that is already there.
@@ -104,4 +111,10 @@ pub fn write_unless_there(path: &Path, text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Opens a file to add to, or makes it, for this account alone. It is for the names that animat makes up in its own folders.
+pub fn open_own(path: &Path) -> Result<File> {
+    let opened = OpenOptions::new().append(true).create(true).mode(0o600).open(path);
+    opened.map_err(|error| io_error("write it", path, &error))
 }

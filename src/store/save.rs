@@ -48,6 +48,9 @@ pub struct Save<'a> {
     pub brief: Brief,
     #[serde(borrow)]
     pub simulation: SavedSimulation<'a>,
+    /// The players of a shared world.
+    #[serde(borrow, default)]
+    pub served: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -131,6 +134,15 @@ impl SavedSimulation<'_> {
 impl Save<'_> {
     /// The text of a save. Its first line is a comment that lists can show without reading on.
     pub fn write(brief: &Brief, sim: &Simulation) -> Result<String> {
+        Self::with_fields(brief, sim, "")
+    }
+
+    /// The same for a shared world.
+    pub fn write_served(brief: &Brief, sim: &Simulation, served: &impl Serialize) -> Result<String> {
+        Self::with_fields(brief, sim, &format!("served: Some({}),\n", ron(served)?))
+    }
+
+    fn with_fields(brief: &Brief, sim: &Simulation, more: &str) -> Result<String> {
         sim.check_storage()?;
         let title = printable(&format!(
             "{} with {} at tick {}",
@@ -143,7 +155,7 @@ impl Save<'_> {
         let brief = ron(brief)?;
         let sim = SavedSimulation::write(sim)?;
         Ok(format!(
-            "// {title}\n(\nformat: \"{format}\",\nversion: {version},\nbrief: {brief},\nsimulation: {sim},\n)\n"
+            "// {title}\n(\nformat: \"{format}\",\nversion: {version},\nbrief: {brief},\nsimulation: {sim},\n{more})\n"
         ))
     }
 }

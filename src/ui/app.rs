@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::command_line::CommandLine;
-use super::panes::{Panes, Target};
+use super::panes::{Pane, Panes, Target, away};
 use super::picker::Picker;
 use super::popup::{Popup, Topic};
 use super::split_keys::SplitKeys;
@@ -13,7 +13,7 @@ use super::start_page::StartPage;
 use super::tour::STOPS;
 use super::{Keymap, Theme};
 use crate::catalog::Registry;
-use crate::debug::{Draft, Driving, Notice, Order, Parting, Reply, Request, Update, View};
+use crate::debug::{Draft, Driving, Notice, Order, Parting, Reply, Request, Rights, Update, View};
 use crate::engine::{ActionSpec, Compass, Error, Result};
 use crate::store::Home;
 
@@ -38,7 +38,8 @@ pub enum Wish {
 pub struct App {
     pub theme: Theme,
     pub keymap: Keymap,
-    pub home: Home,
+    /// Absent for a guest of a shared world, for whom no file may be read or listed.
+    pub home: Option<Home>,
     pub registry: Registry,
     /// Absent on the start page.
     pub view: Option<Arc<View>>,
@@ -62,12 +63,12 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(theme: Theme, keymap: Keymap, home: Home, registry: Registry) -> Self {
+    pub fn new(theme: Theme, keymap: Keymap, home: Option<Home>, registry: Registry) -> Self {
         Self {
             theme,
             keymap,
             view: None,
-            start: StartPage::new(&home, &registry),
+            start: home.as_ref().map(|home| StartPage::new(home, &registry)).unwrap_or_default(),
             home,
             registry,
             panes: Panes::default(),
@@ -91,9 +92,13 @@ impl App {
             self.popup = None;
             self.roams = false;
             self.tour.into_iter().for_each(|stop| self.panes.show(STOPS[stop].pane.clone()));
+            if update.view.as_deref().is_some_and(away::has_news) {
+                self.panes.show(Pane::Away);
+            }
         }
         if self.view.is_some() && update.view.is_none() && update.exit.is_none() {
-            self.start = StartPage::new(&self.home, &self.registry);
+            self.start =
+                self.home.as_ref().map(|home| StartPage::new(home, &self.registry)).unwrap_or_default();
             self.tour = None;
         }
         if update.exit.is_none() {
@@ -123,11 +128,26 @@ impl App {
         self.view.clone().ok_or_else(|| Error::new("open a world first"))
     }
 
+    pub fn is_shared(&self) -> bool {
+        self.view.as_ref().is_some_and(|view| view.shared.is_some())
+    }
+
+    /// Whether the present of a shared world is on screen.
+    pub fn is_live(&self) -> bool {
+        self.view.as_ref().is_some_and(|view| view.is_live())
+    }
+
+    /// Whether this viewer may pause and edit what is on screen.
+    pub fn is_in_charge(&self) -> bool {
+        let rights = self.view.as_ref().and_then(|view| view.shared.as_ref()).map(|shared| shared.rights);
+        !self.is_live() || rights == Some(Rights::Owner)
+    }
+
     pub fn mode(&self) -> Option<InputMode> {
         Some(match self.view.as_ref()?.driving {
             _ if self.panes.map.cursor.is_some() => InputMode::Edit,
             Driving::Person => InputMode::Drive,
-            Driving::Mind | Driving::Program => InputMode::Watch,
+            Driving::Mind | Driving::Program | Driving::SomeoneElse => InputMode::Watch,
         })
     }
 
@@ -149,6 +169,7 @@ impl App {
 
     /// Starts the tour, goes on with it, or ends it after the last stop.
     pub fn tour_on(&mut self) -> Result<()> {
+        Error::unless(!self.is_shared(), "the tour opens other worlds; leave this shared one first")?;
         self.tour = Some(self.tour.map_or(0, |stop| stop + 1)).filter(|&stop| stop < STOPS.len());
         let Some(stop) = self.tour.map(|stop| &STOPS[stop]) else { return Ok(()) };
         self.panes.zoomed = false;

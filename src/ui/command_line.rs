@@ -11,6 +11,10 @@ use unicode_width::UnicodeWidthStr;
 use super::theme::{CHIP, DIM};
 use super::widgets::put;
 
+/// The line and its history are bounded, since a guest of a shared world types into the host's memory.
+const MOST_CHARACTERS: usize = 4096;
+const MOST_REMEMBERED: usize = 500;
+
 /// What can come next on the line.
 #[derive(Clone, Debug, Default)]
 pub struct Candidates {
@@ -65,12 +69,13 @@ impl CommandLine {
         if !line.trim().is_empty() {
             self.history.retain(|old| old != line);
             self.history.push(line.to_owned());
+            self.history.drain(..self.history.len().saturating_sub(MOST_REMEMBERED));
         }
     }
 
     pub fn paste(&mut self, text: &str) {
         let Some(input) = &mut self.input else { return };
-        for c in text.trim().chars().take(4096) {
+        for c in text.trim().chars().take(MOST_CHARACTERS.saturating_sub(input.value().chars().count())) {
             input.handle(InputRequest::InsertChar(if c.is_control() { ' ' } else { c }));
         }
     }
@@ -108,6 +113,9 @@ impl CommandLine {
                 self.input = Some(format!("{}{}", found.before, found.words.get(index)?).into());
                 self.cycling = (found.words.len() > 1).then_some((found, index));
             }
+            KeyCode::Char(_)
+                if key.modifiers != KeyModifiers::CONTROL
+                    && self.text().chars().count() >= MOST_CHARACTERS => {}
             _ => drop(self.input.as_mut()?.handle_event(&Event::Key(key))),
         }
         None

@@ -32,7 +32,7 @@ fn quoted(name: &str) -> String {
     }
 }
 
-pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Registry) -> Candidates {
+pub fn candidates(typed: &str, view: Option<&View>, home: Option<&Home>, registry: &Registry) -> Candidates {
     let start = last_word(typed);
     let (before, word) = typed.split_at(start);
     let command = commands::named(typed.split(' ').next().unwrap_or_default()).ok();
@@ -60,11 +60,16 @@ pub fn candidates(typed: &str, view: Option<&View>, home: &Home, registry: &Regi
     Candidates { before: before.to_owned(), words, usage, is_menu }
 }
 
-fn anywhere(argument: Argument, word: &str, home: &Home, registry: &Registry) -> Vec<String> {
+fn anywhere(argument: Argument, word: &str, home: Option<&Home>, registry: &Registry) -> Vec<String> {
     let named = |shelf: Shelf| registry.names(shelf).into_iter().map(String::from);
-    let saves = || Home::newest_first(&home.0, "ron").into_iter().map(|(_, path)| path.display().to_string());
+    let saves = || {
+        let files = home.into_iter().flat_map(|home| Home::newest_first(&home.0, "ron"));
+        files.map(|(_, path)| path.display().to_string())
+    };
     match argument {
-        Argument::World | Argument::Mind | Argument::File | Argument::Theme if word.contains('/') => {
+        Argument::World | Argument::Mind | Argument::File | Argument::Theme
+            if word.contains('/') && home.is_some() =>
+        {
             paths(word)
         }
         Argument::World => named(Shelf::Worlds).chain(named(Shelf::Maps)).chain(saves()).collect(),
@@ -112,13 +117,16 @@ fn in_world(argument: Argument, before: &str, word: &str, view: &View) -> Vec<St
                 knowledge.objects.affordances.iter().map(|it| it.name.clone()).collect()
             }
         },
-        (Argument::Agent, _) => sim
-            .bodies()
+        (Argument::Agent, _) => {
+            let names = sim.agents().map(|agent| view.name(agent));
+            names.filter(|name| name.starts_with(word)).take(1000).map(String::from).collect()
+        }
+        (Argument::Destination, _) => commands::trips(view).into_iter().map(|(name, _)| name).collect(),
+        (Argument::Player, _) => view
+            .shared
             .iter()
-            .map(|body| &body.name)
-            .filter(|name| name.starts_with(word))
-            .take(1000)
-            .cloned()
+            .flat_map(|shared| shared.players.iter())
+            .map(|player| player.name.to_string())
             .collect(),
         (Argument::Brush, _) => sim.world().brushes().iter().map(|&brush| brush.to_owned()).collect(),
         (Argument::Action, _) => role.actions.iter().map(|action| action.name.clone()).collect(),

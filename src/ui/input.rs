@@ -41,7 +41,7 @@ impl App {
         let chord = Chord::from(key);
         if self.line.is_open() && chord != (Chord { code: KeyCode::Char('z'), control: true }) {
             let entered = self.line.press(key, |typed| {
-                super::completion::candidates(typed, self.view.as_deref(), &self.home, &self.registry)
+                super::completion::candidates(typed, self.view.as_deref(), self.home.as_ref(), &self.registry)
             });
             return entered.map_or(Ok(()), |line| self.run_line(&line));
         }
@@ -85,6 +85,7 @@ impl App {
         match outcome {
             Outcome::Open | Outcome::Closed => Ok(()),
             Outcome::Picked(Pick::Agent(agent)) => self.ask(Request::Focus(agent)),
+            Outcome::Picked(Pick::Trip(action)) => self.ask(Request::Drive(action)),
             Outcome::Picked(Pick::Command(name)) if commands::named(name)?.check("").is_ok() => {
                 self.run_line(name)
             }
@@ -116,7 +117,7 @@ impl App {
             Some(InputMode::Edit) => commands::paint(self, index),
             Some(InputMode::Drive) => {
                 let choice = view.sim.role(view.focus).choices().nth(index);
-                choice.map_or(Ok(()), |choice| self.ask(Request::Drive(choice)))
+                choice.map_or(Ok(()), |choice| self.ask(Request::Drive(choice.into())))
             }
             _ if view.blind.is_some() => Ok(()),
             _ => {

@@ -61,6 +61,15 @@ fn why_height(column: Rect, view: &View, state: &mut Panes) -> u16 {
     kept.min(column.height / 2).max(sentence) + FRAME
 }
 
+/// The two panes that get a frame first, where there is room to spare. The first is the taller.
+fn extras(view: &View) -> [Pane; 2] {
+    match &view.shared {
+        Some(shared) if shared.own.is_some() => [Pane::Away, Pane::Players],
+        Some(_) => [Pane::Events, Pane::Players],
+        None => [Pane::Curves, Pane::Events],
+    }
+}
+
 /// The columns that the panes of the mind need.
 fn right_width(area: Rect, view: &View) -> u16 {
     let is_roomy = holds(area, ROOMY);
@@ -107,19 +116,20 @@ impl Layout {
         let senses = senses_at(left.width);
         let mut spare = left.height - wanted.height - FRAME;
         let mut below: Vec<(Pane, u16)> = Vec::new();
+        let [tall, short] = extras(view);
         if spare >= LEAST_TEXT.min(senses) {
             below.push((Pane::Senses, senses.min(spare)));
             spare -= senses.min(spare);
         }
         if spare >= LEAST_PLOT + LEAST_TEXT {
             below.extend([
-                (Pane::Curves, (spare / 5 * 3).max(LEAST_PLOT)),
-                (Pane::Events, spare - (spare / 5 * 3).max(LEAST_PLOT)),
+                (tall, (spare / 5 * 3).max(LEAST_PLOT)),
+                (short, spare - (spare / 5 * 3).max(LEAST_PLOT)),
             ]);
         } else if spare >= LEAST_PLOT {
-            below.push((Pane::Curves, spare));
+            below.push((tall, spare));
         } else if spare >= LEAST_TEXT {
-            below.push((Pane::Events, spare));
+            below.push((short, spare));
         }
         let (map, mut rest) = cut_bottom(left, below.iter().map(|(_, rows)| rows).sum());
         self.fixed.push((Pane::World, map));
@@ -144,7 +154,7 @@ impl Layout {
             stacked.push((Pane::Mind(section.title), rows));
         }
         let output = (!view.output.is_empty()).then_some(Pane::Output);
-        for pane in output.into_iter().chain([Pane::Curves, Pane::Events, Pane::Params]) {
+        for pane in output.into_iter().chain(extras(view)).chain([Pane::Params]) {
             let is_placed = self.fixed.iter().any(|(placed, _)| *placed == pane);
             if !is_placed && left >= 2 * LEAST_PLOT + 2 && stacked.len() >= view.shown.thought.why.panes.len()
             {

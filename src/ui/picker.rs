@@ -1,4 +1,4 @@
-//! A list to search by typing and pick from: the palette of commands, and the overview of agents.
+//! A list to search by typing and pick from: the palette of commands, the overview of agents, and the places to go.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::buffer::Buffer;
@@ -13,16 +13,19 @@ use super::theme::{ACCENT, CHIP, DIM, PLAIN, SELECTED};
 use super::widgets::list::{ListState, Nav};
 use super::widgets::{clip, cut_bottom, cut_top, pad, paragraph, put};
 use crate::debug::AgentRow;
-use crate::engine::AgentId;
+use crate::engine::{Action, AgentId};
 
 const WIDEST: u16 = 140;
+const LONGEST_QUERY: usize = 200;
 /// The rows for the whole text of the selected entry.
 const DETAIL_ROWS: u16 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pick {
     Command(&'static str),
     Agent(AgentId),
+    /// The action that sets out for a destination.
+    Trip(Action),
 }
 
 pub struct Entry {
@@ -93,12 +96,13 @@ impl Picker {
             KeyCode::Esc => return Outcome::Closed,
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => return Outcome::Closed,
             KeyCode::Enter => {
-                return self.selected().map_or(Outcome::Open, |entry| Outcome::Picked(entry.pick));
+                return self.selected().map_or(Outcome::Open, |entry| Outcome::Picked(entry.pick.clone()));
             }
             KeyCode::Up | KeyCode::BackTab => self.scroll(Nav::Up),
             KeyCode::Down | KeyCode::Tab => self.scroll(Nav::Down),
             KeyCode::PageUp => self.scroll(Nav::PageUp),
             KeyCode::PageDown => self.scroll(Nav::PageDown),
+            KeyCode::Char(_) if self.query.value().len() >= LONGEST_QUERY => {}
             _ if self.query.handle_event(&Event::Key(key)).is_some_and(|changed| changed.value) => {
                 self.search()
             }

@@ -57,8 +57,12 @@ impl App {
     /// What the `:` line offers, or else the notice, which stays until the next key.
     fn messages(&self, room: Size) -> Vec<Line<'static>> {
         if self.line.is_open() {
-            let fresh =
-                completion::candidates(self.line.text(), self.view.as_deref(), &self.home, &self.registry);
+            let fresh = completion::candidates(
+                self.line.text(),
+                self.view.as_deref(),
+                self.home.as_ref(),
+                &self.registry,
+            );
             return self.line.offers(&fresh, room);
         }
         let Some(notice) = &self.notice else { return Vec::new() };
@@ -96,7 +100,8 @@ impl App {
         // A lone stage only repeats the explanation.
         let has_stages = view.shown.thought.why.stages.len() > 1;
         let is_telling = |pane: &&Pane| {
-            matches!(pane, Pane::Mind(_) | Pane::Output) || (**pane == Pane::Stages && has_stages)
+            matches!(pane, Pane::Mind(_) | Pane::Output | Pane::Players)
+                || (**pane == Pane::Stages && has_stages)
         };
         let usual = tabs.iter().filter(is_telling).chain([
             &Pane::Senses,

@@ -37,6 +37,7 @@ struct Entry {
     target: Option<String>,
 }
 
+#[derive(Default)]
 pub struct StartPage {
     entries: Vec<Entry>,
     pub list: ListState,

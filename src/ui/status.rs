@@ -7,10 +7,10 @@ use ratatui::text::Span;
 
 use super::app::InputMode;
 use super::hints::fitting;
-use super::theme::{BOLD, CHIP, DIM, PERSON, PLAIN, STRONG};
+use super::theme::{BOLD, CHIP, DIM, PERSON, PLAIN, STRONG, style};
 use super::widgets::{clip, put};
-use crate::debug::{Activity, Blind, Driving, Tense, View};
-use crate::engine::Mode;
+use crate::debug::{Activity, Blind, Driving, Tense, Vantage, View};
+use crate::engine::{Mode, Palette};
 
 pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) {
     let sim = &view.sim;
@@ -20,6 +20,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         Driving::Person => "YOU DRIVE".to_owned(),
         Driving::Program => "a program drives".to_owned(),
         Driving::Mind => format!("{mind} drives"),
+        Driving::SomeoneElse => "its player drives".to_owned(),
     };
     // The word goes with the decision that the panes explain, unless learning has been switched since.
     let behaviour = match view.shown.tense {
@@ -28,6 +29,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
     };
     let ever_explores = (0..2).any(|episode| sim.mind(focus).explores(episode));
     let learning = match (behaviour, view.driving) {
+        (_, Driving::SomeoneElse) => "",
         (Mode::Frozen, _) => "frozen",
         (_, Driving::Person | Driving::Program) if view.teaching => "teaching",
         (_, Driving::Person | Driving::Program) => "not teaching",
@@ -37,6 +39,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         (Mode::Exploit, _) => "",
     };
     let activity = match view.activity {
+        Activity::Running if view.is_live() => format!("live {}", view.speed),
         Activity::Paused => format!("paused {}", view.speed),
         Activity::Running => format!("running {}", view.speed),
         Activity::Going(_, share) | Activity::Searching(Some(share)) => {
@@ -47,13 +50,19 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
     let mode = mode.map_or(String::new(), |mode| format!("{mode:?}").to_lowercase());
     let breakpoints = view.brief.breakpoints.iter().filter(|breakpoint| breakpoint.enabled).count();
     let branch = view.branches.iter().find(|branch| branch.is_current && view.branches.len() > 1);
+    let vantage = match view.shared.as_ref().map(|shared| shared.vantage) {
+        Some(Vantage::Past) => " LOOKING BACK ",
+        Some(Vantage::Fork) => " YOUR OWN COPY ",
+        Some(Vantage::Live) | None => "",
+    };
     let (quiet, loud) = if view.driving == Driving::Person { (PLAIN, BOLD) } else { (DIM, STRONG) };
-    let parts: [(u8, String, Style); 12] = [
-        (4, clip(&view.brief.name, 16), loud),
+    let parts: [(u8, String, Style); 13] = [
+        (4, clip(view.shared.as_ref().map_or(view.brief.name.as_str(), |shared| &shared.world), 16), loud),
         (0, format!("tick {}", sim.tick()), BOLD),
+        (0, vantage.to_owned(), style(Palette::Warning).patch(BOLD).patch(CHIP)),
         (3, activity, PLAIN),
         (3, format!("[{mode}]"), PLAIN),
-        (if sim.bodies().len() > 1 { 4 } else { 9 }, clip(sim.name(focus), 16), PLAIN),
+        (if sim.bodies().len() > 1 { 4 } else { 9 }, clip(view.name(focus), 16), PLAIN),
         (1, driver, BOLD),
         (2, learning.to_owned(), PLAIN),
         (2, if view.has_unwritten_moves { "NOT ON DISK" } else { "" }.to_owned(), BOLD),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use pathfinding::prelude::strongly_connected_components;
 
 /// Each top-level module, and those that it may use.
-const LAYERS: [(&str, &[&str]); 16] = [
+const LAYERS: [(&str, &[&str]); 17] = [
     ("engine", &[]),
     ("objects", &["engine"]),
     ("questions", &["engine"]),
@@ -22,7 +22,8 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("debug", &["engine", "questions", "recording", "outside", "store", "catalog"]),
     ("lab", &["engine", "questions", "store", "catalog", "debug"]),
     ("ui", &["engine", "objects", "questions", "outside", "store", "catalog", "debug"]),
-    ("cli", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
+    ("serve", &["engine", "store", "catalog", "debug", "ui"]),
+    ("cli", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui", "serve"]),
     ("api", &["engine", "questions", "outside", "store", "catalog", "debug", "lab", "ui"]),
 ];
 

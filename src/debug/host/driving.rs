@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::super::driver::{Answer, Driver, DriverSpec};
+use super::super::keys::Keys;
 use super::super::questions::refuse_recorded;
 use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
 use super::super::{Driving, Notice, Reply, Speed};
 use super::jobs::{Job, Until};
-use super::{Host, OWNER, ViewerId};
+use super::{Host, Keeping, OWNER, ViewerId};
 use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result, Thought};
 use crate::questions::WaitingMove;
 use crate::store::trace::{decision_line, header_line};
@@ -26,8 +27,7 @@ pub struct Takeover {
     pub speed: Speed,
     /// Absent until the first move.
     recording: Option<Recording>,
-    /// In real time it is made on every tick until another key replaces it.
-    pub latched: Option<Choice>,
+    pub keys: Keys,
     last: Option<Choice>,
 }
 
@@ -114,7 +114,8 @@ impl Host {
             self.say(id, "The mind is frozen, so it will learn nothing from you.");
         }
         self.job = Job::Idle;
-        self.viewer_mut(id).takeover = Some(Takeover { speed, recording: None, latched: None, last: None });
+        self.viewer_mut(id).takeover =
+            Some(Takeover { speed, recording: None, keys: Keys::default(), last: None });
         Ok(())
     }
 
@@ -153,6 +154,7 @@ impl Host {
 
     /// Brings the demonstrations, and the replays of those that have ended, in step with a new history.
     pub(super) fn follow(&mut self, rewrite: &Rewrite) {
+        self.horizon = None;
         if let Some((outsider, tick)) = self.outsider.as_mut().zip(rewrite.from) {
             outsider.driver.retract(tick);
         }
@@ -169,22 +171,25 @@ impl Host {
 
     /// Real time starts with the first key of anyone who drives.
     pub(super) fn awaits_first_key(&self) -> bool {
-        self.is_anyone_driving() && self.takeovers().all(|takeover| takeover.latched.is_none())
+        self.is_anyone_driving() && self.takeovers().all(|takeover| takeover.keys.is_empty())
     }
 
-    pub(super) fn latched_moves(&self) -> Vec<(ViewerId, Choice)> {
-        self.viewer_ids().filter_map(|id| Some((id, self.viewer(id).takeover.as_ref()?.latched?))).collect()
+    pub(super) fn latched_moves(&mut self) -> Vec<(ViewerId, Action)> {
+        let ids = self.viewer_ids();
+        let next = |id: ViewerId| Some((id, self.viewers[id.0].takeover.as_mut()?.keys.next_action()?));
+        ids.filter_map(next).collect()
     }
 
-    pub(super) fn steer(&mut self, id: ViewerId, choice: Choice) -> Result<()> {
+    pub(super) fn steer(&mut self, id: ViewerId, action: Action) -> Result<()> {
+        let role = self.timeline.now().role(self.viewers[id.0].focus);
+        Error::unless(action.fits(role), "this body has no such action")?;
         let takeover = self.viewers[id.0].takeover.as_mut().ok_or_else(|| Error::new("take over first"))?;
         match self.job {
-            // Terminals report no key release, and held keys pile up, so only the latest counts.
-            Job::Running { .. } => takeover.latched = Some(choice),
+            Job::Running { .. } => takeover.keys.press(action, role),
             Job::Going { .. } => return Err(Error::new("still on the way; move once it is there")),
             _ => {
                 self.job = Job::Idle;
-                self.drive_by_hand(&[(id, choice)])?;
+                self.drive_by_hand(vec![(id, action)])?;
             }
         }
         Ok(())
@@ -192,11 +197,11 @@ impl Host {
 
     /// Makes the move that the mind would. An outside one may have no named choice that is near its controls.
     pub(super) fn accept(&mut self, id: ViewerId) -> Result<()> {
-        let Thought { choice, controls, why, .. } = self.next_decision(id).thought;
+        let Thought { choice, controls, target, why, .. } = self.next_decision(id).thought;
         let viewer = self.viewer(id);
         refuse_recorded(self.timeline.now(), viewer.focus)?;
         if controls.is_empty() || why.quoted_values.is_none() {
-            return self.steer(id, choice);
+            return self.steer(id, Action { target, ..choice.into() });
         }
         let driven = Move::new(viewer.focus, Action { controls, ..choice.into() }, By::Human);
         self.drive(vec![(Hand::Viewer(id), Move { teaches: viewer.teaching, ..driven })])
@@ -225,14 +230,13 @@ impl Host {
     }
 
     /// Does one tick with the moves of those of these viewers who still drive, if any do.
-    pub(super) fn drive_by_hand(&mut self, choices: &[(ViewerId, Choice)]) -> Result<()> {
+    pub(super) fn drive_by_hand(&mut self, actions: Vec<(ViewerId, Action)>) -> Result<()> {
         let mut moves = Vec::new();
-        for &(id, choice) in choices {
+        for (id, action) in actions {
             let viewer = self.viewer_mut(id);
             let Some(takeover) = &mut viewer.takeover else { continue };
-            takeover.last = Some(choice);
-            let driven =
-                Move { teaches: viewer.teaching, ..Move::new(viewer.focus, choice.into(), By::Human) };
+            takeover.last = Some(action.choice);
+            let driven = Move { teaches: viewer.teaching, ..Move::new(viewer.focus, action, By::Human) };
             moves.push((Hand::Viewer(id), driven));
         }
         if moves.is_empty() { Ok(()) } else { self.drive(moves) }
@@ -240,6 +244,9 @@ impl Host {
 
     /// The file that a driver's move on this tick goes to.
     fn demonstration(&mut self, hand: Hand) -> Option<Arc<Path>> {
+        if self.keeping == Keeping::Nothing {
+            return None;
+        }
         let tick = self.timeline.now().tick();
         let recording = match hand {
             Hand::Viewer(id) => &mut self.viewers[id.0].takeover.as_mut()?.recording,

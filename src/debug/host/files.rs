@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::super::Notice;
 use super::super::export::{self, Style};
 use super::super::timeline::{Replay, Timeline};
-use super::{Host, ViewerId};
+use super::{Host, Keeping, ViewerId};
 use crate::catalog::{Options, Registry, Run, Source};
 use crate::engine::{Error, Result};
 use crate::store::{
@@ -68,7 +68,7 @@ impl Host {
     }
 
     pub(super) fn lack_of_autosave(&self) -> Option<Notice> {
-        let error = self.timeline.now().check_storage().err()?;
+        let error = self.timeline.now().check_storage().err().filter(|_| self.keeping == Keeping::Files)?;
         Some(Notice::trouble(&format!("There will be no autosave, since {error}.")))
     }
 
@@ -129,6 +129,7 @@ impl Host {
     pub(super) fn files_due(&self) -> Option<Instant> {
         let soon = |wait| Some(Instant::now() + wait);
         match self.unsaved_since {
+            _ if self.keeping == Keeping::Nothing => None,
             _ if self.autosaver.is_busy() => soon(Duration::from_millis(50)),
             _ if self.demos.is_behind() => soon(Duration::from_secs(1)),
             since => since.map(|since| since + AUTOSAVE_EVERY),
@@ -160,7 +161,7 @@ impl Host {
     }
 
     pub fn can_autosave(&self) -> bool {
-        self.timeline.now().check_storage().is_ok()
+        self.keeping == Keeping::Files && self.timeline.now().check_storage().is_ok()
     }
 
     pub(super) fn autosave(&mut self) {

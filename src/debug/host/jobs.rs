@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::super::breakpoints::{Armed, BackwardSearch, Hit, Searched};
+use super::super::keys::Keys;
 use super::super::{Activity, Notice, Speed};
 use super::{Host, OWNER, ViewerId};
 use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses, Simulation};
@@ -66,6 +67,15 @@ impl Host {
         }
     }
 
+    /// Whether the job in hand needs no later tick than the present one.
+    pub(super) fn is_looking_backward(&self) -> bool {
+        match self.job {
+            Job::Going { target, .. } => target <= self.timeline.now().tick(),
+            Job::SearchingBackward(_) => true,
+            _ => false,
+        }
+    }
+
     /// The tick that the present is, or is about to be.
     pub(super) fn destination(&self) -> u64 {
         if let Job::Going { target, .. } = self.job { target } else { self.timeline.now().tick() }
@@ -91,7 +101,7 @@ impl Host {
     pub(super) fn start_running(&mut self) {
         for viewer in &mut self.viewers {
             if let Some(takeover) = &mut viewer.takeover {
-                takeover.latched = None;
+                takeover.keys = Keys::default();
                 viewer.say("Real time starts with your next key.");
             }
         }
@@ -153,6 +163,7 @@ impl Host {
         armed: &mut Armed,
         manner: Manner,
     ) -> Result<Option<Hit>> {
+        let stop = stop.min(self.horizon.unwrap_or(MAX_COUNT));
         let mut hit = None;
         let mut asks = false;
         let listens = manner == Manner::Watched && self.may_be_asked();
@@ -227,7 +238,7 @@ impl Host {
                 return Ok(());
             }
             Job::Repeating { viewer, choice, until, left, armed } => {
-                self.drive_by_hand(&[(*viewer, *choice)])?;
+                self.drive_by_hand(vec![(*viewer, (*choice).into())])?;
                 *left -= 1;
                 let sim = self.timeline.now();
                 let agent = self.viewer(*viewer).focus;
@@ -273,14 +284,11 @@ impl Host {
     ) -> Result<Option<Hit>> {
         let now = Instant::now();
         let first = self.timeline.now().tick();
-        let period = match self.speed() {
-            Speed::TicksASecond(rate) => Duration::from_secs(1) / rate,
-            Speed::Unthrottled => Duration::ZERO,
-        };
+        let period = self.speed().period();
         let latched = self.latched_moves();
         if !latched.is_empty() {
             *due = now + period.max(BEAT);
-            self.drive_by_hand(&latched)?;
+            self.drive_by_hand(latched)?;
             return Ok(armed.check(self.timeline.now()));
         }
         if period.is_zero() {

@@ -125,6 +125,9 @@ impl Host {
 
     /// Questions from the past have been answered, or passed over.
     pub(super) fn may_be_asked(&self) -> bool {
-        !self.is_anyone_driving() && self.outsider.is_none() && self.timeline.is_at_end()
+        self.horizon.is_none()
+            && !self.is_anyone_driving()
+            && self.outsider.is_none()
+            && self.timeline.is_at_end()
     }
 }

@@ -2,9 +2,10 @@
 //! viewers has a focus and may drive. Time is the host's, so all of them see the same tick.
 
 mod blind;
+mod copy;
 mod driving;
 mod files;
-mod hindsight;
+
 mod jobs;
 mod lessons;
 mod outsiders;
@@ -42,7 +43,19 @@ pub struct ViewerId(usize);
 /// The first to join. Their focus is the subject of the run, which breakpoints and curves are about.
 const OWNER: ViewerId = ViewerId(0);
 
+/// What a host writes without being asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Keeping {
+    /// Autosaves and demonstrations.
+    Files,
+    /// It is someone's copy of a shared world.
+    Nothing,
+}
+
 pub struct Host {
+    keeping: Keeping,
+    /// In a copy of a shared world that no one has acted in, the last tick whose moves are known.
+    horizon: Option<u64>,
     registry: Registry,
     brief: Brief,
     timeline: Timeline,
@@ -70,6 +83,8 @@ impl Host {
     fn new(registry: &Registry, brief: Brief, timeline: Timeline, home: &Home) -> Self {
         Self {
             registry: registry.clone(),
+            keeping: Keeping::Files,
+            horizon: None,
             job: Job::Idle,
             speed: Speed::TicksASecond(timeline.now().pace()),
             viewers: Vec::new(),
@@ -80,7 +95,7 @@ impl Host {
             autosaver: Autosaver::new(home, &brief.name),
             unsaved_since: None,
             is_untouched: true,
-            watch_time: hindsight::WATCH_TIME,
+            watch_time: snapshot::WATCH_TIME,
             opened_from: None,
             write_failure: None,
             brief,

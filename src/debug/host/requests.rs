@@ -8,7 +8,7 @@ use super::super::questions::{Reply, overview};
 use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
-use crate::engine::{AgentId, Choice, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
+use crate::engine::{Action, AgentId, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
 use crate::questions::Warnings;
 use crate::store::{Breakpoint, refuse_streams};
 
@@ -28,7 +28,7 @@ pub enum Request {
     /// Or hand back, if driving.
     TakeOver,
     Overrule,
-    Drive(Choice),
+    Drive(Action),
     Repeat,
     /// Stands still until there is nothing more to wait for.
     Wait,
@@ -135,7 +135,7 @@ impl Host {
                     self.go_to(tick)?;
                 }
             }
-            Request::Drive(choice) => self.steer(id, choice)?,
+            Request::Drive(action) => self.steer(id, action)?,
             Request::Repeat => self.repeat(id)?,
             Request::Wait => self.wait(id)?,
             Request::Return => {

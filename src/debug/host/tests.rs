@@ -56,8 +56,8 @@ fn two_viewers_each_drive_an_agent_in_the_same_ticks_and_it_all_replays() {
     room.ask(guest, Request::Focus(AgentId(1))).unwrap();
     room.ask(guest, Request::TakeOver).unwrap();
     room.host.handle(OWNER, Request::RunOrPause).unwrap();
-    room.host.handle(OWNER, Request::Drive(Choice::new(1))).unwrap();
-    room.host.handle(guest, Request::Drive(Choice::new(3))).unwrap();
+    room.host.handle(OWNER, Request::Drive(Choice::new(1).into())).unwrap();
+    room.host.handle(guest, Request::Drive(Choice::new(3).into())).unwrap();
     while room.host.timeline.now().tick() < 3 {
         room.work();
     }
@@ -191,7 +191,7 @@ fn looking_never_reaches_the_outside_and_acting_in_the_past_repeats_it() {
     room.ask(OWNER, Request::WhatIf("sum=7".into())).unwrap();
     room.ask(OWNER, Request::TakeOver).unwrap();
     assert_eq!(outside.take_calls(), "");
-    assert_eq!(sum(&room.ask(OWNER, Request::Drive(Choice::new(1))).unwrap()), Reading::Number(4.0));
+    assert_eq!(sum(&room.ask(OWNER, Request::Drive(Choice::new(1).into())).unwrap()), Reading::Number(4.0));
     assert_eq!(outside.take_calls(), "seed step step step");
     assert_eq!(room.ask(OWNER, Request::Branch(1)).unwrap().sim.tick(), 10);
     assert_eq!(outside.take_calls(), "");
@@ -216,7 +216,7 @@ fn a_replay_that_differs_is_told_and_the_history_is_kept() {
     room.ask(OWNER, Request::Goto(3)).unwrap();
     room.ask(OWNER, Request::TakeOver).unwrap();
     outside.drift.store(1, Ordering::Relaxed);
-    let error = room.ask(OWNER, Request::Drive(Choice::new(1))).err().unwrap();
+    let error = room.ask(OWNER, Request::Drive(Choice::new(1).into())).err().unwrap();
     assert!(error.to_string().contains("answered otherwise at tick 1"), "{error}");
     let view = room.ask(OWNER, Request::Goto(6)).unwrap();
     assert_eq!((sum(&view), view.branches.len()), (Reading::Number(6.0), 1));
@@ -234,7 +234,7 @@ fn a_recorded_mind_decides_once_and_shows_what_it_thought_then() {
     );
     room.ask(OWNER, Request::TakeOver).unwrap();
     assert_eq!(outside.take_calls(), "");
-    room.ask(OWNER, Request::Drive(Choice::new(1))).unwrap();
+    room.ask(OWNER, Request::Drive(Choice::new(1).into())).unwrap();
     assert_eq!(outside.take_calls(), "seed step step step interrupt shown");
 }
 
@@ -310,7 +310,7 @@ fn total_after_a_branch(room: &mut Room) -> Option<f64> {
         Request::Goto(500),
         Request::Goto(101),
         Request::TakeOver,
-        Request::Drive(Choice::new(7)),
+        Request::Drive(Choice::new(7).into()),
         Request::TakeOver,
     ] {
         room.ask(OWNER, request).unwrap();
@@ -354,7 +354,7 @@ fn a_driver_that_learns_hears_of_a_branch_and_of_what_a_person_showed() {
         Request::Goto(4),
         Request::Goto(2),
         Request::TakeOver,
-        Request::Drive(Choice::new(0)),
+        Request::Drive(Choice::new(0).into()),
         Request::TakeOver,
         Request::Step,
     ] {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::{AgentId, Depth, Simulation, without_panic};
+use crate::questions::IsAbsent;
 
 /// Keys wait while the minds are asked. In a large crowd, the rest are listed with their last action.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -30,5 +31,5 @@ pub fn overview(sim: &Simulation) -> Vec<AgentRow> {
             doing: next.or_else(last).unwrap_or_default(),
         }
     };
-    sim.agents().map(row).collect()
+    sim.agents().filter(|&agent| sim.world().ask(&IsAbsent(agent)) != Some(true)).map(row).collect()
 }

@@ -97,7 +97,7 @@ impl Branch {
 
     /// Does the next tick with the moves that were logged for it, but not the edits after it.
     #[inline]
-    pub fn decide(&self, sim: &mut Tracked, explain: Explain) -> Result<()> {
+    pub fn decide(&self, sim: &mut Tracked, explain: Explain<'_>) -> Result<()> {
         let as_move =
             |input: &Input| if let Input::Move(driven, _) = input { Some(driven.clone()) } else { None };
         let moves: Vec<Move> = self.entries_at(sim.tick()).filter_map(as_move).collect();

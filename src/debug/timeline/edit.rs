@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{
     AgentId, Error, NOTHING_OFFERED, NOTHING_TO_PAINT, Query, Result, RuleEdit, RuleId, Simulation, Tile,
 };
-use crate::questions::Errand;
+use crate::questions::{Errand, Presence};
 
 /// A change to a simulation that needs no catalog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,11 @@ pub enum Edit {
     Poke,
     /// Puts the agent back where its last demonstration began.
     Return(AgentId),
+    /// Brings a player's avatar into the world, or takes it out.
+    Presence {
+        agent: AgentId,
+        is_present: bool,
+    },
 }
 
 impl Edit {
@@ -71,6 +76,12 @@ impl Edit {
             Self::Poke => {
                 let world = sim.world_mut().as_editing_mut().filter(|world| world.poking().is_some());
                 world.ok_or_else(|| Error::new("this world has nothing to send in"))?.poke();
+            }
+            &Self::Presence { agent, is_present } => {
+                let presence = Presence { agent: sim.known(agent)?, is_present };
+                let world = sim.world_mut().as_editing_mut();
+                let done = world.and_then(|world| Query::put(&presence, |query| world.obey(query)));
+                done.ok_or_else(|| Error::new("this world has no avatars for players"))??;
             }
             Self::Return(agent) => sim.return_to_demonstration(sim.known(*agent)?)?,
         }

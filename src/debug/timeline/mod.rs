@@ -6,6 +6,7 @@
 
 mod branch;
 mod budget;
+mod copies;
 mod edit;
 mod events;
 mod replay_file;

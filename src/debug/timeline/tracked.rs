@@ -65,7 +65,7 @@ impl Tracked {
 
     /// One tick, which the tracks take note of. A panic fails the tick, so that the session outlives it.
     #[inline]
-    pub fn play(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
+    pub fn play(&mut self, moves: &[Move], explain: Explain<'_>) -> Result<()> {
         self.tracks.iter_mut().for_each(|track| track.prepare(&self.sim, moves));
         let stepped = without_panic(|| Ok(self.sim.step_with(moves, explain)));
         stepped.map_err(|panic| self.sim.fail(&panic))??;

@@ -6,9 +6,10 @@ use crate::engine::{AgentId, By, Depth, Error, Mode, Move, Outcome, Point, Resul
 
 /// Whose decisions a tick should explain. Explaining never changes a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Explain {
+pub enum Explain<'a> {
     Nobody,
     Agent(AgentId, Depth),
+    Agents(&'a [AgentId], Depth),
     Everybody,
 }
 
@@ -20,7 +21,7 @@ impl Simulation {
     }
 
     /// One tick. Each move must fit its agent's role. After a failure, only an earlier copy can go on.
-    pub fn step_with(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
+    pub fn step_with(&mut self, moves: &[Move], explain: Explain<'_>) -> Result<()> {
         if self.failure.is_none()
             && let Err(error) = self.try_tick(moves, explain)
         {
@@ -35,7 +36,7 @@ impl Simulation {
         self.failure.insert(Error::new(format!("tick {} failed: {cause}", self.tick))).clone()
     }
 
-    fn try_tick(&mut self, moves: &[Move], explain: Explain) -> Result<()> {
+    fn try_tick(&mut self, moves: &[Move], explain: Explain<'_>) -> Result<()> {
         self.end_demonstrations(moves);
         let is_frozen = self.frozen || self.world.is_testing();
         self.perceive(explain, is_frozen)?;
@@ -126,7 +127,7 @@ impl Simulation {
         }
     }
 
-    fn perceive(&mut self, explain: Explain, is_frozen: bool) -> Result<()> {
+    fn perceive(&mut self, explain: Explain<'_>, is_frozen: bool) -> Result<()> {
         for group in &self.groups {
             let role = &self.world.roles()[self.bodies[group.agents.start].role];
             for index in group.agents.clone() {
@@ -151,6 +152,7 @@ impl Simulation {
                 seat.senses.place = role.locates.then_some(agent.decided_at);
                 (seat.why, seat.depth) = match explain {
                     Explain::Agent(wanted, depth) if wanted == id => (Some(Box::default()), depth),
+                    Explain::Agents(wanted, depth) if wanted.contains(&id) => (Some(Box::default()), depth),
                     Explain::Everybody => (Some(Box::default()), Depth::Decision),
                     _ => (None, Depth::Decision),
                 };

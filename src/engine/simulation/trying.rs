@@ -16,6 +16,7 @@ impl Simulation {
             senses: seat.senses,
             choice,
             controls: seat.action.controls,
+            target: seat.action.target,
             why: *seat.why.unwrap_or_default(),
         }
     }

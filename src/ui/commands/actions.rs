@@ -7,9 +7,10 @@ use super::super::panes::world::MapState;
 use super::super::panes::{Pane, TableState, events};
 use super::super::popup::{Popup, Topic};
 use super::super::theme::Scheme;
+use super::sharing;
 use crate::debug::{Activity, Order, Pattern, Request};
 use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
-use crate::questions::LeadingAgents;
+use crate::questions::{IsAbsent, LeadingAgents};
 
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
     text.replace(['_', ','], "")
@@ -68,7 +69,7 @@ pub fn go(app: &mut App, way: Compass) -> Result<()> {
     let role = view.sim.role(view.focus);
     let choice = role.choices().find(|&choice| app.key_of(role.action(choice)) == Some(way));
     app.ask(Request::Drive(
-        choice.ok_or_else(|| Error::new("no action goes that way; the digits take those listed"))?,
+        choice.ok_or_else(|| Error::new("no action goes that way; the digits take those listed"))?.into(),
     ))
 }
 
@@ -92,14 +93,23 @@ pub fn moment(app: &mut App, _: &str) -> Result<()> {
 
 pub fn take_named(app: &mut App, name: &str) -> Result<()> {
     let view = app.view()?;
-    app.ask(Request::Drive(view.sim.role(view.focus).choice_in_words(name)?))
+    app.ask(Request::Drive(view.sim.role(view.focus).choice_in_words(name)?.into()))
 }
 
+/// Where players have avatars, it goes round the players.
 pub fn next_agent(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
-    let next = view.focus.0 + 1;
-    let agents = view.sim.world().ask(&LeadingAgents).unwrap_or(view.sim.bodies().len());
-    app.ask(Request::Focus(AgentId(if next < agents { next } else { 0 })))
+    let world = view.sim.world();
+    let agents: Vec<AgentId> = match view.shared.as_ref().filter(|it| it.has_avatars && it.players.len() > 1)
+    {
+        Some(shared) => shared.players.iter().map(|player| player.agent).collect(),
+        None => {
+            let leading = view.sim.agents().take(world.ask(&LeadingAgents).unwrap_or(usize::MAX));
+            leading.filter(|&agent| world.ask(&IsAbsent(agent)) != Some(true)).collect()
+        }
+    };
+    let next = agents.iter().skip_while(|&&agent| agent != view.focus).nth(1).or(agents.first());
+    app.ask(Request::Focus(next.copied().unwrap_or(view.focus)))
 }
 
 pub fn next_stage(app: &mut App, _: &str) -> Result<()> {
@@ -180,6 +190,8 @@ pub fn choose(app: &mut App) -> Result<()> {
         Pane::Breaks if view.brief.breakpoints.is_empty() => prompt(app, "break "),
         Pane::Breaks => app.ask(Request::ToggleBreak(app.panes.breaks.selected)),
         Pane::Watches => prompt(app, "watch "),
+        Pane::Players => sharing::follow_the_selected(app),
+        Pane::Away => sharing::go_to_the_selected(app),
         Pane::Events => events::entries(&view)
             .get(app.panes.events.selected)
             .map_or(Ok(()), |entry| app.ask(Request::Goto(entry.tick))),
@@ -219,7 +231,11 @@ pub fn with_map(app: &mut App, change: fn(&mut MapState)) -> Result<()> {
 }
 
 pub fn theme(app: &mut App, wanted: &str) -> Result<()> {
-    app.theme.scheme = Scheme::find(wanted)?;
+    app.theme.scheme = match app.home {
+        Some(_) => Scheme::find(wanted)?,
+        None => Scheme::built_in(wanted)
+            .map_err(|it| it.followed_by(". For a theme file, attach with --theme"))?,
+    };
     Ok(())
 }
 
@@ -255,6 +271,8 @@ pub fn dismiss(app: &mut App, _: &str) -> Result<()> {
 pub fn interrupt(app: &mut App, _: &str) -> Result<()> {
     match super::activity(app) {
         _ if app.popup.take().is_some() => Ok(()),
+        // It must not pause a world that others are in.
+        _ if app.is_live() => app.order(Order::Quit),
         None | Some(Activity::Paused) => app.order(Order::Quit),
         Some(_) => app.ask(Request::Pause),
     }

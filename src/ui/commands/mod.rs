@@ -2,9 +2,11 @@
 //! the help, and `docs/keys.md`.
 
 mod actions;
+mod sharing;
 mod table;
 
 pub use actions::{choose, paint};
+pub use sharing::trips;
 pub use table::SECTIONS;
 
 use super::app::{App, InputMode};
@@ -42,6 +44,8 @@ pub enum Scope {
     /// During a blind test, when no other keys work but those that always do.
     Blind,
     Tour,
+    /// In a shared world.
+    Shared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +72,9 @@ pub enum Argument {
     Brush,
     /// Optional: which of the files of a run.
     Source,
+    /// Optional: a place or a player.
+    Destination,
+    Player,
 }
 
 impl Scope {
@@ -78,6 +85,7 @@ impl Scope {
             Self::Blind => false,
             Self::Tour => app.tour.is_some(),
             Self::World => app.view.is_some(),
+            Self::Shared => app.is_shared(),
             Self::Moving => app.mode() != Some(InputMode::Drive),
             Self::Drive => app.mode() == Some(InputMode::Drive),
             Self::Edit => app.mode() == Some(InputMode::Edit),
@@ -119,7 +127,8 @@ impl Command {
             Argument::Theme => " THEME",
             Argument::Source => " [PART]",
             Argument::Brush => " [THING]",
-            Argument::Agent => " NAME",
+            Argument::Agent | Argument::Player => " NAME",
+            Argument::Destination => " [WHERE]",
             Argument::Request => " AGENT ACTION",
             Argument::Mind => " [ROLE=]M",
             Argument::World => " WORLD",
@@ -132,7 +141,11 @@ impl Command {
     pub fn check(&self, argument: &str) -> Result<()> {
         let fits = match self.argument {
             Argument::None => argument.is_empty(),
-            Argument::File | Argument::Switch | Argument::Source | Argument::Brush => true,
+            Argument::File
+            | Argument::Switch
+            | Argument::Source
+            | Argument::Brush
+            | Argument::Destination => true,
             _ => !argument.is_empty(),
         };
         if fits { Ok(()) } else { Err(Error::new(format!("it is used as `{}`", self.usage()))) }

@@ -6,14 +6,16 @@ use super::super::panes::world::MapState;
 use super::super::widgets::list::Nav;
 use super::super::widgets::picture;
 use super::actions::{self as act, number, switch};
+use super::sharing::SHARING;
 use super::{Argument, Command, Scope, activity, open_palette, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
 use crate::questions::WaitingMove;
 
-pub const SECTIONS: [(&str, &[Command]); 8] = [
+pub const SECTIONS: [(&str, &[Command]); 9] = [
     ("Time", TIME),
     ("Driving", DRIVING),
+    ("A shared world", SHARING),
     ("The blind test", BLIND),
     ("Asking", ASKING),
     ("Editing", EDITING),
@@ -34,6 +36,16 @@ fn is_on(app: &App, pane: &Pane) -> bool {
     is_in(app, InputMode::Watch) && app.panes.focus == *pane
 }
 
+/// In the present of a shared world, a player may take over only their own agent or a free one.
+fn may_take_over(app: &App) -> bool {
+    let live = app.view.as_ref().filter(|view| view.is_live());
+    let Some((focus, shared)) = live.and_then(|view| Some((view.focus, view.shared.as_ref()?))) else {
+        return true;
+    };
+    let is_free = !shared.has_avatars && shared.player_of(focus).is_none();
+    shared.own.is_some_and(|own| own == focus || is_free)
+}
+
 fn has_breakpoints(app: &App) -> bool {
     app.view.as_ref().is_some_and(|view| view.brief.breakpoints.iter().any(|breakpoint| breakpoint.enabled))
 }
@@ -42,8 +54,9 @@ const TIME: &[Command] = &[
     Command::new("run", "Run or pause; cancel a long jump", |app, _| app.ask(Request::RunOrPause))
         .keys(&["space"])
         .hint(1, |app| {
-            Some(match activity(app)? {
-                Activity::Paused if is_in(app, InputMode::Drive) => "real time",
+            Some(match activity(app).filter(|_| app.is_in_charge())? {
+                Activity::Running if app.is_live() => "pause all",
+                Activity::Paused if is_in(app, InputMode::Drive) && !app.is_live() => "real time",
                 Activity::Paused => "run",
                 Activity::Running => "pause",
                 Activity::Going(..) | Activity::Searching(_) => "cancel",
@@ -53,25 +66,32 @@ const TIME: &[Command] = &[
         app.ask(Request::Step)
     })
     .keys(&["."])
-    .hint(2, |app| when(activity(app)? == Activity::Paused && !is_in(app, InputMode::Drive), "step")),
+    .hint(2, |app| {
+        when(
+            activity(app)? == Activity::Paused && !is_in(app, InputMode::Drive) && app.is_in_charge(),
+            "step",
+        )
+    }),
     Command::new("back", "One tick back", |app, _| app.ask(Request::StepBack))
         .keys(&[","])
-        .hint(2, |app| when(activity(app)? == Activity::Paused, "back")),
+        .hint(2, |app| when(activity(app)? == Activity::Paused || app.is_live(), "back")),
     Command::new("faster", "Run faster; the top speed is unthrottled", |app, _| app.ask(Request::Faster))
         .keys(&["+", "="])
-        .hint(2, |app| when(activity(app)? == Activity::Running, "faster")),
+        .hint(2, |app| when(activity(app)? == Activity::Running && !app.is_live(), "faster")),
     Command::new("slower", "Run slower", |app, _| app.ask(Request::Slower))
         .keys(&["-"])
-        .hint(4, |app| when(activity(app)? == Activity::Running, "slower")),
+        .hint(4, |app| when(activity(app)? == Activity::Running && !app.is_live(), "slower")),
     Command::new("goto", "Go to a tick, or to `start` or `end`", act::go_to).takes(Argument::Tick),
     Command::new("next-hit", "On to where a breakpoint next holds", |app, _| app.ask(Request::NextHit))
         .keys(&[">"])
-        .hint(3, |app| when(has_breakpoints(app), "next hit")),
+        .hint(3, |app| when(has_breakpoints(app) && !app.is_live(), "next hit")),
     Command::new("previous-hit", "Back to where a breakpoint last held", |app, _| {
         app.ask(Request::PreviousHit)
     })
     .keys(&["<"])
-    .hint(3, |app| when(has_breakpoints(app) && activity(app)? == Activity::Paused, "last hit")),
+    .hint(3, |app| {
+        when(has_breakpoints(app) && (activity(app)? == Activity::Paused || app.is_live()), "last hit")
+    }),
     Command::new("branch", "Switch to the end of another branch", |app, text| {
         app.ask(Request::Branch(number(text)?))
     })
@@ -90,7 +110,7 @@ const DRIVING: &[Command] = &[
     Command::new("take-over", "Take over the focus agent, or hand it back", act::take_over)
         .keys(&["t"])
         .hint(0, |app| match app.mode()? {
-            InputMode::Watch => Some("take over"),
+            InputMode::Watch => when(may_take_over(app), "take over"),
             InputMode::Drive => Some("hand back"),
             InputMode::Edit => None,
         }),
@@ -121,7 +141,7 @@ const DRIVING: &[Command] = &[
     })
     .keys(&["enter"])
     .only(Scope::Drive)
-    .hint(5, |_| Some("repeat")),
+    .hint(5, |app| when(!app.is_live(), "repeat")),
     Command::new(
         "wait",
         "Stand still until there is nothing more to wait for, such as a red light",
@@ -139,7 +159,8 @@ const DRIVING: &[Command] = &[
     .keys(&["r"])
     .hint(0, |app| {
         let sim = &app.view.as_ref()?.sim;
-        when(is_in(app, InputMode::Watch) && sim.showing_from(sim.subject()).is_some(), "to where you began")
+        let is_showing = sim.showing_from(sim.subject()).is_some();
+        when(is_in(app, InputMode::Watch) && is_showing && !app.is_live(), "to where you began")
     }),
     Command::new("teach", "Whether your moves teach the mind", |app, text| {
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))
@@ -166,10 +187,8 @@ const DRIVING: &[Command] = &[
         |app, _| app.ask(Request::Agents),
     )
     .keys(&["L"]),
-    Command::new("agent", "Focus on an agent", |app, name| {
-        app.ask(Request::Focus(app.view()?.sim.agent(name)?))
-    })
-    .takes(Argument::Agent),
+    Command::new("agent", "Focus on an agent", |app, name| app.ask(Request::Focus(app.view()?.agent(name)?)))
+        .takes(Argument::Agent),
 ];
 
 const BLIND: &[Command] = &[
@@ -252,7 +271,9 @@ const EDITING: &[Command] = &[
         app.ask(Request::Poke)
     })
     .keys(&["!"])
-    .hint(1, |app| app.view.as_ref()?.sim.world().poking().map(crate::engine::intern)),
+    .hint(1, |app| {
+        app.view.as_ref()?.sim.world().poking().filter(|_| app.is_in_charge()).map(crate::engine::intern)
+    }),
     Command::new("undo", "Go back to just before the last edit, on a branch without it", |app, _| {
         app.ask(Request::Undo)
     })
@@ -402,7 +423,8 @@ const LOOKING: &[Command] = &[
         Pane::Breaks => Some("on/off"),
         Pane::Branches => Some("switch"),
         Pane::Params => Some("set"),
-Pane::Events => Some("go there"),
+Pane::Events | Pane::Away => Some("go there"),
+Pane::Players => Some("follow"),
         Pane::Mind(_) => app.panes.selected_setting(app.view.as_ref()?).map(|_| "set"),
         _ => None,
     }),
@@ -449,9 +471,13 @@ const WORKBENCH: &[Command] = &[
     Command::new("interrupt", "Pause if running, and otherwise quit", act::interrupt)
         .keys(&["ctrl-c"])
         .only(Scope::Always),
-    Command::new("quit", "Autosave and leave; `animat resume` comes back", |app, _| app.order(Order::Quit))
-        .keys(&["q"])
-        .only(Scope::Always)
-        .hint(3, |app| when(!is_in(app, InputMode::Drive), "quit")),
+    Command::new(
+        "quit",
+        "Autosave and leave; `animat resume` comes back. A shared world goes on without you",
+        |app, _| app.order(Order::Quit),
+    )
+    .keys(&["q"])
+    .only(Scope::Always)
+    .hint(3, |app| when(!is_in(app, InputMode::Drive), if app.is_shared() { "leave" } else { "quit" })),
     Command::new("quit!", "Leave even if the autosave fails", |app, _| app.order(Order::Abandon)),
 ];

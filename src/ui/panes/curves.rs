@@ -26,6 +26,17 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
     let Some(&metric) = metrics.get(chosen % metrics.len().max(1)) else {
         return canvas.empty(area, "Neither this world nor this mind has a metric to plot.");
     };
+    let is_the_minds = sim.world().metrics().iter().all(|it| it.name != metric.name);
+    if let Some(shared) =
+        canvas.view.shared.as_ref().filter(|it| is_the_minds && it.subject != canvas.view.focus)
+    {
+        let now = sim.metric(metric.name).map_or("-".into(), figure);
+        let subject = canvas.view.name(shared.subject);
+        return canvas.empty(
+            area,
+            &format!("{} is {now}. A shared world keeps this curve only for {subject}.", metric.name),
+        );
+    }
     let now = sim.metric(metric.name);
     let mut points = sim.curves().points(metric.name);
     points.extend(now.map(|value| (sim.tick() as f64, value)));

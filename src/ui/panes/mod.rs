@@ -1,5 +1,6 @@
 //! The panes, a file each, and what each remembers between frames.
 
+pub mod away;
 mod beliefs;
 mod branches;
 mod breaks;
@@ -11,6 +12,7 @@ mod lanes;
 mod machines;
 mod output;
 mod params;
+mod players;
 mod population;
 mod prose;
 mod rule_grid;
@@ -54,6 +56,8 @@ pub enum Pane {
     Params,
     Events,
     Output,
+    Players,
+    Away,
     Why,
     Senses,
 }
@@ -74,7 +78,15 @@ impl Pane {
             Self::Senses,
         ];
         let output = (!view.output.is_empty()).then_some(Self::Output);
-        view.has_map().then_some(Self::World).into_iter().chain(own).chain(output).chain(rest).collect()
+        let shared = view.shared.iter().flat_map(|_| [Self::Players, Self::Away]);
+        view.has_map()
+            .then_some(Self::World)
+            .into_iter()
+            .chain(own)
+            .chain(output)
+            .chain(shared)
+            .chain(rest)
+            .collect()
     }
 
     /// Those that the digits open, from 1.
@@ -99,6 +111,8 @@ impl Pane {
             Self::Params => "params",
             Self::Events => "events",
             Self::Output => "output",
+            Self::Players => "players",
+            Self::Away => "away",
             Self::Senses => "senses",
         };
         keymap.keys(command).next().map(|chord| chord.to_string())
@@ -188,6 +202,8 @@ pub struct Panes {
     pub branches: ListState,
     pub params: ListState,
     pub events: ListState,
+    pub players: ListState,
+    pub away: ListState,
     /// The rows that are kept for the explanation.
     pub why_rows: Sticky,
     tables: BTreeMap<&'static str, TableState>,
@@ -224,6 +240,8 @@ impl Panes {
         }
         self.breaks.set_length(view.brief.breakpoints.len());
         self.watches.set_length(view.watches.len());
+        self.players.set_length(view.shared.as_ref().map_or(0, |shared| shared.players.len()));
+        self.away.set_length(view.shared.as_ref().map_or(0, |shared| shared.diary.entries.len()));
         self.branches.set_length(view.branches.len());
         if self.focus != Pane::Branches {
             self.branches.selected = view.branches.iter().position(|branch| branch.is_current).unwrap_or(0);
@@ -282,6 +300,8 @@ impl Panes {
             Pane::Branches => Some(&mut self.branches),
             Pane::Params => Some(&mut self.params),
             Pane::Events => Some(&mut self.events),
+            Pane::Players => Some(&mut self.players),
+            Pane::Away => Some(&mut self.away),
             _ => None,
         }
     }
@@ -349,6 +369,8 @@ impl Panes {
             }
             Pane::Mind(title) => self.draw_own(canvas, area, title),
             Pane::Events => events::draw(canvas, area, &mut self.events),
+            Pane::Players => players::draw(canvas, area, &mut self.players),
+            Pane::Away => away::draw(canvas, area, &mut self.away),
             Pane::Stages => stages::draw(canvas, area, &mut self.stages),
             Pane::Curves => curves::draw(canvas, area, self.metric),
             Pane::Watches => watches::draw(canvas, area, &mut self.watches),

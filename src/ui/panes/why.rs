@@ -18,7 +18,7 @@ const NARROWEST_BAR: u16 = 18;
 const KEYED: usize = 9;
 
 pub fn title(view: &View) -> String {
-    let name = clip(view.sim.name(view.focus), 16);
+    let name = clip(view.name(view.focus), 16);
     if view.shown.tense == Tense::Next {
         format!("What {name} would do next")
     } else {

@@ -3,6 +3,7 @@
 //! Reading keys, simulating and writing each have a thread, and the main thread only passes messages
 //! between them. So a dead link, a full link or a slow tick can each block its own thread and no other.
 
+mod appearance;
 mod engine_thread;
 mod pacing;
 mod painter;
@@ -14,11 +15,12 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+pub use appearance::Appearance;
 use crossterm::event::Event;
 use engine_thread::Message;
-use screen::{Asked, Screen};
+pub use screen::{Asked, Screen};
 use stall::Stall;
-use tty::Tty;
+pub use tty::{Tty, TtyNews, size as terminal_size};
 
 use super::app::{App, Wish};
 use super::{Keymap, Theme};
@@ -40,18 +42,14 @@ pub struct Settings {
 
 /// Whatever wakes the main thread.
 enum Wake {
-    Input(Event),
+    Tty(TtyNews),
     /// With the number of orders obeyed so far.
     Update(Box<Update>, u64),
-    Written,
     /// The simulation is waiting for something outside.
     Overdue,
-    /// A hang-up or a request to terminate.
-    Stop,
+
     /// The simulation has panicked outside a tick.
     Broken(Error),
-    /// The process was stopped, and now goes on.
-    Continued,
 }
 
 struct Loop {
@@ -66,9 +64,14 @@ struct Loop {
 
 pub fn run(workbench: Workbench, settings: Settings) -> Result<()> {
     let (wake, woken) = mpsc::channel();
-    let app =
-        App::new(settings.theme, settings.keymap, workbench.home().clone(), workbench.registry().clone());
-    let tty = Tty::take_over(&wake)?;
+    let app = App::new(
+        settings.theme,
+        settings.keymap,
+        Some(workbench.home().clone()),
+        workbench.registry().clone(),
+    );
+    let on_news = wake.clone();
+    let tty = Tty::take_over(move |news| drop(on_news.send(Wake::Tty(news))))?;
     let on_overdue = wake.clone();
     let stall = Stall::watch(workbench.registry().console(), move || drop(on_overdue.send(Wake::Overdue)));
     let mut main = Loop {
@@ -121,9 +124,9 @@ impl Loop {
 
     fn take(&mut self, wake: Wake) -> Option<Result<Parting>> {
         match wake {
-            Wake::Input(Event::Resize(..)) => self.repaint(),
-            Wake::Input(event) if self.stall.is_ended_by(&event) => self.screen.forget_keys(),
-            Wake::Input(event) => self.screen.queue(event),
+            Wake::Tty(TtyNews::Input(Event::Resize(..))) => self.repaint(),
+            Wake::Tty(TtyNews::Input(event)) if self.stall.is_ended_by(&event) => self.screen.forget_keys(),
+            Wake::Tty(TtyNews::Input(event)) => self.screen.queue(event),
             Wake::Overdue if self.leave_by.is_some() => self.stall.give_up(),
             Wake::Overdue => self.screen.announce(Some(self.stall.begin())),
             Wake::Update(mut update, obeyed) => {
@@ -133,16 +136,16 @@ impl Loop {
                 self.warnings.try_iter().for_each(|warning| update.warn(&warning));
                 return self.screen.receive(*update, obeyed);
             }
-            Wake::Written => self.is_writing = false,
-            Wake::Stop if self.leave_by.is_none() => {
+            Wake::Tty(TtyNews::Written) => self.is_writing = false,
+            Wake::Tty(TtyNews::Stop) if self.leave_by.is_none() => {
                 self.send(Order::Abandon);
                 self.leave_by = Some(Instant::now() + LAST_CALL);
             }
-            Wake::Stop => {}
+            Wake::Tty(TtyNews::Stop) => {}
             Wake::Broken(panic) => {
                 return Some(Err(Error::new(format!("the simulation cannot go on: {panic}"))));
             }
-            Wake::Continued => {
+            Wake::Tty(TtyNews::Continued) => {
                 self.tty.enter();
                 self.repaint();
             }

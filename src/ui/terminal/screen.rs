@@ -3,6 +3,7 @@
 //! All the drawing happens here, beside the host. Whatever is at the other end only carries keys and bytes.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
 use crossterm::event::Event;
@@ -22,6 +23,8 @@ pub struct Screen {
     sent: u64,
     obeyed: u64,
     stale: Option<Urgency>,
+    /// Whether a key is still to be answered, by the next tick of a shared world.
+    owes_an_answer: bool,
 }
 
 /// What one key asks of the host and of the terminal.
@@ -41,6 +44,7 @@ impl Screen {
             sent: 1,
             obeyed: 0,
             stale: None,
+            owes_an_answer: false,
         }
     }
 
@@ -70,7 +74,14 @@ impl Screen {
 
     /// `obeyed` counts the orders that have been obeyed so far. Returns how to exit, if it is time to.
     pub fn receive(&mut self, update: Update, obeyed: u64) -> Option<Result<Parting>> {
-        self.mark(if obeyed > self.obeyed { Urgency::Answer } else { Urgency::Progress });
+        let is_same_view =
+            update.view.as_ref().zip(self.app.view.as_ref()).is_some_and(|(new, old)| Arc::ptr_eq(new, old));
+        let is_answer = obeyed > self.obeyed || self.owes_an_answer;
+        // A key that is held down repeats far faster than a shared world ticks, and has nothing to show until then.
+        self.owes_an_answer = is_same_view && update.notice.is_none() && update.reply.is_none();
+        if !self.owes_an_answer {
+            self.mark(if is_answer { Urgency::Answer } else { Urgency::Progress });
+        }
         self.obeyed = obeyed;
         self.app.receive(update)
     }
@@ -100,6 +111,11 @@ impl Screen {
     /// When the next frame should go, if there is anything new to draw.
     pub fn frame_due(&self) -> Option<Instant> {
         self.stale.filter(|_| self.obeyed > 0).map(|urgency| self.pacing.next_frame(urgency))
+    }
+
+    /// When a frame could go that showed the world's news.
+    pub fn news_due(&self) -> Instant {
+        self.pacing.next_frame(if self.owes_an_answer { Urgency::Answer } else { Urgency::Progress })
     }
 
     /// The bytes that bring the terminal up to date.

@@ -16,7 +16,7 @@ use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGWINCH};
 use signal_hook::iterator::Signals;
 
-use super::{Wake, engine_thread};
+use super::engine_thread;
 use crate::engine::{Error, Result, printable};
 
 /// The alternate screen, no cursor, no wrapping at the last column, and pastes marked as such.
@@ -31,6 +31,23 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// Held by whoever may read keys: this program, or an editor that it has started.
 static KEYBOARD: Mutex<()> = Mutex::new(());
 static IS_EDITING: AtomicBool = AtomicBool::new(false);
+
+/// What a terminal tells the loop that has taken it over.
+pub enum TtyNews {
+    /// A resize does not hold the new size, which [`size`] gives.
+    Input(Event),
+    /// The last frame has been written.
+    Written,
+    /// A hang-up or a request to terminate.
+    Stop,
+    /// The process was stopped, and now goes on.
+    Continued,
+}
+
+/// Passes news on, from any thread.
+pub trait Notify: Fn(TtyNews) + Clone + Send + 'static {}
+
+impl<F: Fn(TtyNews) + Clone + Send + 'static> Notify for F {}
 
 enum Output {
     Frame(Vec<u8>),
@@ -52,7 +69,8 @@ pub fn size() -> (u16, u16) {
 }
 
 impl Tty {
-    pub fn take_over(wake: &Sender<Wake>) -> Result<Self> {
+    /// Fails unless there is a terminal to take over.
+    pub fn require() -> Result<()> {
         let hint = "`animat run` needs none, and over SSH, `ssh -t` gives one";
         if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
             return Err(Error::new(format!("the workbench needs a terminal; {hint}")));
@@ -61,11 +79,16 @@ impl Tty {
                 "the workbench needs a terminal that can move its cursor, but TERM is `dumb`",
             ));
         }
+        Ok(())
+    }
+
+    pub fn take_over(notify: impl Notify) -> Result<Self> {
+        Self::require()?;
         let signals = Signals::new([SIGHUP, SIGINT, SIGTERM, SIGCONT, SIGWINCH]).map_err(Error::new)?;
         enable_raw_mode().map_err(|error| Error::new(format!("cannot set up the terminal: {error}")))?;
         restore_on_panic();
-        listen(signals, wake);
-        let tty = Self { output: spawn_writer(wake.clone()), mouse: true };
+        listen(signals, &notify);
+        let tty = Self { output: spawn_writer(notify), mouse: true };
         tty.enter();
         Ok(tty)
     }
@@ -159,13 +182,13 @@ fn restore_on_panic() {
     }));
 }
 
-fn spawn_writer(wake: Sender<Wake>) -> Sender<Output> {
+fn spawn_writer(notify: impl Notify) -> Sender<Output> {
     let (output, queued) = mpsc::channel();
     let write = |bytes: &[u8]| io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
     thread::spawn(move || {
         for next in queued {
             match next {
-                Output::Frame(bytes) => drop(wake.send(write(&bytes).map_or(Wake::Stop, |()| Wake::Written))),
+                Output::Frame(bytes) => notify(write(&bytes).map_or(TtyNews::Stop, |()| TtyNews::Written)),
                 Output::Control(sequence, done) => drop((write(sequence.as_bytes()), done.send(()))),
             }
         }
@@ -174,26 +197,26 @@ fn spawn_writer(wake: Sender<Wake>) -> Sender<Output> {
 }
 
 /// Reads whatever has come, unless an editor takes it first.
-fn read_keys(wake: &Sender<Wake>) -> io::Result<()> {
+fn read_keys(notify: &impl Notify) -> io::Result<()> {
     let _keyboard = KEYBOARD.lock();
     while event::poll(Duration::from_millis(20))? {
-        wake.send(Wake::Input(event::read()?)).ok();
+        notify(TtyNews::Input(event::read()?));
     }
     Ok(())
 }
 
-fn listen(mut signals: Signals, wake: &Sender<Wake>) {
-    let [on_signal, on_input, on_hang_up] = [(); 3].map(|()| wake.clone());
+fn listen(mut signals: Signals, notify: &impl Notify) {
+    let [on_signal, on_input, on_hang_up] = [(); 3].map(|()| notify.clone());
     thread::spawn(move || {
         for signal in signals.forever() {
-            let wake = match signal {
-                SIGCONT => Wake::Continued,
-                SIGWINCH => Wake::Input(Event::Resize(0, 0)),
+            let news = match signal {
+                SIGCONT => TtyNews::Continued,
+                SIGWINCH => TtyNews::Input(Event::Resize(0, 0)),
                 // An editor's own Ctrl-C reaches every process in the foreground.
                 SIGINT if IS_EDITING.load(Ordering::Relaxed) => continue,
-                _ => Wake::Stop,
+                _ => TtyNews::Stop,
             };
-            on_signal.send(wake).ok();
+            on_signal(news);
         }
     });
     // Once the terminal is gone this read never returns, which is why it has a thread to itself.
@@ -212,7 +235,7 @@ fn listen(mut signals: Signals, wake: &Sender<Wake>) {
         let mut watched = [PollFd::new(&stdin, PollFlags::empty())];
         while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
         if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
-            on_hang_up.send(Wake::Stop).ok();
+            on_hang_up(TtyNews::Stop);
         }
     });
 }

@@ -104,7 +104,10 @@ fn an_autosave_keeps_history_and_breakpoints_and_a_plain_save_starts_at_its_tick
     assert_eq!(desk.exit, Some(Ok(crate::debug::Parting::Autosaved)));
     let mut again = Desk::in_folder(desk.folder.clone());
     again
-        .command(&format!("open {}", Home::newest_first(&again.app.home.autosaves(), "ron")[0].1.display()))
+        .command(&format!(
+            "open {}",
+            Home::newest_first(&again.workbench.home().autosaves(), "ron")[0].1.display()
+        ))
         .shows("tick 900")
         .shows("frozen");
     assert_eq!(again.command("goto 150").hash(), early);
@@ -114,7 +117,7 @@ fn an_autosave_keeps_history_and_breakpoints_and_a_plain_save_starts_at_its_tick
         "the old demonstration is still kept in step"
     );
     again
-        .command(&format!("open {}", again.app.home.0.join("plain.ron").display()))
+        .command(&format!("open {}", again.workbench.home().0.join("plain.ron").display()))
         .keys(",")
         .shows("history starts at tick 900");
     again.command("breaks").shows("1 on  done");
@@ -123,13 +126,13 @@ fn an_autosave_keeps_history_and_breakpoints_and_a_plain_save_starts_at_its_tick
 #[test]
 fn an_unwritable_folder_is_reported_and_nothing_is_lost() {
     let mut desk = Desk::open("maze4");
-    std::fs::write(&desk.app.home.0, "a file in the folder's place").unwrap();
+    std::fs::write(&desk.workbench.home().0, "a file in the folder's place").unwrap();
     desk.keys("t left")
         .shows("the demonstration is not on disk yet")
         .keys("right q")
         .shows("could not autosave");
     assert_eq!(desk.exit, None);
-    std::fs::remove_file(&desk.app.home.0).unwrap();
+    std::fs::remove_file(&desk.workbench.home().0).unwrap();
     assert_eq!(desk.keys("up").recorded(), "w e n");
     assert_eq!(desk.keys("q").exit, Some(Ok(crate::debug::Parting::Autosaved)));
 }
@@ -173,7 +176,7 @@ fn an_edit_can_be_undone_even_at_the_first_tick() {
 #[test]
 fn a_save_elsewhere_rescues_moves_that_the_disk_refused() {
     let mut desk = Desk::open("maze4");
-    std::fs::write(&desk.app.home.0, "a file in the folder's place").unwrap();
+    std::fs::write(&desk.workbench.home().0, "a file in the folder's place").unwrap();
     let elsewhere = desk.folder.path().to_owned();
     desk.keys("t left right")
         .shows("NOT ON DISK")

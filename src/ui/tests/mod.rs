@@ -57,7 +57,7 @@ impl Desk {
     fn in_folder(folder: Arc<TempDir>) -> Self {
         let home = Home(folder.path().join("saves"));
         // Most tests read the screen as text, so they take the theme in which surfaces are glyphs.
-        let app = App::new(theme("plain"), Keymap::default(), home.clone(), Registry::default());
+        let app = App::new(theme("plain"), Keymap::default(), Some(home.clone()), Registry::default());
         Self {
             app,
             workbench: Workbench::new(Registry::default(), home, HISTORY),
@@ -174,7 +174,10 @@ impl Desk {
     }
 
     fn demo_files(&self) -> Vec<PathBuf> {
-        Home::newest_first(&self.app.home.demos(), "jsonl").into_iter().map(|(_, path)| path).collect()
+        Home::newest_first(&self.workbench.home().demos(), "jsonl")
+            .into_iter()
+            .map(|(_, path)| path)
+            .collect()
     }
 
     /// The moves that stand in the demonstration files, in order of tick.

@@ -40,7 +40,7 @@ fn counting(draw: fn(u64) -> Value) -> Desk {
     let console = registry.console().clone();
     registry.add_env("counter", move || Ok(Box::new(Counter { count: 0, draw, console: console.clone() })));
     let mut desk = Desk::at_start();
-    desk.workbench = Workbench::new(registry, desk.app.home.clone(), HISTORY);
+    desk.workbench = Workbench::new(registry, desk.workbench.home().clone(), HISTORY);
     desk.workbench.open("counter", &Options::default(), None).unwrap();
     desk.settle();
     desk

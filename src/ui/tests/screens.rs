@@ -76,8 +76,8 @@ fn the_tour_shows_what_it_says() {
 #[test]
 fn text_from_files_never_reaches_the_screen_as_control_characters() {
     let mut desk = Desk::at_start();
-    std::fs::create_dir(&desk.app.home.0).unwrap();
-    let path = desk.app.home.0.join("a\u{1b}[2J\u{9b}.ron");
+    std::fs::create_dir(&desk.workbench.home().0).unwrap();
+    let path = desk.workbench.home().0.join("a\u{1b}[2J\u{9b}.ron");
     let text =
         Shelf::Worlds.text("maze4").unwrap().replace("kind:", "breakpoints: [\"\\u{1b}]0;x\\u{7}\"], kind:");
     std::fs::write(&path, format!("// \u{1b}[31m\n{text}")).unwrap();

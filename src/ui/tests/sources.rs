@@ -28,7 +28,7 @@ fn a_built_in_map_is_edited_as_a_copy_and_a_mistake_leaves_the_run_as_it_was() {
     let hash = desk.command("agent sheep-29").command("goto 20").hash();
     let path = desk.edit_source("", "\"fear\"", "\"fear\" oops");
     assert_eq!(desk.shows("! ").hash(), hash);
-    assert!(path.starts_with(&desk.app.home.0));
+    assert!(path.starts_with(&desk.workbench.home().0));
     // The next edit goes on from the mistake, so no typing is lost.
     desk.edit_source("", "\"fear\" oops", "\"dread\"");
     desk.keys(". . .").shows("dread");

@@ -59,7 +59,7 @@ impl Scheme {
         Self::read(&read_text(path)?).map_err(|error| error.in_file(path.display()))
     }
 
-    fn built_in(wanted: &str) -> Result<Self> {
+    pub fn built_in(wanted: &str) -> Result<Self> {
         let found = BUILT_IN.into_iter().find(|(name, _)| *name == wanted);
         let (_, text) =
             found.ok_or_else(|| Error::unknown("theme", wanted, BUILT_IN.map(|(name, _)| name)))?;

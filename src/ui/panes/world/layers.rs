@@ -7,11 +7,13 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use super::super::super::theme::{BOLD, CHIP, PERSON, PLAIN, Theme, style};
+use super::super::super::widgets::clip;
 use super::camera::{Camera, centred};
 use super::heat::Heat;
 use super::legend::{Kind, Legend};
 use super::raster::Raster;
 use super::sheet::Sheet;
+use crate::debug::{Attendance, Sharing};
 use crate::engine::{
     AgentId, Compass, Framing, Look, Mark, Palette, Point, Scene, Simulation, Sprite, Stroke, Texture,
 };
@@ -21,12 +23,15 @@ const TRAIL: Look = Look::new("where it has been", ". ", Palette::Paint);
 const SHORT_TRAIL: usize = 12;
 /// A longer step is a jump, or a way round the edge of the map.
 const LONGEST_STEP: f32 = 3.0;
+/// The columns of a player's name on the map.
+const LONGEST_TAG: usize = 10;
 /// The share of a tint in the colour of a tile.
 const TINT: f32 = 0.45;
 
 /// What a map is a picture of.
 pub struct Motif<'a> {
     pub sim: &'a Simulation,
+    pub shared: Option<&'a Sharing>,
     pub focus: AgentId,
     pub is_driven: bool,
     pub scene: &'a Scene,
@@ -79,7 +84,24 @@ impl Motif<'_> {
             .flat_map(|scene| &scene.strokes)
             .for_each(|stroke| sheet.line(&stroke.points, stroke.look));
         self.scenes().flat_map(|scene| &scene.labels).for_each(|label| sheet.label(label));
+        self.name_the_players(&mut sheet);
         sheet
+    }
+
+    /// Each other player's name goes over their agent, in brackets while they are away. The legend names the focus agent.
+    fn name_the_players(&self, sheet: &mut Sheet<'_>) {
+        let players = self.shared.iter().flat_map(|shared| shared.players.iter());
+        for player in players.filter(|player| player.agent != self.focus) {
+            let Some(sprite) = self.scene.sprites.iter().find(|sprite| sprite.agent == Some(player.agent))
+            else {
+                continue;
+            };
+            let name = clip(player.name.as_str(), LONGEST_TAG);
+            match player.attendance {
+                Attendance::Away => sheet.tag(sprite, &format!("({name})"), style(Palette::Paint)),
+                Attendance::Looking | Attendance::Driving => sheet.tag(sprite, &name, PERSON.patch(CHIP)),
+            }
+        }
     }
 
     fn draw_trail(&self, sheet: &mut Sheet<'_>) {
@@ -126,7 +148,11 @@ impl Motif<'_> {
             glyph.trim_end(),
             sprite.badge.filter(|_| sprite.doing.is_some()).map_or(String::new(), String::from)
         );
-        let own_name = if self.sim.bodies().len() == 1 { sprite.look.name } else { self.sim.name(agent) };
+        let own_name = match self.shared.and_then(|shared| shared.player_of(agent)) {
+            Some(player) => player.name.as_str(),
+            None if self.sim.bodies().len() == 1 => sprite.look.name,
+            None => self.sim.name(agent),
+        };
         let name = sprite.doing.map_or_else(|| own_name.to_owned(), |doing| format!("{own_name} {doing}"));
         match focus {
             Some(focus) => {

@@ -129,7 +129,10 @@ pub fn wanted_size(scene: &Scene, room: Size, least_width: u16, theme: &Theme) -
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Option<&RuleRow>) {
     let view = canvas.view;
     let tick = view.sim.tick();
-    let scene = view.sim.world().scene(view.focus);
+    let mut scene = view.sim.world().scene(view.focus);
+    if let Some((shared, caption)) = view.shared.as_ref().zip(scene.caption.as_mut()) {
+        *caption = shared.with_names(caption, |agent| view.sim.name(agent));
+    }
     if let Some(rendering) = &scene.rendering {
         canvas.footer = figures(view, area.width);
         return rendering::draw(canvas.buf, area, rendering, &scene, &view.sim, canvas.theme);
@@ -179,6 +182,7 @@ fn paint(
     let lookalikes = survey.overlay();
     let motif = Motif {
         sim: &view.sim,
+        shared: view.shared.as_ref(),
         focus: view.focus,
         is_driven: view.driving == Driving::Person && view.blind.is_none(),
         scene,
@@ -222,7 +226,16 @@ pub fn draw_alone(buf: &mut Buffer, area: Rect, sim: &Simulation, scene: &Scene,
     let focus = sim.subject();
     let scale = Scale::fitting(scene, area.as_size(), theme);
     let camera = Camera::default().aimed(scene, area, scale, sim.world().position(focus));
-    let motif = Motif { sim, focus, is_driven: false, scene, overlays: Vec::new(), heat: None, trail: None };
+    let motif = Motif {
+        sim,
+        shared: None,
+        focus,
+        is_driven: false,
+        scene,
+        overlays: Vec::new(),
+        heat: None,
+        trail: None,
+    };
     let mut sheet = motif.scenery(buf, camera, theme);
     motif.draw_sprites(&mut sheet);
     sheet.legend.close(&sim.world().looks(), theme);

@@ -200,6 +200,23 @@ impl<'a> Sheet<'a> {
         self.stamp(place.as_position(), &text, style(label.palette));
     }
 
+    /// A name on the row above a sprite, or else on the row below. It is left out where other labels have both.
+    pub fn tag(&mut self, sprite: &Sprite, text: &str, style: Style) {
+        let area = self.camera.area;
+        let Some(spot) = self.camera.spot(sprite.at) else { return };
+        let block = self.large_block(sprite).unwrap_or(Rect::new(spot.x, spot.y, 1, 1));
+        let width = (text.width() as u16).min(area.width);
+        let x = (spot.x + 1).saturating_sub(width / 2).clamp(area.x, area.right() - width);
+        let rows = block.y.checked_sub(1).into_iter().chain([block.bottom()]);
+        let is_free = |place: &Rect| {
+            area.contains(place.as_position()) && self.taken.iter().all(|other| !other.intersects(*place))
+        };
+        if let Some(place) = rows.map(|y| Rect::new(x, y, width, 1)).find(is_free) {
+            self.taken.push(place);
+            self.stamp(place.as_position(), text, style);
+        }
+    }
+
     /// Rows of four columns in the middle of a block, with `__` for a glyph.
     fn picture(&mut self, block: Rect, rows: &[&str], glyph: &str, style: Style) {
         let x = block.x + (block.width - 4) / 2;

@@ -1,0 +1,26 @@
+//! A world that goes on in real time while people come and go.
+//!
+//! One thread owns the [`Room`]: the simulation, its history, the players and the files. It hands out each present as an
+//! immutable value. Each person has a [`Visit`], on a thread of their own, which makes views of that and answers their
+//! questions on copies. So nothing that one person asks can make the world or another person wait.
+
+mod admission;
+mod attending;
+mod handle;
+mod keeper;
+mod mailbox;
+mod opening;
+mod present;
+mod rights;
+mod room;
+mod state;
+#[cfg(test)]
+mod tests;
+mod visit;
+
+pub use attending::{Arrival, Part};
+pub use handle::RoomHandle;
+pub use opening::{Opened, Plan};
+pub use room::{PlayerStatus, Room, Status};
+pub use state::Account;
+pub use visit::{Door, Visit};
