@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ron::ser::PrettyConfig;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::params::Values;
 use crate::engine::{
@@ -147,7 +147,7 @@ pub struct Presence {
 pub struct Destinations(pub AgentId);
 
 /// Somewhere to go.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Destination {
     Place(String),
     /// Wherever that agent is.
@@ -168,7 +168,7 @@ pub struct Trip {
 pub struct Visiting(pub AgentId);
 
 /// The answer to [`Visiting`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Visit {
     /// The destination that it has reached. It has none while it is on its way.
     pub at: Option<Destination>,
@@ -260,7 +260,14 @@ pub struct Surprise;
 /// Is the agent's destination one that its mind chose out of curiosity?
 pub struct IsCurious;
 
+/// Has it work that another thread could do ahead of time? Doing it changes no run. Only a mind that has the parameter
+/// `fit_rate` answers, and it has such work only while that is above 0.
+pub struct SpareWork;
+
+pub type Work = Box<dyn FnOnce() + Send>;
+
 answers! {
+    SpareWork => Option<Work>,
     Surprise => String,
     IsCurious => bool,
     Settle => bool, BestScore => f64, CanBeCopied => bool, Detached => Result<Box<dyn Mind>>,

@@ -37,11 +37,12 @@ fn add_tick(history: &mut History, sim: &Simulation, agent: AgentId) {
     history.winners.push(winner);
 }
 
-/// Fills in the explanation's histories and truths, and returns the watches. `now` is the present, with
-/// the viewer's focus as its subject. `look_back` visits the last ticks in order, each with whether it counts.
+/// Fills in the explanation's histories and truths, and returns the watches. Those are about the subject of `now`.
+/// `look_back` visits the last ticks in order, each with whether it counts.
 pub fn complete(
     expressions: &[String],
     now: &Simulation,
+    focus: AgentId,
     why: &mut Why,
     look_back: impl FnOnce(&mut dyn FnMut(&Simulation, bool)),
 ) -> Vec<WatchView> {
@@ -51,7 +52,7 @@ pub fn complete(
             Shape::History(history) => histories.push(history),
             Shape::Beliefs(beliefs) => add_truth(beliefs, now),
             Shape::Prose(Prose { slider: Some(slider), .. }) => {
-                let param = now.mind(now.subject()).params().into_iter().find(|it| it.name == slider.param);
+                let param = now.mind(focus).params().into_iter().find(|it| it.name == slider.param);
                 slider.value = param.and_then(|param| param.value.parse().ok()).unwrap_or(slider.value);
             }
             _ => {}
@@ -68,7 +69,7 @@ pub fn complete(
                     Err(_) => {}
                 }
             }
-            histories.iter_mut().filter(|_| counts).for_each(|history| add_tick(history, sim, now.subject()));
+            histories.iter_mut().filter(|_| counts).for_each(|history| add_tick(history, sim, focus));
         });
     }
     let view = |(expression, (quantity, values)): (&String, (Result<Quantity>, _))| WatchView {

@@ -2,18 +2,19 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Speed;
 use super::sharing::{Sharing, Vantage};
-use super::timeline::Happening;
-use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Result, Scene, Shape, Simulation, Thought};
+use super::timeline::{Happening, Tracked};
+use crate::engine::{AgentId, By, Curves, Mode, Outcome, Point, Result, Scene, Shape, Thought};
 use crate::outside::Printed;
 use crate::store::Brief;
 
 pub struct View {
     pub brief: Brief,
-    /// A copy, whose subject is the viewer's focus.
-    pub sim: Simulation,
+    /// In a shared world all the viewers have the same one, so its subject need not be the focus.
+    pub sim: Arc<Tracked>,
     pub focus: AgentId,
     /// Where the focus agent made its latest decisions in one episode, oldest first.
     pub trail: VecDeque<Point>,
@@ -57,6 +58,11 @@ pub struct Blind {
 }
 
 impl View {
+    /// The value of one of the world's metrics, or of the focus agent's mind.
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        self.sim.metric_of(self.focus, name)
+    }
+
     /// The name of the agent's player, or else its own.
     pub fn name(&self, agent: AgentId) -> &str {
         let player = self.shared.as_ref().and_then(|shared| shared.player_of(agent));

@@ -83,8 +83,6 @@ impl FromStr for Address {
 }
 
 impl Access {
-    pub const ALL: [Self; 2] = [Self::Private, Self::Guests];
-
     fn folder_mode(self) -> u32 {
         if self == Self::Private { 0o700 } else { 0o711 }
     }
@@ -148,22 +146,29 @@ impl Runtime {
             .in_file(folder.display()))
     }
 
-    /// Where the world's socket would be, in each of its owner's folders that this account can enter.
+    /// The folders that hold an account's sockets, as far as this account can enter them, the private one first.
+    fn folders(&self, uid: u32) -> Result<Vec<PathBuf>> {
+        if uid != own_account().uid {
+            return Ok(self.checked_folder(uid, Access::Guests)?.into_iter().collect());
+        }
+        // Anyone can take the name of the guests' folder, and that must not cut the owner off from a private world.
+        let for_guests = self.checked_folder(uid, Access::Guests).inspect_err(|error| log::warn!("{error}"));
+        Ok(self.checked_folder(uid, Access::Private)?.into_iter().chain(for_guests.ok().flatten()).collect())
+    }
+
+    /// Where the world's socket may be.
     pub fn sockets(&self, Address { owner, name }: &Address) -> Result<Vec<PathBuf>> {
-        let is_own = owner.uid == own_account().uid;
-        let usable = Access::ALL.into_iter().filter(|&access| is_own || access == Access::Guests);
-        let folders: Vec<_> =
-            usable.map(|access| self.checked_folder(owner.uid, access)).collect::<Result<_>>()?;
-        Ok(folders.into_iter().flatten().map(|folder| folder.join(format!("{name}.{SOCKET}"))).collect())
+        Ok(self
+            .folders(owner.uid)?
+            .into_iter()
+            .map(|folder| folder.join(format!("{name}.{SOCKET}")))
+            .collect())
     }
 
     /// The names of this account's sockets, some of which may be stale.
     pub fn names(&self) -> Result<Vec<WorldName>> {
-        let uid = own_account().uid;
-        let folders: Vec<_> =
-            Access::ALL.into_iter().map(|it| self.checked_folder(uid, it)).collect::<Result<_>>()?;
-        let entries =
-            folders.into_iter().flatten().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        let folders = self.folders(own_account().uid)?;
+        let entries = folders.into_iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let name = |entry: fs::DirEntry| {
             entry.file_name().to_str()?.strip_suffix(SOCKET)?.strip_suffix('.')?.parse().ok()
         };

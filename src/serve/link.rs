@@ -13,7 +13,7 @@ use crossterm::event::Event;
 use super::wire::{self, Attachment, MOST_TO_A_HOST, ToClient, ToHost};
 use crate::catalog::Registry;
 use crate::debug::Rights;
-use crate::debug::shared::{Account, Arrival, Door, Part, RoomHandle, Visit};
+use crate::debug::shared::{Account, Arrival, Door, Part, RoomHandle, Visit, give_way_to_the_world};
 use crate::engine::{Error, Result, without_panic};
 use crate::store::Home;
 use crate::ui::{Asked, Screen, Wish};
@@ -68,12 +68,6 @@ fn listen(mut reader: BufReader<&UnixStream>, wake: &SyncSender<Wake>, door: &Do
     };
     door.leave();
     wake.send(Wake::Lost(lost)).ok();
-}
-
-/// When the machine is short of time, the world's thread gets it first. Only on Linux is a priority one thread's own.
-fn give_way_to_the_world() {
-    #[cfg(target_os = "linux")]
-    rustix::process::nice(5).ok();
 }
 
 /// Serves one terminal until it leaves. An error is for the client, which is still there to be told.

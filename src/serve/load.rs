@@ -1,7 +1,7 @@
 //! The benchmark of a shared world: scripted players on emulated terminals, in a city of 1,000 agents.
 //!
 //! They reach a real host through its socket, and share the machine with it. Each walks from place to place. About once a
-//! second it presses stop or walk, and times how long its screen takes to say that it did.
+//! second it presses stop or walk, and times how long its screen takes to say that it did. Now and then it lets go, and takes over again.
 
 use std::io::{BufRead, ErrorKind};
 use std::num::NonZeroU16;
@@ -25,6 +25,8 @@ const AGENTS: u64 = 1000;
 const SIZE: (u16, u16) = (120, 40);
 /// What `animat attach` asks for.
 pub const BYTES_A_SECOND: u32 = 20_000;
+/// Of its stops. Letting go makes its pupil learn.
+const LETS_GO_ONCE_IN: u8 = 10;
 /// A key that has no answer in this time fails the benchmark.
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -129,6 +131,12 @@ impl Terminal {
             answers.push(self.time(KeyCode::Down, "You chose stop")?);
             self.watch(Duration::from_millis(random.u64(0..400)))?;
             answers.push(self.time(KeyCode::Up, "You chose walk")?);
+            if random.u8(..LETS_GO_ONCE_IN) == 0 {
+                answers.push(self.time(KeyCode::Char('t'), "habits drives")?);
+                self.watch(Duration::from_millis(random.u64(500..1000)))?;
+                answers.push(self.time(KeyCode::Char('t'), "YOU DRIVE")?);
+                answers.push(self.time(KeyCode::Up, "You chose walk")?);
+            }
         }
         Ok(Record {
             answers,

@@ -102,8 +102,8 @@ fn in_world(argument: Argument, before: &str, word: &str, view: &View) -> Vec<St
         .into_iter()
         .flat_map(|graph| &graph.nodes)
         .map(|node| quoted(&node.name));
-    let agent = sim.subject();
-    let role = sim.role(sim.subject());
+    let agent = view.focus;
+    let role = sim.role(agent);
     match (argument, word.split_once('=')) {
         (Argument::Request, _) => match before.split_whitespace().nth(1) {
             None => sim

@@ -11,11 +11,14 @@ use unicode_width::UnicodeWidthStr;
 use super::popup::frame;
 use super::theme::{ACCENT, CHIP, DIM, PLAIN, SELECTED};
 use super::widgets::list::{ListState, Nav};
-use super::widgets::{clip, cut_bottom, cut_top, pad, paragraph, put};
+use super::widgets::{clip, cut_bottom, cut_left, cut_top, pad, paragraph, put, rows_of};
 use crate::debug::AgentRow;
 use crate::engine::{Action, AgentId};
 
 const WIDEST: u16 = 140;
+const ASIDE_WIDTH: u16 = 40;
+/// The frame, and the row of the query.
+const FRAME_ROWS: u16 = 3;
 const LONGEST_QUERY: usize = 200;
 /// The rows for the whole text of the selected entry.
 const DETAIL_ROWS: u16 = 3;
@@ -49,14 +52,27 @@ pub struct Picker {
     /// The entries that match the query, the best first.
     found: Vec<usize>,
     list: ListState,
+    /// Whether it keeps to a corner, so that a driver can still see the map.
+    is_aside: bool,
 }
 
 impl Picker {
     pub fn new(title: &'static str, entries: Vec<Entry>) -> Self {
-        let mut picker =
-            Self { title, entries, query: Input::default(), found: Vec::new(), list: ListState::default() };
+        let mut picker = Self {
+            title,
+            entries,
+            query: Input::default(),
+            found: Vec::new(),
+            list: ListState::default(),
+            is_aside: false,
+        };
         picker.search();
         picker
+    }
+
+    /// One with short entries, which takes only the top right corner.
+    pub fn aside(title: &'static str, entries: Vec<Entry>) -> Self {
+        Self { is_aside: true, ..Self::new(title, entries) }
     }
 
     pub fn of_agents(rows: Vec<AgentRow>) -> Self {
@@ -112,14 +128,18 @@ impl Picker {
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect) {
-        let keys = format!(
-            "{} of {}; type to search, enter picks, esc closes",
-            self.found.len(),
-            self.entries.len()
-        );
+        let mut keys = "enter picks, esc closes".to_owned();
+        let mut area = area;
+        if self.is_aside {
+            area = cut_left(area, area.width.saturating_sub(ASIDE_WIDTH)).1;
+            area = cut_top(area, rows_of(&self.entries).saturating_add(FRAME_ROWS)).0;
+        } else {
+            keys = format!("{} of {}; type to search, {keys}", self.found.len(), self.entries.len());
+        }
         let inner = frame(buf, area, Size::new(area.width.min(WIDEST), area.height), self.title, &keys);
         let (top, rest) = cut_top(inner, 1);
-        let (rows, foot) = cut_bottom(rest, if rest.height > 3 * DETAIL_ROWS { DETAIL_ROWS } else { 0 });
+        let (rows, foot) =
+            cut_bottom(rest, if rest.height > 3 * DETAIL_ROWS && !self.is_aside { DETAIL_ROWS } else { 0 });
         put(
             buf,
             top,
@@ -128,7 +148,12 @@ impl Picker {
         );
         let width = usize::from(inner.width);
         let widest = |text: fn(&Entry) -> &str| {
-            self.entries.iter().map(|it| text(it).width() + 1).max().unwrap_or(0).min(width / 4)
+            self.entries
+                .iter()
+                .map(|it| text(it).width() + 1)
+                .max()
+                .unwrap_or(0)
+                .min(width / if self.is_aside { 3 } else { 4 })
         };
         let name_width = widest(|entry| &entry.name);
         let aside_width = widest(|entry| &entry.aside);

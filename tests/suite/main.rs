@@ -12,5 +12,6 @@ mod mutations;
 mod outside;
 mod own_problems;
 mod pty;
+mod serving;
 mod signals;
 mod terminal;

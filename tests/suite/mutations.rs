@@ -13,7 +13,7 @@ const NUMBERS: [&str; 9] =
     ["0", "1", "-1", "255", "999", "4294967295", "18446744073709551615", "1e38", "NaN"];
 const SCRAPS: [&str; 10] = ["", "\"", "(", "]", ",", "\n", "é", "\u{1b}", "\0", " then "];
 
-fn mutate(text: &str, random: &mut Rng) -> String {
+pub fn mutate(text: &str, random: &mut Rng) -> String {
     let kind = |it: char| {
         if it.is_ascii_digit() {
             0

@@ -39,8 +39,7 @@ impl Host {
     /// Whether its job needs more of the shared history than it has.
     pub fn is_held_at_the_horizon(&self) -> bool {
         let tick = self.timeline.now().tick();
-        let goes_on = !self.is_idle() && !self.is_looking_backward() && !self.is_anyone_driving();
-        self.horizon == Some(tick) && goes_on
+        self.horizon == Some(tick) && self.job_due().is_some() && !self.is_looking_backward()
     }
 
     /// Takes in the shared history as it now is.
@@ -64,6 +63,11 @@ impl Host {
     /// The edit that its viewer has made, if any.
     pub fn own_change(&self) -> Option<Input> {
         self.timeline.last_change().filter(|_| self.is_forked()).cloned()
+    }
+
+    /// An edit that is made on a copy goes to the shared world, which has no way back.
+    pub(super) fn undo_advice(&self) -> &'static str {
+        if self.keeping == Keeping::Files { " `:undo` goes back." } else { "" }
     }
 
     /// Pauses it, and says why.

@@ -1,6 +1,7 @@
 //! Makes the view, and answers questions about the decision in it. None of this changes the run.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::super::breakpoints::faults;
@@ -29,10 +30,11 @@ impl Host {
             shown.conceal();
         }
         let on_screen = viewer.blind.as_ref().map_or(now, |test| &test.playing);
-        let mut sim = on_screen.sim.clone();
+        let mut sim = on_screen.clone();
         sim.set_subject(focus);
-        let watches =
-            complete(&self.brief.watches, &sim, &mut shown.thought.why, |visit| self.look_back(focus, visit));
+        let watches = complete(&self.brief.watches, &sim, focus, &mut shown.thought.why, |visit| {
+            self.look_back(focus, visit)
+        });
         let branches = timeline.branches().iter().map(|branch| {
             let is_current = branch.number == timeline.branch().number;
             let curves = if is_current && timeline.is_at_end() { now.curves() } else { &branch.curves };
@@ -46,7 +48,7 @@ impl Host {
         });
         View {
             brief: self.brief.clone(),
-            sim,
+            sim: Arc::new(sim),
             focus,
             trail: on_screen.track(focus).map(|track| track.trail.clone()).unwrap_or_default(),
             blind: viewer.blind.as_ref().map(BlindTest::progress),

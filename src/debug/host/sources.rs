@@ -156,6 +156,7 @@ impl Host {
             any,
             "no mind here has rules, maps or machines that came from your files; `:source` edits a copy and then uses it",
         )?;
-        self.edit(id, Input::Minds(groups), "The minds' files are read again. Maps and machines start afresh, without what `:set` had changed; `:undo` goes back.")
+        let said = "The minds' files are read again. Maps and machines start afresh, without what `:set` had changed.";
+        self.edit(id, Input::Minds(groups), &format!("{said}{}", self.undo_advice()))
     }
 }

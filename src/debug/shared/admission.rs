@@ -1,16 +1,19 @@
 //! Joining and leaving a shared world, and taking an agent over. The rules on who may have which agent are all here.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use super::super::timeline::{Edit, Input};
+use super::super::timeline::Edit;
 use super::super::{Diary, Notice, PlayerName, Rights};
 use super::attending::{Arrival, Hand, Link, LinkId, Part};
 use super::mailbox::Mailbox;
 use super::present::{Present, Venue};
 use super::room::Room;
 use super::state::{Account, Change};
-use crate::catalog::MindSource;
+
 use crate::engine::{AgentId, Error, Result, Simulation};
+
+const LEAST_BETWEEN_LESSON_EDITS: Duration = Duration::from_secs(2);
 
 /// What a visit starts with.
 pub struct Admitted {
@@ -35,6 +38,7 @@ impl Room {
         };
         let wanted = agent.map(|name| of_a_player(&name).map_or_else(|| sim.agent(&name), Ok)).transpose()?;
         let first = self.state.ledger.members.first().map_or(sim.subject(), |member| member.agent);
+        let uid = account.uid;
         let (rights, player) = match part {
             Part::Watcher => (Rights::Watcher, None),
             Part::Player(name) if account.uid == self.venue.owner => {
@@ -45,7 +49,8 @@ impl Room {
         let member = player.as_ref().and_then(|name| self.state.member(name));
         let focus = member.map(|member| member.agent).or(wanted).unwrap_or(first);
         let diary = member.map(|member| Arc::clone(&member.diary)).unwrap_or_default();
-        let id = self.links.add(Link { player: player.clone(), focus, teaching: true, hand: None, mailbox });
+        let id =
+            self.links.add(Link { uid, player: player.clone(), focus, teaching: true, hand: None, mailbox });
         self.follow_the_viewers();
         self.touch();
         Ok(Admitted {
@@ -148,25 +153,21 @@ impl Room {
         )
     }
 
-    /// Takes a player out of the world for good. An avatar forgets its lessons, so that the next player starts afresh.
+    /// Finding the rules on offer takes the world's own time, so a guest's account can edit a lesson only so often.
+    pub(super) fn allow_a_lesson_edit(&mut self, id: LinkId) -> Result<()> {
+        let uid = self.links.get(id)?.uid;
+        let is_rested =
+            self.lesson_edits.get(&uid).is_none_or(|at| at.elapsed() >= LEAST_BETWEEN_LESSON_EDITS);
+        Error::unless(is_rested, "a guest can edit a lesson only every two seconds")?;
+        self.lesson_edits.insert(uid, Instant::now());
+        Ok(())
+    }
+
+    /// Takes a player out of the world for good.
     pub(super) fn release(&mut self, name: &PlayerName) -> Result<()> {
         let names = self.state.ledger.members.iter().map(|member| member.name.as_str());
         let member = self.state.member(name).ok_or_else(|| Error::unknown("player", name.as_str(), names))?;
         let name = member.name.clone();
-        let agent = member.agent;
-        let sim = self.state.timeline.now();
-        if self.state.avatars().contains(&agent.0) {
-            let source = MindSource::find(&self.venue.registry, &sim.group(agent).source)?;
-            let mut fresh = source.groups(sim.role(agent), agent.0..agent.0 + 1, &self.venue.brief.tuned)?;
-            for group in &mut fresh {
-                sim.mind(agent)
-                    .params()
-                    .iter()
-                    .try_for_each(|param| group.mind.set(&param.name, &param.value))?;
-            }
-            self.change(&Change::Edit(Edit::Presence { agent, is_present: false }))?;
-            self.edit(Input::Minds(fresh))?;
-        }
         self.send_away(&name, format!("The player `{name}` has been released from the world."));
         self.change(&Change::Release(name))
     }

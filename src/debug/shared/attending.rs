@@ -9,10 +9,12 @@ use super::super::{Attendance, Notice, PlayerName, PlayerView};
 use super::mailbox::Mailbox;
 use super::state::{Account, Member, State};
 use crate::engine::{Action, AgentId, By, Error, Move, Result, Simulation};
-use crate::questions::WaitingMove;
+use crate::questions::{Destination, Visiting, WaitingMove};
 
 /// A link can die in silence, and its last key would then teach for ever. So a driver must press a key this often.
 pub const MOST_IDLE: Duration = Duration::from_secs(60);
+/// Standing at a destination teaches nothing until the next choice, so there a driver has longer.
+const MOST_IDLE_AT_A_PLACE: Duration = Duration::from_secs(600);
 /// The most players that another account can have.
 const PLAYERS_A_GUEST: usize = 3;
 
@@ -33,6 +35,8 @@ pub enum Part {
 pub struct LinkId(u64);
 
 pub struct Link {
+    /// The account's number.
+    pub uid: u32,
     pub player: Option<PlayerName>,
     pub focus: AgentId,
     pub teaching: bool,
@@ -119,8 +123,18 @@ impl Links {
     pub fn moves(&mut self, sim: &Simulation, now: Instant) -> Vec<Move> {
         let mut moves = Vec::new();
         for link in self.all.values_mut() {
-            if link.hand.take_if(|hand| now.saturating_duration_since(hand.last_key) > MOST_IDLE).is_some() {
-                link.tell(Notice::plain("You pressed no key for a minute, so the mind drives again."));
+            let Some(hand) = &mut link.hand else { continue };
+            let is_staying = sim
+                .world()
+                .ask(&Visiting(link.focus))
+                .is_some_and(|visit| matches!(visit.at, Some(Destination::Place(_))));
+            if now.saturating_duration_since(hand.last_key)
+                > if is_staying { MOST_IDLE_AT_A_PLACE } else { MOST_IDLE }
+            {
+                link.hand = None;
+                link.tell(Notice::plain(
+                    "You have pressed no driving key for a long time, so the mind drives again.",
+                ));
             }
             let action = link.hand.as_mut().and_then(|hand| hand.next_action(sim, link.focus));
             moves.extend(
@@ -143,6 +157,7 @@ impl Links {
             name: member.name.clone(),
             account: member.account.name.clone(),
             agent: member.agent,
+            since: member.since,
             attendance: attendance(&member.name),
         };
         state.ledger.members.iter().map(view).collect()

@@ -18,11 +18,13 @@ use crate::store::{Brief, Content, Format, Output, REPLAY_EXTENSION, Replace, Sa
 
 const SAVE: &str = "world.ron";
 const JOURNAL: &str = "journal-";
+const DAMAGED: &str = "journal-damaged";
 /// A save is due after this long, or once the ticks in the journal have taken `MOST_TO_REDO`.
 const SAVE_EVERY: Duration = Duration::from_secs(600);
 const MOST_TO_REDO: Duration = Duration::from_secs(3);
-/// The least time between two saves, and so between two tries while the disk refuses them.
+/// The least time between two saves. It doubles with each that fails, up to `MOST_BETWEEN_TRIES`.
 const LEAST_BETWEEN_SAVES: Duration = Duration::from_secs(1);
+const MOST_BETWEEN_TRIES: Duration = Duration::from_secs(120);
 
 #[derive(Serialize, Deserialize)]
 enum Line<C> {
@@ -37,6 +39,7 @@ pub struct Keeper {
     journal: Option<File>,
     saving: Option<JoinHandle<Result<()>>>,
     saved_at: Instant,
+    rest: Duration,
     to_redo: Duration,
     /// Why the disk is behind, while it is.
     pub trouble: Option<Error>,
@@ -74,6 +77,9 @@ pub fn redo(folder: &Path, state: &mut State) {
                 Err(_) => Err(Error::new("it is cut short or damaged")),
             };
             if let Err(error) = done {
+                // The next save removes the journals, and the rest of this one may be worth mending.
+                fs::remove_file(folder.join(DAMAGED)).ok();
+                fs::hard_link(&path, folder.join(DAMAGED)).ok();
                 return log::warn!(
                     "{}:{count}: {error}, so the world goes on from tick {}",
                     path.display(),
@@ -100,6 +106,7 @@ impl Keeper {
             journal: None,
             saving: None,
             saved_at: Instant::now(),
+            rest: LEAST_BETWEEN_SAVES,
             to_redo: Duration::ZERO,
             trouble: None,
         }
@@ -132,7 +139,7 @@ impl Keeper {
         let is_pressing = self.journal.is_none() || self.trouble.is_some() || self.to_redo >= MOST_TO_REDO;
         match self.saving {
             Some(_) => Instant::now() + LEAST_BETWEEN_SAVES / 10,
-            None => self.saved_at + if is_pressing { LEAST_BETWEEN_SAVES } else { SAVE_EVERY },
+            None => self.saved_at + if is_pressing { self.rest } else { SAVE_EVERY },
         }
     }
 
@@ -176,6 +183,7 @@ impl Keeper {
         let Some(saving) = self.saving.take() else { return Ok(()) };
         let saved = saving.join().unwrap_or_else(|_| Err(Error::new("the writer failed")));
         self.saved_at = Instant::now();
+        self.rest = if saved.is_ok() { LEAST_BETWEEN_SAVES } else { (2 * self.rest).min(MOST_BETWEEN_TRIES) };
         self.trouble = saved.clone().err();
         saved
     }

@@ -15,8 +15,9 @@ mod rights;
 mod room;
 mod state;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod visit;
+mod worker;
 
 pub use attending::{Arrival, Part};
 pub use handle::RoomHandle;
@@ -24,3 +25,4 @@ pub use opening::{Opened, Plan};
 pub use room::{PlayerStatus, Room, Status};
 pub use state::Account;
 pub use visit::{Door, Visit};
+pub use worker::give_way_to_the_world;

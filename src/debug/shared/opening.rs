@@ -8,13 +8,16 @@ use super::keeper::{self, Keeper};
 use super::present::Venue;
 use super::room::Room;
 use super::state::{Change, Ledger, Pace, State};
-use crate::catalog::{Options, Registry, Run, Source, restore_simulation};
-use crate::engine::{AgentId, Error, Excerpt, Place, Result, Setting, Simulation};
-use crate::questions::Avatars;
-use crate::store::{Brief, Format, Home, REPLAY_EXTENSION, Save, read_text};
+use crate::catalog::{Options, Registry, Run, Source, restore_group, restore_simulation};
+use crate::engine::{AgentId, Error, Excerpt, Group, Place, Result, Setting, Simulation};
+use crate::questions::{Avatars, SpareWork};
+use crate::store::{Brief, Format, Home, REPLAY_EXTENSION, Save, SavedMind, read_text};
 
 /// The avatars of a city whose file and options give it none.
 const USUAL_PLAYERS: u32 = 64;
+
+/// A pupil that made its rules at once would hold up everyone's world, so in a shared one it takes its time.
+const FIT_RATE: (&str, &str) = ("fit_rate", "100");
 
 /// What to serve.
 pub struct Plan {
@@ -41,6 +44,11 @@ pub enum Opened {
     Unsaved(String),
 }
 
+fn is_hasty(group: &Group) -> bool {
+    let is_pupil = group.mind.ask(&SpareWork).is_some();
+    is_pupil && group.mind.params().iter().any(|param| param.name == FIT_RATE.0 && param.value == "0")
+}
+
 fn load_with_avatars(source: &Source, options: &Options) -> Result<Run> {
     let is_given = options.settings.iter().any(|setting| setting.key == "world.players");
     // The other options may name the avatars, so the world is first looked at without them.
@@ -65,15 +73,39 @@ impl Plan {
         for agent in sim.world().ask(&Avatars).unwrap_or_default() {
             Edit::Presence { agent: AgentId(agent), is_present: false }.apply(&mut sim)?;
         }
+        let pupils =
+            sim.groups().iter().filter(|group| is_hasty(group)).map(|group| AgentId(group.agents.start));
+        for agent in pupils.collect::<Vec<_>>() {
+            sim.mind_mut(agent).set(FIT_RATE.0, FIT_RATE.1)?;
+        }
+        let avatar = sim.world().ask(&Avatars).and_then(|mut avatars| avatars.next());
+        let blank =
+            avatar.map(|agent| Group { agents: agent..agent + 1, ..sim.group(AgentId(agent)).clone() });
         let pace = Pace { speed: Speed::TicksASecond(sim.pace()), is_paused: false };
-        let ledger = Ledger { world: source.name, pace, members: Vec::new(), is_frozen: false, journal: 0 };
-        Ok((brief, State { timeline: Timeline::new(sim, self.budget), ledger }))
+        let stored = blank.as_ref().and_then(|blank| SavedMind::write(blank).ok());
+        let ledger = Ledger {
+            world: source.name,
+            pace,
+            members: Vec::new(),
+            is_frozen: false,
+            blank: stored,
+            journal: 0,
+        };
+        Ok((brief, State { timeline: Timeline::new(sim, self.budget), ledger, blank }))
     }
 
     /// The history that a host left as it stopped, if it leads to this very state.
     fn history(&self, save: &Path, sim: &Simulation) -> Option<Timeline> {
         let text = read_text(&save.with_extension(REPLAY_EXTENSION)).ok()?;
         Replay::read(&self.registry, &text).ok()?.into_timeline(Some(sim.clone()), self.budget).ok()
+    }
+
+    fn read_blank(&self, text: &str, sim: &Simulation) -> Result<Group> {
+        let text = Excerpt::new(text);
+        let avatars = sim.world().ask(&Avatars).unwrap_or_default();
+        let role_of = |agent| avatars.contains(&agent).then(|| sim.role(AgentId(agent)));
+        let blank = text.parse().and_then(|saved| restore_group(&self.registry, text, &saved, role_of));
+        blank.map_err(|error| Error::new(format!("the mind for new players: {}", error.without_place())))
     }
 
     fn read(&self, path: &Path) -> Result<(Brief, State)> {
@@ -88,9 +120,10 @@ impl Plan {
             let is_taken = ledger.members[..index].iter().any(|other| other.agent == member.agent);
             Error::unless(!is_taken && sim.known(member.agent).is_ok(), "the players do not fit the world")?;
         }
+        let blank = ledger.blank.as_deref().map(|text| self.read_blank(text, &sim)).transpose()?;
         sim.freeze(ledger.is_frozen);
         let timeline = self.history(path, &sim).unwrap_or_else(|| Timeline::new(sim, self.budget));
-        Ok((save.brief, State { timeline, ledger }))
+        Ok((save.brief, State { timeline, ledger, blank }))
     }
 
     fn resume(&self, path: &Path) -> Result<(Brief, State)> {

@@ -96,9 +96,12 @@ impl Present {
         let is_running = !self.pace.is_paused && !now.world().is_finished();
         let last = snapshot.last_decision(focus, is_running && self.pace.speed == Speed::Unthrottled);
         let mut shown = last.unwrap_or_else(|| Shown::of_next(now, focus, now.mode(focus)));
-        let mut sim = now.sim.clone();
-        sim.set_subject(focus);
-        let watches = complete(&brief.watches, &sim, &mut shown.thought.why, |visit| {
+        // An expression is about the subject. A copy of a large world for each viewer would cost more than its screen does.
+        let mut sim = Arc::clone(now);
+        if !(brief.watches.is_empty() && brief.breakpoints.is_empty()) && sim.subject() != focus {
+            Arc::make_mut(&mut sim).set_subject(focus);
+        }
+        let watches = complete(&brief.watches, &sim, focus, &mut shown.thought.why, |visit| {
             snapshot.recent.iter().enumerate().for_each(|(index, state)| visit(state, index > 0));
         });
         let is_driven =

@@ -1,6 +1,6 @@
 //! The shared world's own thread: it keeps time, does the ticks, and hands out each present.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,9 @@ use super::attending::{LinkId, Links};
 use super::keeper::Keeper;
 use super::present::{Present, Snapshot, Venue};
 use super::state::{Change, Pace, State};
+use super::worker::Worker;
 use crate::engine::{AgentId, Error, Result};
+use crate::questions::SpareWork;
 
 /// A fast world is shown no more often than this.
 const FRAME: Duration = Duration::from_millis(33);
@@ -25,13 +27,26 @@ const MOST_LATE: Duration = Duration::from_secs(1);
 /// The memory for the states that watches look back on.
 const RECENT_BYTES: usize = 32 << 20;
 
+/// What a run of ticks does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Next {
+    Tick,
+    /// The one that the viewers will see explained.
+    LastTick,
+}
+
 pub struct Room {
     pub(super) venue: Arc<Venue>,
     pub(super) state: State,
     pub(super) links: Links,
     /// Absent if the world has no stored form.
     keeper: Option<Keeper>,
+    worker: Worker,
+    /// When each guest's account last edited a lesson.
+    pub(super) lesson_edits: BTreeMap<u32, Instant>,
     next_tick: Instant,
+    /// The state before the last tick.
+    before: Option<Arc<Tracked>>,
     /// The last one made, which may be out of date.
     snapshot: Option<Arc<Snapshot>>,
     is_edited: bool,
@@ -73,7 +88,10 @@ impl Room {
             state,
             links: Links::default(),
             keeper,
+            worker: Worker::spawn(),
+            lesson_edits: BTreeMap::new(),
             next_tick: Instant::now(),
+            before: None,
             snapshot: None,
             is_edited: false,
             recent: VecDeque::new(),
@@ -135,7 +153,7 @@ impl Room {
     pub(super) fn change(&mut self, change: &Change) -> Result<()> {
         self.state.apply(change)?;
         self.keeper.iter_mut().for_each(|keeper| keeper.record(change));
-        self.is_edited |= matches!(change, Change::Edit(_));
+        self.is_edited |= matches!(change, Change::Edit(_) | Change::Release(_));
         self.touch();
         Ok(())
     }
@@ -186,13 +204,32 @@ impl Room {
         agents
     }
 
-    /// Does ticks with the drivers' moves, for as long as `goes_on` says so. A tick that fails pauses the world.
-    pub(super) fn run(&mut self, mut goes_on: impl FnMut(&mut Self) -> bool) {
+    /// The present state, shared with the last snapshot if that is of it.
+    fn shared_state(&self) -> Arc<Tracked> {
+        let current =
+            self.snapshot.as_ref().filter(|last| !self.is_edited && last.now.tick() == self.state.tick());
+        current.map_or_else(|| Arc::new(self.state.timeline.now().clone()), |last| Arc::clone(&last.now))
+    }
+
+    /// Does some ticks now, whatever the pace.
+    pub(super) fn step(&mut self, ticks: u64) {
+        let last = self.state.tick() + ticks.saturating_sub(1);
+        self.links.excuse_idleness();
+        if ticks > 0 {
+            self.run(|room| if room.state.tick() < last { Next::Tick } else { Next::LastTick });
+        }
+    }
+
+    /// Does ticks with the drivers' moves, up to the one that `next` calls the last. A tick that fails pauses the world.
+    fn run(&mut self, mut next: impl FnMut(&mut Self) -> Next) {
         let began = Instant::now();
         // Ticks without moves need no line of their own, since the next line implies them.
         let mut unrecorded = None;
         let mut failure = None;
-        while failure.is_none() && !self.state.timeline.now().world().is_finished() && goes_on(self) {
+        let mut is_last = false;
+        while !is_last && failure.is_none() && !self.state.timeline.now().world().is_finished() {
+            is_last = next(self) == Next::LastTick;
+            self.before = is_last.then(|| self.shared_state());
             self.venue.registry.console().set_tick(self.state.tick());
             let moves = self.links.moves(self.state.timeline.now(), Instant::now());
             let is_plain = moves.is_empty();
@@ -203,6 +240,10 @@ impl Room {
             }
             self.show_within(FRAME);
         }
+        let sim = self.state.timeline.now();
+        let spare =
+            self.state.ledger.members.iter().filter_map(|member| sim.mind(member.agent).ask(&SpareWork)?);
+        spare.for_each(|work| self.worker.offer(work));
         if let Some(keeper) = &mut self.keeper {
             unrecorded.iter().for_each(|tick| keeper.record(tick));
             keeper.spend(began.elapsed());
@@ -227,12 +268,9 @@ impl Room {
         if self.is_running() && self.next_tick <= Instant::now() {
             self.run(|room| {
                 let now = Instant::now();
-                let is_due = room.next_tick <= now && now < deadline;
-                if is_due {
-                    let earliest = now.checked_sub(MOST_LATE).unwrap_or(now);
-                    room.next_tick = (room.next_tick + room.state.ledger.pace.speed.period()).max(earliest);
-                }
-                is_due
+                let earliest = now.checked_sub(MOST_LATE).unwrap_or(now);
+                room.next_tick = (room.next_tick + room.state.ledger.pace.speed.period()).max(earliest);
+                if room.next_tick <= now && now < deadline { Next::Tick } else { Next::LastTick }
             });
         }
         self.tend_the_files();
@@ -292,12 +330,9 @@ impl Room {
 
     fn take_snapshot(&mut self) -> Snapshot {
         let followed = self.followed();
-        let timeline = &mut self.state.timeline;
+        let timeline = &self.state.timeline;
         let now = Arc::new(timeline.now().clone());
-        // In real time, the state before the last tick is the one that was shown last.
-        let shown = self.snapshot.as_ref().map(|last| Arc::clone(&last.now));
-        let shown = shown.filter(|last| !self.is_edited && last.tick() + 1 == now.tick());
-        let before = shown.or_else(|| timeline.before().cloned().map(Arc::new));
+        let before = self.before.clone().filter(|before| before.tick() + 1 == now.tick());
         self.is_edited = false;
 
         self.recent.retain(|state| state.tick() < now.tick());
@@ -317,6 +352,11 @@ impl Room {
             log: timeline.branch().events.list(),
             history_bytes: known.unwrap_or_else(|| timeline.bytes()),
         }
+    }
+
+    #[cfg(test)]
+    pub(super) fn save(&mut self) -> Result<()> {
+        self.keeper.as_mut().map_or(Ok(()), |keeper| keeper.save(&self.venue.brief, &mut self.state))
     }
 
     /// Puts everything on disk, and sends everyone away. If that fails, the world goes on.

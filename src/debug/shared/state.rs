@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::super::timeline::{Edit, Input, Timeline};
 use super::super::{Diary, PlayerName, Speed};
-use crate::engine::{AgentId, Error, Move, Result};
+use crate::engine::{AgentId, Error, Group, Move, Result};
 use crate::questions::Avatars;
 
 /// A journal has a line for each slice of work, so more ticks than this between two lines are damage.
@@ -24,6 +24,8 @@ pub struct Member {
     pub name: PlayerName,
     pub account: Account,
     pub agent: AgentId,
+    /// The tick at which the agent became theirs.
+    pub since: u64,
     pub is_attached: bool,
     pub diary: Arc<Diary>,
 }
@@ -42,6 +44,8 @@ pub struct Ledger {
     pub pace: Pace,
     pub members: Vec<Member>,
     pub is_frozen: bool,
+    /// The stored form of [`State::blank`].
+    pub blank: Option<String>,
     /// The number of the first journal that follows this save.
     pub journal: u64,
 }
@@ -66,6 +70,8 @@ pub enum Change {
 pub struct State {
     pub timeline: Timeline,
     pub ledger: Ledger,
+    /// An avatar's mind as it was before anyone taught it, in a world that has avatars.
+    pub blank: Option<Group>,
 }
 
 impl State {
@@ -100,12 +106,21 @@ impl State {
             Change::Pace(pace) => self.ledger.pace = *pace,
             Change::Seat { name, account, agent } => {
                 let agent = self.timeline.now().known(*agent)?;
+                Error::unless(
+                    members.iter().all(|it| it.agent != agent || it.name == *name),
+                    "that agent is taken",
+                )?;
                 match members.iter_mut().find(|member| member.name == *name) {
-                    Some(member) => member.agent = agent,
+                    Some(member) if member.agent == agent => {}
+                    Some(member) => {
+                        member.agent = agent;
+                        member.since = tick;
+                    }
                     None => members.push(Member {
                         name: name.clone(),
                         account: account.clone(),
                         agent,
+                        since: tick,
                         is_attached: false,
                         diary: Arc::default(),
                     }),
@@ -120,8 +135,20 @@ impl State {
                     Arc::make_mut(&mut member.diary).begin_an_absence(tick);
                 }
             }
-            Change::Release(name) => members.retain(|member| member.name != *name),
+            Change::Release(name) => self.release(name)?,
         }
+        Ok(())
+    }
+
+    /// An avatar leaves the world and forgets its lessons, so that its next player starts afresh.
+    fn release(&mut self, name: &PlayerName) -> Result<()> {
+        let avatar =
+            self.member(name).map(|member| member.agent).filter(|agent| self.avatars().contains(&agent.0));
+        if let Some((agent, blank)) = avatar.zip(self.blank.clone()) {
+            self.timeline.edit(Input::Edit(Edit::Presence { agent, is_present: false }))?;
+            self.timeline.edit(Input::Minds(vec![Group { agents: agent.0..agent.0 + 1, ..blank }]))?;
+        }
+        self.ledger.members.retain(|member| member.name != *name);
         Ok(())
     }
 

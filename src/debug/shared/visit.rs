@@ -2,14 +2,14 @@
 //! and gives updates.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::super::host::{Host, ViewerId};
 use super::super::timeline::Timeline;
 use super::super::workbench::SLICE;
 use super::super::{
-    Attendance, Diary, Driving, Notice, Order, Parting, PlayerName, Reply, Request, Rights, Sharing, Speed,
-    Update, Vantage, View,
+    Attendance, Diary, Notice, Order, Parting, PlayerName, Reply, Request, Rights, Sharing, Speed, Update,
+    Vantage, View,
 };
 use super::admission::Admitted;
 use super::attending::{Arrival, LinkId};
@@ -25,9 +25,6 @@ use crate::store::Brief;
 
 /// The most breakpoints and watches of one viewer, together.
 const MOST_EXPRESSIONS: usize = 32;
-
-/// A pupil makes all its rules afresh after a change to its lesson, on the world's own time.
-const LEAST_BETWEEN_LESSON_EDITS: Duration = Duration::from_secs(2);
 
 pub struct Visit {
     door: Door,
@@ -47,7 +44,7 @@ pub struct Visit {
     view: Option<Arc<View>>,
     /// The tick of the last view.
     shown_tick: u64,
-    lesson_edited_at: Option<Instant>,
+
     news: Update,
     farewell: Option<String>,
 }
@@ -108,7 +105,7 @@ impl Visit {
             present,
             past: None,
             view: None,
-            lesson_edited_at: None,
+
             news: Update::default(),
             farewell: None,
         };
@@ -242,9 +239,7 @@ impl Visit {
         need.check_in_the_present(self.rights, self.own() == Some(self.focus))?;
         self.check_room_for(&request)?;
         if need == Need::Teaching && self.rights != Rights::Owner {
-            let is_rested = self.lesson_edited_at.is_none_or(|at| at.elapsed() >= LEAST_BETWEEN_LESSON_EDITS);
-            Error::unless(is_rested, "a guest can edit a lesson only every two seconds")?;
-            self.lesson_edited_at = Some(Instant::now());
+            self.door.call(Room::allow_a_lesson_edit)?;
         }
         let pace = self.present.pace;
         let set_pace = |change: fn(Pace) -> Pace| {
@@ -256,9 +251,7 @@ impl Visit {
             Request::Faster => self.call(set_pace(|pace| Pace { speed: Speed::faster(pace.speed), ..pace })),
             Request::Slower => self.call(set_pace(|pace| Pace { speed: Speed::slower(pace.speed), ..pace })),
             Request::Step if pace.is_paused => self.call(|room, _| {
-                let tick = room.state.tick();
-                room.links.excuse_idleness();
-                room.run(|room| room.state.tick() == tick);
+                room.step(1);
                 Ok(())
             }),
             Request::Step => Err(Error::new("the world is running; pause it to step it for everyone")),
@@ -431,13 +424,20 @@ impl Visit {
         self.view.is_none() || self.news.notice.is_some()
     }
 
-    fn sharing(&self, vantage: Vantage) -> Sharing {
+    /// In the past, an agent is a player's only from the tick at which they took it.
+    fn sharing(&self, vantage: Vantage, tick: u64) -> Sharing {
+        let players = match vantage {
+            Vantage::Live => Arc::clone(&self.present.players),
+            Vantage::Past | Vantage::Fork => {
+                self.present.players.iter().filter(|it| it.since <= tick).cloned().collect()
+            }
+        };
         Sharing {
             world: Arc::clone(&self.venue.name),
             vantage,
             rights: self.rights,
             own: self.own(),
-            players: Arc::clone(&self.present.players),
+            players,
             watchers: self.present.watchers,
             has_avatars: self.has_avatars(),
             subject: self.present.snapshot.now.subject(),
@@ -455,7 +455,7 @@ impl Visit {
                 (self.present.view(&self.venue, &self.brief, self.focus, own, self.teaching), Vantage::Live)
             }
         };
-        let sharing = self.sharing(vantage);
+        let sharing = self.sharing(vantage, view.sim.tick());
         call_players_by_name(&mut view, &sharing);
         view.shared = Some(sharing);
         view
@@ -486,12 +486,12 @@ fn call_players_by_name(view: &mut View, sharing: &Sharing) {
     }
     texts.into_iter().for_each(|text| *text = sharing.with_names(text, |agent| sim.name(agent)));
 
-    let is_another = sharing.own != Some(view.focus)
-        && sharing.vantage != Vantage::Fork
-        && view.driving != Driving::Person;
-    if let Some((player, rest)) =
-        sharing.player_of(view.focus).filter(|_| is_another).zip(why.summary.strip_prefix("You chose"))
+    let player = sharing.player_of(view.focus);
+    let is_viewer = player.is_some() && sharing.own == Some(view.focus);
+    if let Some(rest) =
+        why.summary.strip_prefix("You chose").filter(|_| !is_viewer && sharing.vantage != Vantage::Fork)
     {
-        why.summary = format!("{} chose{rest}", player.name);
+        why.summary =
+            format!("{} chose{rest}", player.map_or("An earlier player", |player| player.name.as_str()));
     }
 }

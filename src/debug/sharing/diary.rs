@@ -11,6 +11,8 @@ use crate::questions::{Destination, Gravity, IsCurious, Surprise, Visit, Visitin
 const MOST_ENTRIES: usize = 300;
 /// The most places, and the most people, that have a total.
 const MOST_TOTALS: usize = 256;
+/// After a short lesson nearly everything is new, so surprises are noted at least this many ticks apart.
+const SURPRISES_APART: u64 = 150;
 /// The summary names this many places, and as many people.
 const MOST_NAMED: usize = 3;
 
@@ -28,6 +30,8 @@ pub enum Occasion {
 pub struct Entry {
     /// The first tick on which it can be seen.
     pub tick: u64,
+    /// The agent that the player had then.
+    pub agent: AgentId,
     pub occasion: Occasion,
     pub text: String,
     /// Whether it is the first of its kind in an absence. The others are dropped first.
@@ -42,7 +46,6 @@ pub struct Diary {
     pub left_at: Option<u64>,
     totals: Totals,
     /// How things stood on the last tick.
-    #[serde(skip)]
     last: Option<Visit>,
 }
 
@@ -52,6 +55,8 @@ struct Totals {
     places: BTreeMap<String, u64>,
     people: BTreeMap<String, u64>,
     surprises: BTreeMap<String, u64>,
+    /// The first tick on which another is noted.
+    next_surprise: u64,
     accidents: u64,
     episodes: u64,
     reward: f64,
@@ -96,13 +101,16 @@ impl Diary {
     /// Takes in the tick that has just been done. `name` gives what an agent is called.
     pub fn note(&mut self, sim: &Tracked, agent: AgentId, name: impl Fn(AgentId) -> String) {
         let tick = sim.tick();
-        if let Some(text) = sim.mind(agent).ask(&Surprise)
+        if tick >= self.totals.next_surprise
+            && let Some(text) = sim.mind(agent).ask(&Surprise)
             && count(&mut self.totals.surprises, &text)
         {
+            self.totals.next_surprise = tick + SURPRISES_APART;
             self.write(Entry {
                 tick,
+                agent,
                 occasion: Occasion::Surprise,
-                text: format!("New to it: {text}"),
+                text: format!("New: {text}"),
                 is_first: true,
             });
         }
@@ -120,6 +128,7 @@ impl Diary {
             let is_first = self.totals.accidents == 1;
             self.write(Entry {
                 tick,
+                agent,
                 occasion: Occasion::Accident,
                 text: "Was knocked down".into(),
                 is_first,
@@ -131,7 +140,7 @@ impl Diary {
                 Some(true) => format!("Tried {place}, where you never went"),
                 _ => format!("Went to {place}"),
             };
-            self.write(Entry { tick, occasion: Occasion::Visit, text, is_first });
+            self.write(Entry { tick, agent, occasion: Occasion::Visit, text, is_first });
         }
         for &other in visit.company.iter().filter(|other| !last.company.contains(other)) {
             let name = name(other);
@@ -141,7 +150,7 @@ impl Diary {
                 Some(Destination::Company(sought)) if *sought == other => format!("Sought out {name}"),
                 _ => format!("Met {name}"),
             };
-            self.write(Entry { tick, occasion: Occasion::Meeting, text, is_first });
+            self.write(Entry { tick, agent, occasion: Occasion::Meeting, text, is_first });
         }
     }
 
@@ -159,13 +168,13 @@ impl Diary {
                 .then(|| format!("Ended an episode, with a reward of {}", figure(outcome.reward.into())))
         };
         if let Some(text) = told.or_else(ending) {
-            self.write(Entry { tick: sim.tick(), occasion: Occasion::News, text, is_first: false });
+            self.write(Entry { tick: sim.tick(), agent, occasion: Occasion::News, text, is_first: false });
         }
     }
 
     /// The last absence in a few words, such as "went to bank (2); met bo (1)". It is empty if nothing happened.
     pub fn summary(&self) -> String {
-        let Totals { places, people, surprises, accidents, episodes, reward } = &self.totals;
+        let Totals { places, people, surprises, accidents, episodes, reward, .. } = &self.totals;
         let parts = [
             (!places.is_empty()).then(|| format!("went to {}", commonest(places))),
             (!people.is_empty()).then(|| format!("met {}", commonest(people))),

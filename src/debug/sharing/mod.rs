@@ -53,6 +53,8 @@ pub struct PlayerView {
     pub name: PlayerName,
     pub account: String,
     pub agent: AgentId,
+    /// The tick at which the agent became theirs.
+    pub since: u64,
     pub attendance: Attendance,
 }
 

@@ -11,7 +11,7 @@ use crate::engine::{Error, Result, printable};
 const MOST_CHARACTERS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "String", into = "String")]
 pub struct PlayerName(String);
 
 impl PlayerName {
@@ -37,6 +37,12 @@ impl TryFrom<String> for PlayerName {
         let fits = is_visible && name.chars().count() <= MOST_CHARACTERS && printable(&name) == name;
         let wanted = format!("1 to {MOST_CHARACTERS} printable characters");
         if fits { Ok(Self(name)) } else { Err(Error::expected("a player's name", wanted, text)) }
+    }
+}
+
+impl From<PlayerName> for String {
+    fn from(name: PlayerName) -> Self {
+        name.0
     }
 }
 

@@ -95,6 +95,7 @@ impl Habits {
         if let (None, Some(current)) = (any, &mut self.current) {
             let longer = self.taste.draw_stay(current.goal, &mut seat.stream).unwrap_or(self.params.stay);
             current.stays_for = Some(current.stayed.saturating_add(longer.max(1)));
+            current.lingers = true;
         }
         any.map(|&goal| Current::new(goal, after, Motive::Untaught))
     }

@@ -41,6 +41,12 @@ impl Habits {
 
     fn staying(&self, outing: &Current) -> String {
         let near = if matches!(outing.goal, Goal::Place(_)) { "at" } else { "with" };
+        if outing.lingers {
+            return format!(
+                "Stays on {near} {}, because it has been shown nowhere else to go.",
+                self.name(outing.goal)
+            );
+        }
         let stays = self.taste.stays(outing.goal);
         let source = match stays.len() {
             0 => "it has seen no stay of its player's".to_owned(),
@@ -78,6 +84,14 @@ impl Habits {
             **why = Why { summary: account.clone(), basis, panes, ..Why::default() };
             why.scores.push((seat.action.choice, 1.0));
         }
+        match outing
+            .filter(|_| self.has_walked && self.proposed.is_none())
+            .map(|it| (self.name(it.goal), it.motive))
+        {
+            Some((name, Motive::Habit { .. })) => why.summary += &format!(" Habit takes it to {name}."),
+            Some((name, Motive::Curiosity)) => why.summary += &format!(" Curiosity takes it to {name}."),
+            _ => {}
+        }
         why.stage("outing", account);
         why.stages.rotate_right(1);
         if seat.depth == Depth::Mind {
@@ -95,27 +109,38 @@ impl Habits {
         }
     }
 
-    /// Each goal with the player's outings there, their mean stay, and its chance of being the next by habit.
+    /// Each goal with its chance of being the next by habit, the player's outings there, and their mean stay.
     fn table(&self, senses: &Senses, stage: Stage, outing: Option<Current>) -> Table {
         let here = self.body.sensed_goal(senses);
         let after = self.context(if here.is_some() { Stage::There } else { stage });
         let options = self.options(senses, after, here);
         let chances = self.taste.chances(&options, after, self.params.context as usize);
         let row = |goal: Goal| {
-            let visits = self.taste.visits(goal);
-            let stays = self.taste.0.iter().filter(|it| it.goal == goal).filter_map(|it| it.stay);
-            let stay = stays.clone().map(f64::from).sum::<f64>() / stays.count().max(1) as f64;
+            let stays: Vec<f64> = self
+                .taste
+                .0
+                .iter()
+                .filter(|it| it.goal == goal)
+                .filter_map(|it| it.stay.map(f64::from))
+                .collect();
+            let mut label = match self.taste.visits(goal) {
+                0 => format!("{}: never shown", self.name(goal)),
+                visits => format!("{}: {}", self.name(goal), counted(visits as u64, "time")),
+            };
+            if !stays.is_empty() {
+                label += &format!(", {:.0} ticks", stays.iter().sum::<f64>() / stays.len() as f64);
+            }
             let chance = options.iter().position(|&it| it == goal).map_or(0.0, |option| chances[option]);
-            let marked = outing.is_some_and(|outing| outing.goal == goal);
-            let numbers = vec![visits as f64, stay, chance.into()];
-            (visits > 0 || marked || matches!(goal, Goal::Place(_))).then(|| TableRow {
-                label: self.name(goal),
-                numbers,
-                marked,
-            })
+            TableRow {
+                label,
+                numbers: vec![chance.into()],
+                marked: outing.is_some_and(|outing| outing.goal == goal),
+            }
         };
-        let mut rows: Vec<TableRow> = self.goals(senses, None).into_iter().filter_map(row).collect();
-        rows.sort_by(|a, b| b.numbers[0].total_cmp(&a.numbers[0]));
-        Table { columns: vec!["shown", "stay", "next"], rows }
+        let mut goals = self.goals(senses, None);
+        goals.retain(|&goal| matches!(goal, Goal::Place(_)) || self.taste.visits(goal) > 0);
+        goals.sort_by_cached_key(|&goal| std::cmp::Reverse(self.taste.visits(goal)));
+        let rows = goals.into_iter().map(row).collect();
+        Table { columns: vec!["next"], rows }
     }
 }

@@ -66,6 +66,8 @@ struct Current {
     stayed: u32,
     /// The ticks that it means to stay, once it has arrived.
     stays_for: Option<u32>,
+    /// Whether it has stayed past the time that it drew, since it knows nowhere else to go.
+    lingers: bool,
     /// Whether the player has driven on every tick since it arrived.
     is_watched: bool,
 }
@@ -134,7 +136,7 @@ impl Body {
 
 impl Current {
     fn new(goal: Goal, after: Context, motive: Motive) -> Self {
-        Self { goal, after, motive, stayed: 0, stays_for: None, is_watched: true }
+        Self { goal, after, motive, stayed: 0, stays_for: None, lingers: false, is_watched: true }
     }
 }
 

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::experience::Situation;
 use super::lesson::{Example, LeadUp, Mentor, PROMPTLY};
-use super::model::{Method, Model};
+use super::model::Model;
 use super::novelty::Familiar;
 use super::spaces::{Brigade, Rates};
-use super::sparse::{List, Settings, Task};
+use super::sparse::Task;
 use super::stall::Stall;
-use super::tree::Tree;
+
 use super::{Ground, Pupil};
-use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat, Symmetry};
+use crate::engine::{Answer, By, Choice, Error, Mode, Result, Role, Seat};
 
 /// What a tick earns. A person's ticks are slow, so the rules can keep up with each.
 const EARNED_FROM_A_PROGRAM: i64 = 4;
@@ -23,8 +23,6 @@ const MOST_SAVED: i64 = 60_000;
 const OVERHEAD: i64 = 2000;
 /// While it foresees the mentor's moves, its counts are brought up to date this often.
 const RECOUNT: u32 = 16;
-/// A tree for controls, or for all of a body's ways, stops at this size.
-const MOST_LEAVES: usize = 256;
 
 /// How far the demonstration under way has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +85,7 @@ impl Progress {
 
 impl Pupil {
     pub(super) fn take_in(&mut self, seat: &mut Seat) {
+        self.count_down();
         let is_strange = self.thinking.strange.is_some();
         let is_news = is_strange && !self.progress.was_strange;
         self.progress.was_strange = is_strange;
@@ -240,9 +239,12 @@ impl Pupil {
     /// Refits the rules that lack some examples, if it has this much credit.
     pub(super) fn catch_up(&mut self, needed: i64) {
         for mentor in Mentor::ALL {
-            if self.progress.unread[mentor as usize] > 0 && self.progress.credit >= needed {
+            if self.progress.unread[mentor as usize] > 0
+                && self.progress.credit >= needed
+                && self.pending.is_none()
+            {
                 self.progress.credit -= self.cost();
-                self.refit(mentor);
+                self.begin_fit(mentor);
             }
         }
     }
@@ -258,64 +260,18 @@ impl Pupil {
         }
     }
 
-    fn shares_ways(&self) -> bool {
-        self.params.symmetry && self.task() == Task::Choices && Symmetry::of(&self.role).is_some()
-    }
-
-    fn grow_tree(&self, mentor: Mentor) -> Model {
-        let role = &*self.role;
-        let examples = || self.lesson.examples(mentor).collect();
-        if self.shares_ways()
-            && let Some(leaves) = List::of_shared_leaves(role, examples(), MOST_LEAVES)
-        {
-            return Model::Sparse(leaves);
-        }
-        Model::Tree(match self.task() {
-            Task::Table => {
-                Tree::grow_binary(role, examples(), (self.params.most_rules as usize).saturating_sub(1))
-            }
-            Task::Controls => Tree::grow_binary(role, examples(), MOST_LEAVES),
-            Task::Choices => Tree::grow(role, examples()),
-        })
-    }
-
-    fn refit(&mut self, mentor: Mentor) {
-        let role = &*self.role;
-        let senses = self.role.senses.len();
-        let most = self.params.most_rules as usize;
-        let task = self.task();
-        let mut lags = Vec::new();
-        self.models[mentor as usize] = match self.params.method {
-            Method::Tree => self.grow_tree(mentor),
-            Method::Sparse => {
-                let shown: Vec<_> = self.lesson.by(mentor).collect();
-                let settings = Settings {
-                    task,
-                    most_rules: most,
-                    most_lag: self.params.reaction as usize,
-                    shares_ways: self.shares_ways(),
-                };
-                let list;
-                (list, lags) = List::learn(role, &shown, settings);
-                Model::Sparse(list)
-            }
-            Method::Spaces => {
-                let mut spaces = super::spaces::Spaces::default();
-                let mut seen = Default::default();
-                for shown in self.lesson.by(mentor) {
-                    for example in shown.examples(senses) {
-                        self.layout.observe(example.codes, &mut seen);
-                        spaces.record(&self.layout, &seen, example.choice, most);
-                    }
-                    spaces.pause();
-                }
-                Model::Spaces(spaces)
-            }
-        };
-        let own = self.lesson.demonstrations.iter_mut().filter(|shown| shown.mentor == mentor);
-        own.enumerate().for_each(|(index, shown)| shown.lag = lags.get(index).copied().unwrap_or(0));
+    pub(super) fn note_as_read(&mut self, mentor: Mentor) {
         self.progress.unread[mentor as usize] = 0;
         self.progress.surprised = false;
+    }
+
+    /// A tick on which it has nothing to decide. Only a pupil whose rules take time has any use for it.
+    pub(super) fn rest(&mut self) {
+        if self.is_slow() {
+            self.count_down();
+            self.progress.earn(EARNED_ALONE);
+            self.catch_up(0);
+        }
     }
 
     /// Learns these mentors' lessons afresh, as they now stand.
@@ -327,6 +283,13 @@ impl Pupil {
             self.familiar.note(&self.role, example.codes);
             self.progress.shown[example.choice.index()] = true;
         }
-        mentors.iter().for_each(|&mentor| self.refit(mentor));
+        for &mentor in mentors {
+            if self.is_slow() {
+                self.progress.unread[mentor as usize] = self.progress.unread[mentor as usize].max(1);
+                self.catch_up(0);
+            } else {
+                self.refit(mentor);
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ mod clause;
 mod deciding;
 mod experience;
 mod explain;
+mod fitting;
 mod learning;
 mod lesson;
 mod model;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use deciding::{Ground, Thinking};
 use experience::Experience;
+use fitting::Pending;
 use learning::{Progress, Showing};
 use lesson::{LeadUp, Lesson, Mentor};
 use model::{Method, Model};
@@ -40,7 +42,7 @@ use crate::engine::{
     Choice, Error, Metric, Metrics, Mind, Offers, Param, Params, Plot, Probes, Query, Result, Role, RuleEdit,
     RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Window, capabilities,
 };
-use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, Surprise, TicksOf};
+use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, SpareWork, Surprise, TicksOf};
 
 params! {
     struct PupilParams {
@@ -64,6 +66,8 @@ params! {
         symmetry: bool = true, SWITCH;
         /// The most decisions that it keeps. The oldest go first.
         memory: u32 = 100_000, 128..=10_000_000;
+        /// The examples that it makes rules of in a tick. With 0, new rules take effect at once.
+        fit_rate: u32 = 0, 0..=1_000_000;
         /// For `sparse-rules`, the most rules besides exceptions. For `version-space`, the most spaces for one list of objects.
         most_rules: u32 = 40, 1..=10_000;
         /// For `sparse-rules`, the most ticks by which a mentor is taken to react late.
@@ -95,6 +99,7 @@ struct Pupil {
     layout: Arc<Layout>,
     lesson: Lesson,
     models: [Model; 2],
+    pending: Option<Pending>,
     familiar: Familiar,
     experience: Experience,
     foreseen: Window<100>,
@@ -118,6 +123,7 @@ impl Pupil {
             layout: Arc::new(Layout::of(&role)),
             lesson: Lesson::new(&role),
             models: [params.method; 2].map(Model::new),
+            pending: None,
             familiar: Familiar::default(),
             experience: Experience::default(),
             foreseen: Window::default(),
@@ -154,6 +160,7 @@ impl Mind for Pupil {
         self.progress.showing = Showing::Not;
         self.progress.stall = Stall::default();
         self.progress.lead_up = LeadUp::default();
+        self.rest();
     }
 
     fn review(&mut self) {
@@ -176,6 +183,7 @@ impl Mind for Pupil {
         query.answer(|MayWantHelp| Some(self.params.ask && !self.progress.was_strange));
         query.answer(|IsRuleList| Some(self.params.method != Method::Spaces));
         query.answer(|HelpWanted(senses)| self.question(senses));
+        query.answer(|SpareWork| Some(self.pending.as_ref().and_then(Pending::hand_out)));
         query.answer(|Surprise| {
             Some(self.familiar.in_words(&self.role, self.thinking.strange?, &self.thinking.codes))
         });
@@ -256,7 +264,14 @@ impl Params for Pupil {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
         self.params.set(name, value)?;
         match name {
-            "method" | "most_rules" | "reaction" | "symmetry" => self.start_over(&Mentor::ALL),
+            "method" | "most_rules" | "reaction" | "symmetry" => {
+                self.finish_fit();
+                self.start_over(&Mentor::ALL);
+                // Rules of another method must not stay in use meanwhile.
+                if name == "method" && self.is_slow() {
+                    Mentor::ALL.into_iter().for_each(|mentor| self.refit(mentor));
+                }
+            }
             "mentor" => self.end_demonstration(),
             "blend" => self.progress.sided = None,
             _ => {}

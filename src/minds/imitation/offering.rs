@@ -35,6 +35,8 @@ impl Pupil {
         let rules: Vec<String> = self.candidates().iter().map(|it| self.candidate_in_words(it)).collect();
         // Its own guess is the one that it will make once the demonstration is over.
         let mut reviewed = self.clone();
+        reviewed.finish_fit();
+        reviewed.params.fit_rate = 0;
         reviewed.catch_up(0);
         let guess = reviewed.rule_in_words(last.mentor, correction.codes)?;
         (!rules.is_empty()).then_some(Offers { rules, guess })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::fitting::{Fit, Pending};
 use super::steering::{Manoeuvre, Steering};
 use super::{Experience, Familiar, Lesson, Model, Progress, Pupil, PupilParams};
 use crate::engine::{Kind, Mind, Payload, Result, Role, Stored};
@@ -17,6 +18,9 @@ struct StoredPupil<'a> {
     manoeuvres: Vec<Manoeuvre>,
     lesson: Cow<'a, Lesson>,
     models: Cow<'a, [Model; 2]>,
+    /// Rules that take effect after so many more ticks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pending: Option<(u32, Cow<'a, Fit>)>,
     familiar: Cow<'a, Familiar>,
     experience: Cow<'a, Experience>,
     foreseen: Vec<bool>,
@@ -29,6 +33,7 @@ pub fn store(pupil: &Pupil) -> Result<Stored> {
         manoeuvres: pupil.steering.manoeuvres().to_vec(),
         lesson: Cow::Borrowed(&pupil.lesson),
         models: Cow::Borrowed(&pupil.models),
+        pending: pupil.pending.as_ref().map(|pending| (pending.ticks_left, Cow::Borrowed(pending.fit()))),
         familiar: Cow::Borrowed(&pupil.familiar),
         experience: Cow::Borrowed(&pupil.experience),
         foreseen: pupil.foreseen.counts().into_iter().map(|count| count > 0).collect(),
@@ -43,7 +48,8 @@ pub fn restore(body: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     let role = steering.role();
     stored.lesson.check(&role).and(stored.experience.check(&role)).and(stored.progress.check(&role))?;
     stored.models.iter().try_for_each(|model| model.check(&role))?;
-    Ok(Box::new(Pupil {
+    stored.pending.iter().try_for_each(|(_, fit)| fit.check(&role))?;
+    let mut pupil = Pupil {
         lesson: stored.lesson.into_owned(),
         models: stored.models.into_owned(),
         familiar: stored.familiar.into_owned(),
@@ -51,5 +57,8 @@ pub fn restore(body: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
         foreseen: stored.foreseen.into_iter().map(u32::from).collect::<Vec<_>>().into(),
         progress: stored.progress.into_owned(),
         ..Pupil::new(steering, stored.params)
-    }))
+    };
+    pupil.pending =
+        stored.pending.map(|(ticks_left, fit)| Pending::finished(fit.into_owned(), ticks_left, &pupil));
+    Ok(Box::new(pupil))
 }

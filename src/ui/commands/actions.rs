@@ -242,15 +242,11 @@ pub fn theme(app: &mut App, wanted: &str) -> Result<()> {
 pub fn about(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
     let metric = |metric: Metric| {
-        format!(
-            "{} {}: {}",
-            metric.name,
-            view.sim.metric(metric.name).map_or("-".into(), figure),
-            metric.about
-        )
+        format!("{} {}: {}", metric.name, view.metric(metric.name).map_or("-".into(), figure), metric.about)
     };
     let about = [view.brief.about.clone(), view.sim.world().notes().join(" ")];
-    let paragraphs = about.into_iter().chain(view.sim.metrics().into_iter().map(metric)).collect();
+    let paragraphs =
+        about.into_iter().chain(view.sim.metrics_of(view.focus).into_iter().map(metric)).collect();
     app.popup = Some(Popup::on(Topic::Text { title: view.brief.name.clone(), paragraphs }));
     Ok(())
 }

@@ -70,7 +70,7 @@ fn go(app: &mut App, name: &str) -> Result<()> {
         about: format!("{} away", counted(trip.distance.into(), "tile")),
         pick: Pick::Trip(trip.action),
     };
-    app.picker = Some(Picker::new("Where to?", trips.into_iter().map(entry).collect()));
+    app.picker = Some(Picker::aside("Where to?", trips.into_iter().map(entry).collect()));
     Ok(())
 }
 
@@ -96,6 +96,6 @@ pub fn go_to_the_selected(app: &mut App) -> Result<()> {
         format_args!("the host's history now starts at tick {origin}, after that moment"),
     )?;
     app.panes.map.follow_agent();
-    app.ask(Request::Focus(shared.own.unwrap_or(view.focus)))?;
+    app.ask(Request::Focus(entry.agent))?;
     app.ask(Request::Goto(entry.tick))
 }

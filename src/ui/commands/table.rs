@@ -158,8 +158,8 @@ const DRIVING: &[Command] = &[
     })
     .keys(&["r"])
     .hint(0, |app| {
-        let sim = &app.view.as_ref()?.sim;
-        let is_showing = sim.showing_from(sim.subject()).is_some();
+        let view = app.view.as_ref()?;
+        let is_showing = view.sim.showing_from(view.focus).is_some();
         when(is_in(app, InputMode::Watch) && is_showing && !app.is_live(), "to where you began")
     }),
     Command::new("teach", "Whether your moves teach the mind", |app, text| {

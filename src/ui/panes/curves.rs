@@ -11,13 +11,13 @@ use crate::debug::View;
 use crate::engine::{self, Metric, figure};
 
 pub fn plotted(view: &View) -> Vec<Metric> {
-    view.sim.metrics().into_iter().filter(|metric| metric.plot != engine::Plot::No).collect()
+    view.sim.metrics_of(view.focus).into_iter().filter(|metric| metric.plot != engine::Plot::No).collect()
 }
 
 /// The name and value of the level that a metric is drawn against.
 pub fn level(view: &View, metric: Metric) -> Option<(&'static str, f64)> {
     let engine::Plot::Against(name) = metric.plot else { return None };
-    Some((name, view.sim.metric(name)?))
+    Some((name, view.metric(name)?))
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
@@ -30,14 +30,14 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
     if let Some(shared) =
         canvas.view.shared.as_ref().filter(|it| is_the_minds && it.subject != canvas.view.focus)
     {
-        let now = sim.metric(metric.name).map_or("-".into(), figure);
+        let now = canvas.view.metric(metric.name).map_or("-".into(), figure);
         let subject = canvas.view.name(shared.subject);
         return canvas.empty(
             area,
             &format!("{} is {now}. A shared world keeps this curve only for {subject}.", metric.name),
         );
     }
-    let now = sim.metric(metric.name);
+    let now = canvas.view.metric(metric.name);
     let mut points = sim.curves().points(metric.name);
     points.extend(now.map(|value| (sim.tick() as f64, value)));
     let heading = format!("{} {}", metric.name, now.map_or("-".into(), figure));

@@ -10,6 +10,7 @@ use super::super::{Keymap, Theme};
 use super::Canvas;
 use crate::debug::{Driving, Tense, View};
 use crate::engine::{Basis, Choice, figure};
+use crate::questions::Destinations;
 
 /// Of a longer list of actions, only those with a key or a score are shown.
 const MOST_LISTED: usize = 16;
@@ -59,8 +60,13 @@ fn listed(view: &View) -> Vec<Choice> {
     let thought = &view.shown.thought;
     let is_scored = |choice: &Choice| thought.why.score(*choice).is_some();
     if view.driving == Driving::Person {
+        // Destinations have a list of their own.
+        let trips = view.sim.world().ask(&Destinations(view.focus)).unwrap_or_default();
+        let first_trip =
+            trips.iter().map(|trip| trip.action.choice.index()).min().unwrap_or(role.actions.len());
         let is_listed = |choice: &Choice| {
-            role.actions.len() <= MOST_LISTED || choice.index() < KEYED || *choice == thought.choice
+            choice.index() < first_trip
+                && (first_trip <= MOST_LISTED || choice.index() < KEYED || *choice == thought.choice)
         };
         return role.choices().filter(is_listed).collect();
     }

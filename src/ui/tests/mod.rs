@@ -14,6 +14,7 @@ mod outside;
 mod own_problems;
 mod pictures;
 mod screens;
+mod sharing;
 mod soak;
 mod sources;
 mod teaching;

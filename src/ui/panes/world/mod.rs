@@ -135,7 +135,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &mut MapState, rule: Opt
     }
     if let Some(rendering) = &scene.rendering {
         canvas.footer = figures(view, area.width);
-        return rendering::draw(canvas.buf, area, rendering, &scene, &view.sim, canvas.theme);
+        return rendering::draw(canvas.buf, area, rendering, &scene, &view.sim, view.focus, canvas.theme);
     }
     let caption = scene.caption.as_deref().unwrap_or_default();
     let caption_rows = scene.caption.as_ref().map_or(0, |text| rows_of(&wrap(text, area.width)));
@@ -220,7 +220,7 @@ pub fn draw_outlook(buf: &mut Buffer, area: Rect, outlook: &Outlook, theme: &The
 /// A world by itself, as large as fits. Returns its legend.
 pub fn draw_alone(buf: &mut Buffer, area: Rect, sim: &Simulation, scene: &Scene, theme: &Theme) -> Legend {
     if let Some(rendering) = &scene.rendering {
-        rendering::draw(buf, area, rendering, scene, sim, theme);
+        rendering::draw(buf, area, rendering, scene, sim, sim.subject(), theme);
         return Legend::default();
     }
     let focus = sim.subject();
@@ -274,7 +274,7 @@ fn figures(view: &View, width: u16) -> String {
         let level = curves::level(view, metric)
             .filter(|(name, _)| *name == OPTIMUM)
             .map_or(String::new(), |(name, level)| format!(" ({name} {})", figure(level)));
-        Some(format!("{} {}{level}", metric.name, figure(view.sim.metric(metric.name)?)))
+        Some(format!("{} {}{level}", metric.name, figure(view.metric(metric.name)?)))
     };
     let mut parts: Vec<String> =
         curves::plotted(view).into_iter().filter(|_| view.blind.is_none()).filter_map(text).collect();

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::super::super::theme::{ACCENT, CHIP, DIM, PLAIN, Theme, colour, ink};
 use super::super::super::widgets::{meter, pad, put_all, rows_of};
-use crate::engine::{Palette, Reading, Rendering, Scene, Sense, SenseKind, Simulation, figure};
+use crate::engine::{AgentId, Palette, Reading, Rendering, Scene, Sense, SenseKind, Simulation, figure};
 
 /// From the least ink to the most, for a terminal that cannot show pixels.
 const SHADES: [char; 7] = [' ', '.', ':', '+', '*', '#', '@'];
@@ -38,13 +38,14 @@ pub fn size(rendering: &Rendering, scene: &Scene, room: Size) -> Size {
     Size::new(wanted.width.min(room.width), wanted.height.min(room.height))
 }
 
-/// `sim`'s subject is the agent whose senses are drawn.
+/// `focus` is the agent whose senses are drawn.
 pub fn draw(
     buf: &mut Buffer,
     area: Rect,
     rendering: &Rendering,
     scene: &Scene,
     sim: &Simulation,
+    focus: AgentId,
     theme: &Theme,
 ) {
     let middle = |size: Size| area.centered(Constraint::Length(size.width), Constraint::Length(size.height));
@@ -59,8 +60,8 @@ pub fn draw(
         }
         Rendering::Pixels(rgb) => draw_pixels(buf, middle(fitted(scene, area.as_size())), rgb, scene, theme),
         Rendering::Senses => {
-            let role = sim.role(sim.subject());
-            let readings = sim.senses(sim.subject()).readings;
+            let role = sim.role(focus);
+            let readings = sim.senses(focus).readings;
             let names = role.senses.iter().map(|sense| sense.name.width()).max().unwrap_or(0);
             let names = names.min(usize::from(area.width) / 3);
             let rows = role.senses.iter().zip(readings).take(area.height.into());
