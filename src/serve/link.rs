@@ -16,7 +16,7 @@ use crate::debug::Rights;
 use crate::debug::shared::{Account, Arrival, Door, Part, RoomHandle, Visit, give_way_to_the_world};
 use crate::engine::{Error, Result, without_panic};
 use crate::store::Home;
-use crate::ui::{Asked, Screen, Wish};
+use crate::ui::{Asked, Screen, Urgency, Wish};
 
 /// A client may send this many messages a second, after a first burst. Beyond that it is read more slowly.
 const MESSAGES_A_SECOND: u32 = 200;
@@ -148,12 +148,17 @@ impl Link<'_> {
         }
     }
 
+    /// The tick that shows a driver's key goes ahead of the link's pace, as any answer does.
+    fn urgency(&self) -> Urgency {
+        if self.visit.has_an_answer() { Urgency::Answer } else { Urgency::Progress }
+    }
+
     fn stall_due(&self) -> Option<Instant> {
         self.sent_at.filter(|_| self.visit.is_driving()).map(|sent_at| sent_at + STALL)
     }
 
     fn next_due(&self) -> Option<Instant> {
-        let news = self.visit.has_news().then(|| self.screen.news_due());
+        let news = self.visit.has_news().then(|| self.screen.news_due(self.urgency()));
         let frames = [news, self.screen.frame_due()].into_iter().flatten().filter(|_| self.sent_at.is_none());
         frames.chain(self.visit.next_due()).chain(self.stall_due()).min()
     }
@@ -168,7 +173,8 @@ impl Link<'_> {
         if self.sent_at.is_some() {
             return Ok(());
         }
-        if self.visit.has_news() && (is_wanted || is_due(self.screen.news_due())) {
+        if self.visit.has_news() && (is_wanted || is_due(self.screen.news_due(self.urgency()))) {
+            self.screen.mark(self.urgency());
             self.screen.receive(self.visit.update(), self.obeyed);
         }
         if self.screen.frame_due().is_some_and(is_due) {

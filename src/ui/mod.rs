@@ -32,6 +32,6 @@ mod widgets;
 pub use app::Wish;
 pub use keymap::Keymap;
 pub use panes::world::legend::entries as legend;
-pub use terminal::{Appearance, Asked, Screen, Settings, Tty, TtyNews, run, terminal_size};
+pub use terminal::{Appearance, Asked, Screen, Settings, Tty, TtyNews, Urgency, run, terminal_size};
 pub use theme::Theme;
 pub use widgets::plot::{Curve, plot_as_text};

@@ -8,8 +8,7 @@ use super::*;
 use crate::engine::testing::in_parts;
 
 /// These are for other roles than a focus agent's, so they come with their worlds.
-const SUPPORTING: [&str; 14] = [
-    "habits",
+const SUPPORTING: [&str; 13] = [
     "patrol",
     "chaser",
     "fcm",

@@ -140,11 +140,11 @@ impl Room {
         self.touch();
     }
 
-    pub(super) fn with_hand(
+    pub(super) fn with_hand<T>(
         &mut self,
         id: LinkId,
-        act: impl FnOnce(&mut Hand, &Simulation, AgentId) -> Result<()>,
-    ) -> Result<()> {
+        act: impl FnOnce(&mut Hand, &Simulation, AgentId) -> Result<T>,
+    ) -> Result<T> {
         let link = self.links.get(id)?;
         act(
             link.hand.as_mut().ok_or_else(|| Error::new("take over first"))?,

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::state::{Change, State};
+use super::worker::give_way_to_the_world;
 use crate::engine::{Error, Result};
 use crate::store::{Brief, Content, Format, Output, REPLAY_EXTENSION, Replace, Save, io_error, open_own};
 
@@ -170,6 +171,7 @@ impl Keeper {
         let sim = state.timeline.now().sim.clone();
         let ledger = state.ledger.clone();
         self.saving = Some(thread::spawn(move || {
+            give_way_to_the_world();
             let output = Output::claim(&save_path(&folder), Content::Own(Format::Save), Replace::Anything)?;
             output.write(&Save::write_served(&brief, &sim, &ledger)?)?;
             journals(&folder)

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 pub use appearance::Appearance;
 use crossterm::event::Event;
 use engine_thread::Message;
+pub use pacing::Urgency;
 pub use screen::{Asked, Screen};
 use stall::Stall;
 pub use tty::{Tty, TtyNews, size as terminal_size};

@@ -23,8 +23,6 @@ pub struct Screen {
     sent: u64,
     obeyed: u64,
     stale: Option<Urgency>,
-    /// Whether a key is still to be answered, by the next tick of a shared world.
-    owes_an_answer: bool,
 }
 
 /// What one key asks of the host and of the terminal.
@@ -44,11 +42,10 @@ impl Screen {
             sent: 1,
             obeyed: 0,
             stale: None,
-            owes_an_answer: false,
         }
     }
 
-    fn mark(&mut self, urgency: Urgency) {
+    pub fn mark(&mut self, urgency: Urgency) {
         self.stale = self.stale.max(Some(urgency));
     }
 
@@ -76,11 +73,9 @@ impl Screen {
     pub fn receive(&mut self, update: Update, obeyed: u64) -> Option<Result<Parting>> {
         let is_same_view =
             update.view.as_ref().zip(self.app.view.as_ref()).is_some_and(|(new, old)| Arc::ptr_eq(new, old));
-        let is_answer = obeyed > self.obeyed || self.owes_an_answer;
         // A key that is held down repeats far faster than a shared world ticks, and has nothing to show until then.
-        self.owes_an_answer = is_same_view && update.notice.is_none() && update.reply.is_none();
-        if !self.owes_an_answer {
-            self.mark(if is_answer { Urgency::Answer } else { Urgency::Progress });
+        if !is_same_view || update.notice.is_some() || update.reply.is_some() {
+            self.mark(if obeyed > self.obeyed { Urgency::Answer } else { Urgency::Progress });
         }
         self.obeyed = obeyed;
         self.app.receive(update)
@@ -114,8 +109,8 @@ impl Screen {
     }
 
     /// When a frame could go that showed the world's news.
-    pub fn news_due(&self) -> Instant {
-        self.pacing.next_frame(if self.owes_an_answer { Urgency::Answer } else { Urgency::Progress })
+    pub fn news_due(&self, urgency: Urgency) -> Instant {
+        self.pacing.next_frame(urgency)
     }
 
     /// The bytes that bring the terminal up to date.

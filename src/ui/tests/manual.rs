@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::super::commands::SECTIONS;
 use super::Desk;
 use crate::catalog::{Options, load};
-use crate::engine::{Param, Place, Setting};
+use crate::engine::Param;
 
 /// Checks the text between `<!-- NAME -->` and `<!-- end -->`.
 #[track_caller]
@@ -86,10 +86,7 @@ fn the_tables_of_parameters() {
     check("docs/fuzzy.md", "steering parameters", &table(arena.mind(arena.subject()).params()));
     let city = load("city-empty", &Options::default()).unwrap().sim;
     check("docs/worlds.md", "city parameters", &table(city.world().params()));
-    let players = vec![Setting::parse("world.players=1", Place::Unknown).unwrap()];
-    let town =
-        load("city", &Options { settings: players, agent: Some("player-1".into()), ..Options::default() });
-    let town = town.unwrap().sim;
+    let town = load("city-outings", &Options::default()).unwrap().sim;
     let own = town.mind(town.subject()).params().into_iter().take_while(|param| param.name != "method");
     check("docs/sharing.md", "parameters", &table(own.collect()));
     check("docs/imitation.md", "parameters", &table(city.mind(city.subject()).params()));

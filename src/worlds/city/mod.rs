@@ -231,7 +231,11 @@ impl World for City {
     fn sense(&self, agent: AgentId, senses: &mut Senses) {
         match self.who(agent) {
             Who::Walker(index) => {
-                self.sense_on_foot(&self.walkers[index].track, senses);
+                if self.is_absent(index) {
+                    self.sense_nothing(senses);
+                } else {
+                    self.sense_on_foot(&self.walkers[index].track, senses);
+                }
                 self.player_at(index).into_iter().for_each(|player| self.sense_the_outing(player, senses));
             }
             Who::Vehicle(index) => self.sense_at_the_wheel(&self.vehicles[index], senses),

@@ -7,7 +7,7 @@ use super::roles::Thing;
 use super::sight::{self, Eye, RANGE};
 use super::track::{TILE, Track};
 use super::traffic::{LOOKS, TOP_SPEED, Vehicle};
-use crate::engine::{Compass, Point, Reading, Senses, Side, Slot, Tile};
+use crate::engine::{Compass, Point, Reading, Sense, Senses, Side, Slot, Tile};
 
 /// The nearest of the things in one slot, and how many they are.
 #[derive(Clone, Copy, Debug)]
@@ -138,6 +138,12 @@ impl City {
                 senses.readings.extend(&attributes[..3 + thing.flags().len()]);
             }
         }
+    }
+
+    /// For an avatar that is not in the city.
+    pub(super) fn sense_nothing(&self, senses: &mut Senses) {
+        let nothing = |sense: &Sense| if sense.optional { Reading::Absent } else { flag(false) };
+        senses.readings.extend(self.roles[0].senses.iter().map(nothing));
     }
 
     /// A driver looks along the way that the vehicle will take. Closeness is 1 where it could only just
