@@ -13,7 +13,7 @@ use signal_hook::iterator::Signals;
 use super::open::HistoryArgs;
 use super::options::WorldArgs;
 use super::{invocation, output};
-use crate::catalog::{Options, Registry};
+use crate::catalog::Registry;
 use crate::debug::Speed;
 use crate::debug::shared::{Opened, PlayerStatus};
 use crate::engine::{Error, Result, counted};
@@ -91,7 +91,7 @@ impl Args {
         let of_the_world = || Path::new(world?).file_stem()?.to_str()?.parse().ok();
         let missing = || {
             Error::new(if is_named {
-                "this world needs a name to be served by"
+                "this world's own name has more than letters, digits, `-` and `_`, so give it one"
             } else {
                 "say which world to serve, or which name to go on with"
             })
@@ -146,15 +146,19 @@ fn host(hosting: Hosting, args: &Args) -> Result<()> {
         rustix::process::setsid().ok();
     }
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).map_err(Error::new)?;
-    let has_options = hosting.options != Options::default();
+    let has_setup = hosting.world.is_some();
     let server = Server::start(hosting)?;
     let stop = server.stopper();
     thread::spawn(move || signals.forever().for_each(|_| stop()));
     let log = args.detached.then(|| open_log(&server.folder)).transpose()?;
 
     match &server.opened {
-        Opened::Resumed if has_options => {
-            output::say("note", &"it goes on as it was, so the options that set a world up are not used")
+        Opened::Resumed if has_setup => {
+            let advice = format!("to start afresh, stop it and remove {}", server.folder.display());
+            output::say(
+                "note",
+                &format!("it goes on as it was left, so its file and options are not read again; {advice}"),
+            );
         }
         Opened::Unsaved(cause) => {
             output::say("warning", &format!("it will be lost when it stops, since {cause}"))
@@ -212,7 +216,7 @@ fn list(args: &Args) -> Result<()> {
     }
     let mut text: String = listings.iter().map(describe).collect();
     if listings.is_empty() {
-        text += "No world is being served.\n";
+        text += "Your account is serving no world.\n";
     }
     let folders = std::fs::read_dir(Home::find().served()).into_iter().flatten().flatten();
     let saved = folders.filter(|folder| !Home::newest_first(&folder.path(), "ron").is_empty());

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::accounts::{own_account, peer_uid};
 use super::address::{Address, Runtime, WorldName};
 use super::wire::{self, Hello, Listing, MOST_TO_A_CLIENT, ToClient, VERSION, Wants};
-use crate::engine::{Error, Result};
+use crate::engine::{Error, Result, listed};
 use crate::store::io_error;
 
 /// The time for a host to answer. One that is asked to stop has to save first.
@@ -47,14 +47,15 @@ impl Connection {
         let Address { owner, name } = address;
         connect(runtime, address)?.ok_or_else(|| match runtime.names() {
             _ if owner.uid != own_account().uid => Error::new(format!(
-                "`{}` serves no world `{name}` to guests under {}; it needs `--allow`, and the same ANIMAT_RUNTIME as yours",
+                "`{}` serves no world `{name}` to guests under {}. Check the name, that it runs with `--allow`, and that you share its ANIMAT_RUNTIME",
                 owner.name,
                 runtime.0.display()
             )),
             Ok(names) if names.iter().any(|other| other != name) => {
-                Error::new(format!("`{name}` is not being served; `serve --list` shows what is"))
+                let others: Vec<String> = names.iter().filter(|other| *other != name).map(|other| format!("`{other}`")).collect();
+                Error::new(format!("`{name}` is not being served; your account has {}", listed(&others)))
             }
-            _ => Error::new(format!("`{name}` is not being served by your account; another account's world is OWNER/{name}")),
+            _ => Error::new(format!("`{name}` is not being served by your account. To join another account's, attach to OWNER/{name}")),
         })
     }
 

@@ -139,7 +139,8 @@ impl Link<'_> {
                 Ok(Wake::Said(ToHost::Input(event))) => {
                     self.screen.queue(event);
                     if self.obey()?.is_break() {
-                        return Ok(format!("You have left `{world}`, which goes on without you."));
+                        let state = if self.visit.is_paused() { "is paused" } else { "goes on without you" };
+                        return Ok(format!("You have left `{world}`, which {state}."));
                     }
                 }
                 Ok(Wake::Lost(error)) => return Err(error),

@@ -107,7 +107,9 @@ impl App {
         if let Some(view) = &self.view {
             self.panes.follow(view);
         }
-        self.notice = update.notice.or(self.notice.take());
+        let notice =
+            update.notice.map(|notice| if self.is_shared() { self.with_keys(notice) } else { notice });
+        self.notice = notice.or(self.notice.take());
         match update.reply {
             Some(Reply::Text { title, paragraphs }) => {
                 self.popup = Some(Popup::on(Topic::Text { title, paragraphs }))
@@ -126,6 +128,15 @@ impl App {
 
     pub fn view(&self) -> Result<Arc<View>> {
         self.view.clone().ok_or_else(|| Error::new("open a world first"))
+    }
+
+    /// A host names commands, since only the interface knows their keys.
+    fn with_keys(&self, mut notice: Notice) -> Notice {
+        for command in ["live", "players", "away", "take-over", "go", "back"] {
+            notice.text =
+                notice.text.replace(&format!("`:{command}`"), &format!("`{}`", self.keymap.how(command)));
+        }
+        notice
     }
 
     pub fn is_shared(&self) -> bool {

@@ -33,10 +33,7 @@ impl Room {
         mailbox: Arc<Mailbox>,
     ) -> Result<Admitted> {
         let sim = self.state.timeline.now();
-        let of_a_player = |name: &str| {
-            self.state.ledger.members.iter().find(|it| it.name.as_str() == name).map(|it| it.agent)
-        };
-        let wanted = agent.map(|name| of_a_player(&name).map_or_else(|| sim.agent(&name), Ok)).transpose()?;
+        let wanted = agent.map(|name| self.state.agent_named(&name)).transpose()?;
         let first = self.state.ledger.members.first().map_or(sim.subject(), |member| member.agent);
         let uid = account.uid;
         let (rights, player) = match part {
@@ -73,6 +70,8 @@ impl Room {
                 member.account.uid == account.uid,
                 format_args!("the player `{name}` belongs to the account `{whose}`"),
             )?;
+        } else {
+            self.state.require_unused(&name)?;
         }
         let own = known.as_ref().map(|member| member.agent);
         let wanted = wanted.filter(|&agent| Some(agent) != own);

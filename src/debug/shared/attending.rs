@@ -9,7 +9,7 @@ use super::super::{Attendance, Notice, PlayerName, PlayerView};
 use super::mailbox::Mailbox;
 use super::state::{Account, Member, State};
 use crate::engine::{Action, AgentId, By, Error, Move, Result, Simulation};
-use crate::questions::{Destination, Visiting, WaitingMove};
+use crate::questions::{Destination, Destinations, Visiting, WaitingMove};
 
 /// A link can die in silence, and its last key would then teach for ever. So a driver must press a key this often.
 pub const MOST_IDLE: Duration = Duration::from_secs(60);
@@ -167,7 +167,7 @@ impl Links {
 impl State {
     /// Fails unless the agent is one that a player can have, and has none.
     pub fn require_free(&self, agent: AgentId) -> Result<()> {
-        let name = self.timeline.now().name(agent);
+        let name = if self.avatars().is_empty() { self.timeline.now().name(agent) } else { "this avatar" };
         match self.owner_of(agent) {
             Some(member) => {
                 Err(Error::new(format!("{name} is {}'s, and no one else can drive it", member.name)))
@@ -177,6 +177,30 @@ impl State {
                 "here each player drives only the avatar that was made for them",
             ),
         }
+    }
+
+    /// An agent by its own name or its player's.
+    pub fn agent_named(&self, name: &str) -> Result<AgentId> {
+        let sim = self.timeline.now();
+        let players = self.ledger.members.iter().map(|member| (member.name.as_str(), member.agent));
+        let mut all = players.chain(sim.agents().map(|agent| (sim.name(agent), agent)));
+        let known = all.clone().map(|(name, _)| name);
+        all.find(|(known, _)| *known == name)
+            .map(|(_, agent)| agent)
+            .ok_or_else(|| Error::unknown("agent", name, known))
+    }
+
+    /// Among avatars, players are picked by name from one list with the places and the other agents.
+    pub fn require_unused(&self, name: &PlayerName) -> Result<()> {
+        let sim = self.timeline.now();
+        let Some(avatar) = self.avatars().next() else { return Ok(()) };
+        let trips = sim.world().ask(&Destinations(AgentId(avatar))).unwrap_or_default();
+        let is_place = trips.iter().any(|trip| trip.to == Destination::Place(name.to_string()));
+        let is_agent = sim.bodies().iter().any(|body| body.name == name.as_str());
+        Error::unless(
+            !is_place && !is_agent,
+            format_args!("`{name}` is a name in this world already; pick another with --as"),
+        )
     }
 
     /// An agent for a new player. The avatars are given out in turn, so one that has just been given up rests longest.

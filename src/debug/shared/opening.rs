@@ -134,7 +134,7 @@ impl Plan {
             self.world.as_ref().filter(|&it| it != began_as && stem(it).as_ref() != Some(began_as))
         {
             return Err(Error::new(format!(
-                "`{}` has been served before as `{began_as}`, not `{world}`; pick another name, or remove {} to lose it",
+                "the name `{}` belongs to a world that began as `{began_as}`, not `{world}`; pick another name, or remove {} to lose it",
                 self.name,
                 self.folder.display()
             )));

@@ -64,7 +64,7 @@ impl Need {
             (Self::Driving, _) => return Ok(()),
             (Self::Teaching, _) if is_own => return Ok(()),
             (Self::Pacing, _) => {
-                "only the host's owner can pause the world or change its speed. Stepping back is private"
+                "only the host's owner can pause the world or change its speed. `:back` steps back in private"
             }
             _ => "only the host's owner can edit the world. Step back to edit a copy of your own",
         };

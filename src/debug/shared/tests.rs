@@ -173,6 +173,7 @@ fn each_player_has_one_avatar_which_is_in_the_city_only_from_their_first_visit()
     let error = |uid, name| served.arrive(uid, Some(name), None).err().unwrap().to_string();
     assert_eq!(error(OTHER_GUEST, "ADA"), "the player `ADA` belongs to the account `account-1001`");
     assert!(error(OWNER, "a\u{200b}da").contains("belongs to"));
+    assert!(error(GUEST, "bank").contains("a name in this world"));
     drop([served.guest("../../x"), served.guest("c")]);
     assert!(error(GUEST, "d").contains("an account can have 3 players"));
     drop([served.owner("e"), served.owner("f")]);
@@ -425,7 +426,7 @@ fn a_stopped_world_goes_on_with_its_history_and_only_as_the_same_world() {
     let last = served.hash();
     served.room.call(Room::close).unwrap();
     let reopen = |world| Served::open_in(Arc::clone(&served.folder), world, &[], 64 << 20);
-    assert!(reopen("pasture").err().unwrap().to_string().contains("served before as `city`"));
+    assert!(reopen("pasture").err().unwrap().to_string().contains("began as `city`"));
     let again = reopen("city").unwrap();
     assert_eq!(again.hash(), last);
     let mut bo = again.guest("bo");

@@ -177,7 +177,7 @@ impl Simulation {
         self.bodies == other.bodies && (std::ptr::eq(own, others) || own == others)
     }
 
-    pub fn agents(&self) -> impl Iterator<Item = AgentId> + use<> {
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> + Clone + use<> {
         (0..self.bodies.len()).map(AgentId)
     }
 

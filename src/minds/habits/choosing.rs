@@ -15,6 +15,7 @@ impl Habits {
             Stage::There => self.current.is_some_and(|it| Some(it.stayed) >= it.stays_for),
             Stage::Going | Stage::Absent => false,
         };
+        self.draw.clear();
         self.proposed = if is_due { self.next_outing(stage, seat) } else { None };
         self.has_walked = has_way;
         if has_way {
@@ -24,12 +25,8 @@ impl Habits {
         }
         let Some(Current { goal, .. }) = self.proposed else { return };
         // The new way may start over a crossing that it has not looked at, so it stands for this tick.
-        let (choice, target) = match goal {
-            Goal::Place(place) => (self.body.go[place], None),
-            Goal::Fellow(id) => (self.body.join, Some(SightingId(id))),
-        };
-        seat.action.choose(choice);
-        seat.action.target = target;
+        seat.action.choose(self.body.choice_for(goal));
+        seat.action.target = if let Goal::Fellow(id) = goal { Some(SightingId(id)) } else { None };
         seat.action.also.push(self.body.stop);
     }
 
@@ -83,11 +80,8 @@ impl Habits {
         let likely = chances.iter().copied().enumerate().filter(|(_, chance)| *chance > 0.0);
         if let Some(option) = seat.stream.roulette(likely) {
             let evidence = self.taste.evidence(&options, option, after, longest)?;
-            return Some(Current::new(
-                options[option],
-                after,
-                Motive::Habit { chance: chances[option], evidence },
-            ));
+            self.note_the_draw(&options, &chances);
+            return Some(Current::new(options[option], after, Motive::Habit { evidence }));
         }
         let places: Vec<Goal> = options.into_iter().filter(|goal| matches!(goal, Goal::Place(_))).collect();
         let is_content = here.is_some_and(|goal| self.taste.visits(goal) > 0);
@@ -98,6 +92,16 @@ impl Habits {
             current.lingers = true;
         }
         any.map(|&goal| Current::new(goal, after, Motive::Untaught))
+    }
+
+    fn note_the_draw(&mut self, options: &[Goal], chances: &[f32]) {
+        for (&goal, &chance) in options.iter().zip(chances).filter(|(_, chance)| **chance > 0.0) {
+            let choice = self.body.choice_for(goal);
+            match self.draw.iter_mut().find(|(known, _)| *known == choice) {
+                Some((_, total)) => *total += f64::from(chance),
+                None => self.draw.push((choice, chance.into())),
+            }
+        }
     }
 
     /// Of the places where its player has never been, one that it has tried least.

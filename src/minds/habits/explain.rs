@@ -16,13 +16,10 @@ impl Habits {
     fn reason(&self, outing: &Current) -> String {
         match outing.motive {
             Motive::Shown => "its player chose to go there".to_owned(),
-            Motive::Curiosity => format!(
-                "its player has never been there, and {:.0}% of its outings try a new place",
-                100.0 * self.params.curiosity
-            ),
+            Motive::Curiosity => "it is trying a place where its player has never been".to_owned(),
             Motive::Untaught => "it has been shown nowhere else to go, and drew a place at random".to_owned(),
             Motive::Found => "it was bound there already".to_owned(),
-            Motive::Habit { chance, evidence: Evidence { context_length, chosen, out_of } } => {
+            Motive::Habit { evidence: Evidence { context_length, chosen, out_of } } => {
                 let earlier = outing.after.iter().take(context_length).rev().flatten();
                 let earlier: Vec<String> = earlier.map(|&goal| self.name(goal)).collect();
                 let when = if earlier.is_empty() {
@@ -30,11 +27,7 @@ impl Habits {
                 } else {
                     format!(" after {}", earlier.join(" then "))
                 };
-                format!(
-                    "its player went there {} of {out_of}{when}; it had a {:.0}% chance in the draw",
-                    counted(chosen.into(), "time"),
-                    100.0 * chance
-                )
+                format!("its player went there {} of {out_of}{when}", counted(chosen.into(), "time"))
             }
         }
     }
@@ -82,15 +75,19 @@ impl Habits {
             let basis = if self.proposed.is_some() { Basis::Chance } else { Basis::Plan };
             let panes = std::mem::take(&mut why.panes);
             **why = Why { summary: account.clone(), basis, panes, ..Why::default() };
-            why.scores.push((seat.action.choice, 1.0));
+            why.scores = self.draw.clone();
+            why.scores_are = Some("chance by habit");
+            if why.scores.is_empty() {
+                why.scores.push((seat.action.choice, 1.0));
+                why.scores_are = None;
+            }
         }
-        match outing
-            .filter(|_| self.has_walked && self.proposed.is_none())
-            .map(|it| (self.name(it.goal), it.motive))
+        let is_own_choice = |it: &Current| matches!(it.motive, Motive::Habit { .. } | Motive::Curiosity);
+        if let Some(outing) =
+            outing.filter(|it| self.has_walked && self.proposed.is_none() && is_own_choice(it))
         {
-            Some((name, Motive::Habit { .. })) => why.summary += &format!(" Habit takes it to {name}."),
-            Some((name, Motive::Curiosity)) => why.summary += &format!(" Curiosity takes it to {name}."),
-            _ => {}
+            why.summary +=
+                &format!(" It is bound for {}, as {}.", self.name(outing.goal), self.reason(&outing));
         }
         why.stage("outing", account);
         why.stages.rotate_right(1);

@@ -46,7 +46,6 @@ enum Motive {
     /// The player chose.
     Shown,
     Habit {
-        chance: f32,
         evidence: Evidence,
     },
     Curiosity,
@@ -95,8 +94,10 @@ struct Habits {
     current: Option<Current>,
     /// How often curiosity has led it to each place.
     tried: BTreeMap<usize, u32>,
-    /// The outing that the last decision would begin. Like the next field, it is no part of the state.
+    /// The outing that the last decision would begin. Like the next two fields, it is no part of the state.
     proposed: Option<Current>,
+    /// The chance that each choice had, if habit drew that outing. The players share one choice.
+    draw: Vec<(Choice, f64)>,
     /// Whether the pupil of walking had a part in the last decision.
     has_walked: bool,
 }
@@ -119,6 +120,13 @@ impl Body {
             places: places.into_iter().map(String::from).collect(),
             on_foot,
         })
+    }
+
+    fn choice_for(&self, goal: Goal) -> Choice {
+        match goal {
+            Goal::Place(place) => self.go[place],
+            Goal::Fellow(_) => self.join,
+        }
     }
 
     /// The goal that the body is bound for, or has reached.
@@ -157,6 +165,7 @@ impl Habits {
             current: None,
             tried: BTreeMap::new(),
             proposed: None,
+            draw: Vec::new(),
             has_walked: false,
         }
     }

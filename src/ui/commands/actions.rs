@@ -128,6 +128,11 @@ pub fn previous_stage(app: &mut App, _: &str) -> Result<()> {
 
 pub fn toggle_editing(app: &mut App, _: &str) -> Result<()> {
     let view = app.view()?;
+    let may_edit = app.is_in_charge() || app.panes.map.cursor.is_some();
+    Error::unless(
+        may_edit,
+        "only the host's owner can edit the world. Step back to edit a copy of your own",
+    )?;
     if view.sim.world().brushes().is_empty() {
         return Err(Error::new("this world has nothing to edit"));
     }

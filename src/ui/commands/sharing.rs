@@ -32,6 +32,10 @@ pub const SHARING: &[Command] = &[
     })
     .keys(&["Y"])
     .only(Scope::Shared),
+    Command::new("leave", "Leave the world, which goes on without you", |app, _| app.order(Order::Quit))
+        .keys(&["q"])
+        .only(Scope::Shared)
+        .hint(1, |_| Some("leave")),
     Command::new(
         "release",
         "Take a player out of the world for good, with its avatar's lessons",

@@ -55,7 +55,7 @@ const TIME: &[Command] = &[
         .keys(&["space"])
         .hint(1, |app| {
             Some(match activity(app).filter(|_| app.is_in_charge())? {
-                Activity::Running if app.is_live() => "pause all",
+                Activity::Running if app.is_live() => when(!is_in(app, InputMode::Drive), "pause all")?,
                 Activity::Paused if is_in(app, InputMode::Drive) && !app.is_live() => "real time",
                 Activity::Paused => "run",
                 Activity::Running => "pause",
@@ -471,13 +471,9 @@ const WORKBENCH: &[Command] = &[
     Command::new("interrupt", "Pause if running, and otherwise quit", act::interrupt)
         .keys(&["ctrl-c"])
         .only(Scope::Always),
-    Command::new(
-        "quit",
-        "Autosave and leave; `animat resume` comes back. A shared world goes on without you",
-        |app, _| app.order(Order::Quit),
-    )
-    .keys(&["q"])
-    .only(Scope::Always)
-    .hint(3, |app| when(!is_in(app, InputMode::Drive), if app.is_shared() { "leave" } else { "quit" })),
+    Command::new("quit", "Autosave and leave; `animat resume` comes back", |app, _| app.order(Order::Quit))
+        .keys(&["q"])
+        .only(Scope::Always)
+        .hint(3, |app| when(!is_in(app, InputMode::Drive), "quit")),
     Command::new("quit!", "Leave even if the autosave fails", |app, _| app.order(Order::Abandon)),
 ];

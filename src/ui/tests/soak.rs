@@ -48,7 +48,8 @@ in_parts!(
 /// Nothing panics, ASCII stays ASCII, and history keeps to its budget.
 fn soak(worlds: Vec<&str>) {
     let steps = std::env::var("SOAK_STEPS").map_or(200, |steps| steps.parse().unwrap());
-    let endless = ["run", "next-hit", "quit", "interrupt", "worlds", "command", "pick", "again", "tour"];
+    let endless =
+        ["run", "next-hit", "quit", "leave", "interrupt", "worlds", "command", "pick", "again", "tour"];
     let keys =
         commands::all().filter(|command| !endless.contains(&command.name)).flat_map(|command| command.keys);
     let keys: Vec<&str> = keys.copied().chain(["1", "2", "3", "4", "9"]).collect();

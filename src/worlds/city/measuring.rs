@@ -48,7 +48,7 @@ impl City {
         if !self.players.is_empty() {
             // A banner for each accident would cover everyone's map.
             return vec![
-                Gravity::Notable.counter(record.accidents, "A player is knocked down."),
+                Gravity::Routine.counter(record.accidents, "A player is knocked down."),
                 Gravity::Routine.counter(record.others_hurt, "A pedestrian is knocked down."),
             ];
         }

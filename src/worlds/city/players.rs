@@ -153,8 +153,14 @@ impl City {
         }
     }
 
-    /// Where to meet an avatar: where it is, or where it will next be off the road.
+    /// Where to meet an avatar: at the place that it is bound for, since a chase at the same pace would never end. Otherwise
+    /// where it is, or where it will next be off the road.
     fn meeting_point(&self, other: usize) -> Option<Tile> {
+        if let Player { stage: Stage::Going, aim: Some(Aim::Place(place)), .. } = self.players[other]
+            && !self.body(other).roams
+        {
+            return Some(self.places[place].at);
+        }
         let track = &self.body(other).track;
         let way = [track.on()].into_iter().chain(track.ahead().map(|(tile, _)| tile));
         way.into_iter().find(|&tile| !self.is_on_the_road(tile))

@@ -89,15 +89,11 @@ pub fn roles() -> [Role; 3] {
 /// A walker, with an action for each place and then one to join another player.
 pub fn player(places: &[Place]) -> Role {
     let names: Vec<&str> = places.iter().map(|place| place.name.as_str()).collect();
-    let outing = |name: &str, in_words: String| ActionSpec {
-        channel: OUTING_CHANNEL,
-        in_words,
-        ..ActionSpec::new(name)
-    };
+    let outing = |name: &str| ActionSpec { channel: OUTING_CHANNEL, ..ActionSpec::new(name) };
     let mut role = walker("player").seeing(&[Fellow::KIND]);
     role.senses.extend(Outing::senses(&names));
-    role.actions.extend(names.iter().map(|name| outing(&format!("{GO}{name}"), format!("to go to {name}"))));
-    role.actions.push(outing(JOIN, "to join another player".to_owned()));
+    role.actions.extend(names.iter().map(|name| outing(&format!("{GO}{name}"))));
+    role.actions.push(outing(JOIN));
     role.extensions.insert(UsualMind("habits"));
     role
 }

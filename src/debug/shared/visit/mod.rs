@@ -126,11 +126,15 @@ impl Visit {
             return format!("You are watching {}. `:players` lists who is here.", self.venue.name);
         };
         let Some(left_at) = self.diary.left_at else {
-            let agent =
-                if self.has_avatars() { "an avatar".to_owned() } else { sim.name(self.focus).to_owned() };
-            return format!(
-                "Welcome, {player}. You have {agent}: take over to drive it. Its mind drives while you do not."
-            );
+            return match self.has_avatars() {
+                true => format!(
+                    "Welcome, {player}. `:take-over` drives your avatar, and `:go` then chooses where it goes."
+                ),
+                false => format!(
+                    "Welcome, {player}. Your agent is `{}`, and `:take-over` drives it.",
+                    sim.name(self.focus)
+                ),
+            };
         };
         let away = counted(sim.tick().saturating_sub(left_at), "tick");
         match self.diary.summary() {
@@ -162,6 +166,10 @@ impl Visit {
             .iter()
             .find(|it| Some(&it.name) == self.player.as_ref())
             .map(|player| player.agent)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.present.pace.is_paused
     }
 
     pub fn is_driving(&self) -> bool {

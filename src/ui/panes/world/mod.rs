@@ -276,8 +276,14 @@ fn figures(view: &View, width: u16) -> String {
             .map_or(String::new(), |(name, level)| format!(" ({name} {})", figure(level)));
         Some(format!("{} {}{level}", metric.name, figure(view.metric(metric.name)?)))
     };
+    // The world's figures count all the avatars, and here they would be taken for the viewer's own.
+    let has_avatars = view.shared.as_ref().is_some_and(|shared| shared.has_avatars);
+    let is_shown = |metric: &Metric| {
+        view.blind.is_none()
+            && !(has_avatars && view.sim.world().metrics().iter().any(|it| it.name == metric.name))
+    };
     let mut parts: Vec<String> =
-        curves::plotted(view).into_iter().filter(|_| view.blind.is_none()).filter_map(text).collect();
+        curves::plotted(view).into_iter().filter(is_shown).filter_map(text).collect();
     let room = usize::from(width).saturating_sub(2);
     while parts.len() > 1 && parts.join("  ").width() > room {
         parts.remove(usize::from(parts.len() > 2));

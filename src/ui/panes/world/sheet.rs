@@ -200,6 +200,11 @@ impl<'a> Sheet<'a> {
         self.stamp(place.as_position(), &text, style(label.palette));
     }
 
+    /// Keeps later labels off a sprite.
+    pub fn reserve(&mut self, sprite: &Sprite) {
+        self.taken.extend(self.camera.spot(sprite.at).map(|spot| Rect::new(spot.x, spot.y, 1, 1)));
+    }
+
     /// A name on the row above a sprite, or else on the row below. It is left out where other labels have both.
     pub fn tag(&mut self, sprite: &Sprite, text: &str, style: Style) {
         let area = self.camera.area;
