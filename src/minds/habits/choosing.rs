@@ -68,7 +68,7 @@ impl Habits {
         let here = self.body.sensed_goal(&seat.senses);
         let options = self.options(&seat.senses, after, here);
         let longest = self.params.context as usize;
-        let chances = self.taste.chances(&options, after, longest);
+        let chances = self.chances(&options, after);
 
         let may_explore = seat.mode != Mode::Frozen && !self.taste.0.is_empty();
         if may_explore

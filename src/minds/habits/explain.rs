@@ -111,7 +111,7 @@ impl Habits {
         let here = self.body.sensed_goal(senses);
         let after = self.context(if here.is_some() { Stage::There } else { stage });
         let options = self.options(senses, after, here);
-        let chances = self.taste.chances(&options, after, self.params.context as usize);
+        let chances = self.chances(&options, after);
         let row = |goal: Goal| {
             let stays: Vec<f64> = self
                 .taste

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::balance::Debts;
 use super::taste::{Goal, Outing};
 use super::{Current, Habits, Motive};
 use crate::bodies::player::Stage;
@@ -57,9 +58,14 @@ impl Habits {
         };
         if is_shown {
             self.note_the_end(stage);
+            self.debts = Debts::default();
             let outings = &mut Arc::make_mut(&mut self.taste).0;
             outings.push_back(Outing { after, goal, stay: None });
             outings.drain(..outings.len().saturating_sub(self.params.outings as usize));
+        }
+        if let Motive::Habit { .. } = motive {
+            let goals = self.goals(&seat.senses, None);
+            self.debts.note(goal, &goals, &self.taste);
         }
         if let (Motive::Curiosity, Goal::Place(place)) = (motive, goal) {
             let tries = self.tried.entry(place).or_default();

@@ -1,6 +1,7 @@
 //! The pupil of a player's avatar (Abdul Karim 2009, section 3.6). It learns where its player goes, in what order, for how
 //! long and with whom, and now and then tries a new place. An imitating pupil inside it learns how to walk there.
 
+mod balance;
 mod choosing;
 mod explain;
 mod learning;
@@ -10,6 +11,7 @@ mod taste;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use balance::Debts;
 use serde::{Deserialize, Serialize};
 pub use stored::{KIND, restore};
 use taste::{Context, Evidence, Goal, LONGEST_CONTEXT, Taste};
@@ -30,6 +32,8 @@ params! {
         curiosity: f32 = 0.05, 0.0..=1.0;
         /// How many of the last destinations the next one depends on.
         context: u32 = 2, 0..=LONGEST_CONTEXT as u32;
+        /// The factor on a destination's chance for each visit that it is behind its share. 1 is none.
+        balance: f32 = 1.5, 1.0..=10.0;
         /// The most outings of its player's that it keeps. The oldest go first.
         outings: u32 = 200, 0..=10_000;
         /// The ticks for which it stays anywhere, until it has seen its player stay.
@@ -91,6 +95,7 @@ struct Habits {
     walker: Box<dyn Mind>,
     metrics: Arc<[Metric]>,
     taste: Arc<Taste>,
+    debts: Debts,
     current: Option<Current>,
     /// How often curiosity has led it to each place.
     tried: BTreeMap<usize, u32>,
@@ -162,12 +167,20 @@ impl Habits {
             metrics: walker.metrics().iter().copied().chain([OUTINGS]).collect(),
             walker,
             taste: Arc::default(),
+            debts: Debts::default(),
             current: None,
             tried: BTreeMap::new(),
             proposed: None,
             draw: Vec::new(),
             has_walked: false,
         }
+    }
+
+    /// The chance of each option by habit. They are all 0 if the player never chose any of them.
+    fn chances(&self, options: &[Goal], after: Context) -> Vec<f32> {
+        let mut chances = self.taste.chances(options, after, self.params.context as usize);
+        self.debts.weigh(options, &mut chances, self.params.balance);
+        chances
     }
 
     /// The goals that the next one follows. One that was given up, or was only a try, does not count.

@@ -8,6 +8,7 @@ use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
 use super::super::imitation;
+use super::balance::Debts;
 use super::taste::{Goal, Taste};
 use super::{Body, Current, HabitParams, Habits};
 use crate::engine::{Error, Kind, Mind, Payload, Result, Role, Stored};
@@ -18,6 +19,7 @@ pub const KIND: Kind = Kind::new("habits", 1);
 struct StoredHabits<'a> {
     params: HabitParams,
     taste: Cow<'a, Taste>,
+    debts: Debts,
     current: Option<Current>,
     tried: BTreeMap<usize, u32>,
     walker_version: u32,
@@ -30,6 +32,7 @@ pub fn store(habits: &Habits) -> Result<Stored> {
     KIND.store(&StoredHabits {
         params: habits.params.clone(),
         taste: Cow::Borrowed(&habits.taste),
+        debts: habits.debts.clone(),
         current: habits.current,
         tried: habits.tried.clone(),
         walker_version: walker.kind.version,
@@ -38,12 +41,13 @@ pub fn store(habits: &Habits) -> Result<Stored> {
 }
 
 pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
-    let StoredHabits { params, taste, current, tried, walker_version, walker } = payload.parse()?;
+    let StoredHabits { params, taste, debts, current, tried, walker_version, walker } = payload.parse()?;
     let body = Body::of(role)?;
     let is_known = |goal: Goal| !matches!(goal, Goal::Place(place) if place >= body.places.len());
     let outings = taste.0.iter().map(|it| (it.goal, it.after)).chain(current.map(|it| (it.goal, it.after)));
     let mut goals = outings.flat_map(|(goal, after)| after.into_iter().flatten().chain([goal]));
     Error::unless(goals.all(is_known), "the outings name a place that this body lacks")?;
+    Error::unless(debts.are_sound(), "a debt of visits is out of range")?;
     let is_readable = (1..=imitation::KIND.version).contains(&walker_version);
     Error::unless(
         is_readable,
@@ -54,6 +58,7 @@ pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
     Ok(Box::new(Habits {
         params,
         taste: Arc::new(taste.into_owned()),
+        debts,
         current,
         tried,
         ..Habits::new(body, walker)
