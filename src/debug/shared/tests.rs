@@ -391,6 +391,21 @@ fn an_avatar_repeats_its_players_round_and_the_diary_leads_to_each_moment() {
 }
 
 #[test]
+fn naming_the_place_that_the_avatar_is_bound_for_counts_once_and_turning_back_does_not_count() {
+    let served = Served::city();
+    let mut ada = served.owner("ada");
+    let own = view(&mut ada).focus;
+    let outings = || served.sim().mind(own).metric("outings");
+    assert_eq!(served.sim().world().scene(own).caption.unwrap(), "On the way to machine.");
+    ask(&mut ada, Request::TakeOver);
+    for place in ["go-machine", "go-shop"] {
+        press(&mut ada, place);
+        served.run(5);
+        assert_eq!(outings(), Some(1.0));
+    }
+}
+
+#[test]
 fn the_journal_brings_back_the_very_state_and_a_damaged_one_all_before_the_damage() {
     let served = Served::city();
     let mut ada = served.owner("ada");

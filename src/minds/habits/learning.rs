@@ -41,37 +41,57 @@ impl Habits {
     pub(super) fn follow_the_outing(&mut self, seat: &Seat) {
         let stage = self.body.outing.read(&seat.senses).stage;
         let is_shown = seat.by != By::Mind && seat.mode != Mode::Frozen;
-        let new_goal =
-            self.chosen_goal(seat).filter(|&goal| Some(goal) != self.body.sensed_goal(&seat.senses));
-        let Some(goal) = new_goal else {
-            if let Some(current) = self.current.as_mut().filter(|_| stage == Stage::There) {
-                current.stayed = current.stayed.saturating_add(1);
-                current.is_watched &= is_shown;
-            }
-            return;
-        };
+        let chosen = self.chosen_goal(seat);
+        match chosen.filter(|&goal| Some(goal) != self.body.sensed_goal(&seat.senses)) {
+            Some(goal) => self.set_out(goal, stage, is_shown, seat),
+            None => self.go_on(stage, is_shown, chosen.is_some()),
+        }
+    }
+
+    /// A player who names the goal that it is bound for anyway has chosen it all the same.
+    fn go_on(&mut self, stage: Stage, is_shown: bool, is_named: bool) {
+        let Some(mut current) = self.current else { return };
+        if is_shown && is_named && current.motive != Motive::Shown {
+            current.motive = Motive::Shown;
+            self.remember(Outing { after: current.after, goal: current.goal, stay: None });
+        }
+        if stage == Stage::There {
+            current.stayed = current.stayed.saturating_add(1);
+            current.is_watched &= is_shown;
+        }
+        self.current = Some(current);
+    }
+
+    fn set_out(&mut self, goal: Goal, stage: Stage, is_shown: bool, seat: &Seat) {
         let after = self.context(stage);
         let motive = match self.proposed {
             Some(proposed) if seat.by == By::Mind => proposed.motive,
             _ if is_shown => Motive::Shown,
             _ => Motive::Found,
         };
-        if is_shown {
-            self.note_the_end(stage);
-            self.debts = Debts::default();
-            let outings = &mut Arc::make_mut(&mut self.taste).0;
-            outings.push_back(Outing { after, goal, stay: None });
-            outings.drain(..outings.len().saturating_sub(self.params.outings as usize));
-        }
-        if let Motive::Habit { .. } = motive {
-            let goals = self.goals(&seat.senses, None);
-            self.debts.note(goal, &goals, &self.taste);
-        }
-        if let (Motive::Curiosity, Goal::Place(place)) = (motive, goal) {
-            let tries = self.tried.entry(place).or_default();
-            *tries = tries.saturating_add(1);
+        match (motive, goal) {
+            (Motive::Shown, _) => {
+                self.note_the_end(stage);
+                self.remember(Outing { after, goal, stay: None });
+            }
+            (Motive::Habit { .. }, _) => {
+                let goals = self.goals(&seat.senses, None);
+                self.debts.note(goal, &goals, &self.taste);
+            }
+            (Motive::Curiosity, Goal::Place(place)) => {
+                let tries = self.tried.entry(place).or_default();
+                *tries = tries.saturating_add(1);
+            }
+            _ => {}
         }
         self.current = Some(Current::new(goal, after, motive));
+    }
+
+    fn remember(&mut self, outing: Outing) {
+        let outings = &mut Arc::make_mut(&mut self.taste).0;
+        outings.push_back(outing);
+        outings.drain(..outings.len().saturating_sub(self.params.outings as usize));
+        self.debts = Debts::default();
     }
 
     /// Completes the player's last outing with its stay. One that the player turned back from is forgotten.

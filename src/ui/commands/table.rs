@@ -160,7 +160,7 @@ const DRIVING: &[Command] = &[
     .hint(0, |app| {
         let view = app.view.as_ref()?;
         let is_showing = view.sim.showing_from(view.focus).is_some();
-        when(is_in(app, InputMode::Watch) && is_showing && !app.is_live(), "to where you began")
+        when(is_in(app, InputMode::Watch) && is_showing && !app.is_shared(), "to where you began")
     }),
     Command::new("teach", "Whether your moves teach the mind", |app, text| {
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))

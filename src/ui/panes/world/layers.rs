@@ -90,12 +90,12 @@ impl Motif<'_> {
 
     /// Each other player's name goes over their agent, in brackets while they are away. The legend names the focus agent.
     fn name_the_players(&self, sheet: &mut Sheet<'_>) {
-        // What stands still would spoil a name for as long as the player stayed.
-        let fixtures =
-            self.scene.sprites.iter().filter(|sprite| self.shared.is_some() && sprite.agent.is_none());
-        fixtures.for_each(|sprite| sheet.reserve(sprite));
-        let players = self.shared.iter().flat_map(|shared| shared.players.iter());
-        for player in players.filter(|player| player.agent != self.focus) {
+        let Some(shared) = self.shared else { return };
+        // A place, or another player who has stopped, would spoil a name for as long as the player stayed.
+        let is_lasting =
+            |sprite: &&Sprite| sprite.agent.is_none_or(|agent| shared.player_of(agent).is_some());
+        self.scene.sprites.iter().filter(is_lasting).for_each(|sprite| sheet.reserve(sprite));
+        for player in shared.players.iter().filter(|player| player.agent != self.focus) {
             let Some(sprite) = self.scene.sprites.iter().find(|sprite| sprite.agent == Some(player.agent))
             else {
                 continue;
