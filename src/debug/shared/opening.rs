@@ -109,9 +109,11 @@ impl Plan {
     }
 
     fn read(&self, path: &Path) -> Result<(Brief, State)> {
-        let text = read_text(path)?;
-        Format::Save.require(&text)?;
-        let text = Excerpt::new(&text);
+        let source = self.registry.read(path)?;
+        if source.format != Some(Format::Save) {
+            return Err(source.is_not("a save"));
+        }
+        let text = Excerpt::new(&source.text);
         let save: Save<'_> = text.parse()?;
         let served = save.served.ok_or_else(|| Error::new("this save is not that of a shared world"))?;
         let ledger: Ledger = text.part(served.trim().get_ron()).parse()?;

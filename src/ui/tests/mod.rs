@@ -44,6 +44,13 @@ fn theme(name: &str) -> Theme {
 
 const ASCII: Theme = Theme { unicode: false, ..Theme::COLOURLESS };
 
+fn text_of(buf: &Buffer) -> String {
+    let line = |row: Rect| {
+        row.positions().map(|at| buf[at].symbol()).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    buf.area.rows().map(line).collect()
+}
+
 struct Desk {
     app: App,
     workbench: Workbench,
@@ -146,13 +153,7 @@ impl Desk {
     }
 
     fn screen(&mut self) -> String {
-        let buf = self.frame();
-        buf.area
-            .rows()
-            .map(|row| {
-                row.positions().map(|at| buf[at].symbol()).collect::<String>().trim_end().to_owned() + "\n"
-            })
-            .collect()
+        text_of(&self.frame())
     }
 
     #[track_caller]

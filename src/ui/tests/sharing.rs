@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::super::app::App;
 use super::super::keymap::Chord;
 use super::super::{Appearance, Keymap, commands};
-use super::{ASCII, theme};
+use super::{ASCII, text_of, theme};
 use crate::catalog::Registry;
 use crate::debug::Activity;
 use crate::debug::shared::Visit;
@@ -59,10 +59,7 @@ impl Seat {
     fn screen(&mut self) -> String {
         let mut buf = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
         self.settle().app.draw(&mut buf);
-        buf.area
-            .rows()
-            .map(|row| row.positions().map(|at| buf[at].symbol()).collect::<String>() + "\n")
-            .collect()
+        text_of(&buf)
     }
 
     #[track_caller]
