@@ -154,12 +154,17 @@ impl Link<'_> {
         if self.visit.has_an_answer() { Urgency::Answer } else { Urgency::Progress }
     }
 
+    fn news_due(&self) -> Instant {
+        let paced = self.screen.news_due(self.urgency());
+        self.visit.turn().map_or(paced, |turn| turn.max(paced))
+    }
+
     fn stall_due(&self) -> Option<Instant> {
         self.sent_at.filter(|_| self.visit.is_driving()).map(|sent_at| sent_at + STALL)
     }
 
     fn next_due(&self) -> Option<Instant> {
-        let news = self.visit.has_news().then(|| self.screen.news_due(self.urgency()));
+        let news = self.visit.has_news().then(|| self.news_due());
         let frames = [news, self.screen.frame_due()].into_iter().flatten().filter(|_| self.sent_at.is_none());
         frames.chain(self.visit.next_due()).chain(self.stall_due()).min()
     }
@@ -174,7 +179,7 @@ impl Link<'_> {
         if self.sent_at.is_some() {
             return Ok(());
         }
-        if self.visit.has_news() && (is_wanted || is_due(self.screen.news_due(self.urgency()))) {
+        if self.visit.has_news() && (is_wanted || is_due(self.news_due())) {
             self.screen.mark(self.urgency());
             self.screen.receive(self.visit.update(), self.obeyed);
         }

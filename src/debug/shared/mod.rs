@@ -16,6 +16,7 @@ mod room;
 mod state;
 #[cfg(test)]
 pub mod tests;
+mod turns;
 mod visit;
 mod worker;
 

@@ -1,6 +1,7 @@
 //! One moment of a shared world, as a value that any number of threads can make views of.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use super::super::breakpoints::faults;
 use super::super::hindsight::complete;
@@ -48,6 +49,8 @@ pub struct Present {
     pub watchers: usize,
     /// Whether the disk is behind.
     pub is_unsaved: bool,
+    /// When this viewer should see it, unless they wait for the answer to a key.
+    pub turn: Instant,
 }
 
 impl Snapshot {

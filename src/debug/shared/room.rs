@@ -14,6 +14,7 @@ use super::attending::{LinkId, Links};
 use super::keeper::Keeper;
 use super::present::{Present, Snapshot, Venue};
 use super::state::{Change, Pace, State};
+use super::turns;
 use super::worker::Worker;
 use crate::engine::{AgentId, Error, Result};
 use crate::questions::SpareWork;
@@ -299,8 +300,10 @@ impl Room {
             return self.recent.clear();
         }
         let present = self.present();
-        for link in self.links.all.values() {
-            link.mailbox.post(|mail| mail.present = Some(present.clone()));
+        let delays = turns::delays(self.links.all.len(), present.pace.speed.period());
+        for (link, delay) in self.links.all.values().zip(delays) {
+            let turn = self.shown_at + delay;
+            link.mailbox.post(|mail| mail.present = Some(Present { turn, ..present.clone() }));
         }
     }
 
@@ -325,6 +328,7 @@ impl Room {
             players: self.links.players(&self.state),
             watchers: self.watchers(),
             is_unsaved: self.trouble().is_some(),
+            turn: Instant::now(),
         }
     }
 

@@ -271,6 +271,11 @@ impl Visit {
         self.pressed_for.is_some_and(|tick| self.present.tick() > tick)
     }
 
+    /// When the room would have the present shown, if it answers no key.
+    pub fn turn(&self) -> Option<Instant> {
+        (self.past.is_none() && !self.has_an_answer()).then_some(self.present.turn)
+    }
+
     /// Whether an update would hold anything new.
     pub fn has_news(&self) -> bool {
         self.view.is_none() || self.news.notice.is_some()
