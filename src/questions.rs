@@ -239,6 +239,17 @@ pub struct HelpWanted(pub Senses);
 /// What is the same mind with its rule files read again, by this function?
 pub struct Reloaded(pub fn(&str) -> Result<String>);
 
+/// What is the same mind with this change to its cognitive maps, and what should a person be told of it?
+pub struct Reshaped(pub MapEdit);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MapEdit {
+    /// `CONCEPT` or `FROM>TO=WEIGHT`
+    Add(String),
+    /// `CONCEPT` or `FROM>TO`
+    Remove(String),
+}
+
 /// What is the score of its best action on these senses?
 pub struct BestScore(pub Senses);
 
@@ -278,5 +289,6 @@ answers! {
     Waypoints => Vec<Point>,
     MayWantHelp => bool,
     HelpWanted => String,
+    Reshaped => Result<(Box<dyn Mind>, String)>,
     Reloaded => Result<Box<dyn Mind>>,
 }

@@ -42,7 +42,7 @@ impl Origin {
     pub fn load(&self, seed: u64) -> Result<Run> {
         let load = || Run::load(&self.source, &catalog::Options { seed: Some(seed), ..self.options.clone() });
         let rebuilt = |run: &Run| run.sim.world().ask(&Rebuilt(Simulation::world_stream(seed)));
-        let is_save = self.source.format == Some(Format::Save);
+        let is_save = self.source.format() == Some(Format::Save);
         let template =
             self.template.get_or_init(|| load().ok().filter(|run| !is_save && rebuilt(run).is_some()));
         let Some((template, rebuilt)) = template.as_ref().and_then(|run| Some((run, rebuilt(run)?))) else {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::catalog::read_own;
 use crate::engine::Result;
-use crate::store::{read_text, trace};
+use crate::store::{Format, trace};
 
 /// The lines of a trace, each a JSON object.
 #[derive(Clone, Debug)]
@@ -18,7 +19,7 @@ pub struct Trace {
 /// Reads and checks a trace or a demonstration. A last line that was cut short is skipped, with a warning.
 pub fn read_trace(path: impl AsRef<Path>) -> Result<Trace> {
     let path = path.as_ref();
-    let text = read_text(path)?;
+    let text = read_own(path, Format::Trace)?;
     let read = trace::read_with_text(&text, |_, line| Ok(Some(line.to_owned())));
     let trace::Trace { decisions, warning, .. } = read.map_err(|error| error.in_file(path.display()))?;
     warning.into_iter().for_each(|warning| log::warn!("{}", warning.in_file(path.display())));

@@ -154,6 +154,7 @@ fn written_rules(setup: Excerpt<'_>, _file: &Source) -> Result<Maker> {
 fn fuzzy_behaviours(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
     let load = |name: &str| {
         let source = file.registry.find(&file.beside(name), &[Shelf::RuleBases])?;
+        source.require_rule_base()?;
         Ok(super::fuzzy::Text {
             name: source.label(),
             is_file: source.path.is_some(),

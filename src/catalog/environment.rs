@@ -44,6 +44,6 @@ impl Source {
         let wanted = options.minds.last()?;
         let source =
             self.registry.find(wanted.strip_prefix("agent=").unwrap_or(wanted), &[Shelf::Minds]).ok()?;
-        (source.format == Some(Format::Save)).then(|| restore::restore_save(&source).ok())?
+        (source.format() == Some(Format::Save)).then(|| restore::restore_save(&source).ok())?
     }
 }

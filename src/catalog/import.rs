@@ -2,15 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Serialize;
 
-use super::Source;
-use super::cognitive_map::AS_A_MAP;
+use super::{FileKind, Source};
 use crate::engine::{Error, Kind, MAX_RULES, Result, Tile};
 use crate::store::{Format, Length};
-use crate::worlds::arena::terrain::{self, Terrain};
+use crate::worlds::arena::benchmark;
+use crate::worlds::arena::terrain::Terrain;
 use crate::worlds::maze::{self, Layout};
 use crate::worlds::{arena, pacman};
 
@@ -68,39 +67,23 @@ impl<Setup: Serialize> WorldFile<Setup> {
 impl Source {
     /// The world file that this is, or the file of ours that importing it makes.
     pub fn as_world_file(&self) -> Result<Cow<'_, str>> {
-        match self.format {
-            Some(Format::World) => Ok(Cow::Borrowed(&self.text)),
-            Some(_) => Err(self.is_not("a world, a save or a map")),
-            None if self.holds_levels() => {
-                self.as_levels().map(Cow::Owned).map_err(|error| self.locate(error))
+        let imported = match self.kind {
+            FileKind::Own(Format::World) => return Ok(Cow::Borrowed(&self.text)),
+            FileKind::Weights(_) => self.as_cognitive_map()?.file.text(),
+            FileKind::Levels => self.registry.with_levels(&self.text),
+            FileKind::Board => self.read_with(board),
+            FileKind::Maze(_) => maze(&self.text),
+            FileKind::ArenaMap => arena(&self.read_with(benchmark::read_map)?, &[]),
+            FileKind::ArenaScenario => {
+                let find = |name: &str| self.map_of_scenario(name);
+                let (terrain, problems) =
+                    self.read_with(|text, said| benchmark::read_scenario(text, find, said))?;
+                arena(&terrain, &problems)
             }
-            None if self.is_cognitive_map() => self.as_cognitive_map()?.file.text().map(Cow::Owned),
-            None => world_file(self).map(Cow::Owned).map_err(|error| self.locate(error)),
-        }
+            _ => Err(self.is_not("a world, a save or a map")),
+        };
+        imported.map(Cow::Owned).map_err(|error| self.locate(error))
     }
-}
-
-fn world_file(source: &Source) -> Result<String> {
-    match &*source.text {
-        text if pacman::looks_like_one(text) => board(text),
-        text if terrain::is_map(text) => arena(&terrain::read_map(text)?, &[]),
-        text if terrain::is_scenario(text) => scenario(source),
-        text if text.contains("InputVariable:") => Err(Error::new(
-            "this is a fuzzy rule base, not a world: run it with `animat fuzzy`, or name it in a mind file",
-        )),
-        text => maze(text).map_err(|error| source.or_a_table(AS_A_MAP, error)),
-    }
-}
-
-/// Its map is looked for in its own folder, whatever folder it names.
-fn scenario(source: &Source) -> Result<String> {
-    let (terrain, problems) = terrain::read_scenario(&source.text, |name| {
-        let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let map =
-            source.registry.read(&source.path.as_deref().unwrap_or(Path::new("")).with_file_name(name))?;
-        terrain::read_map(&map.text).map_err(|error| map.locate(error))
-    })?;
-    arena(&terrain, &problems)
 }
 
 fn arena(terrain: &Terrain, problems: &[[Tile; 2]]) -> Result<String> {
@@ -116,12 +99,12 @@ fn arena(terrain: &Terrain, problems: &[[Tile; 2]]) -> Result<String> {
     WorldFile { length, ..file }.text()
 }
 
-fn board(text: &str) -> Result<String> {
+fn board(text: &str, warnings: &mut Vec<Error>) -> Result<String> {
     #[derive(Serialize)]
     struct Setup {
         boards: Vec<Vec<String>>,
     }
-    let setup = Setup { boards: vec![pacman::read_file(text)?.rows] };
+    let setup = Setup { boards: vec![pacman::read_file(text, warnings)?.rows] };
     let minds = [("pacman", "autopilot"), ("ghost", "fuzzy")];
     WorldFile::new("An imported Pacman board", pacman::KIND, setup, &minds).text()
 }

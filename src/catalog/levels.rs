@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::{Shelf, Source};
+use super::{Registry, Shelf};
 use crate::engine::{Error, Excerpt, Result};
 use crate::worlds::grid::{self, LevelText};
 
@@ -31,21 +31,21 @@ impl Host {
     }
 }
 
-impl Source {
-    fn host(&self) -> Option<Host> {
-        let names = self.registry.names(Shelf::Worlds);
-        let files = names.iter().filter_map(|name| self.registry.text(&[Shelf::Worlds], name));
+impl Registry {
+    fn host(&self, text: &str) -> Option<Host> {
+        let names = self.names(Shelf::Worlds);
+        let files = names.iter().filter_map(|name| self.text(&[Shelf::Worlds], name));
         let mut hosts = files.filter(|file| file.contains("level_text")).filter_map(Host::of);
-        hosts.find(|host| host.reader.recognises(&self.text))
+        hosts.find(|host| host.reader.recognises(text))
     }
 
-    pub(super) fn holds_levels(&self) -> bool {
-        self.format.is_none() && self.host().is_some()
+    pub(super) fn knows_levels(&self, text: &str) -> bool {
+        self.host(text).is_some()
     }
 
     /// That world's file, with these levels in place of its own.
-    pub(super) fn as_levels(&self) -> Result<String> {
-        let host = self.host().ok_or_else(|| Error::new("no world has this text's legend"))?;
-        Ok(host.file.replacen(&host.setup, &host.reader.read(&self.text)?.text, 1))
+    pub(super) fn with_levels(&self, text: &str) -> Result<String> {
+        let host = self.host(text).ok_or_else(|| Error::new("no world has this text's legend"))?;
+        Ok(host.file.replacen(&host.setup, &host.reader.read(text)?.text, 1))
     }
 }

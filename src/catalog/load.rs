@@ -42,7 +42,7 @@ impl Run {
             let (run, later) = source.start_environment(connect, options)?;
             return run.adjusted(options, &later);
         }
-        if source.format == Some(Format::Save) {
+        if source.format() == Some(Format::Save) {
             if options.columns.is_some() {
                 return Err(Error::new("a save has its target already").in_flag("--target"));
             }
@@ -55,7 +55,7 @@ impl Run {
             Some(columns) => {
                 source.as_table(columns).and_then(|data| source.open_table(data, options.seed, &own))
             }
-            None if source.is_cognitive_map() => cognitive_map::alone(source, options.seed, &own),
+            None if source.kind.is_cognitive_map() => cognitive_map::alone(source, options.seed, &own),
             None => world_file::build(source, options.seed, &own),
         };
         run.map_err(|error| source.locate(error))?.adjusted(options, &later)

@@ -12,12 +12,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::kinds::{Maker, Serves};
-use super::{RawSettings, Registry, Shelf, Source, restore};
+use super::{FileKind, RawSettings, Registry, Shelf, Source, restore};
 use crate::engine::params::Values;
 use crate::engine::{Error, Excerpt, Group, Mind, Result, Role, Setting};
 use crate::minds::fcm::Plan;
 use crate::minds::written;
 use crate::store::Format;
+use crate::worlds::sandbox;
 
 /// Files that start from one another in a ring would never end.
 const MOST_VARIATIONS: usize = 8;
@@ -70,7 +71,7 @@ impl MindSource {
     }
 
     pub fn from_source(source: &Source) -> Result<Self> {
-        match source.format {
+        match source.format() {
             Some(Format::Mind) => Self::from_file(source, 0).map_err(|error| source.locate(error)),
             Some(Format::Save) => {
                 let run = restore::restore_save(source)?;
@@ -87,7 +88,7 @@ impl MindSource {
                     origin: Origin::Trained { label: source.label(), role, member, mind },
                 })
             }
-            None if written::looks_like_rules(&source.text) => {
+            None if source.kind == FileKind::WrittenRules => {
                 let text = written::Text {
                     path: source.path.as_ref().map(|_| source.label()),
                     rules: source.text.to_string(),
@@ -98,11 +99,15 @@ impl MindSource {
                     Arc::new(move |role| written::build(role, text.clone())),
                 ))
             }
-            _ if source.is_cognitive_map() => {
+            _ if source.kind.is_cognitive_map() => {
                 let map = source.as_cognitive_map()?;
                 let about = map.file.about.clone();
                 let plan = Plan::of(&source.name, map);
-                Ok(Self::bare(source, about, Arc::new(move |role| plan.build(role))))
+                let build = move |role: &Role| match role.name == sandbox::ROLE {
+                    true => plan.clone().measured().build(role),
+                    false => plan.build(role),
+                };
+                Ok(Self::bare(source, about, Arc::new(build)))
             }
             _ => Err(source.is_not("a mind file, a cognitive map, a save, or rules that start with `if`")),
         }

@@ -5,33 +5,38 @@ mod builtin;
 mod cognitive_map;
 mod environment;
 mod export;
+mod identify;
 mod import;
 mod kinds;
 mod levels;
 mod load;
+mod map_export;
 mod mind_source;
 mod parts;
 mod registry;
 mod restore;
 mod run;
+mod scenario;
 mod settings;
 mod shelf;
 mod source;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod workbooks;
 mod world_file;
 
-pub use crate::minds::written::looks_like_rules;
+pub use identify::FileKind;
 pub use kinds::{MindKind, WorldKind};
 pub use load::{Options, load};
+pub use map_export::MapForm;
 pub use mind_source::MindSource;
 pub use registry::Registry;
 pub use restore::{restore_group, restore_simulation};
 pub use run::Run;
 pub use settings::{Pairs, RawSettings};
 pub use shelf::Shelf;
-pub use source::Source;
+pub use source::{Source, read_own};
 
 // `animat fcm` and `animat fuzzy` work on a map or a rule base itself, outside any world.
 pub use crate::minds::{fcm, fuzzy};

@@ -34,7 +34,7 @@ impl Part<'_> {
 impl Source {
     /// The files that this mind file names for a role, the main one first. Any other file has none.
     pub fn parts(&self, role: &str) -> Result<Vec<Part<'_>>> {
-        if self.format != Some(Format::Mind) {
+        if self.format() != Some(Format::Mind) {
             return Ok(Vec::new());
         }
         let text = Excerpt::new(&self.text);
@@ -58,10 +58,14 @@ impl Source {
     /// role. A copy that is already there is kept, since it may hold earlier edits.
     pub fn editable(&self, folder: &Path, role: &str) -> Result<PathBuf> {
         Error::unless(
-            self.format != Some(Format::Save),
+            self.format() != Some(Format::Save),
             format_args!("{} is a save, which is not for editing", self.label()),
         )?;
         Error::unless(self.environment().is_none(), "an outside environment has no file to edit")?;
+        Error::unless(
+            self.sheet.is_none(),
+            "a workbook is edited in a spreadsheet program; `:reload` then reads it",
+        )?;
         if let Some(path) = &self.path {
             return Ok(path.clone());
         }
@@ -77,7 +81,7 @@ impl Source {
                 &copy.file_name().unwrap_or_default().to_string_lossy(),
             );
         }
-        let extension = if self.format.is_some() { "ron" } else { "fll" };
+        let extension = if self.format().is_some() { "ron" } else { "fll" };
         let path = folder.join(format!("{}.{extension}", self.name));
         Home::create(folder)?;
         write_unless_there(&path, &text).map(|()| path)

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::{Registry, Shelf};
+use super::{FileKind, Registry, Shelf, workbooks};
 use crate::engine::{Error, Result};
 use crate::outside::{Connect, GYM_PREFIX};
-use crate::store::{Format, read_text};
+use crate::store::Format;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -14,8 +14,9 @@ pub struct Source {
     pub name: String,
     pub path: Option<PathBuf>,
     pub text: Cow<'static, str>,
-    /// `None` for another tool's map.
-    pub format: Option<Format>,
+    pub kind: FileKind,
+    /// The sheet that the text is, if the file is a workbook.
+    pub sheet: Option<String>,
     /// Where the names in it are looked up.
     pub registry: Registry,
 }
@@ -46,22 +47,60 @@ impl Registry {
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Source> {
-        let text = read_text(path)?;
+        let (text, sheet) = workbooks::read(path)?;
+        self.source_at(path, text, sheet)
+    }
+
+    /// Each sheet of a workbook that holds anything.
+    pub(crate) fn read_sheets(&self, path: &Path) -> Result<Vec<Source>> {
+        let source = |(sheet, text)| {
+            self.source_at(Path::new(&format!("{}#{sheet}", path.display())), text, Some(sheet))
+        };
+        workbooks::read_all(path)?.into_iter().map(source).collect()
+    }
+
+    fn source_at(&self, path: &Path, text: String, sheet: Option<String>) -> Result<Source> {
         // A comment in RON ends only at a line feed.
         let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let source = self.source(&path.display().to_string(), text.into())?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Source { name, path: Some(path.to_owned()), ..source })
+        let (file, named_sheet) = workbooks::split(path);
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = named_sheet.and(sheet.as_ref()).map_or(stem.clone(), |sheet| format!("{stem}#{sheet}"));
+        Ok(Source { name, path: Some(path.to_owned()), sheet, ..source })
     }
 
     /// A text that is in no file.
     pub(crate) fn source(&self, name: &str, text: Cow<'static, str>) -> Result<Source> {
-        let format = Format::of(&text).map_err(|error| error.in_file(name))?;
-        Ok(Source { name: name.to_owned(), path: None, text, format, registry: self.clone() })
+        let kind = FileKind::of(&text, self).map_err(|error| error.in_file(name))?;
+        Ok(Source { name: name.to_owned(), path: None, text, kind, sheet: None, registry: self.clone() })
+    }
+}
+
+/// The text of a file that must be in one of our formats. Any other is named for what it is.
+pub fn read_own(path: &Path, format: Format) -> Result<String> {
+    let source = Registry::default().read(path)?;
+    if source.format() == Some(format) {
+        Ok(source.text.into_owned())
+    } else {
+        Err(source.is_not(&format.to_string()))
     }
 }
 
 impl Source {
+    /// `None` for another tool's file.
+    pub fn format(&self) -> Option<Format> {
+        self.kind.format()
+    }
+
+    /// Runs a reader on the text, and names the file in its error and its warnings. The warnings are logged even
+    /// if it fails, since they may explain why.
+    pub fn read_with<T>(&self, read: impl FnOnce(&str, &mut Vec<Error>) -> Result<T>) -> Result<T> {
+        let mut warnings = Vec::new();
+        let result = read(&self.text, &mut warnings);
+        warnings.into_iter().for_each(|warning| log::warn!("{}", self.locate(warning)));
+        result.map_err(|error| self.locate(error))
+    }
+
     /// The way to the outside environment that this stands for, if it is no file.
     pub fn environment(&self) -> Option<&Connect> {
         self.registry.environment(&self.name).filter(|_| self.path.is_none() && self.text.is_empty())
@@ -90,7 +129,6 @@ impl Source {
 
     /// The error for a file that is something else than `wanted`.
     pub fn is_not(&self, wanted: &str) -> Error {
-        let found = self.format.map_or_else(|| "plain text".to_owned(), |format| format.to_string());
-        self.locate(Error::new(format!("expected {wanted}, found {found}")))
+        self.locate(self.kind.is_not(wanted, &self.text))
     }
 }

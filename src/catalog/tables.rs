@@ -6,12 +6,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{MindSource, Run, Source};
+use super::{FileKind, MindSource, Run, Source};
 use crate::engine::{Error, Excerpt, Result, Setting, Simulation, World};
+use crate::minds::fcm::foreign::Layout;
 use crate::minds::written::model::{self, Model};
 use crate::questions::Tuning;
 use crate::store::{Brief, Format, Length, MODEL_HEADING};
-use crate::worlds::table::{Columns, Data, Sheet, Split, Table, TableParams};
+use crate::worlds::table::{Columns, Data, Split, Table, TableParams};
 
 const USUAL_MIND: &str = "xcs";
 
@@ -25,12 +26,19 @@ impl Source {
         if is_nfc(&self.text) { Cow::Borrowed(&self.text) } else { self.text.nfc().collect() }
     }
 
+    /// Runs a reader of rows. Any rows could be a table, so what the file seems to be counts only if that fails.
+    pub fn read_rows<T>(&self, wanted: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        use FileKind::*;
+        match self.kind {
+            Own(_) | RuleBase(_) | Weights(Layout::Modeler) => Err(self.is_not(wanted)),
+            Table | Unknown | Weights(_) | Maze(_) => read(&self.text).map_err(|error| self.locate(error)),
+            _ => read(&self.text).map_err(|_| self.is_not(wanted)),
+        }
+    }
+
     /// Names the file in the errors and the warnings of a reader.
     pub fn read_table(&self, read: impl FnOnce(&str) -> Result<(Data, Vec<Error>)>) -> Result<Data> {
-        if self.format.is_some() {
-            return Err(self.is_not("a table as CSV"));
-        }
-        let (data, warnings) = read(&self.composed()).map_err(|error| self.locate(error))?;
+        let (data, warnings) = self.read_rows("a table as CSV", |_| read(&self.composed()))?;
         warnings.into_iter().for_each(|warning| log::warn!("{}", self.locate(warning)));
         Ok(data)
     }
@@ -71,22 +79,6 @@ impl Source {
         })
     }
 
-    /// A file that could not be read as something else may be a table of examples. The error then offers both.
-    pub(super) fn or_a_table(&self, other: &str, error: Error) -> Error {
-        let Some((names, rows)) = Sheet::outline(&self.text) else { return error };
-        let last = names.iter().rfind(|name| !name.is_empty()).map_or("COLUMN", String::as_str);
-        let advice = format!("name the column to predict, as in `--target {last:?}`");
-        // A cognitive map has a row for each column.
-        if rows.abs_diff(names.len()) <= 2 {
-            return error.followed_by(&format!(". If this is a table of examples instead, {advice}"));
-        }
-        Error::new(format!(
-            "this looks like a table of {rows} rows and {} columns. To classify its rows with `open`, `run` or \
-             `classify`, {advice}. {other}",
-            names.len()
-        ))
-    }
-
     /// `None` if it is no file of a model.
     pub fn as_model(&self) -> Option<Result<Model>> {
         #[derive(Deserialize)]
@@ -99,7 +91,7 @@ impl Source {
         }
         let text = Excerpt::new(&self.text);
         let is_model =
-            self.format == Some(Format::Mind) && text.parse::<Header>().ok()?.kind == model::KIND.name;
+            self.format() == Some(Format::Mind) && text.parse::<Header>().ok()?.kind == model::KIND.name;
         is_model.then(|| text.parse::<File>().map(|file| file.setup).map_err(|error| self.locate(error)))
     }
 }

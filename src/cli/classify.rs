@@ -97,12 +97,12 @@ fn saved(source: &Source, model: Model, args: &Args) -> Result<Report> {
 }
 
 fn learn(source: &Source, args: &Args) -> Result<Report> {
-    if source.format.is_some() {
-        return Err(source.is_not("a table as CSV, or a model that `classify --save` wrote"));
-    }
-    let columns = args.columns.columns().ok_or_else(|| {
-        let names = Sheet::outline(&source.text).map(|(names, _)| format!(", one of: {}", names.join(", ")));
-        Error::new(format!("name the column to predict{}", names.unwrap_or_default())).in_flag("--target")
+    let wanted = "a table as CSV, or a model that `classify --save` wrote";
+    let columns = source.read_rows(wanted, |text| {
+        args.columns.columns().ok_or_else(|| {
+            let names = Sheet::outline(text).map(|(names, _)| format!(", one of: {}", names.join(", ")));
+            Error::new(format!("name the column to predict{}", names.unwrap_or_default())).in_flag("--target")
+        })
     })?;
     let mind = args.mind.as_deref().unwrap_or("xcs");
     if source.registry.find(mind, &[Shelf::Minds]).is_ok_and(|mind| mind.as_model().is_some()) {

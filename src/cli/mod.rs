@@ -76,9 +76,9 @@ enum Command {
     Bench(bench::Args),
     /// Measure how alike the behaviours in some traces are
     Compare(compare::Args),
-    /// Run a fuzzy cognitive map by itself
+    /// Run, study, merge or fit a fuzzy cognitive map
     Fcm(fcm::Args),
-    /// Run a fuzzy rule base by itself
+    /// Run, plot or convert a fuzzy rule base
     Fuzzy(fuzzy::Args),
     /// Print shell completions
     Completions(completions::Args),

@@ -1,7 +1,7 @@
 //! Results go to standard output and remarks to standard error, both safe for a terminal.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -20,7 +20,11 @@ pub fn print(text: &str) -> Result<()> {
 
 fn write(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    unless_the_reader_left(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn unless_the_reader_left(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot print the result: {error}")))
         }
@@ -28,10 +32,25 @@ fn write(text: &str) -> Result<()> {
     }
 }
 
+/// JSON leaves the control characters above 0x1f unescaped, and terminals obey some of them.
+struct TerminalSafe;
+
+impl serde_json::ser::Formatter for TerminalSafe {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        text.chars().try_for_each(|letter| match letter.is_control() {
+            true => write!(out, "\\u{:04x}", u32::from(letter)),
+            false => write!(out, "{letter}"),
+        })
+    }
+}
+
+/// It is written as it is made, since it may be large.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    // JSON leaves the control characters above 0x1f unescaped, and terminals obey some of them.
-    let safe = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    write(&(serde_json::to_string(value).map_err(Error::new)?.chars().map(safe).collect::<String>() + "\n"))
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, TerminalSafe));
+    unless_the_reader_left(
+        written.map_err(io::Error::from).and_then(|()| writeln!(out)).and_then(|()| out.flush()),
+    )
 }
 
 pub fn say(label: &str, remark: &impl Display) {

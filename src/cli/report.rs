@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
+use unicode_width::UnicodeWidthStr;
 
 use super::options::ForceArgs;
 use super::output::{self, table};
+use crate::catalog::fcm::ACTIVATION;
 use crate::engine::{Error, Result, figure, printable};
 use crate::lab::report::{Estimate, Figure, Report};
 use crate::store::Content;
@@ -14,6 +16,7 @@ use crate::ui::{Curve, Theme, plot_as_text};
 /// A text plot has glyphs for this many curves.
 const CURVES_A_PLOT: usize = 5;
 const MOST_PLOTS: usize = 4;
+const TABLE_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,6 +87,41 @@ fn missing(report: &Report) -> Vec<String> {
         .collect()
 }
 
+/// The concepts of a map as columns, in as many tables as it takes to fit them.
+fn activations(report: &Report, concepts: &[&str]) -> String {
+    let plan = &report.plan;
+    let keys = |combination| plan.values(combination).into_iter().map(String::from).collect::<Vec<_>>();
+    let mut text = String::new();
+    let mut rest = concepts;
+    while !rest.is_empty() {
+        let header = plan.vary.iter().map(|axis| axis.key.clone()).collect();
+        let mut rows: Vec<Vec<String>> =
+            [header].into_iter().chain((0..plan.combinations()).map(keys)).collect();
+        let mut width = table(&rows).lines().map(str::width).max().unwrap_or(0);
+        let fits = |name: &&&str| {
+            width += 2 + name.width().max("-0.0000".len());
+            width <= TABLE_WIDTH
+        };
+        let (shown, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
+        for concept in shown {
+            rows[0].push(format!("{concept:>7}"));
+            for (combination, row) in (0..).zip(&mut rows[1..]) {
+                row.push(
+                    report.estimate(combination, concept).map_or("-".into(), |it| format!("{:7.4}", it.mean)),
+                );
+            }
+        }
+        text += if text.is_empty() {
+            "\nEach concept's activation at the end, as the mean over the seeds\n"
+        } else {
+            "\n"
+        };
+        text += &table(&rows);
+        rest = later;
+    }
+    text
+}
+
 fn as_text(report: &Report, curves: Option<&Figure>) -> String {
     let plan = &report.plan;
     let last_seed = plan.first_seed + plan.seeds - 1;
@@ -95,7 +133,10 @@ fn as_text(report: &Report, curves: Option<&Figure>) -> String {
         plan.first_seed
     )) + "\n";
     text.extend(missing(report).iter().map(|line| format!("  missing {line}\n")));
-    for metric in report.metrics() {
+    let (concepts, metrics): (Vec<_>, Vec<_>) =
+        report.metrics().into_iter().partition(|it| it.about == ACTIVATION);
+    text += &activations(report, &concepts.iter().map(|it| it.name.as_str()).collect::<Vec<_>>());
+    for metric in metrics {
         text += &format!("\n{}\n", printable(&format!("{}: {}", metric.name, metric.about)));
         if let Some(value) = report.constant(&metric.name) {
             text += &format!("  {} in every run\n", figure(value));

@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::options::with_gymnasium;
 use super::output::{self, table};
 use super::summary::{self, Summary};
-use crate::catalog::{self, MindSource, Options, Registry, Run, Shelf, Source};
+use crate::catalog::fuzzy::RuleBase;
+use crate::catalog::{FileKind, MindSource, Options, Registry, Run, Shelf, Source};
 use crate::debug::export::{self, Style};
 use crate::debug::expression::{Condition, Quantity};
 use crate::engine::{By, Error, Param, Result, printable};
@@ -49,12 +50,13 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         !args.source || source.environment().is_none(),
         "an outside environment has no file to print",
     )?;
-    let is_rule_base = source.format.is_none() && source.text.contains("InputVariable:");
     if args.source {
-        return output::print(&if source.format.is_some() || is_rule_base {
-            source.text.clone()
-        } else {
-            source.as_world_file()?
+        return output::print(&match source.kind {
+            FileKind::Own(_) | FileKind::WrittenRules => source.text.clone(),
+            FileKind::RuleBase(_) => {
+                RuleBase::as_fll(&source.text, None).map_err(|error| source.locate(error))?
+            }
+            _ => source.as_world_file()?,
         });
     }
     if let Some(model) = source.as_model().transpose()? {
@@ -75,12 +77,11 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             if args.csv { Style::Csv } else { Style::Sentences },
         )?);
     }
-    let description = match source.format {
-        Some(Format::Experiment) => experiment(&source),
-        Some(Format::Mind) => mind(&source),
-        Some(Format::Trace) => trace(&source),
-        None if catalog::looks_like_rules(&source.text) => mind(&source),
-        _ if is_rule_base => rule_base(&source),
+    let description = match source.kind {
+        FileKind::Own(Format::Experiment) => experiment(&source),
+        FileKind::Own(Format::Mind) | FileKind::WrittenRules => mind(&source),
+        FileKind::Own(Format::Trace) => trace(&source),
+        FileKind::RuleBase(_) => rule_base(&source),
         _ => {
             world(&source, &Options { settings: super::options::settings(&args.set)?, ..Options::default() })
         }
@@ -150,7 +151,7 @@ fn mind(source: &Source) -> Result<Description> {
 }
 
 fn rule_base(source: &Source) -> Result<Description> {
-    let base = catalog::fuzzy::RuleBase::read(&source.text).map_err(|error| source.locate(error))?;
+    let base = source.as_rule_base(None)?;
     let variables: Vec<&String> = base.variables().map(|variable| &variable.name).collect();
     let json = json!({"rule_base": source.name, "variables": variables, "rules": base.rules().count()});
     Ok(Description { text: super::fuzzy::description(&base), json })

@@ -106,7 +106,7 @@ impl Workbench {
     pub fn resume(&mut self) -> Result<()> {
         let mut faults = Vec::new();
         for path in autosave::newest_first(&self.home) {
-            let opened = self.registry.read(&path).and_then(|source| match source.format {
+            let opened = self.registry.read(&path).and_then(|source| match source.format() {
                 Some(Format::Save) => self.open_source(&source, &Options::default(), None),
                 _ => Err(source.locate(Error::new("it is empty, or no save"))),
             });

@@ -129,6 +129,17 @@ impl Error {
         Self::new(self.cause)
     }
 
+    /// The same without its place, but still about the same name.
+    #[must_use]
+    pub(crate) fn unplaced(self) -> Self {
+        Self { place: Place::Unknown, ..self }
+    }
+
+    /// Its line, in a text that has not been named yet.
+    pub(crate) fn line(&self) -> Option<usize> {
+        if let Place::Text(spot) = self.place { Some(spot.line) } else { None }
+    }
+
     /// Whether it has a place in a text that has not been named yet.
     pub(crate) fn is_in_text(&self) -> bool {
         matches!(self.place, Place::Text(_))

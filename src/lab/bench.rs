@@ -250,7 +250,8 @@ fn dense_map(concepts: u64) -> Result<Work> {
     let mut row = |from| {
         format!("\nc{from}") + &(0..concepts).map(|_| format!(",{}", random.f32() - 0.5)).collect::<String>()
     };
-    let mut step = fcm::foreign::read(&(names + &(0..concepts).map(&mut row).collect::<String>()))?.stepper();
+    let table = names + &(0..concepts).map(&mut row).collect::<String>();
+    let mut step = fcm::foreign::Layout::Adjacency.read(&table, &mut Vec::new())?.stepper();
     Ok(Box::new(move || Ok(step())))
 }
 

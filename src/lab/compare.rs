@@ -7,9 +7,10 @@ use std::path::Path;
 use nalgebra::{DMatrix, SymmetricEigen};
 use plotters::prelude::*;
 
-use super::report::svg::{COLOURS, FONT};
+use super::figures::{COLOURS, FONT};
+use crate::catalog::read_own;
 use crate::engine::{By, Error, Result, Signature, printable};
-use crate::store::{read_text, trace};
+use crate::store::{Format, trace};
 
 /// Which of a trace's decisions to go by.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +25,7 @@ pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, St
     let in_file = |error: Error| error.in_file(path.display());
     let mut agent = selection.agent.map(String::from);
     let mut agents = BTreeSet::new();
-    let trace = trace::read(&read_text(path)?, |line| {
+    let trace = trace::read(&read_own(path, Format::Trace)?, |line| {
         let is_wanted = *agent.get_or_insert_with(|| line.agent.clone()) == line.agent
             && !(selection.only_driven && line.by == By::Mind);
         let kept = line.position()?.filter(|_| is_wanted).map(|at| (at, line.done));

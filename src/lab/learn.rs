@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Pulse;
+use crate::catalog::read_own;
 use crate::engine::{By, Error, Result, Simulation};
-use crate::store::{read_text, trace};
+use crate::store::{Format, trace};
 
 /// Which of the decisions of the focus agent's role to learn from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub fn learn(sim: &mut Simulation, path: &Path, lessons: Lessons, pulse: Pulse<'
     let pupil = sim.subject();
     let in_file = |error: Error| error.in_file(path.display());
     let role = sim.role(pupil);
-    let trace = trace::read(&read_text(path)?, |line| {
+    let trace = trace::read(&read_own(path, Format::Trace)?, |line| {
         if line.role != role.name || (lessons == Lessons::Driven && line.by == By::Mind) {
             return Ok(None);
         }

@@ -20,6 +20,16 @@ pub const EXPORT_HEADING: &str =
 pub const MODEL_HEADING: &str =
     "// Made by `animat classify`. Remove this line, and `--save` will not replace the file.";
 
+/// The first line of a map file that was exported.
+pub const MAP_HEADING: &str = "// Exported by animat. Remove this line, and no export will replace the file.";
+
+/// The same for Mental Modeler's XML, where it is the third line.
+pub const MODELER_REMARK: &str =
+    "<!-- Exported by animat. Remove this line, and no export will replace the file. -->";
+
+/// The same for an adjacency table, where it is the first cell, since other tools allow no remark.
+pub const TABLE_CORNER: &str = "cause \\ effect (animat)";
+
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -34,6 +44,8 @@ pub enum Content {
     ExportedRules,
     /// A world file that the workbench wrote.
     ExportedWorld,
+    /// A cognitive map, in any of the forms that we write.
+    ExportedMap,
     /// A list of rules that was learned from a table.
     Model,
     /// A commented file to start from. It replaces nothing.
@@ -49,8 +61,12 @@ impl Content {
             Some(Format::Trace) => Self::of_trace(path),
             Some(Format::World) if first_line == EXPORT_HEADING => Some(Self::ExportedWorld),
             Some(Format::Mind) if first_line == MODEL_HEADING => Some(Self::Model),
+            Some(Format::Map) if first_line == MAP_HEADING => Some(Self::ExportedMap),
             Some(format) => Some(Self::Own(format)),
             None if is_our_figure(first_line) => Some(Self::Figure),
+            None if first_line.starts_with(TABLE_CORNER) || head.lines().nth(2) == Some(MODELER_REMARK) => {
+                Some(Self::ExportedMap)
+            }
             None => is_exported_rule(first_line).then_some(Self::ExportedRules),
         }
     }
@@ -106,6 +122,7 @@ impl Display for Content {
             Self::Figure => out.write_str("a figure that animat drew"),
             Self::ExportedRules => out.write_str("a list of exported rules"),
             Self::ExportedWorld => out.write_str("an exported world"),
+            Self::ExportedMap => out.write_str("an exported map"),
             Self::Model => out.write_str("a model of a table"),
             Self::Template => out.write_str("empty"),
         }

@@ -65,20 +65,19 @@ impl Format {
         1
     }
 
-    /// Which of our formats the text is in. `None` if it may be another tool's map.
+    /// Which of our formats the text is in. `None` if it is another tool's.
     pub fn of(text: &str) -> Result<Option<Self>> {
         let whole = Excerpt::new(text);
         let first = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
         let header: Header<'_> = if first.starts_with('{') {
-            if Self::named_in(text.lines().take(3).collect::<String>().as_str()).is_none()
-                && text.contains("\"concepts\"")
-            {
+            let is_named_first = Self::named_in(text.lines().take(3).collect::<String>().as_str()).is_some();
+            if !is_named_first && (text.contains("\"concepts\"") || !text.contains("\"animat-")) {
                 return Ok(None);
             }
             let parsed = serde_json::Deserializer::from_str(text).into_iter().next();
             let parsed = parsed.unwrap_or_else(|| serde_json::from_str(text));
             parsed.map_err(|error| json_error(&error, 1))?
-        } else if ["(", "//", "/*", "#!["].iter().any(|opening| first.starts_with(opening)) {
+        } else if is_ron(first, text) {
             whole.parse()?
         } else {
             return Ok(None);
@@ -119,6 +118,15 @@ impl Format {
             }
         }
     }
+}
+
+/// Other formats have such brackets and comments too, but none has these fields.
+fn is_ron(first_line: &str, text: &str) -> bool {
+    let fields = ["\"animat-", "format:", "version:", "kind:", "concepts:"];
+    ["(", "//", "/*", "#!["].iter().any(|opening| first_line.starts_with(opening))
+        && !first_line.starts_with("(*")
+        && !text.contains("END_FUZZIFY")
+        && fields.iter().any(|field| text.contains(field))
 }
 
 pub fn check_version(what: &str, found: u32, newest: u32) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Reads a file as text, whatever a person's editor made of it.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -7,7 +8,7 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Format, io_error};
+use super::{Foreign, Format, io_error};
 use crate::engine::{Error, Result};
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -16,9 +17,12 @@ const HEAD_BYTES: u64 = 4096;
 /// Tells the detector to take a few stray bytes for Western European, as most Windows files are.
 const WESTERN_DOMAIN: &[u8] = b"fr";
 
-/// Files that we write ourselves may be of any size; others are refused past the limit. An encoding that had
-/// to be guessed is logged as a warning.
 pub fn read_text(path: &Path) -> Result<String> {
+    text_of(read_bytes(path)?, path)
+}
+
+/// Files that we write ourselves may be of any size; others are refused past the limit.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let failed = |error| io_error("read it", path, &error);
     let too_large = || Error::new("the file is larger than the limit of 256 MiB").in_file(path.display());
     let mut file = File::open(path).map_err(failed)?;
@@ -37,7 +41,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
-    let (text, warning) = decode(&bytes).map_err(|error| error.in_file(path.display()))?;
+    Ok(bytes)
+}
+
+/// An encoding that had to be guessed is logged as a warning.
+pub fn text_of(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    let (text, warning) = decode(bytes).map_err(|error| error.in_file(path.display()))?;
     if let Some(warning) = warning {
         log::warn!("{}", warning.in_file(path.display()));
     }
@@ -81,16 +90,21 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// The text, and a warning if it may not be what its author wrote.
-fn decode(bytes: &[u8]) -> Result<(String, Option<Error>)> {
-    let (text, encoding, is_damaged) = encoding_of(bytes).decode(bytes);
-    Error::unless(!text.contains('\0'), "expected text, found binary data")?;
+fn decode(bytes: Vec<u8>) -> Result<(String, Option<Error>)> {
+    let (text, encoding, is_damaged) = encoding_of(&bytes).decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::new(format!("expected text, found {}", Foreign::of_bytes(&bytes))));
+    } else if matches!(text, Cow::Borrowed(text) if text.len() == bytes.len()) && encoding == UTF_8 {
+        // A large file is not held twice.
+        return Ok((String::from_utf8(bytes).map_err(Error::new)?, None));
+    }
     let name = encoding.name();
     let warning = if is_damaged {
         Some(format!("some bytes are not {name}, and are read as U+FFFD"))
-    } else if encoding == UTF_8 || Encoding::for_bom(bytes).is_some() {
+    } else if encoding == UTF_8 || Encoding::for_bom(&bytes).is_some() {
         None
     } else {
-        let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+        let valid = &bytes[..Encoding::utf8_valid_up_to(&bytes)];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
         let subject = if valid.len() < bytes.len() { format!("line {line}") } else { "it".to_owned() };
         Some(format!("{subject} is not UTF-8, so the file is read as {name}, which is a guess"))
@@ -103,7 +117,7 @@ mod tests {
     use super::*;
 
     fn warning(bytes: &[u8]) -> Option<String> {
-        decode(bytes).unwrap().1.map(|warning| warning.to_string())
+        decode(bytes.into()).unwrap().1.map(|warning| warning.to_string())
     }
 
     #[test]
@@ -111,10 +125,10 @@ mod tests {
         let certain: [&[u8]; 3] = [b"O.\xc3\xa9", b"\xef\xbb\xbfO.\xc3\xa9", b"\xff\xfeO\0.\0\xe9\0"];
         let guessed: [&[u8]; 3] = [b"O\0.\0\xe9\0", b"\0O\0.\0\xe9", b"O.\xe9"];
         for bytes in certain.into_iter().chain(guessed) {
-            assert_eq!(decode(bytes).unwrap().0, "O.é", "{bytes:?}");
+            assert_eq!(decode(bytes.into()).unwrap().0, "O.é", "{bytes:?}");
             assert_eq!(warning(bytes).is_some(), guessed.contains(&bytes), "{bytes:?}");
         }
-        assert!(decode(b"\x89PNG\0\0").is_err());
+        assert!(decode(b"\x89PNG\0\0".into()).is_err());
     }
 
     #[test]
@@ -129,7 +143,7 @@ mod tests {
             western.map(|text| (text, encoding_rs::WINDOWS_1252)).into_iter().chain(others)
         {
             let line = format!(",{text}\n");
-            assert_eq!(decode(&encoding.encode(&line).0).unwrap().0, line);
+            assert_eq!(decode(encoding.encode(&line).0.into()).unwrap().0, line);
         }
     }
 

@@ -133,6 +133,10 @@ fn in_world(argument: Argument, before: &str, word: &str, view: &View) -> Vec<St
         (Argument::Alternative, _) => {
             role.actions.iter().map(|action| action.name.clone()).chain(concepts).collect()
         }
+        (Argument::NewPart | Argument::Part, None) => {
+            let cause = &word[..word.rfind('>').map_or(0, |at| at + 1)];
+            concepts.map(|concept| format!("{cause}{concept}")).collect()
+        }
         (Argument::Setting, None) => sim.keyed_params(agent).into_iter().map(|(key, _)| key + "=").collect(),
         (Argument::Setting, Some((key, _))) => {
             let param = sim.keyed_params(agent).into_iter().find(|(known, _)| known == key);

@@ -5,6 +5,7 @@
 mod checkers;
 mod cli;
 mod example;
+mod field_files;
 mod frozen;
 mod layers;
 mod library;

@@ -9,6 +9,8 @@ use assert_cmd::Command;
 use fastrand::Rng;
 use tempfile::TempDir;
 
+use crate::field_files::{MODELER, ods, ods_content, xlsx, xlsx_sheet};
+
 const NUMBERS: [&str; 9] =
     ["0", "1", "-1", "255", "999", "4294967295", "18446744073709551615", "1e38", "NaN"];
 const SCRAPS: [&str; 10] = ["", "\"", "(", "]", ",", "\n", "é", "\u{1b}", "\0", " then "];
@@ -55,8 +57,13 @@ pub fn mutate(text: &str, random: &mut Rng) -> String {
 
 /// Puts each mutant of a text in `file`, and runs a command on it with 2 GiB of address space.
 fn survives(folder: &Path, text: &str, file: &str, line: &str) {
+    survives_packed(folder, text, file, line, |text| text.into());
+}
+
+/// The same for a text that is one part of its file.
+fn survives_packed(folder: &Path, text: &str, file: &str, line: &str, pack: impl Fn(&str) -> Vec<u8>) {
     let call = |text: &str| {
-        fs::write(folder.join(file), text).unwrap();
+        fs::write(folder.join(file), pack(text)).unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", &format!("ulimit -v 2097152; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
         let done = command.current_dir(folder).timeout(Duration::from_secs(60)).output().unwrap();
@@ -137,6 +144,45 @@ fn other_tools_files() {
     ] {
         survives(folder.path(), text, file, line);
     }
+}
+
+#[test]
+fn the_fields_files() {
+    let folder = TempDir::new().unwrap();
+    let links = "from,to,weight\nrain,crop,0.5\ncrop,price,-1\nprice,crop,0.25\n";
+    let seasons: String = (0..12).map(|year| format!("{year},0.{year},0.5,0.{}\n", year % 7)).collect();
+    let formulas = ours("examples/braking.fll").replacen(
+        "term: ",
+        "term: odd Function gt(x, 2) * 3^-gap / pi\nterm: ",
+        1,
+    );
+    fs::write(folder.path().join("a.csv"), links).unwrap();
+    fs::write(folder.path().join("a.map"), "type octile\nheight 2\nwidth 3\nmap\n.@.\nWWW\n").unwrap();
+    for (text, line) in [
+        (links, "fcm ./it --structure --svg f.svg"),
+        (
+            "[(1, 2, 0.5), ('b', 1, {'weight': -1}),\n (2, 'b', 1), ('b', 'c', 1)]",
+            "fcm ./it --sensitivity --svg f.svg",
+        ),
+        ("a b 0.5\nb c {'weight': 2}\n", "fcm ./it --merge a.csv --svg f.svg"),
+        (MODELER, "fcm ./it --scenario 2 --uncertainty 0.2 --draws 20 --save m.mmp"),
+        (&format!("year,rain,crop,price\n{seasons}"), "fcm a.csv --fit it --rescale --svg f.svg"),
+        (&formulas, "fuzzy ./it --over gap --svg f.svg"),
+        (&ours("examples/heater.fis"), "fuzzy ./it --svg f.svg"),
+        (&ours("examples/heater.fis"), "fuzzy ./it"),
+        (&ours("examples/pump.fcl"), "fuzzy ./it level=1 rain=4"),
+        (&ours("examples/pump.fcl"), "fuzzy ./it --over level"),
+        ("version 1\n0 a.map 6 4 0 2 5 3 5\n0 a.map 6 4 0 0 5 0 5\n", "run ./it --ticks 20"),
+        ("type octile\nheight 2\nwidth 3\nmap\nABC\nA@W\n", "run ./it --ticks 20"),
+        ("%%%%%%\n%P.oG\n%%%%%%%\n", "run ./it --ticks 20"),
+        ("4 3\n1,1,1,1\n1,0,9,1\n1,1,1,1\n", "run ./it --ticks 20"),
+    ] {
+        survives(folder.path(), text, "it", line);
+    }
+    survives_packed(folder.path(), &xlsx_sheet(links), "it", "fcm ./it", |sheet| {
+        xlsx(&[("a", sheet.into())])
+    });
+    survives_packed(folder.path(), &ods_content(&[("a", links)]), "it", "fcm ./it", ods);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The arena with its minds in it.
 
-use super::super::{Options, Run, Source, load};
+use super::super::{Options, Registry, Run, load};
 use super::{from_text, with_mind};
 use crate::engine::{AgentId, By, Explain, Move, Place, Point, Result, Setting, Simulation};
 
@@ -10,13 +10,7 @@ fn on_map(rows: &[&str], settings: &[&str]) -> Result<Simulation> {
     let text =
         format!("type octile\nheight {}\nwidth {}\nmap\n{}", rows.len(), rows[0].len(), rows.join("\r\n"));
     let settings = settings.iter().map(|text| Setting::parse(text, Place::Unknown).unwrap()).collect();
-    let source = Source {
-        name: "my".into(),
-        path: Some("my.map".into()),
-        text: text.into(),
-        format: None,
-        registry: Default::default(),
-    };
+    let source = Registry::default().source("my.map", text.into())?;
     Ok(Run::load(&source, &Options { settings, ..Options::default() })?.sim)
 }
 

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::testing::seeded;
 use crate::engine::{By, Choice, Explain, Move, Place, Result, Setting};
-use crate::store::{Format, Save};
+use crate::store::Save;
 
 /// The built-in files, for tests to go through.
 impl Shelf {
@@ -26,14 +26,8 @@ impl Shelf {
 }
 
 fn from_text(text: &str) -> Result<Run> {
-    let format = Format::of(text).map_err(|error| error.in_file("my.ron"))?;
-    let source = Source {
-        name: "my".into(),
-        path: Some("my.ron".into()),
-        text: text.to_owned().into(),
-        format,
-        registry: Registry::default(),
-    };
+    let source = Registry::default().source("my.ron", text.to_owned().into())?;
+    let source = Source { name: "my".into(), path: Some("my.ron".into()), ..source };
     Run::load(&source, &Options::default())
 }
 

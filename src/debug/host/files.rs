@@ -9,6 +9,7 @@ use super::super::timeline::{Replay, Timeline};
 use super::{Host, Keeping, ViewerId};
 use crate::catalog::{Options, Registry, Run, Source};
 use crate::engine::{Error, Result};
+use crate::questions::EditedSetup;
 use crate::store::{
     Content, Format, Home, Output, REPLAY_EXTENSION, Replace, Save, read_text, refuse_streams, unique_stem,
 };
@@ -28,7 +29,7 @@ impl Host {
             .as_ref()
             .map(|path| path.with_extension(REPLAY_EXTENSION))
             .filter(|path| path.exists());
-        if matches!(source.format, Some(Format::Trace | Format::Replay)) {
+        if matches!(source.format(), Some(Format::Trace | Format::Replay)) {
             let missing = || {
                 source.locate(Error::new("this trace has no replay file beside it, so it cannot be watched"))
             };
@@ -43,7 +44,8 @@ impl Host {
             return host.go_to(tick).map(|()| host);
         }
         let Run { brief, sim, .. } = Run::load(source, options)?;
-        let replay = replay.filter(|_| source.format == Some(Format::Save) && *options == Options::default());
+        let replay =
+            replay.filter(|_| source.format() == Some(Format::Save) && *options == Options::default());
         let (timeline, notice) =
             match replay.map(|path| read_replay(registry, &path)?.into_timeline(Some(sim.clone()), budget)) {
                 Some(Ok(timeline)) => (timeline, None),
@@ -53,13 +55,13 @@ impl Host {
                 ),
                 None => {
                     // A person's own map may be too large for its pane to have room for these.
-                    let is_telling = source.format.is_none() || sim.world().is_recorded();
+                    let is_telling = source.format().is_none() || sim.world().is_recorded();
                     let notes = is_telling.then(|| Notice::plain(sim.world().notes().join(" ")));
                     (Timeline::new(sim, budget), notes)
                 }
             };
         let host = Self::new(registry, brief, timeline, home);
-        let opened_from = (source.format != Some(Format::Save)).then(|| (source.clone(), options.clone()));
+        let opened_from = (source.format() != Some(Format::Save)).then(|| (source.clone(), options.clone()));
         Ok(Self {
             greeting: host.offer().or_else(|| host.lack_of_autosave()).or(notice),
             opened_from,
@@ -85,7 +87,7 @@ impl Host {
     }
 
     /// `wanted` is a name, with `--force` before or after it if it may replace any file.
-    fn claim(&self, wanted: &str, extension: &str, content: Content) -> Result<Output> {
+    pub(super) fn claim(&self, wanted: &str, extension: &str, content: Content) -> Result<Output> {
         let forced = wanted.strip_prefix("--force ").or_else(|| wanted.strip_suffix(" --force"));
         let (name, replace) =
             forced.map_or((wanted, Replace::OwnKind), |name| (name.trim(), Replace::Anything));
@@ -111,7 +113,15 @@ impl Host {
     }
 
     pub(super) fn export(&mut self, id: ViewerId, wanted: &str) -> Result<()> {
-        if wanted.trim_end_matches(" --force").to_lowercase().ends_with(".ron") {
+        if let Some(wanted) = wanted.strip_prefix("--map ").or_else(|| wanted.strip_suffix(" --map")) {
+            return self.export_maps(id, wanted.trim());
+        }
+        let name = wanted.trim_end_matches(" --force").to_lowercase();
+        let is_a_world = name.ends_with(".ron");
+        let has_no_other = !is_a_world || self.timeline.now().world().ask(&EditedSetup).is_none();
+        if name.ends_with(".mmp") || has_no_other && self.current_maps(id).is_some() {
+            return self.export_maps(id, wanted);
+        } else if is_a_world {
             let output = self.claim(wanted, "ron", Content::ExportedWorld)?;
             output.write(&self.registry.export_world(&self.brief, self.timeline.now())?)?;
             self.say(id, format!("The world is in {}", output.path().display()));

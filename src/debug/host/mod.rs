@@ -8,6 +8,7 @@ mod files;
 
 mod jobs;
 mod lessons;
+mod maps;
 mod outsiders;
 mod requests;
 mod snapshot;

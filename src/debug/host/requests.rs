@@ -9,6 +9,7 @@ use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
 use crate::engine::{Action, AgentId, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
+use crate::questions::MapEdit;
 use crate::questions::Warnings;
 use crate::store::{Breakpoint, refuse_streams};
 
@@ -54,6 +55,7 @@ pub enum Request {
     Reload,
     /// Gives the focus agent, and those with the same mind, the mind of this file.
     Rebuild(PathBuf),
+    Map(MapEdit),
     Poke,
     /// `AGENT ACTION`
     Direct(String),
@@ -185,6 +187,7 @@ impl Host {
                 )?;
             }
             Request::Poke => self.edit(id, Input::Edit(Edit::Poke), "")?,
+            Request::Map(edit) => self.edit_map(id, edit)?,
             Request::Reload => self.reload(id)?,
             Request::Rebuild(path) => self.rebuild(id, &path)?,
             Request::Paint(tile, brush) => self.paint(id, tile, brush)?,

@@ -137,7 +137,7 @@ impl Host {
             return Ok(None);
         }
         let source = self.source_of(group)?;
-        if source.format == Some(Format::Save) {
+        if source.format() == Some(Format::Save) {
             return Ok(None);
         }
         let fresh = self.fresh_groups(&self.mind_from(&source)?, group)?;

@@ -57,7 +57,7 @@ fn load_with_avatars(source: &Source, options: &Options) -> Result<Run> {
             .is_ok_and(|it| it.sim.world().ask(&Avatars).is_some_and(|it| it.is_empty()))
     };
     let mut options = options.clone();
-    if source.format == Some(Format::World) && !is_given && lacks_avatars() {
+    if source.format() == Some(Format::World) && !is_given && lacks_avatars() {
         let value = USUAL_PLAYERS.to_string();
         options.settings.push(Setting { key: "world.players".into(), value, place: Place::Unknown });
     }
@@ -110,7 +110,7 @@ impl Plan {
 
     fn read(&self, path: &Path) -> Result<(Brief, State)> {
         let source = self.registry.read(path)?;
-        if source.format != Some(Format::Save) {
+        if source.format() != Some(Format::Save) {
             return Err(source.is_not("a save"));
         }
         let text = Excerpt::new(&source.text);

@@ -34,9 +34,8 @@ impl Need {
             RunOrPause | Pause | Step | Faster | Slower => Self::Pacing,
             TakeOver | Drive(_) | Repeat | Wait | Teach(_) => Self::Driving,
             Adopt(_) | Rule(RuleId::Demonstration(_), _) => Self::Teaching,
-            Return | Freeze(_) | Set(_) | Poke | Direct(_) | Paint(..) | Rule(..) | Undo | Branch(_) => {
-                Self::Editing
-            }
+            Return | Freeze(_) | Set(_) | Poke | Direct(_) | Paint(..) | Rule(..) | Map(_) | Undo
+            | Branch(_) => Self::Editing,
             Mind(_) | Reload | Rebuild(_) => Self::Loading,
             Save(_) | Export(_) => Self::Saving,
         }

@@ -66,7 +66,7 @@ pub struct Experiment<'a> {
 impl<'a> Experiment<'a> {
     /// Reads an experiment, and checks every name in it before anything is run.
     pub fn read(source: &'a Source) -> Result<Self> {
-        if source.format != Some(Format::Experiment) {
+        if source.format() != Some(Format::Experiment) {
             return Err(source.is_not("an experiment"));
         }
         let file = Excerpt::new(&source.text).parse().map_err(|error| source.locate(error))?;

@@ -1,7 +1,7 @@
 //! Merges the folders of a sweep, and sums up its runs.
 
 mod curves;
-pub(super) mod svg;
+mod svg;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,47 +1,15 @@
 //! Learning curves as an SVG figure that survives printing in grey.
 
-use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use super::super::figures::{Area, COLOURS, FONT, marker, number};
 use super::Figure;
 use crate::engine::{Error, Result, printable};
 
-/// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-pub const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
-pub const FONT: &str = "sans-serif";
 const WIDTH: u32 = 720;
 const CHART_HEIGHT: u32 = 420;
 const KEY_HEIGHT: u32 = 22;
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-
-/// Each series has a shape as well as a colour.
-fn marker(index: usize, (x, y): (i32, i32)) -> Polygon<(i32, i32)> {
-    let corners: &[(i32, i32)] = match index % 4 {
-        0 => &[(-3, -3), (3, -3), (3, 3), (-3, 3)],
-        1 => &[(0, -5), (5, 4), (-5, 4)],
-        2 => &[(0, -5), (5, 0), (0, 5), (-5, 0)],
-        _ => &[(0, 5), (5, -4), (-5, -4)],
-    };
-    Polygon::new(
-        corners.iter().map(|(dx, dy)| (x + dx, y + dy)).collect::<Vec<_>>(),
-        COLOURS[index % COLOURS.len()].filled(),
-    )
-}
-
-/// An axis label, without the noise of floating point.
-fn number(value: &f64) -> String {
-    format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
-}
 
 impl Figure {
     pub fn svg(&self, title: &str) -> Result<String> {

@@ -15,7 +15,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::runner::{Limits, Runner, Stopped};
 use super::{Pulse, on_threads};
-use crate::catalog::{Options, Registry, Run, Shelf, Source};
+use crate::catalog::{Options, Registry, Run, Source};
 use crate::debug::driver::{Driver, DriverSpec};
 use crate::debug::expression::Condition;
 use crate::engine::{Digest, Error, Place, Result, Setting};
@@ -73,7 +73,7 @@ pub struct Tally {
 impl Sweep {
     /// Loads each combination once, so that a mistake in any is reported before anything runs.
     pub fn new(registry: &Registry, design: Design) -> Result<Self> {
-        let source = registry.find(&design.world, &[Shelf::Worlds])?;
+        let source = registry.find_world(&design.world)?;
         let options = &design.options;
         let first_seed = match source.environment() {
             Some(_) => options.seed.unwrap_or(0),
@@ -130,10 +130,7 @@ impl Sweep {
             match key.as_str() {
                 "world" => {
                     other_world = Some(
-                        self.source
-                            .registry
-                            .find(value, &[Shelf::Worlds])
-                            .map_err(|error| error.in_flag("--vary"))?,
+                        self.source.registry.find_world(value).map_err(|error| error.in_flag("--vary"))?,
                     )
                 }
                 "mind" => options.minds.push(value.to_owned()),

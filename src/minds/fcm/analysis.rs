@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::dynamics::{Lanes, WIDE, fill_lane};
+use super::file::Scenario;
 use super::map::Map;
 use super::wiring::{Sockets, Strategy, Wiring};
 use crate::engine::{Error, Result};
@@ -28,7 +29,12 @@ pub enum Outcome {
 pub struct Conditions {
     /// A value for each concept, in place of the map's own start.
     pub start: Option<Vec<f32>>,
+    /// They hold in every state.
     pub clamps: Vec<(String, f32)>,
+    /// They hold from the first step on, and not in the start.
+    pub late_clamps: Vec<(String, f32)>,
+    /// Links that are no stronger than this are left out.
+    pub threshold: f32,
     /// Senses that are not given are absent.
     pub senses: Vec<(String, f32)>,
     /// Whether concepts that have no causes keep their starting values.
@@ -41,6 +47,67 @@ pub struct Course {
     pub states: Vec<Vec<f32>>,
     pub outcome: Outcome,
     pub period: Option<usize>,
+}
+
+impl Course {
+    /// The states of its cycle, or else its last one.
+    pub fn ending(&self) -> &[Vec<f32>] {
+        &self.states[self.states.len() - self.period.unwrap_or(1)..]
+    }
+
+    /// The mean of those.
+    pub fn result(&self) -> Vec<f32> {
+        let ending = self.ending();
+        let mean =
+            |concept: usize| ending.iter().map(|state| state[concept]).sum::<f32>() / ending.len() as f32;
+        (0..ending[0].len()).map(mean).collect()
+    }
+}
+
+/// A map with all that a run needs, so that it can be run again with small changes.
+#[derive(Clone)]
+pub struct Trial<'a> {
+    map: &'a Map,
+    lanes: Lanes<1>,
+    start: Vec<f32>,
+    clamps: Vec<Option<f32>>,
+    steps: Option<usize>,
+}
+
+impl Trial<'_> {
+    /// One for each link.
+    pub fn weights_mut(&mut self) -> &mut [f32] {
+        self.lanes.weights.as_flattened_mut()
+    }
+
+    /// Holds a concept in every state.
+    pub fn clamp(&mut self, concept: usize, value: f32) {
+        self.start[concept] = value;
+        self.clamps[concept] = Some(value);
+    }
+
+    pub fn is_clamped(&self, concept: usize) -> bool {
+        self.clamps[concept].is_some()
+    }
+
+    /// Each step is one iteration.
+    pub fn run(&mut self) -> Course {
+        fill_lane(&mut self.lanes.now, 0, &self.start);
+        let mut states = vec![self.start.clone()];
+        while states.len() <= self.steps.unwrap_or(MOST_STEPS)
+            && (self.steps.is_some() || period(&states).is_none())
+        {
+            self.lanes.iterate(self.map, &self.clamps);
+            states.push(self.lanes.now.concat());
+        }
+        let period = period(&states);
+        let outcome = match period {
+            None => Outcome::Unsettled,
+            Some(1) => Outcome::FixedPoint,
+            Some(_) => Outcome::Cycle,
+        };
+        Course { states, outcome, period }
+    }
 }
 
 fn period(states: &[Vec<f32>]) -> Option<usize> {
@@ -89,8 +156,32 @@ impl Map {
     /// Row `i` holds the links from concept `i`, with every trait at the middle of its range.
     pub fn matrix(&self) -> Vec<Vec<f32>> {
         let mut rows = vec![vec![0.0; self.len()]; self.len()];
-        self.ends.iter().zip(self.weights_at(0.5)).for_each(|(&(from, to), weight)| rows[from][to] = weight);
+        for (index, link) in self.links().iter().enumerate() {
+            rows[link.from()][link.to()] = self.weight_at(index, 0.5);
+        }
         rows
+    }
+
+    /// The scenario with this name, or else with this number, from 1.
+    pub fn scenario(&self, wanted: &str) -> Result<&Scenario> {
+        let all = &self.file.scenarios;
+        let named: Vec<usize> = (1..=all.len()).filter(|number| all[number - 1].name == wanted).collect();
+        match (&named[..], wanted.parse::<usize>()) {
+            (&[number], _) => Ok(&all[number - 1]),
+            ([], Ok(number)) if (1..=all.len()).contains(&number) => Ok(&all[number - 1]),
+            ([], Ok(number)) => {
+                Err(Error::new(format!("there is no scenario {number}; the file has {}", all.len())))
+            }
+            ([], Err(_)) => Err(Error::unknown("scenario", wanted, all.iter().map(|known| &known.name))),
+            _ => {
+                let numbers: Vec<String> = named.iter().map(usize::to_string).collect();
+                let cause = format!(
+                    "several scenarios are called `{wanted}`; give one's number: {}",
+                    numbers.join(", ")
+                );
+                Err(Error::new(cause))
+            }
+        }
     }
 
     fn force(&self, senses: &[(String, f32)], lanes: &mut Lanes<1>) -> Result<()> {
@@ -106,8 +197,11 @@ impl Map {
             .map(|wiring| wiring.fuzzify(self, read, lanes, 0))
     }
 
-    /// Each step is one iteration.
     pub fn course(&self, conditions: &Conditions) -> Result<Course> {
+        Ok(self.trial(conditions)?.run())
+    }
+
+    pub fn trial(&self, conditions: &Conditions) -> Result<Trial<'_>> {
         let start = conditions.start.clone().unwrap_or_else(|| vec![self.file.start; self.len()]);
         let wrong_length =
             format!("expected {} values, one for each concept, found {}", self.len(), start.len());
@@ -119,30 +213,24 @@ impl Map {
         let held = |(causes, &value): (&std::ops::Range<usize>, &f32)| {
             (conditions.hold_sources && causes.is_empty()).then_some(value)
         };
-        let mut clamps: Vec<Option<f32>> = self.causes.iter().zip(&start).map(held).collect();
-        for (name, value) in &conditions.clamps {
-            if value.abs() > 1.0 {
-                return Err(Error::expected(name, "a number from -1 to 1", value).in_flag("--clamp"));
-            }
-            clamps[self.concept(name).map_err(|error| error.in_flag("--clamp"))?] = Some(*value);
+        let clamps = self.causes.iter().zip(&start).map(held).collect();
+        let mut trial = Trial { map: self, lanes: Lanes::new(self), start, clamps, steps: conditions.steps };
+        let concept = |(name, value): &(String, f32), flag: &str| match value.abs() <= 1.0 {
+            true => self.concept(name).map_err(|error| error.in_flag(flag)),
+            false => Err(Error::expected(name, "a number from -1 to 1", value).in_flag(flag)),
+        };
+        for clamp in &conditions.late_clamps {
+            trial.clamps[concept(clamp, "--scenario")?] = Some(clamp.1);
         }
-        let mut lanes = Lanes::<1>::new(self);
-        fill_lane(&mut lanes.weights, 0, &self.weights_at(0.5));
-        fill_lane(&mut lanes.now, 0, &start);
-        self.force(&conditions.senses, &mut lanes)?;
-        lanes.hold(&clamps);
-        let mut states = vec![lanes.now.concat()];
-        while states.len() <= steps && (conditions.steps.is_some() || period(&states).is_none()) {
-            lanes.iterate(self, &clamps);
-            states.push(lanes.now.concat());
+        for clamp in &conditions.clamps {
+            trial.clamp(concept(clamp, "--clamp")?, clamp.1);
         }
-        let period = period(&states);
-        let outcome =
-            period.map_or(
-                Outcome::Unsettled,
-                |period| if period == 1 { Outcome::FixedPoint } else { Outcome::Cycle },
-            );
-        Ok(Course { states, outcome, period })
+        for (link, weight) in trial.weights_mut().iter_mut().enumerate() {
+            *weight =
+                Some(self.weight_at(link, 0.5)).filter(|it| it.abs() > conditions.threshold).unwrap_or(0.0);
+        }
+        self.force(&conditions.senses, &mut trial.lanes)?;
+        Ok(trial)
     }
 
     /// For benchmarks: steps a batch of copies on each call, and says how many steps that made.

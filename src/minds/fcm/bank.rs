@@ -1,5 +1,7 @@
 //! One map for many agents: each one's weights and activations, stepped a batch at a time.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::dynamics::{Lanes, WIDE, fill_lane};
@@ -11,7 +13,8 @@ use crate::engine::{Error, Result, Seat};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bank {
     pub clamps: Vec<Option<f32>>,
-    weights: Vec<f32>,
+    /// Shared, since they seldom change and history keeps many copies.
+    weights: Arc<Vec<f32>>,
     activations: Vec<f32>,
     /// The activations of the tick before. They matter only within a tick.
     #[serde(skip)]
@@ -30,14 +33,14 @@ impl Bank {
     pub fn new(map: &Map) -> Self {
         Self {
             clamps: vec![None; map.len()],
-            weights: Vec::new(),
+            weights: Arc::default(),
             activations: Vec::new(),
             earlier: Vec::new(),
         }
     }
 
     pub fn grow(&mut self, map: &Map, members: usize) {
-        self.weights.resize(members * map.ends.len(), 0.0);
+        Arc::make_mut(&mut self.weights).resize(members * map.links().len(), 0.0);
         self.activations.resize(members * map.len(), map.file.start);
         self.earlier.resize(members * map.len(), map.file.start);
     }
@@ -45,20 +48,26 @@ impl Bank {
     /// Checks one that was read from a save, and makes it ready.
     pub fn restored(mut self, map: &Map, members: usize) -> Result<Self> {
         let sizes = [self.clamps.len(), self.weights.len(), self.activations.len()];
-        let numbers =
-            self.clamps.iter().flatten().chain(&self.weights).chain(&self.activations).copied().all(is_sound);
-        let fits = sizes == [map.len(), members * map.ends.len(), members * map.len()];
+        let numbers = self
+            .clamps
+            .iter()
+            .flatten()
+            .chain(&*self.weights)
+            .chain(&self.activations)
+            .copied()
+            .all(is_sound);
+        let fits = sizes == [map.len(), members * map.links().len(), members * map.len()];
         Error::unless(numbers && fits, "the weights or activations do not fit their map")?;
         self.grow(map, members);
         Ok(self)
     }
 
     pub fn weights(&self, map: &Map, member: usize) -> &[f32] {
-        row(&self.weights, map.ends.len(), member)
+        row(&self.weights, map.links().len(), member)
     }
 
     pub fn weights_mut(&mut self, map: &Map, member: usize) -> &mut [f32] {
-        &mut self.weights[member * map.ends.len()..][..map.ends.len()]
+        &mut Arc::make_mut(&mut self.weights)[member * map.links().len()..][..map.links().len()]
     }
 
     pub fn activations(&self, map: &Map, member: usize) -> &[f32] {
@@ -80,9 +89,33 @@ impl Bank {
 
     /// A bank for one member alone, as member 0.
     pub fn only(&self, map: &Map, member: usize) -> Self {
-        let weights = self.weights(map, member).into();
+        let weights = Arc::new(self.weights(map, member).into());
         let activations = self.activations(map, member).to_vec();
         Self { clamps: self.clamps.clone(), weights, earlier: activations.clone(), activations }
+    }
+
+    /// The same bank for a map that has been edited. What is new starts as that map says.
+    pub fn moved(&self, old: &Map, new: &Map, members: usize) -> Self {
+        let was: Vec<Option<usize>> = new.names().map(|name| old.position(name)).collect();
+        let of_concepts = |table: &[f32]| {
+            let kept = |member, was: &Option<usize>| {
+                was.map_or(new.file.start, |it| row(table, old.len(), member)[it])
+            };
+            (0..members).flat_map(|member| was.iter().map(move |was| kept(member, was))).collect()
+        };
+        let weight = |member: usize, link: usize| {
+            let (from, to) = new.links()[link].ends();
+            let was = was[from].zip(was[to]).and_then(|(from, to)| old.link(from, to));
+            was.map_or_else(|| new.weight_at(link, 0.5), |was| self.weights(old, member)[was])
+        };
+        let weights =
+            (0..members).flat_map(|member| (0..new.links().len()).map(move |link| weight(member, link)));
+        Self {
+            clamps: was.iter().map(|was| self.clamps[(*was)?]).collect(),
+            weights: Arc::new(weights.collect()),
+            activations: of_concepts(&self.activations),
+            earlier: of_concepts(&self.earlier),
+        }
     }
 
     /// Does a tick for each seat, and sets those of its action's controls that the map drives.
@@ -121,6 +154,6 @@ impl Bank {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.weights) + 2 * size_of_val(&*self.activations)
+        size_of_val(&**self.weights) + 2 * size_of_val(&*self.activations)
     }
 }

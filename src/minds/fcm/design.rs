@@ -54,6 +54,9 @@ pub struct Parts<M> {
     /// The other maps that it takes them to have, when it imagines them.
     #[serde(default = "Vec::new")]
     assumes: Vec<M>,
+    /// Whether each concept is a metric, as it is when a map runs by itself.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    measured: bool,
 }
 
 impl<M> Parts<M> {
@@ -75,6 +78,7 @@ impl<M> Parts<M> {
             strategies: self.strategies.clone(),
             manners: self.manners.clone(),
             watches: self.watches.clone(),
+            measured: self.measured,
         })
     }
 
@@ -130,7 +134,24 @@ impl Plan {
             watches: None,
             prototypes: Vec::new(),
             assumes: Vec::new(),
+            measured: false,
         })
+    }
+
+    #[must_use]
+    pub fn measured(mut self) -> Self {
+        self.0.measured = true;
+        self
+    }
+
+    pub(super) fn is_measured(&self) -> bool {
+        self.0.measured
+    }
+
+    pub(super) fn with_map(&self, which: usize, map: Map) -> Self {
+        let mut plan = self.clone();
+        plan.0.maps[which].1 = Arc::new(map);
+        plan
     }
 
     pub(super) fn store(&self) -> Result<StoredPlan> {
@@ -192,7 +213,7 @@ fn wire_to(role: &Role, maps: &[(String, Arc<Map>)], strategies: &[Strategy<'_>]
 
 impl Design {
     pub fn new(plan: &Plan, role: &Role) -> Result<Self> {
-        let Parts { maps, strategies, manners, watches, prototypes, assumes } = &plan.0;
+        let Parts { maps, strategies, manners, watches, prototypes, assumes, .. } = &plan.0;
         Error::unless(!maps.is_empty(), "the mind has no maps")?;
         Error::unless(watches.is_some() != prototypes.is_empty(), "`watches` and `prototypes` go together")?;
         for name in strategies {

@@ -98,7 +98,7 @@ impl<const L: usize> Lanes<L> {
     pub fn new(map: &Map) -> Self {
         let concepts = vec![[0.0; L]; map.len()];
         Self {
-            weights: vec![[0.0; L]; map.ends.len()],
+            weights: vec![[0.0; L]; map.links().len()],
             forced: concepts.clone(),
             now: concepts.clone(),
             causes: concepts,
@@ -132,8 +132,8 @@ impl<const L: usize> Lanes<L> {
         }
         for (concept, links) in map.causes.iter().enumerate() {
             let mut sum = if map.file.rule == Rule::Kosko { [0.0; L] } else { self.causes[concept] };
-            for (weight, &(from, _)) in self.weights[links.clone()].iter().zip(&map.ends[links.clone()]) {
-                let cause = &self.causes[from];
+            for (weight, link) in self.weights[links.clone()].iter().zip(&map.links()[links.clone()]) {
+                let cause = &self.causes[link.from()];
                 sum = each(|l| sum[l] + weight[l] * cause[l]);
             }
             self.now[concept] = map.squash(map.combine(concept, self.forced[concept], sum));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::links::{Links, MOST_CONCEPTS};
 use crate::engine::{Error, Result};
 
 /// What a concept's causes are, with `a` the activations and `W` the weights.
@@ -105,6 +106,22 @@ pub struct Concept {
     /// A sensed direction, and the weight that each activation gives it in the heading.
     #[serde(default, skip_serializing_if = "is_default")]
     pub steers: Option<(String, Curve)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub card: Option<Card>,
+}
+
+/// The box of a concept in Mental Modeler. It changes no result, and is kept for the way back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Card {
+    pub x: f32,
+    pub y: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub group: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub units: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: String,
 }
 
 impl Concept {
@@ -113,25 +130,33 @@ impl Concept {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Link {
-    pub from: String,
-    pub to: String,
-    pub weight: f32,
-    /// A trait that multiplies the weight.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub times: Option<String>,
-    /// Learning keeps the weight between these. Without them it leaves the link alone.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub bounds: Option<(f32, f32)>,
+/// When the clamps of a scenario take hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Onset {
+    /// In the starting state, as in FCMapper.
+    #[default]
+    Start,
+    /// In the state after it, as in Mental Modeler.
+    FirstStep,
 }
 
+/// It may have settings of its own, which then hold for its baseline too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub name: String,
     pub clamps: BTreeMap<String, f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub onset: Onset,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rule: Option<Rule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub squash: Option<Squash>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steepness: Option<f32>,
+    /// Links that are no stronger than this are left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub threshold: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,7 +181,7 @@ pub struct MapFile {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub traits: BTreeMap<String, (f32, f32)>,
     pub concepts: Vec<Concept>,
-    pub links: Vec<Link>,
+    pub links: Links,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenarios: Vec<Scenario>,
 }
@@ -176,33 +201,67 @@ impl Default for MapFile {
             start: 0.0,
             traits: BTreeMap::new(),
             concepts: Vec::new(),
-            links: Vec::new(),
+            links: Links::default(),
             scenarios: Vec::new(),
         }
     }
 }
 
+pub fn check_size(concepts: usize) -> Result<()> {
+    Error::unless(
+        concepts <= MOST_CONCEPTS,
+        format_args!("the map has {concepts} concepts; the limit is {MOST_CONCEPTS}"),
+    )
+}
+
 impl MapFile {
-    /// A map from another tool, with the settings that such tools share.
-    pub fn imported(names: impl Iterator<Item = String>) -> Self {
-        let concepts = names.map(|name| Concept { name, ..Concept::default() }).collect();
-        let about = "An imported cognitive map".into();
+    /// An empty map, with the settings that other tools share.
+    pub fn with_shared_settings() -> Self {
         Self {
-            about,
+            about: "An imported cognitive map".into(),
             steepness: 1.0,
             centre: 0.0,
             iterations: Some(1),
             carry: true,
             start: 1.0,
-            concepts,
             ..Self::default()
         }
     }
 
+    /// A map from another tool, with no links yet.
+    pub fn imported(names: impl Iterator<Item = String>) -> Result<Self> {
+        Self::with_shared_settings()
+            .with_concepts(names.map(|name| Concept { name, ..Concept::default() }).collect())
+    }
+
+    /// A map with the same settings, these concepts, and nothing else.
+    pub fn with_concepts(&self, concepts: Vec<Concept>) -> Result<Self> {
+        check_size(concepts.len())?;
+        Ok(Self {
+            about: self.about.clone(),
+            rule: self.rule,
+            squash: self.squash,
+            steepness: self.steepness,
+            centre: self.centre,
+            iterations: self.iterations,
+            carry: self.carry,
+            start: self.start,
+            links: Links::among(concepts.iter().map(|concept| concept.name.clone()).collect()),
+            concepts,
+            ..Self::default()
+        })
+    }
+
+    pub fn add_concept(&mut self, name: &str) {
+        self.concepts.push(Concept { name: name.into(), ..Concept::default() });
+        self.links.add_name(name.into());
+    }
+
     /// A weight of 0 is no link.
     pub fn link(&mut self, from: usize, to: usize, weight: f32) {
-        let [from, to] = [from, to].map(|concept| self.concepts[concept].name.clone());
-        self.links.extend((weight != 0.0).then(|| Link { from, to, weight, ..Link::default() }));
+        if weight != 0.0 {
+            self.links.push(from, to, weight);
+        }
     }
 
     pub fn text(&self) -> Result<String> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::file::{Curve, Link, MapFile, Squash};
+use super::file::{Curve, MapFile, Squash, check_size};
+use super::links::{Link, Variation};
 use crate::engine::{Error, Excerpt, Result};
 
-pub const MOST_CONCEPTS: usize = 2000;
 const MOST_ITERATIONS: u32 = 1000;
 /// The largest size of any number in a map. No sum of such products overflows.
 pub const LARGEST: f32 = 1e6;
@@ -18,20 +18,13 @@ const SEARCH_STEPS: u32 = 200_000;
 #[derive(Clone, Debug)]
 pub struct Map {
     pub file: MapFile,
-    /// For each link, the concepts that it joins.
-    pub ends: Vec<(usize, usize)>,
+    /// The position of each concept.
+    index: BTreeMap<String, usize>,
     /// For each concept, the links that feed it.
     pub causes: Vec<Range<usize>>,
     /// The links that learning may change, with their bounds.
     pub free: Vec<(usize, (f32, f32))>,
     pub iterations: u32,
-}
-
-pub fn check_size(concepts: usize) -> Result<()> {
-    Error::unless(
-        concepts <= MOST_CONCEPTS,
-        format_args!("the map has {concepts} concepts; the limit is {MOST_CONCEPTS}"),
-    )
 }
 
 pub fn is_sound(number: f32) -> bool {
@@ -48,27 +41,19 @@ fn check_curve(concept: &str, Curve(points): &Curve) -> Result<()> {
     )
 }
 
-impl Link {
-    pub fn name(&self) -> String {
-        format!("{}>{}", self.from, self.to)
-    }
-
-    fn check(&self, (least, most): (f32, f32)) -> Result<()> {
-        let fault = |cause: &str| Err(Error::new(format!("the link {}: {cause}", self.name())));
-        let weights = [least, most].map(|times| self.weight * times);
-        match self.bounds {
-            _ if !weights.into_iter().all(is_sound) => fault("its weight must be a number within a million"),
-            Some((low, high)) if !(is_sound(low) && is_sound(high) && low < high) => {
-                fault("its bounds must rise")
-            }
-            Some((low, high)) if low <= 0.0 && high >= 0.0 => {
-                fault("its bounds must not reach 0, so that it keeps its sign")
-            }
-            Some((low, high)) if !weights.iter().all(|w| (low..=high).contains(w)) => {
-                fault("its weight is outside its bounds")
-            }
-            _ => Ok(()),
+/// What is wrong with a weight, if a trait scales it from `least` to `most` times.
+fn fault_of(weight: f32, bounds: Option<(f32, f32)>, (least, most): (f32, f32)) -> Option<&'static str> {
+    let weights = [least, most].map(|times| weight * times);
+    match bounds {
+        _ if !weights.into_iter().all(is_sound) => Some("its weight must be a number within a million"),
+        Some((low, high)) if !(is_sound(low) && is_sound(high) && low < high) => Some("its bounds must rise"),
+        Some((low, high)) if low <= 0.0 && high >= 0.0 => {
+            Some("its bounds must not reach 0, so that it keeps its sign")
         }
+        Some((low, high)) if !weights.iter().all(|w| (low..=high).contains(w)) => {
+            Some("its weight is outside its bounds")
+        }
+        _ => None,
     }
 }
 
@@ -95,33 +80,33 @@ impl Map {
                 .copied()
                 .ok_or_else(|| locate(name, Error::unknown("concept", name, index.keys())))
         };
-        let mut links = Vec::with_capacity(file.links.len());
-        for link in std::mem::take(&mut file.links) {
-            let range = |name: &String| {
-                file.traits
-                    .get(name)
-                    .ok_or_else(|| locate(name, Error::unknown("trait", name, file.traits.keys())))
-            };
-            link.check(link.times.as_ref().map_or(Ok(&(1.0, 1.0)), range).copied()?)?;
-            links.push(((find(&link.from)?, find(&link.to)?), link));
-        }
+        file.links.names().iter().try_for_each(|name| find(name).map(drop))?;
         for (name, value) in file.scenarios.iter().flat_map(|scenario| &scenario.clamps) {
             find(name).and_then(|_| {
                 Error::unless(is_sound(*value), format_args!("`{name}` is clamped to {value}"))
             })?;
         }
-        links.sort_by_key(|&((from, to), _)| (to, from));
-        if let Some(twins) = links.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(Error::new(format!("the link {} is given twice", twins[0].1.name())));
-        }
-        let ends: Vec<(usize, usize)>;
-        (ends, file.links) = links.into_iter().unzip();
-        let first = |concept: usize| ends.partition_point(|&(_, to)| to < concept);
+        file.links.rename(file.concepts.iter().map(|concept| concept.name.clone()).collect());
+        let first = |concept: usize| file.links.list().partition_point(|link| link.to() < concept);
         let causes = (0..file.concepts.len()).map(|concept| first(concept)..first(concept + 1)).collect();
-        let free: Vec<_> =
-            file.links.iter().enumerate().filter_map(|(index, link)| Some((index, link.bounds?))).collect();
+        let mut map = Self { index, causes, free: Vec::new(), iterations: 0, file };
+        let mut free = Vec::new();
+        for (position, link) in map.links().iter().enumerate() {
+            let Variation { times, bounds } = map.variation(position);
+            let range = |name: &String| {
+                let unknown = || locate(name, Error::unknown("trait", name, map.file.traits.keys()));
+                map.file.traits.get(name).copied().ok_or_else(unknown)
+            };
+            if let Some(fault) = fault_of(link.weight, *bounds, times.as_ref().map_or(Ok((1.0, 1.0)), range)?)
+            {
+                return Err(Error::new(format!("the link {}: {fault}", map.link_name(position))));
+            } else if map.links().get(position + 1).is_some_and(|next| next.ends() == link.ends()) {
+                return Err(Error::new(format!("the link {} is given twice", map.link_name(position))));
+            }
+            free.extend(bounds.map(|bounds| (position, bounds)));
+        }
         Error::unless(free.len() <= MOST_FREE, format_args!("at most {MOST_FREE} links may have bounds"))?;
-        let mut map = Self { ends, causes, free, iterations: 0, file };
+        map.free = free;
         map.iterations = map.file.iterations.unwrap_or_else(|| map.spread());
         Ok(map)
     }
@@ -134,10 +119,50 @@ impl Map {
         self.file.concepts.iter().map(|concept| concept.name.as_str())
     }
 
+    pub fn name(&self, concept: usize) -> &str {
+        &self.file.concepts[concept].name
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.index.get(name).copied()
+    }
+
     pub fn concept(&self, name: &str) -> Result<usize> {
-        self.names()
-            .position(|known| known == name)
-            .ok_or_else(|| Error::unknown("concept", name, self.names()))
+        self.position(name).ok_or_else(|| Error::unknown("concept", name, self.names()))
+    }
+
+    /// Sorted by their effects, and then by their causes.
+    #[inline]
+    pub fn links(&self) -> &[Link] {
+        self.file.links.list()
+    }
+
+    pub fn variation(&self, link: usize) -> &Variation {
+        self.file.links.variation(self.links()[link])
+    }
+
+    /// `FROM>TO`
+    pub fn link_name(&self, link: usize) -> String {
+        let (from, to) = self.links()[link].ends();
+        format!("{}>{}", self.name(from), self.name(to))
+    }
+
+    pub fn link(&self, from: usize, to: usize) -> Option<usize> {
+        self.links().binary_search_by_key(&(to, from), |link| (link.to(), link.from())).ok()
+    }
+
+    /// The concepts that `FROM>TO` could mean. A name may hold a `>` of its own.
+    fn readings<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, usize)> + 'a {
+        let end = |name: &str| self.position(name).or_else(|| self.position(name.trim().trim_matches('"')));
+        text.match_indices('>').filter_map(move |(at, _)| end(&text[..at]).zip(end(&text[at + 1..])))
+    }
+
+    pub fn ends_named(&self, text: &str) -> Option<(usize, usize)> {
+        self.readings(text).next()
+    }
+
+    pub fn link_named(&self, text: &str) -> Option<usize> {
+        self.readings(text).find_map(|(from, to)| self.link(from, to))
     }
 
     /// The least activation. The most is 1.
@@ -147,10 +172,12 @@ impl Map {
 
     /// The weights of an agent whose every trait is this share of the way through its range.
     pub fn weights_at(&self, share: f32) -> Vec<f32> {
-        let times = |link: &Link| {
-            self.file.traits.get(link.times.as_ref()?).map(|(low, high)| low + share * (high - low))
-        };
-        self.file.links.iter().map(|link| link.weight * times(link).unwrap_or(1.0)).collect()
+        (0..self.links().len()).map(|link| self.weight_at(link, share)).collect()
+    }
+
+    pub fn weight_at(&self, link: usize, share: f32) -> f32 {
+        let range = self.variation(link).times.as_ref().and_then(|name| self.file.traits.get(name));
+        self.links()[link].weight * range.map_or(1.0, |(low, high)| low + share * (high - low))
     }
 
     /// The iterations that carry a sense to every concept and round every cycle (Buche's N).
@@ -163,7 +190,7 @@ impl Map {
             let mut path = vec![(last, self.causes[last].clone())];
             while let Some((_, untried)) = path.last_mut() {
                 steps += 1;
-                match untried.next().map(|link| self.ends[link].0) {
+                match untried.next().map(|link| self.links()[link].from()) {
                     _ if steps > SEARCH_STEPS => return (2 * self.len() as u32).min(MOST_ITERATIONS),
                     None => drop(path.pop()),
                     Some(cause) if cause == last => longest_cycle = longest_cycle.max(path.len()),
@@ -196,6 +223,14 @@ impl MapFile {
             Error::unless(
                 is_sound(low) && is_sound(high) && low <= high,
                 format_args!("the range of `{name}` must rise"),
+            )?;
+        }
+        for scenario in &self.scenarios {
+            let is_fit =
+                scenario.steepness.is_none_or(|it| it > 0.0 && is_sound(it)) && is_sound(scenario.threshold);
+            Error::unless(
+                is_fit,
+                format_args!("a setting of the scenario `{}` is out of range", scenario.name),
             )?;
         }
         let mut index = BTreeMap::new();

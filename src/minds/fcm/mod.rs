@@ -13,14 +13,16 @@ pub mod foreign;
 pub mod helmsman;
 mod imagination;
 mod learning;
+mod links;
 mod map;
 mod mind;
 mod observer;
+mod reshaping;
 #[cfg(test)]
 mod tests;
 mod wiring;
 
 pub use design::Plan;
-pub use file::{Rule, Squash};
+pub use file::{Combine, Concept, Onset, Rule, Scenario, Squash};
 pub use map::Map;
-pub use mind::{KIND, restore};
+pub use mind::{ACTIVATION, CurrentMaps, KIND, restore};

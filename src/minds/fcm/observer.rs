@@ -332,7 +332,10 @@ impl Observer {
                 .chain(belief.seen.iter().flatten())
                 .chain([&belief.surprise]);
             let is_shelved = |(prototype, weights): (&usize, &Vec<f32>)| {
-                design.prototypes.get(*prototype).is_some_and(|wired| wired.map.ends.len() == weights.len())
+                design
+                    .prototypes
+                    .get(*prototype)
+                    .is_some_and(|wired| wired.map.links().len() == weights.len())
                     && weights.iter().copied().all(is_sound)
             };
             Error::unless(
@@ -340,7 +343,7 @@ impl Observer {
                 "a shelved belief does not fit its prototype",
             )?;
             let fits = |wired: &&Wired| {
-                wired.map.ends.len() == belief.weights.len() && numbers.copied().all(is_sound)
+                wired.map.links().len() == belief.weights.len() && numbers.copied().all(is_sound)
             };
             let wired = design.prototypes.get(belief.prototype).filter(fits);
             let wired = wired.ok_or_else(|| Error::new("a belief does not fit its prototype"))?;

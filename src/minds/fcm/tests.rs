@@ -345,10 +345,11 @@ seat.by = engine::By::Human;
 seat.action.controls = vec![speed];
             mind.learn(&mut seat);
         }
-        for link in Map::read(ESCAPE).unwrap().file.links {
-            let (low, high) = link.bounds.unwrap_or((link.weight, link.weight));
-            let weight = mind.probe(0, &format!("weight.{}", link.name())).unwrap() as f32;
-            prop_assert!((low..=high).contains(&weight), "{}: {weight}", link.name());
+        let map = Map::read(ESCAPE).unwrap();
+        for (index, link) in map.links().iter().enumerate() {
+            let (low, high) = map.variation(index).bounds.unwrap_or((link.weight, link.weight));
+            let weight = mind.probe(0, &format!("weight.{}", map.link_name(index))).unwrap() as f32;
+            prop_assert!((low..=high).contains(&weight), "{}: {weight}", map.link_name(index));
         }
     }
 }

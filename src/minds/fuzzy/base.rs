@@ -1,10 +1,11 @@
 //! A rule base, checked and ready: nothing in it can fail at inference.
 
-use super::defuzzifier::Defuzzifier;
+use super::defuzzifier::{Defuzzifier, Weighing};
+use super::dialect::Dialect;
 use super::norm::{SNorm, TNorm};
 use super::rule::Rule;
 use super::term::Term;
-use crate::engine::{Error, Result, Seat};
+use crate::engine::{Error, Result, Seat, figure};
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -21,13 +22,15 @@ pub struct Output {
     pub variable: Variable,
     pub aggregation: Option<SNorm>,
     pub defuzzifier: Defuzzifier,
+    pub weighing: Weighing,
     /// Its value when no rule fires.
     pub default: f64,
     /// Whether it keeps its last value instead, once it has had one.
     pub locks_previous: bool,
-    /// Where its set is sampled, and each term at those places. Both are empty if it weighs values.
+    /// Where its set is sampled. There are no places if it weighs values.
     pub places: Vec<f64>,
-    pub samples: Vec<Vec<f64>>,
+    /// Each term at those places, unless it changes with the variables.
+    pub samples: Vec<Option<Vec<f64>>>,
 }
 
 /// Which of a block's rules fire, among those that hold to some degree.
@@ -60,10 +63,18 @@ pub struct Block {
 
 #[derive(Clone, Debug)]
 pub struct RuleBase {
+    pub dialect: Dialect,
     pub inputs: Vec<Variable>,
     pub outputs: Vec<Output>,
     /// Those that are enabled. A rule may test an output, so their order matters.
     pub blocks: Vec<Block>,
+    /// What in its file is likely to be a mistake.
+    pub warnings: Vec<Error>,
+}
+
+/// A name as fuzzylite keeps it, and so as its tables have it: letters, digits, `_` and `.`.
+pub fn plain_name(name: &str) -> String {
+    name.chars().filter(|&letter| letter.is_alphanumeric() || "_.".contains(letter)).collect()
 }
 
 impl Variable {
@@ -77,25 +88,49 @@ impl Variable {
         if self.locks_range { value.clamp(self.range.0, self.range.1) } else { value }
     }
 
-    pub fn term(&self, name: &str) -> Result<usize> {
+    pub fn is_bounded(&self) -> bool {
+        (self.range.1 - self.range.0).is_finite()
+    }
+
+    /// The value that lies this share of the way along its range.
+    pub fn along(&self, share: f64) -> f64 {
+        self.range.0 + share * (self.range.1 - self.range.0)
+    }
+
+    /// Of two with the same name, the dialect picks one.
+    pub fn term(&self, name: &str, dialect: Dialect) -> Result<usize> {
         let names = || self.terms.iter().map(|term| term.name.as_str());
-        names()
-            .position(|known| known == name)
-            .ok_or_else(|| Error::unknown(&format!("term of {}", self.name), name, names()))
+        let found = match dialect {
+            Dialect::Six => names().position(|known| known == name),
+            Dialect::Eight => names().rposition(|known| known == name),
+        };
+        found.ok_or_else(|| Error::unknown(&format!("term of {}", self.name), name, names()))
     }
 }
 
+/// A name will also do as a FIS file spells it, with spaces or hyphens.
+fn position<'a>(what: &str, name: &str, all: impl Iterator<Item = &'a Variable> + Clone) -> Result<usize> {
+    let names = || all.clone().map(|variable| variable.name.as_str());
+    let found = names()
+        .position(|known| known == name)
+        .or_else(|| names().position(|known| known == plain_name(name)));
+    found.ok_or_else(|| Error::unknown(what, name, names()))
+}
+
 impl RuleBase {
-    /// A mind's save holds no outputs, so none may carry over to the next decision.
-    pub fn read_for_a_mind(text: &str) -> Result<Self> {
-        let base = Self::read(text)?;
-        let is_plain = base.outputs.iter().all(|output| !output.locks_previous);
-        Error::unless(is_plain, "a mind cannot use lock-previous").map(|()| base)
+    pub fn input(&self, name: &str) -> Result<usize> {
+        position("input", name, self.inputs.iter())
     }
 
-    pub fn input(&self, name: &str) -> Result<usize> {
-        let names = || self.inputs.iter().map(|input| input.name.as_str());
-        names().position(|known| known == name).ok_or_else(|| Error::unknown("input", name, names()))
+    pub fn output(&self, name: &str) -> Result<usize> {
+        position("output", name, self.outputs.iter().map(|output| &output.variable))
+    }
+
+    /// A value for each input, as it is typed: `gap=12 speed=30`.
+    pub fn spell(&self, values: &[f64]) -> String {
+        let pairs =
+            self.inputs.iter().zip(values).map(|(input, &value)| format!("{}={}", input.name, figure(value)));
+        pairs.collect::<Vec<_>>().join(" ")
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> + Clone {

@@ -1,6 +1,7 @@
 //! From a fuzzy set to one number. The set is sampled at the middles of equal parts of its range.
 
-use super::is_below;
+use super::dialect::Dialect;
+use super::term::Term;
 use crate::engine::params::words;
 
 words! {
@@ -12,6 +13,22 @@ words! {
         LargestOfMaximum = "LargestOfMaximum",
         WeightedAverage = "WeightedAverage",
         WeightedSum = "WeightedSum",
+    }
+}
+
+words! {
+    /// How a weighted defuzzifier gets a value from a term and a degree.
+    pub enum Weighing {
+        Automatic = "Automatic",
+        TakagiSugeno = "TakagiSugeno",
+        Tsukamoto = "Tsukamoto",
+    }
+}
+
+impl Weighing {
+    /// Whether the value is the place at which the term has that degree.
+    pub fn inverts(self, term: &Term) -> bool {
+        self != Self::TakagiSugeno && term.is_monotonic()
     }
 }
 
@@ -37,7 +54,7 @@ fn bisector(places: &[f64], set: &[f64], range: (f64, f64)) -> f64 {
     let mut samples = places.iter().zip(set);
     let (mut left, mut right) = ((range.0, 0.0), (range.1, 0.0));
     loop {
-        let (side, sample) = if is_below(right.1, left.1) {
+        let (side, sample) = if Dialect::Six.is_below(right.1, left.1) {
             (&mut right, samples.next_back())
         } else {
             (&mut left, samples.next())
@@ -54,15 +71,39 @@ fn first_plateau(places: &[f64], set: &[f64]) -> (f64, f64) {
     let mut ends = (f64::NAN, f64::NAN);
     let mut is_on_it = false;
     for (&x, &y) in places.iter().zip(set) {
-        if is_below(top, y) {
+        if Dialect::Six.is_below(top, y) {
             top = y;
             ends = (x, x);
             is_on_it = true;
         }
-        is_on_it &= !is_below(y, top);
+        is_on_it &= !Dialect::Six.is_below(y, top);
         ends.1 = if is_on_it { x } else { ends.1 };
     }
     ends
+}
+
+/// The mean of the places at which the running sum is nearest to half of the whole. Across a gap, that is its middle.
+fn halfway(places: &[f64], set: &[f64]) -> f64 {
+    let whole: f64 = set.iter().sum();
+    let misses = || {
+        set.iter().scan(0.0, |sum, y| {
+            *sum += y;
+            Some((*sum / whole - 0.5).abs())
+        })
+    };
+    let least = misses().fold(f64::INFINITY, f64::min);
+    mean(places.iter().zip(misses()).filter(|(_, miss)| *miss == least).map(|(x, _)| *x))
+}
+
+/// Every place at which the set is at its highest, if that is above 0.
+fn maxima(places: &[f64], set: &[f64]) -> impl DoubleEndedIterator<Item = f64> {
+    let top = set.iter().copied().fold(0.0, f64::max);
+    places.iter().zip(set).filter(move |(_, y)| **y == top && top > 0.0).map(|(x, _)| *x)
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
 }
 
 impl Defuzzifier {
@@ -71,8 +112,13 @@ impl Defuzzifier {
         matches!(self, Self::WeightedAverage | Self::WeightedSum)
     }
 
-    pub fn of_set(self, places: &[f64], set: &[f64], range: (f64, f64)) -> f64 {
+    pub fn of_set(self, places: &[f64], set: &[f64], range: (f64, f64), dialect: Dialect) -> f64 {
+        let is_newer = dialect == Dialect::Eight;
         match self {
+            Self::Bisector if is_newer => halfway(places, set),
+            Self::SmallestOfMaximum if is_newer => maxima(places, set).next().unwrap_or(f64::NAN),
+            Self::MeanOfMaximum if is_newer => mean(maxima(places, set)),
+            Self::LargestOfMaximum if is_newer => maxima(places, set).next_back().unwrap_or(f64::NAN),
             Self::Bisector => bisector(places, set, range),
             Self::SmallestOfMaximum => first_plateau(places, set).0,
             Self::MeanOfMaximum => {
@@ -81,7 +127,7 @@ impl Defuzzifier {
             }
             Self::LargestOfMaximum => {
                 let later = |top: (f64, f64), sample: (f64, f64)| {
-                    if is_below(sample.1, top.1) { top } else { sample }
+                    if Dialect::Six.is_below(sample.1, top.1) { top } else { sample }
                 };
                 places.iter().copied().zip(set.iter().copied()).fold((f64::NAN, f64::NEG_INFINITY), later).0
             }

@@ -1,9 +1,10 @@
 //! Runs a rule base. Its buffers are reused, so after the first rows nothing is allocated.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::base::{Activation, Block, Output, RuleBase};
-use super::is_below;
+use super::dialect::Dialect;
 use super::norm::{Hedge, SNorm, TNorm};
 use super::rule::{Proposition, Rule, Step};
 
@@ -26,11 +27,14 @@ pub struct Inference {
     fired: Vec<(usize, f64)>,
     stack: Vec<f64>,
     set: Vec<f64>,
+    /// Whether a rule's degree was within the tolerance of 0, or came from a NaN, so that the dialect decided.
+    has_borderline_rule: bool,
 }
 
 impl Activation {
     /// For those that can tell of each rule in its turn, given how many have fired before it.
-    fn admits(self, degree: f64, fired: usize) -> bool {
+    fn admits(self, degree: f64, fired: usize, dialect: Dialect) -> bool {
+        let is_below = |a, b| dialect.is_below(a, b);
         match self {
             Self::Threshold { level, below, .. } if is_below(degree, level) => below,
             Self::Threshold { level, above, .. } if is_below(level, degree) => above,
@@ -47,7 +51,16 @@ impl Inference {
         let outputs = base.outputs.len();
         let previous = vec![None; outputs];
         let supports = vec![Vec::new(); outputs];
-        Self { base, values, previous, supports, fired: Vec::new(), stack: Vec::new(), set: Vec::new() }
+        Self {
+            base,
+            values,
+            previous,
+            supports,
+            fired: Vec::new(),
+            stack: Vec::new(),
+            set: Vec::new(),
+            has_borderline_rule: false,
+        }
     }
 
     pub fn base(&self) -> &RuleBase {
@@ -60,7 +73,7 @@ impl Inference {
         self.supports[output]
             .iter()
             .filter(|support| support.term == term)
-            .fold(0.0, |sum, support| or.of(sum, support.degree))
+            .fold(0.0, |sum, support| or.of(sum, support.degree, self.base.dialect))
     }
 
     /// Fills in an output's fuzzy set at its sampled places: the union of its clipped terms.
@@ -70,7 +83,10 @@ impl Inference {
         set.resize(output.places.len(), 0.0);
         for support in &self.supports[index] {
             if let Some((or, implication)) = output.aggregation.zip(support.implication) {
-                or.gather(implication, support.degree, &output.samples[support.term], set);
+                let afresh =
+                    || output.variable.terms[support.term].sampled(&output.places, &self.values).into();
+                let term = output.samples[support.term].as_deref().map_or_else(afresh, Cow::Borrowed);
+                or.gather(implication, support.degree, &term, set, self.base.dialect);
             }
         }
     }
@@ -112,23 +128,29 @@ impl Inference {
         let plain = match (*term, output) {
             _ if !known.enabled => return 0.0,
             (None, _) => 1.0,
-            (Some(term), None) => known.terms[term].membership(self.values[*variable]),
+            (Some(term), None) => known.terms[term].membership(self.values[*variable], &self.values),
             (Some(term), Some(output)) => self.support(output, term),
         };
         Hedge::all(hedges, plain)
     }
 
     fn degree(&mut self, rule: &Rule) -> f64 {
+        let dialect = self.base.dialect;
+        let mut is_spoiled = false;
         for step in &rule.premise {
             let mut pop = || self.stack.pop().unwrap_or(f64::NAN);
             let truth = match step {
-                Step::And(norm) => norm.of(pop(), pop()),
-                Step::Or(norm) => norm.of(pop(), pop()),
+                Step::And(norm) => norm.of(pop(), pop(), dialect),
+                Step::Or(norm) => norm.of(pop(), pop(), dialect),
                 Step::Is(proposition) => self.truth(proposition),
             };
+            is_spoiled |= truth.is_nan();
             self.stack.push(truth);
         }
-        rule.weight * self.stack.pop().unwrap_or(f64::NAN)
+        let degree = rule.weight * self.stack.pop().unwrap_or(f64::NAN);
+        self.has_borderline_rule |= is_spoiled || degree != 0.0 && !Dialect::Six.is_below(0.0, degree);
+        // The minimum of a number and a NaN is the number in fuzzylite 6, and NaN in NumPy.
+        if is_spoiled && dialect == Dialect::Eight { f64::NAN } else { degree }
     }
 
     fn conclude(&mut self, block: &Block, rule: &Rule, mut degree: f64) {
@@ -137,6 +159,9 @@ impl Inference {
         {
             // As in fuzzylite, a hedge also applies to the conclusions after its own.
             degree = Hedge::all(&conclusion.hedges, degree);
+            if self.base.dialect == Dialect::Eight && (degree == 0.0 || degree.is_nan()) {
+                continue;
+            }
             self.supports[conclusion.output].push(Support {
                 term: conclusion.term,
                 degree,
@@ -147,6 +172,10 @@ impl Inference {
 
     fn activate(&mut self, block: &Block, first_rule: usize) {
         let activation = block.activation;
+        let dialect = self.base.dialect;
+        // In pyfuzzylite these fire a rule that does not hold at all, which `not` in its conclusion makes count.
+        let fires_all = dialect == Dialect::Eight
+            && matches!(activation, Activation::General | Activation::Threshold { .. });
         let first = self.fired.len();
         let count = block.rules.len();
         let compares =
@@ -155,7 +184,9 @@ impl Inference {
             let index = if matches!(activation, Activation::Last(..)) { count - 1 - turn } else { turn };
             let rule = &block.rules[index];
             let degree = self.degree(rule);
-            if is_below(0.0, degree) && activation.admits(degree, self.fired.len() - first) {
+            let counts =
+                dialect.is_below(0.0, degree) || fires_all && degree == 0.0 && rule.has_negated_conclusion();
+            if counts && activation.admits(degree, self.fired.len() - first, dialect) {
                 self.fired.push((first_rule + index, degree));
                 if !compares {
                     self.conclude(block, rule, degree);
@@ -179,25 +210,41 @@ impl Inference {
         });
     }
 
-    fn defuzzify(&mut self, index: usize, output: &Output) -> f64 {
+    fn weigh(&self, index: usize, output: &Output) -> f64 {
         let supports = &self.supports[index];
-        if supports.is_empty() {
-            self.previous[index].filter(|_| output.locks_previous).unwrap_or(output.default)
-        } else if output.defuzzifier.is_weighted() {
-            let value = |term: usize| {
-                output.variable.terms[term].value(self.values[..self.base.inputs.len()].iter().copied())
+        let valued = |(term, degree): (usize, f64)| {
+            let term = &output.variable.terms[term];
+            let value = match output.weighing.inverts(term) {
+                true => term.place_of(degree, output.variable.range),
+                false => term.membership(degree, &self.values),
             };
-            output.defuzzifier.of_values(supports.iter().map(|support| (support.degree, value(support.term))))
+            (degree, value)
+        };
+        if self.base.dialect == Dialect::Six {
+            return output.defuzzifier.of_values(supports.iter().map(|it| valued((it.term, it.degree))));
+        }
+        let terms = (0..output.variable.terms.len()).map(|term| (term, self.support(index, term)));
+        output.defuzzifier.of_values(terms.filter(|(_, degree)| *degree != 0.0).map(valued))
+    }
+
+    /// `None` if the output is to fall back on its last value or its default.
+    fn defuzzify(&mut self, index: usize, output: &Output) -> Option<f64> {
+        if self.supports[index].is_empty() {
+            return None;
+        }
+        let value = if output.defuzzifier.is_weighted() {
+            self.weigh(index, output)
         } else {
             let mut set = std::mem::take(&mut self.set);
             self.gather(index, &mut set);
             self.set = set;
-            output.defuzzifier.of_set(&output.places, &self.set, output.variable.range)
-        }
+            output.defuzzifier.of_set(&output.places, &self.set, output.variable.range, self.base.dialect)
+        };
+        Some(value).filter(|value| !value.is_nan() || self.base.dialect == Dialect::Six)
     }
 
-    /// Takes a value for each input, in order.
-    pub fn run(&mut self, inputs: &[f64]) {
+    /// Takes a value for each input, in order, and fires the rules. The outputs get no values.
+    pub fn fire(&mut self, inputs: &[f64]) {
         let base = Arc::clone(&self.base);
         self.values
             .iter_mut()
@@ -206,15 +253,31 @@ impl Inference {
             .for_each(|((value, input), &given)| *value = input.admit(given));
         self.fired.clear();
         self.supports.iter_mut().for_each(Vec::clear);
+        self.has_borderline_rule = false;
         let mut first_rule = 0;
         for block in &base.blocks {
             self.activate(block, first_rule);
             first_rule += block.rules.len();
         }
+    }
+
+    /// Takes a value for each input, in order.
+    pub fn run(&mut self, inputs: &[f64]) {
+        self.fire(inputs);
+        let base = Arc::clone(&self.base);
         for (index, output) in base.outputs.iter().enumerate() {
-            let value = output.variable.admit(self.defuzzify(index, output));
+            let fallback = self.previous[index].filter(|_| output.locks_previous).unwrap_or(output.default);
+            let value = output.variable.admit(self.defuzzify(index, output).unwrap_or(fallback));
             self.values[base.inputs.len() + index] = value;
             self.previous[index] = Some(value).filter(|value| value.is_finite()).or(self.previous[index]);
         }
+    }
+
+    pub fn outputs(&self) -> &[f64] {
+        &self.values[self.base.inputs.len()..]
+    }
+
+    pub fn has_borderline_rule(&self) -> bool {
+        self.has_borderline_rule
     }
 }

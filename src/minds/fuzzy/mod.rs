@@ -1,10 +1,14 @@
-//! Fuzzy rule bases: Mamdani and Takagi-Sugeno inference, on files in fuzzylite's language, FLL
-//! (Rada-Vilela 2018). Where that tool has a convention of its own we keep it, so that results agree.
+//! Fuzzy rule bases: Mamdani, Takagi-Sugeno and Tsukamoto inference. Where fuzzylite (Rada-Vilela 2018) has a
+//! convention of its own we keep it, so that results agree; [`Dialect`] says which version's.
 
 mod base;
+pub mod comparison;
+pub mod coverage;
 mod defuzzifier;
-mod fll;
+mod dialect;
+mod formula;
 mod inference;
+mod languages;
 pub mod mind;
 mod norm;
 pub mod plan;
@@ -14,20 +18,14 @@ mod rule_text;
 mod selection;
 mod sets;
 pub mod steering;
+pub mod surface;
 mod term;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use base::RuleBase;
+pub use dialect::Dialect;
 pub use inference::Inference;
+pub use languages::Language;
 pub use text::Text;
-
-/// Numbers that are closer than this are equal, as in fuzzylite.
-const TOLERANCE: f64 = 1e-6;
-
-/// Whether `a` is less than `b` by the tolerance or more.
-#[inline]
-fn is_below(a: f64, b: f64) -> bool {
-    b - a >= TOLERANCE
-}

@@ -1,6 +1,6 @@
 //! Rows of inputs, as in fuzzylite's FLD files: a header of names, and then numbers.
 
-use super::base::RuleBase;
+use super::base::{RuleBase, plain_name};
 use crate::engine::{Error, Excerpt, Result};
 
 /// After a `#`, these are a cell that went wrong, and not the start of a remark.
@@ -22,9 +22,12 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
         .filter(|line| line.contains(|c: char| !c.is_whitespace() && !";,".contains(c)));
     let names = || base.inputs.iter().map(|input| input.name.to_lowercase());
     let is_header = |line: &&str| {
-        line.to_lowercase()
-            .split(|c: char| c.is_whitespace() || ";,#\"".contains(c))
-            .any(|word| names().any(|name| name == word))
+        let line = line.to_lowercase();
+        let words = line.split(|c: char| c.is_whitespace() || ";,#\"".contains(c));
+        let spelled = line.split([';', ',', '\t']).map(plain_name);
+        let is_about_the_engine = line.starts_with("#@engine:");
+        !is_about_the_engine
+            && words.map(String::from).chain(spelled).any(|word| names().any(|name| name == word))
     };
     let is_remark = |line: &&str| {
         let rest = line.trim_start().strip_prefix('#');
@@ -38,16 +41,21 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
     let wanted = || base.inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(", ");
     let header =
         header.ok_or_else(|| Error::new(format!("expected a header that names the inputs: {}", wanted())))?;
-    let mark = [';', '\t', ','].into_iter().find(|&mark| header.contains(mark));
+    // Version 5 writes `#@InputVariable: gap; @OutputVariable: brake;` over rows that have only spaces.
+    let is_labelled = header.starts_with("#@");
+    let mark = [';', '\t', ','].into_iter().find(|&mark| header.contains(mark) && !is_labelled);
     let split = |line| cells(line, mark);
-    let headings: Vec<&str> = split(header.trim_start_matches([' ', '#'])).collect();
+    let headings: Vec<&str> = match is_labelled {
+        true => header.split(';').filter_map(|label| Some(label.split_once(':')?.1.trim())).collect(),
+        false => split(header.trim_start_matches([' ', '#'])).collect(),
+    };
     let column = |name: &str| {
         let with = |alike: fn(&str, &str) -> bool| {
             (0..headings.len()).filter(|&at| alike(headings[at], name)).collect::<Vec<_>>()
         };
-        match Some(with(|a, b| a == b))
-            .filter(|exact| !exact.is_empty())
-            .unwrap_or_else(|| with(str::eq_ignore_ascii_case))[..]
+        match Some(with(|a, b| a == b)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| {
+            with(|a, b| a.eq_ignore_ascii_case(b) || plain_name(a).eq_ignore_ascii_case(b))
+        })[..]
         {
             [only] => Ok(only),
             [] => Err(whole

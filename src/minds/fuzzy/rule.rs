@@ -35,6 +35,10 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub fn has_negated_conclusion(&self) -> bool {
+        self.conclusions.iter().any(|conclusion| conclusion.hedges.contains(&Hedge::Not))
+    }
+
     /// The variables that its premise tests.
     pub fn variables(&self) -> impl Iterator<Item = usize> {
         self.premise.iter().filter_map(|step| if let Step::Is(it) = step { Some(it.variable) } else { None })

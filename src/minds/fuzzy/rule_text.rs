@@ -73,7 +73,9 @@ impl<'a> Reader<'a> {
             return Err(self.unexpected("a term"));
         }
         let term = Some(self.next()).filter(|term| term.text != "any");
-        let term = term.map(|term| found.term(term.text).map_err(|error| term.locate(error))).transpose()?;
+        let term = term
+            .map(|term| found.term(term.text, self.base.dialect).map_err(|error| term.locate(error)))
+            .transpose()?;
         Ok(Proposition { variable, hedges, term })
     }
 

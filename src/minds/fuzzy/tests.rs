@@ -34,7 +34,7 @@ RuleBlock:
 
 fn base(changes: &[(&str, &str)], rules: &[&str]) -> crate::engine::Result<RuleBase> {
     let text = changes.iter().fold(BASE.to_owned(), |text, (old, new)| text.replacen(old, new, 1));
-    RuleBase::read(&rules.iter().fold(text, |text, rule| format!("{text}  rule: {rule}\n")))
+    RuleBase::read(&rules.iter().fold(text, |text, rule| format!("{text}  rule: {rule}\n")), None)
 }
 
 fn outputs(changes: &[(&str, &str)], rules: &[&str], inputs: [f64; 2]) -> [f64; 2] {
@@ -52,7 +52,7 @@ fn assert_near(found: f64, wanted: f64, what: &str) {
 #[test]
 fn each_shape_has_the_values_worked_by_hand() {
     use Form::*;
-    let cases: [(Form, &[f64], f64, f64); 19] = [
+    let cases: [(Form, &[f64], f64, f64); 22] = [
         (Triangle, &[0.0, 1.0, 3.0], 2.5, 0.25),
         (Triangle, &[f64::NEG_INFINITY, 1.0, 3.0, 0.5], -9.0, 0.5),
         (Trapezoid, &[0.0, 2.0, 3.0, 4.0], 0.5, 0.25),
@@ -71,11 +71,14 @@ fn each_shape_has_the_values_worked_by_hand() {
         (SigmoidProduct, &[0.0, 1.0, -1.0, 2.0], 2.0, 0.440_398_5),
         (SShape, &[0.0, 4.0], 1.0, 0.125),
         (ZShape, &[0.0, 4.0], 3.0, 0.125),
+        (Arc, &[0.0, 5.0], 2.0, 0.8),
+        (Arc, &[5.0, 0.0], -1.0, 1.0),
+        (SemiEllipse, &[10.0, 0.0, 0.5], 1.0, 0.3),
         (PiShape, &[0.0, 1.0, 2.0, 6.0], 3.0, 0.875),
     ];
     for (shape, numbers, x, wanted) in cases {
         assert_near(
-            Term::new("t", shape, numbers.into(), 0).unwrap().membership(x),
+            Term::new("t", shape, numbers.into(), 0, Dialect::Six).unwrap().membership(x, &[]),
             wanted,
             &shape.to_string(),
         );
@@ -167,13 +170,13 @@ fn mistakes_are_placed_and_say_what_was_expected() {
     for (change, message) in [
         (("Ramp 1 0", "Ramp 1"), "4:13: a Ramp takes 2 numbers, and then perhaps a height; found 1"),
         (("Ramp 1 0", "Rmap 1 0"), "4:13: unknown shape `Rmap`; did you mean `Ramp`?"),
-        (("Constant 1", "Function a+b"), "19:13: `one` is a Function term"),
+        (("Constant 1", "Function a+c"), "19:24: unknown variable `c`"),
         (("Ramp 1 0", "Ramp 1,5 0"), "4:18: expected a number, found `1,5`"),
         (("lock-range", "lock-rnage"), "8:3: unknown key `lock-rnage`; did you mean `lock-range`?"),
         (("conjunction: Minimum", "conjunction: none"), "26:21: this needs a `conjunction:`"),
         (("term: low", "term: lo"), "26:17: unknown term of a `low`; did you mean `lo`?"),
         (("Centroid 4", "Centroid 15000000"), "10:17: the resolution is too fine"),
-        (("Centroid 4", "WeightedAverage"), "10:17: WeightedAverage cannot take the term `small`"),
+        (("Rectangle 0 2", "Constant 1"), "10:17: Centroid cannot take the term `small`"),
     ] {
         let error = base(&[change], &[rule]).unwrap_err().to_string();
         assert!(error.starts_with(message), "{change:?}: {error}");
@@ -195,6 +198,7 @@ fn rows_are_read_by_their_headings_in_every_form() {
     for text in [
         "a b\n0.5 1\n-2 0\n",
         "#b size a\r\n1 nan 0.5\r\n\r\n0 9 -2",
+        "#@Engine: a;\n#@InputVariable: a;\t@InputVariable: b;\t@OutputVariable: size;\n0.5 1 9\n-2 0 9",
         "Trial 3\nA;note;B\n0,5;x y;1\n;;\n-2;;0;\n",
     ] {
         assert_eq!(rows::read(text, &base).unwrap(), [0.5, 1.0, -2.0, 0.0], "{text:?}");
@@ -214,22 +218,24 @@ proptest! {
     #[test]
     fn norms_have_their_identities_and_lie_beyond_min_and_max(a in 0.0f64..=1.0, b in 0.0f64..=1.0) {
         for and in TNorm::ALL {
-            prop_assert!((and.of(a, 1.0) - a).abs() < 1e-6 && (and.of(a, b) - and.of(b, a)).abs() < 1e-12 && and.of(a, b) <= a.min(b) + 1e-12, "{and}");
+            let of = |a, b| and.of(a, b, Dialect::Six);
+            prop_assert!((of(a, 1.0) - a).abs() < 1e-6 && (of(a, b) - of(b, a)).abs() < 1e-12 && of(a, b) <= a.min(b) + 1e-12, "{and}");
         }
         for or in SNorm::ALL {
-            prop_assert!((or.of(a, 0.0) - a).abs() < 1e-6 && (or.of(a, b) - or.of(b, a)).abs() < 1e-12 && or.of(a, b) >= a.max(b) - 1e-12, "{or}");
+            let of = |a, b| or.of(a, b, Dialect::Six);
+            prop_assert!((of(a, 0.0) - a).abs() < 1e-6 && (of(a, b) - of(b, a)).abs() < 1e-12 && of(a, b) >= a.max(b) - 1e-12, "{or}");
         }
     }
 
     #[test]
     fn a_file_with_any_word_changed_is_refused_with_a_place_or_runs(
         which: prop::sample::Index,
-        new in prop::sample::select(vec!["", "0", "-1", "inf", "-inf", "nan", "1e308", "any", "(", "none", "é", "a", "Discrete", "Linear"]),
+        new in prop::sample::select(vec!["", "0", "-1", "inf", "-inf", "nan", "1e308", "any", "(", "none", "é", "a", "Discrete", "Linear", "Function", "Tsukamoto"]),
     ) {
         let text = format!("{BASE}rule: if a is very low or b is high then size is small and sum is mixed with 0.5");
         let words: Vec<&str> = text.split_inclusive([' ', '\n']).collect();
         let at = which.index(words.len());
-        match RuleBase::read(&format!("{}{new}{}{}", words[..at].concat(), &words[at][words[at].trim_end().len()..], words[at + 1..].concat())) {
+        match RuleBase::read(&format!("{}{new}{}{}", words[..at].concat(), &words[at][words[at].trim_end().len()..], words[at + 1..].concat()), None) {
             Ok(base) => {
                 let mut inference = Inference::new(base.clone().into());
                 inference.run(&[0.5, f64::NAN]);

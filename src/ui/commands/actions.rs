@@ -10,6 +10,7 @@ use super::super::theme::Scheme;
 use super::sharing;
 use crate::debug::{Activity, Order, Pattern, Request};
 use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
+use crate::questions::MapEdit;
 use crate::questions::{IsAbsent, LeadingAgents};
 
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
@@ -277,4 +278,14 @@ pub fn interrupt(app: &mut App, _: &str) -> Result<()> {
         None | Some(Activity::Paused) => app.order(Order::Quit),
         Some(_) => app.ask(Request::Pause),
     }
+}
+
+/// With no text, it takes the concept or the link that is selected.
+pub fn remove_part(app: &mut App, text: &str) -> Result<()> {
+    let view = app.view()?.clone();
+    let selected = || Some(app.panes.selected_setting(&view)?.split_once('.')?.1);
+    let part = Some(text).filter(|text| !text.is_empty()).or_else(selected);
+    let part =
+        part.ok_or_else(|| Error::new("name a concept or a link FROM>TO, or select one in the Map pane"))?;
+    app.ask(Request::Map(MapEdit::Remove(part.into())))
 }

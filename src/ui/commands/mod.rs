@@ -75,6 +75,10 @@ pub enum Argument {
     /// Optional: a place or a player.
     Destination,
     Player,
+    /// A concept, or a link with its weight.
+    NewPart,
+    /// Optional: a concept or a link.
+    Part,
 }
 
 impl Scope {
@@ -124,8 +128,9 @@ impl Command {
             Argument::Setting => " KEY=VALUE",
             Argument::Sense => " NAME=VALUE",
             Argument::Action | Argument::Alternative => " ACTION",
+            Argument::NewPart => " PART",
             Argument::Theme => " THEME",
-            Argument::Source => " [PART]",
+            Argument::Source | Argument::Part => " [PART]",
             Argument::Brush => " [THING]",
             Argument::Agent | Argument::Player => " NAME",
             Argument::Destination => " [WHERE]",
@@ -145,6 +150,7 @@ impl Command {
             | Argument::Switch
             | Argument::Source
             | Argument::Brush
+            | Argument::Part
             | Argument::Destination => true,
             _ => !argument.is_empty(),
         };

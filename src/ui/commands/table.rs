@@ -10,6 +10,7 @@ use super::sharing::SHARING;
 use super::{Argument, Command, Scope, activity, open_palette, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
+use crate::questions::MapEdit;
 use crate::questions::WaitingMove;
 
 pub const SECTIONS: [(&str, &[Command]); 9] = [
@@ -293,6 +294,16 @@ const EDITING: &[Command] = &[
     Command::new("reload", "Read the minds' files again: rules, cognitive maps and machines", |app, _| {
         app.ask(Request::Reload)
     }),
+    Command::new("add", "Add a concept to a cognitive map, or a link: FROM>TO=WEIGHT", |app, text| {
+        app.ask(Request::Map(MapEdit::Add(text.into())))
+    })
+    .takes(Argument::NewPart),
+    Command::new(
+        "remove",
+        "Remove a concept or a link FROM>TO, or what the Map pane has selected",
+        act::remove_part,
+    )
+    .takes(Argument::Part),
     Command::new("freeze", "Stop learning and exploring, or start again", |app, text| {
         app.ask(Request::Freeze(switch(text, app.view()?.sim.is_frozen())?))
     })
@@ -366,7 +377,7 @@ const RULES: &[Command] = &[
     }),
     Command::new(
         "export",
-        "Write the edited world to a .ron, the rules to a .csv, or the rules as sentences",
+        "Write the edited world (.ron), the rules (.csv, .txt), or a map (.ron, .csv, .mmp)",
         |app, text| app.ask(Request::Export(text.into())),
     )
     .takes(Argument::File),

@@ -72,3 +72,42 @@ fn a_bare_map_is_explained_by_its_largest_change_and_its_futures_by_their_concep
         "{why}"
     );
 }
+
+#[test]
+fn concepts_and_links_are_added_and_removed_on_the_timeline_and_exported() {
+    let mut desk = Desk::at_start();
+    let folder = desk.folder.path().to_owned();
+    std::fs::write(folder.join("farm.csv"), "from,to,weight\nrain,crop,2\ncrop,price,-1\n").unwrap();
+    let probe = |desk: &Desk, name: &str| desk.view().sim.probe(AgentId(0), name);
+    desk.command(&format!("open {}/farm.csv", folder.display()))
+        .command("set mind.clamp.rain=1")
+        .command("goto 3");
+    desk.command("add crop pests").command("add crop pests > crop = -4").command("add rain>pest=1");
+    desk.shows("unknown concept `pest`").command("set mind.weight.rain>crop=3").command("remove price");
+    // The pests start at 1, so the crop gets 3 - 4, and 1 / (1 + e) is 0.269.
+    assert!((probe(desk.shows("with 1 link").keys("."), "crop").unwrap() - 0.268_941).abs() < 1e-6);
+    assert_eq!((probe(&desk, "price"), probe(&desk, "rain")), (None, Some(1.0)));
+    let hash = desk.hash();
+    assert!(probe(desk.command("goto 1"), "price").is_some());
+    assert_eq!(desk.command("goto 4").hash(), hash);
+    for name in ["out.ron", "out.csv", "out.mmp", "out.mmp"] {
+        desk.command(&format!("export {}/{name}", folder.display())).shows("The map is in");
+        let map =
+            crate::catalog::Registry::default().read(&folder.join(name)).unwrap().as_cognitive_map().unwrap();
+        assert!(map.names().eq(["rain", "crop", "crop pests"]));
+        assert_eq!(map.matrix(), [[0.0, 3.0, 0.0], [0.0; 3], [0.0, -4.0, 0.0]]);
+        assert_eq!(map.file.scenarios.len(), usize::from(name != "out.csv"));
+    }
+    desk.command(&format!("export {}/farm.csv", folder.display())).shows("left alone");
+    desk.keys("home").command("remove rain>crop").command("undo").command("remove").shows("is removed");
+}
+
+#[test]
+fn a_sheep_keeps_its_own_traits_when_the_flocks_map_is_edited() {
+    let mut desk = Desk::open("pasture-prey");
+    let stress =
+        |desk: &Desk| [3, 4].map(|sheep| desk.view().sim.probe(AgentId(sheep), "weight.fear>fear").unwrap());
+    let before = stress(desk.command("goto 5").command("agent sheep-3"));
+    assert_eq!(stress(desk.command("add calm").command("add calm>fear=-1").keys(".")), before);
+    assert!(before[0] != before[1] && desk.view().sim.probe(AgentId(4), "weight.calm>fear") == Some(-1.0));
+}

@@ -38,7 +38,8 @@ impl Plot<'_> {
         let points = || {
             self.curves.iter().flat_map(|curve| &curve.points).filter(|(x, y)| x.is_finite() && y.is_finite())
         };
-        let (left, right) = bounds(points().map(|point| point.0));
+        let (left, right) =
+            bounds(self.curves.iter().flat_map(|it| &it.points).map(|it| it.0).filter(|x| x.is_finite()));
         let (low, high) = bounds(points().map(|point| point.1).chain(self.level.map(|(_, level)| level)));
         let (area, legend) = cut_bottom(area, u16::from(self.curves.len() > 1));
         let (body, foot) = cut_bottom(area, 1);
@@ -46,7 +47,7 @@ impl Plot<'_> {
             body,
             [low, high].map(|end| figure(end).len()).into_iter().max().unwrap_or(0).max(4) as u16 + 1,
         );
-        if canvas.is_empty() || left > right {
+        if canvas.is_empty() || points().next().is_none() {
             return;
         }
         // A curve that falls from 50 steps to 3.5 would otherwise hide its last, most telling part.
@@ -77,9 +78,12 @@ impl Plot<'_> {
             let mut layer = Buffer::empty(canvas);
             let painter = Canvas::default().marker(if braille { Marker::Braille } else { Marker::Dot });
             let painter = painter.x_bounds([0.0, 1.0]).y_bounds([0.0, 1.0]).paint(|context| {
-                let points = || curve.points.iter().filter(|(x, y)| x.is_finite() && y.is_finite()).map(at);
-                for ((x1, y1), (x2, y2)) in points().zip(points().take(1).chain(points())) {
-                    context.draw(&canvas::Line { x1, y1, x2, y2, color: ratatui::style::Color::Cyan });
+                // A point that is no number leaves a gap.
+                for stretch in curve.points.split(|(x, y)| !x.is_finite() || !y.is_finite()) {
+                    let points = || stretch.iter().map(at);
+                    for ((x1, y1), (x2, y2)) in points().zip(points().take(1).chain(points())) {
+                        context.draw(&canvas::Line { x1, y1, x2, y2, color: ratatui::style::Color::Cyan });
+                    }
                 }
             });
             painter.render(canvas, &mut layer);
@@ -103,11 +107,13 @@ impl Plot<'_> {
             .into_iter()
             .chain(is_log.then(|| "log scale".to_owned()));
         let notes = notes.collect::<Vec<_>>().join(", ");
-        let end = format!("{right:.0} {}", self.unit);
+        let is_count = right - left >= 100.0 || left.fract() == 0.0 && right.fract() == 0.0;
+        let place = |x: f64| if is_count { format!("{x:.0}") } else { figure(x) };
+        let end = format!("{} {}", place(right), self.unit);
         if usize::from(foot.width) >= notes.chars().count() + 2 * end.len() + 2 {
             put(buf, foot, 0, Line::styled(notes, DIM).centered());
         }
-        put(buf, foot, 0, Span::styled(format!("{left:.0}"), DIM));
+        put(buf, foot, 0, Span::styled(place(left), DIM));
         put(buf, foot, 0, Line::styled(end, DIM).right_aligned());
         let key = |(curve, (style, glyph)): (&Curve, &(_, char))| {
             Span::styled(format!(" {} {}", glyph, clip(&curve.name, 40)), *style)

@@ -14,7 +14,7 @@ impl Arena {
         let mut ends = self.problems.iter().flatten().chain(&self.params.start.0).chain(&self.params.goal.0);
         Error::unless(tile != self.walk.goal && ends.all(|&end| end != tile), "a walk starts or ends there")?;
         let mut letters = self.terrain.letters.clone();
-        letters[tile] = if self.terrain.is_free(tile) { b'@' } else { b'.' };
+        letters[tile] = if self.terrain.medium(tile).is_some() { b'@' } else { b'.' };
         self.terrain = Arc::new(Terrain::of(letters)?);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A walker that moves freely among walls, and knows only where its goal is (Jaafar 2009, chapter 4).
 
+pub mod benchmark;
 mod editing;
 mod looks;
 mod senses;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 pub use stored::{KIND, build, restore};
-use terrain::Terrain;
+use terrain::{Medium, Terrain};
 
 use crate::engine::params::{Domain, params};
 use crate::questions::{Counter, Counters, EditedSetup, Gravity};
@@ -128,7 +129,7 @@ struct Arena {
 
 impl Arena {
     fn begin(&mut self, at: Point, goal: Tile) {
-        let way = route::shortest(at.tile(), goal, |tile| self.terrain.is_free(tile));
+        let way = route::shortest(at.tile(), goal, self.terrain.open_from(at.tile()));
         let step = |pair: &[Tile]| f64::from((pair[0].centre() - pair[1].centre()).length());
         let shortest = way.map(|way| way.windows(2).map(step).sum());
         let facing = Some((goal.centre() - at).unit()).filter(|way| way.length() > 0.0);
@@ -142,9 +143,12 @@ impl Arena {
         let posed = turn.map(|turn| self.problems[turn as usize]);
         let (start, goal) = (self.params.start.0, self.params.goal.0);
         let (start, goal) = (start.or(posed.map(|posed| posed[0])), goal.or(posed.map(|posed| posed[1])));
+        let is_afloat = terrain.land.is_empty()
+            || start.or(goal).is_some_and(|it| terrain.medium(it) == Some(Medium::Water));
+        let free = if is_afloat { &terrain.water } else { &terrain.land };
         for _ in 0..if start.and(goal).is_some() { 1 } else { DRAWS } {
             let mut draw = |marked: &[Tile]| {
-                let among = if marked.is_empty() { &terrain.free[..] } else { marked };
+                let among = if marked.is_empty() { &free[..] } else { marked };
                 among[stream.below(among.len())]
             };
             let start = start.unwrap_or_else(|| draw(&terrain.starts));
@@ -165,7 +169,8 @@ impl Arena {
             let offset = wall.centre() - at;
             Point::new((offset.x.abs() - 0.5).max(0.0), (offset.y.abs() - 0.5).max(0.0)).length()
         };
-        around.filter(|&tile| !self.terrain.is_free(tile)).map(gap).fold(WIDE as f32, f32::min)
+        let is_open = self.terrain.open_from(here);
+        around.filter(|&tile| !is_open(tile)).map(gap).fold(WIDE as f32, f32::min)
     }
 
     /// Takes these parameters, unless the start or the goal that they name is not free.
@@ -183,14 +188,14 @@ impl Arena {
     /// The walker always turns. A step that would enter a wall is a collision, and is not taken.
     fn stride(&mut self, speed: f32, heading: Point) {
         let walk = &mut self.walk;
-        let terrain = &self.terrain;
+        let is_open = self.terrain.open_from(walk.at.tile());
         if heading.length() > 0.0 {
             self.record.turning += f64::from(walk.facing.angle_to(heading).abs());
             walk.facing = heading;
         }
         let end = walk.at + walk.facing * speed;
-        let is_clear = route::reach(walk.at, walk.facing, speed, |tile| terrain.is_free(tile)) >= speed;
-        if is_clear && terrain.is_free(end.tile()) {
+        let is_clear = route::reach(walk.at, walk.facing, speed, is_open) >= speed;
+        if is_clear && is_open(end.tile()) {
             walk.at = end;
             walk.length += f64::from(speed);
         } else {
@@ -282,6 +287,9 @@ impl World for Arena {
 impl Drawing for Arena {
     fn looks(&self) -> Vec<Look> {
         looks::all()
+            .into_iter()
+            .filter(|look| *look != looks::WATER || !self.terrain.water.is_empty())
+            .collect()
     }
 
     fn scene(&self, _focus: AgentId) -> Scene {
@@ -298,9 +306,10 @@ impl Drawing for Arena {
     }
 
     fn tile(&self, tile: Tile) -> Look {
-        match self.terrain.letters.get(tile) {
-            Some(_) if self.terrain.is_free(tile) => looks::FLOOR,
-            Some(_) => looks::WALL,
+        match self.terrain.medium(tile) {
+            Some(Medium::Land) => looks::FLOOR,
+            Some(Medium::Water) => looks::WATER,
+            None if self.terrain.letters.contains(tile) => looks::WALL,
             None => Look::VOID,
         }
     }

@@ -25,21 +25,22 @@ pub fn role() -> Role {
 
 impl Arena {
     /// A tile is misread alike by every ray of one tick, so the chance comes from a hash (SplitMix64).
-    fn seems_blocked(&self, tile: Tile) -> bool {
+    fn seems_blocked(&self, tile: Tile, is_open: bool) -> bool {
         let mut hash = self.walk.glare ^ (u64::from(tile.x as u32) << 32 | u64::from(tile.y as u32));
         hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         let is_misread = ((hash >> 40) as f32) < self.params.noise * (1 << 24) as f32;
-        self.terrain.is_free(tile) == is_misread
+        is_open == is_misread
     }
 
     pub(super) fn look(&self, senses: &mut Senses) {
         let walk = &self.walk;
+        let is_open = self.terrain.open_from(walk.at.tile());
         let mut ranges = [SIGHT; RAYS];
         for (index, range) in ranges.iter_mut().enumerate() {
             let way = walk.facing.turned(180.0 * index as f32 / (RAYS - 1) as f32 - 90.0);
             for (tile, away) in route::ray(walk.at, way).take_while(|&(_, away)| away < SIGHT) {
-                let blocked = self.seems_blocked(tile);
+                let blocked = self.seems_blocked(tile, is_open(tile));
                 senses.tiles.push(SeenTile { tile, blocked });
                 if blocked {
                     *range = away.abs();

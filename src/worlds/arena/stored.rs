@@ -1,10 +1,11 @@
 //! An arena as a world file sets it up, and as a save holds it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, ArenaParams, Record, Terrain, Walk, senses};
+use super::{Arena, ArenaParams, Medium, Record, Terrain, Walk, senses};
 use crate::engine::{
     Error, Excerpt, Kind, MAX_COUNT, Params, Payload, Result, Setting, Stored, Stream, Tile, World, WorldSpec,
 };
@@ -34,12 +35,15 @@ struct StoredArena<Row> {
 
 fn arena(source: Excerpt<'_>, map: &[&str], problems: &[Problem]) -> Result<Arena> {
     let rows: Vec<Excerpt<'_>> = map.iter().map(|row| source.part(row)).collect();
-    let terrain = Terrain::read(map.first().map_or(0, |row| row.len()), map.len(), &rows)?;
+    let terrain = Terrain::read(map.first().map_or(0, |row| row.len()), map.len(), &rows, &BTreeSet::new())?;
     let problems: Arc<[[Tile; 2]]> =
         problems.iter().map(|&(x, y, goal_x, goal_y)| [Tile::new(x, y), Tile::new(goal_x, goal_y)]).collect();
     problems.iter().flatten().try_for_each(|&tile| terrain.expect_free(tile))?;
+    let is_afloat = terrain.land.is_empty()
+        || problems.iter().any(|[start, _]| terrain.medium(*start) == Some(Medium::Water));
+    let free = terrain.land.len() + if is_afloat { terrain.water.len() } else { 0 };
     Ok(Arena {
-        params: ArenaParams { step_limit: 200 + 2 * terrain.free.len() as u32, ..ArenaParams::default() },
+        params: ArenaParams { step_limit: 200 + 2 * free as u32, ..ArenaParams::default() },
         roles: Arc::new([senses::role()]),
         terrain: terrain.into(),
         problems,

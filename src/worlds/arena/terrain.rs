@@ -1,128 +1,115 @@
-//! Walls, starts and goals, and the Moving AI benchmarks' `.map` and `.scen` files (Sturtevant 2012).
+//! Walls, water, starts and goals.
 
-use crate::engine::{Edges, Error, Excerpt, Grid, Result, Tile};
+use std::collections::BTreeSet;
+
+use crate::engine::{Compass, Edges, Error, Excerpt, Grid, Result, Tile};
 
 /// Besides Moving AI's letters, `s` is a place to start and `g` a goal.
-const FREE: &str = ".GSsg";
-const WALLS: &str = "@OTW";
+const LAND: &str = ".GSsg";
+const WALLS: &str = "@OT";
+const WATER: u8 = b'W';
+
+/// What a walker can be in. It never crosses from one to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Land,
+    Water,
+}
 
 #[derive(Debug)]
 pub struct Terrain {
     pub letters: Grid<u8>,
-    pub free: Vec<Tile>,
+    pub land: Vec<Tile>,
+    pub water: Vec<Tile>,
     pub starts: Vec<Tile>,
     pub goals: Vec<Tile>,
 }
 
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
-}
-
-/// Whether the first line is this key and one value.
-fn opens_with(text: &str, key: &str) -> bool {
-    let words = lines(text).take(1).flat_map(str::split_whitespace).take(3).collect::<Vec<_>>();
-    matches!(words[..], [first, _] if first == key)
-}
-
-pub fn is_map(text: &str) -> bool {
-    opens_with(text, "type")
-}
-
-pub fn is_scenario(text: &str) -> bool {
-    opens_with(text, "version")
-}
-
-pub fn read_map(text: &str) -> Result<Terrain> {
-    let whole = Excerpt::new(text);
-    let mut lines = lines(text).skip(1);
-    let (mut width, mut height) = (None, None);
-    for line in lines.by_ref().take_while(|&line| line != "map") {
-        match line.split_once(char::is_whitespace).map(|(key, size)| (key, size.trim().parse::<usize>())) {
-            Some(("width", Ok(size))) => width = Some(size),
-            Some(("height", Ok(size))) => height = Some(size),
-            _ => return Err(whole.part(line).locate(Error::new("expected `height N`, `width N` or `map`"))),
-        }
-    }
-    let (width, height) = width.zip(height).ok_or_else(|| Error::new("expected a `height` and a `width`"))?;
-    Terrain::read(width, height, &lines.map(|line| whole.part(line)).collect::<Vec<_>>())
-}
-
-/// A scenario's starts and goals, and its map, which `find` gives by name.
-pub fn read_scenario(
-    text: &str,
-    find: impl Fn(&str) -> Result<Terrain>,
-) -> Result<(Terrain, Vec<[Tile; 2]>)> {
-    let mut found = None;
-    let mut problems = Vec::new();
-    for line in lines(text).skip(1) {
-        let locate = |error: Error| Excerpt::new(text).part(line).locate(error);
-        let cells: Vec<&str> = line.split(if line.contains('\t') { '\t' } else { ' ' }).collect();
-        let [_, map, width, height, x, y, goal_x, goal_y, _] = cells[..] else {
-            let wanted = "expected nine cells: bucket, map, its size, a start, a goal and a length";
-            return Err(locate(Error::new(wanted)));
-        };
-        let [Ok(width), Ok(height), Ok(x), Ok(y), Ok(goal_x), Ok(goal_y)] =
-            [width, height, x, y, goal_x, goal_y].map(|cell| cell.trim().parse())
-        else {
-            return Err(locate(Error::new("expected whole numbers for the size, the start and the goal")));
-        };
-        let (name, terrain) = match &found {
-            Some(found) => found,
-            None => found.insert((map, find(map)?)),
-        };
-        Error::unless(*name == map, "expected the same map on every line").map_err(locate)?;
-        let (wide, high) = (terrain.letters.width(), terrain.letters.height());
-        Error::unless(
-            (width, height) == (wide, high),
-            format_args!("this is for {width} x {height} tiles, but the map has {wide} x {high}"),
-        )
-        .map_err(locate)?;
-        let ends = [Tile::new(x, y), Tile::new(goal_x, goal_y)];
-        ends.into_iter().try_for_each(|tile| terrain.expect_free(tile)).map_err(locate)?;
-        problems.push(ends);
-    }
-    found.map(|(_, terrain)| (terrain, problems)).ok_or_else(|| Error::new("the scenario has no problems"))
-}
-
 impl Terrain {
-    pub fn read(width: usize, height: usize, rows: &[Excerpt<'_>]) -> Result<Self> {
+    pub fn knows(letter: char) -> bool {
+        LAND.contains(letter) || WALLS.contains(letter) || letter == char::from(WATER)
+    }
+
+    /// The letters of `ground` are read as `.`.
+    pub fn read(width: usize, height: usize, rows: &[Excerpt<'_>], ground: &BTreeSet<char>) -> Result<Self> {
         let mut letters = Grid::filled(width, height, Edges::Bounded, b'@')?;
         Error::unless(rows.len() == height, format_args!("expected {height} rows, found {}", rows.len()))?;
         for (y, row) in (0..).zip(rows) {
-            let is_odd = |&(_, letter): &(usize, char)| !FREE.contains(letter) && !WALLS.contains(letter);
+            let is_odd = |&(_, letter): &(usize, char)| !Self::knows(letter) && !ground.contains(&letter);
             if let Some((at, odd)) = row.text.char_indices().find(is_odd) {
-                let wanted = format!("one of `{FREE}` (free) or `{WALLS}` (a wall)");
+                let wanted = format!("one of `{LAND}` (free), `{WALLS}` (a wall) or `W` (water)");
                 return Err(row.part(&row.text[at..]).locate(Error::expected("a tile", wanted, odd)));
             }
             let found = row.text.len();
             Error::unless(found == width, format_args!("expected {width} tiles, found {found}"))
                 .map_err(|error| row.locate(error))?;
-            (0..).zip(row.text.bytes()).for_each(|(x, letter)| letters[Tile::new(x, y)] = letter);
+            for (x, letter) in (0..).zip(row.text.bytes()) {
+                letters[Tile::new(x, y)] = if ground.contains(&letter.into()) { b'.' } else { letter };
+            }
         }
         Self::of(letters)
     }
 
     pub fn of(letters: Grid<u8>) -> Result<Self> {
-        let with = |wanted: &str| -> Vec<Tile> {
-            letters.tiles().filter(|&tile| wanted.as_bytes().contains(&letters[tile])).collect()
+        let with = |wanted: &[u8]| -> Vec<Tile> {
+            letters.tiles().filter(|&it| wanted.contains(&letters[it])).collect()
         };
-        let free = with(FREE);
-        let starts = with("s");
-        let goals = with("g");
-        Error::unless(!free.is_empty(), "the map has no free tile").map(|()| Self {
-            letters,
-            free,
-            starts,
-            goals,
-        })
+        let land = with(LAND.as_bytes());
+        let water = with(&[WATER]);
+        let starts = with(b"s");
+        let goals = with(b"g");
+        Error::unless(land.len() + water.len() > 0, "the map has no free tile")?;
+        Ok(Self { letters, land, water, starts, goals })
     }
 
-    pub fn is_free(&self, tile: Tile) -> bool {
-        self.letters.get(tile).is_some_and(|letter| FREE.as_bytes().contains(letter))
+    /// Each new tile takes the old one under its top left corner, as the benchmark's own code has it.
+    pub fn scaled(&self, width: usize, height: usize) -> Result<Self> {
+        let old = &self.letters;
+        let mut letters = Grid::filled(width, height, Edges::Bounded, b'@')?;
+        for y in 0..letters.height() {
+            for x in 0..letters.width() {
+                let under = Tile::new(x * old.width() / letters.width(), y * old.height() / letters.height());
+                letters[Tile::new(x, y)] = old[under];
+            }
+        }
+        Self::of(letters)
+    }
+
+    /// `None` for a wall, and off the map.
+    #[inline]
+    pub fn medium(&self, tile: Tile) -> Option<Medium> {
+        match *self.letters.get(tile)? {
+            WATER => Some(Medium::Water),
+            letter => LAND.as_bytes().contains(&letter).then_some(Medium::Land),
+        }
+    }
+
+    /// Tells whether a tile is open to a walker who stands on `from`.
+    pub fn open_from(&self, from: Tile) -> impl Fn(Tile) -> bool + Copy {
+        let medium = self.medium(from).unwrap_or(Medium::Land);
+        move |tile| self.medium(tile) == Some(medium)
     }
 
     pub fn expect_free(&self, tile: Tile) -> Result<()> {
-        Error::unless(self.is_free(tile), format_args!("the place {tile} is not a free tile"))
+        Error::unless(self.medium(tile).is_some(), format_args!("the place {tile} is not a free tile"))
+    }
+
+    /// A number for each free tile, the same for those that a way joins. No way cuts a corner, so straight
+    /// steps reach all that diagonal ones do.
+    pub fn regions(&self) -> Result<Grid<u32>> {
+        let mut regions =
+            Grid::filled(self.letters.width() as usize, self.letters.height() as usize, Edges::Bounded, 0)?;
+        for (number, &seed) in (1..).zip(self.land.iter().chain(&self.water)) {
+            let is_open = self.open_from(seed);
+            let mut frontier = vec![seed];
+            while let Some(tile) = frontier.pop() {
+                if is_open(tile) && regions[tile] == 0 {
+                    regions[tile] = number;
+                    frontier.extend(Compass::STRAIGHT.map(|way| tile.toward(way)));
+                }
+            }
+        }
+        Ok(regions)
     }
 
     pub fn rows(&self) -> Vec<String> {

@@ -4,6 +4,7 @@
 //! 1000 and ends the episode, and the next one starts on a random tile that leads to food.
 
 mod cell;
+mod digits;
 mod generator;
 mod layout;
 mod looks;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use cell::{Cell, Sight};
 pub use layout::Layout;
 pub use stored::{KIND, build, restore};
-pub use text::read_file;
+pub use text::{Spelling, read_file, spelling};
 
 use crate::engine::params::params;
 use crate::engine::{

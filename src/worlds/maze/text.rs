@@ -1,14 +1,25 @@
 //! Reads mazes from text, in the forms that classifier-system programs have used.
 
 use super::cell::Cell;
+use super::digits;
 use super::layout::Layout;
 use crate::engine::{Edges, Error, Excerpt, Grid, Result, Tile};
 
 const LETTERS: &str = "`.` or `*` (empty), `O`, `Q` or `T` (rock), or `F` or `G` (food)";
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
-/// Reads a maze file: rows of tiles, with blank lines, `#` comments and a `W H` line allowed.
-pub fn read_file(text: &str) -> Result<Layout> {
+/// How the tiles of a maze are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    Letters,
+    Digits,
+}
+
+/// A `W H` line, and where it is.
+type StatedSize<'a> = ((u64, u64), Excerpt<'a>);
+
+/// The rows of tiles, without blank lines and `#` comments.
+fn rows_of(text: &str) -> Result<(Vec<Excerpt<'_>>, Option<StatedSize<'_>>)> {
     let whole = Excerpt::new(text);
     let mut rows = Vec::new();
     let mut stated = None;
@@ -17,11 +28,34 @@ pub fn read_file(text: &str) -> Result<Layout> {
             refuse_hash_walls(whole.part(line))?;
         } else if let Some(size) = size_line(line).filter(|_| rows.is_empty() && stated.is_none()) {
             stated = Some((size, whole.part(line)));
-        } else {
+        } else if !digits::is_blank(line) {
             rows.push(whole.part(line.split_once(" #").map_or(line, |(row, _comment)| row.trim_end())));
         }
     }
-    let cells = read_rows(&rows, Edges::Wrapping)?;
+    Ok((rows, stated))
+}
+
+/// `None` unless the start of the text is mostly tiles. It may still have slips, which reading it points out.
+pub fn spelling(text: &str) -> Option<Spelling> {
+    const HEAD: usize = 1 << 24;
+    let head = text.char_indices().nth(HEAD).map_or(text, |(end, _)| &text[..end]);
+    let Ok((rows, _)) = rows_of(head) else { return Some(Spelling::Letters) };
+    if digits::look_like_a_maze(&rows) {
+        return Some(Spelling::Digits);
+    }
+    let letters =
+        || rows.iter().flat_map(|row| row.text.chars()).filter(|it| !SEPARATORS.contains(it)).take(10_000);
+    let tiles = letters().filter(|&letter| Cell::from_letter(letter).is_some()).count();
+    (3 * tiles > 2 * letters().count()).then_some(Spelling::Letters)
+}
+
+/// Reads a maze file: rows of tiles, with blank lines, `#` comments and a `W H` line allowed.
+pub fn read_file(text: &str) -> Result<Layout> {
+    let (rows, stated) = rows_of(text)?;
+    let cells = match rows.first().is_some_and(|row| digits::is_row(row.text)) {
+        true => read_grid(&rows, Edges::Wrapping, digits::read_row),
+        false => read_rows(&rows, Edges::Wrapping),
+    }?;
     let found = (cells.width() as u64, cells.height() as u64);
     if let Some(((width, height), line)) = stated.filter(|(size, _)| *size != found) {
         let cause = format!(
@@ -53,14 +87,23 @@ fn refuse_hash_walls(line: Excerpt<'_>) -> Result<()> {
 
 /// Reads rows of equal length. A row's tiles may all be set apart by a space, tab, comma or semicolon.
 pub fn read_rows(rows: &[Excerpt<'_>], edges: Edges) -> Result<Grid<Cell>> {
+    let separator =
+        rows.first().and_then(|row| row.text.chars().nth(1)).filter(|second| SEPARATORS.contains(second));
+    read_grid(rows, edges, |row| read_row(row, separator).collect())
+}
+
+fn read_grid(
+    rows: &[Excerpt<'_>],
+    edges: Edges,
+    read: impl Fn(Excerpt<'_>) -> Result<Vec<Cell>>,
+) -> Result<Grid<Cell>> {
     let first =
         rows.first().ok_or_else(|| Error::new(format!("there are no rows of tiles; expected {LETTERS}")))?;
-    let separator = first.text.chars().nth(1).filter(|second| SEPARATORS.contains(second));
     // Letters come first, so that a file of another kind is not merely called too wide.
-    let width = read_row(*first, separator).try_fold(0, |count, cell| cell.map(|_| count + 1))?;
+    let width = read(*first)?.len();
     let mut cells = Grid::filled(width, rows.len(), edges, Cell::Empty)?;
     for (y, row) in (0..).zip(rows) {
-        let found: Vec<Cell> = read_row(*row, separator).collect::<Result<_>>()?;
+        let found = read(*row)?;
         if found.len() != width {
             return Err(row.locate(Error::new(format!(
                 "expected {width} tiles, as in the first row, found {}",
@@ -84,7 +127,7 @@ fn read_row(row: Excerpt<'_>, separator: Option<char>) -> impl Iterator<Item = R
 
 pub fn solvable(layout: Layout) -> Result<Layout> {
     if !layout.cells.tiles().any(|tile| layout.cells[tile].is_food()) {
-        return Err(Error::new("the maze has no food; mark a tile `F`"));
+        return Err(Error::new("the maze has no food; mark a tile `F`, or 9 in a maze of digits"));
     }
     if layout.optimum.is_none() {
         return Err(Error::new("no empty tile leads to the food"));
@@ -105,8 +148,12 @@ mod tests {
             "# A maze\n#\n4 3\n\n  OOOO  \nO.FO # the food\n\nO..O\n\n",
             "O O O O\nO . F O\nO . . O\n",
             "O;O;O;O\nO;.;F;O\nO;.;.;O\n",
+            "1111\n1091\n1001\n",
+            "4 3\n1 1 1 1\n1 0 9 1\n1 0 0 1\n",
+            "[\n  [1, 1, 1, 1],\n  [1, 0, 9, 1],\n  [1, 0, 0, 1],\n]\n",
         ] {
             assert_eq!(read_file(text).unwrap().rows(), ["OOOO", "O.FO", "O..O"], "{text:?}");
+            assert!(spelling(text).is_some(), "{text:?}");
         }
     }
 
@@ -115,6 +162,8 @@ mod tests {
         for (text, message) in [
             ("OOO\nOzF\n", "2:2: a maze tile: expected `.`"),
             ("OOOO\nO FO\n", "2:2: a maze tile"),
+            ("111\n129\n", "2:2: a tile in a maze of digits: expected 0 (empty)"),
+            ("OOOO\n0.FO\n", "2:1: a maze tile"),
             ("OOO\nO.FO\n", "2:1: expected 3 tiles"),
             ("3 4\nOOO\nO.F\n", "1:1: this line says 3 wide and 4 high"),
             ("####\n#.F#\n####\n", "2:1: `#` starts a comment"),

@@ -42,8 +42,37 @@ pub fn looks_like_one(text: &str) -> bool {
         || text.contains('P') && text.chars().all(|letter| LETTERS.contains(letter) || letter.is_whitespace())
 }
 
-pub fn read_file(text: &str) -> Result<Board> {
-    Board::read(&rows_of(text).map(|row| Excerpt::new(text).part(row)).collect::<Vec<_>>())
+/// Rows that are not all as long take the width of the first, as in Berkeley's loader.
+pub fn read_file(text: &str, warnings: &mut Vec<Error>) -> Result<Board> {
+    let rows: Vec<Excerpt<'_>> = rows_of(text).map(|row| Excerpt::new(text).part(row)).collect();
+    let length = |row: &Excerpt<'_>| row.text.trim_end().chars().count();
+    let longest = rows.iter().map(length).max().unwrap_or(0);
+    if rows.iter().all(|row| row.text.chars().count() >= longest) || longest.max(rows.len()) > MOST_SIDE {
+        return Board::read(&rows);
+    }
+    rows.iter().try_for_each(|row| check_letters(*row))?;
+    let width = length(&rows[0]);
+    let mut even = Vec::new();
+    for row in &rows {
+        let change = match row.text.chars().count() {
+            _ if length(row) > width => Some("is cut to the width of the first"),
+            found if found < width => Some("is shorter than the first, and is filled up with wall"),
+            _ => None,
+        };
+        warnings
+            .extend(change.map(|change| row.locate(Error::new(format!("this row {change}, {width} tiles")))));
+        even.push(row.text.chars().chain(std::iter::repeat('%')).take(width).collect::<String>());
+    }
+    Board::read(&even.iter().map(|row| Excerpt::new(row)).collect::<Vec<_>>())
+}
+
+fn check_letters(row: Excerpt<'_>) -> Result<()> {
+    let Some((at, odd)) = row.text.trim_end().char_indices().find(|(_, letter)| !LETTERS.contains(*letter))
+    else {
+        return Ok(());
+    };
+    let wanted = "`%` (wall), `.` (pellet), `o` (pill), `P`, `G`, `1` to `4`, or a space";
+    Err(row.part(&row.text[at..]).locate(Error::expected("a tile", wanted, odd)))
 }
 
 impl Board {
@@ -57,12 +86,7 @@ impl Board {
         )?;
         let mut letters = Vec::new();
         for row in rows {
-            if let Some((at, odd)) =
-                row.text.trim_end().char_indices().find(|(_, letter)| !LETTERS.contains(*letter))
-            {
-                let wanted = "`%` (wall), `.` (pellet), `o` (pill), `P`, `G`, `1` to `4`, or a space";
-                return Err(row.part(&row.text[at..]).locate(Error::expected("a tile", wanted, odd)));
-            }
+            check_letters(*row)?;
             let found = row.text.chars().count();
             Error::unless(
                 found >= width,

@@ -2,6 +2,10 @@ use super::*;
 use crate::engine::testing::{seat, step_world};
 use crate::engine::{Mode, Reading};
 
+fn read_file(text: &str) -> Result<board::Board> {
+    board::read_file(text, &mut Vec::new())
+}
+
 fn game(rows: &[&str]) -> Pacman {
     let mut world =
         Pacman::new(PacmanParams { lives: 2, ghost_rest: 1000 }, vec![read_file(&rows.join("\n")).unwrap()]);
@@ -85,12 +89,24 @@ fn a_board_may_have_trailing_spaces_and_its_mistakes_are_placed() {
     assert_eq!(read_file("%%%%  \r\n%P.%\r\n\r\n%%%%").unwrap().rows, ["%%%%", "%P.%", "%%%%"]);
     for (text, message) in [
         ("%%%%\n%Px%\n", "2:3: a tile: expected"),
-        ("%%%%\n%P.\n", "2:1: expected 4 tiles"),
+        ("%%%%\n%Px\n", "2:3: a tile: expected"),
         ("%%%%\n%..%\n", "a board needs exactly one `P`"),
         ("%%%%%\n%P%.%\n", "Pacman can reach no pellet"),
     ] {
         assert!(read_file(text).unwrap_err().to_string().starts_with(message), "{text:?}");
     }
+}
+
+#[test]
+fn a_ragged_board_takes_the_width_of_its_first_row() {
+    let mut warnings = Vec::new();
+    let board = board::read_file("%%%%%\n%P.o\n%%%%%%%\n", &mut warnings).unwrap();
+    assert_eq!(board.rows, ["%%%%%", "%P.o%", "%%%%%"]);
+    let said: Vec<String> = warnings.iter().map(ToString::to_string).collect();
+    assert!(
+        said[0].starts_with("2:1: this row is shorter") && said[1].starts_with("3:1: this row is cut"),
+        "{said:?}"
+    );
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::engine::{
 };
 
 pub const KIND: Kind = Kind::new("sandbox", 1);
+pub const ROLE: &str = "subject";
 
 /// It is also the stored form.
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub fn new(setup: Setup) -> Result<Box<dyn World>> {
         controls: setup.controls.iter().map(|(_, low, _)| *low).collect(),
         ..ActionSpec::new("step")
     };
-    let role = Role { controls: controls.collect(), ..Role::new("subject", senses.collect(), vec![step]) };
+    let role = Role { controls: controls.collect(), ..Role::new(ROLE, senses.collect(), vec![step]) };
     Ok(Box::new(Sandbox { setup, role: Arc::new([role]) }))
 }
 

@@ -1,20 +1,28 @@
 //! Mental Modeler's `.mmp`, which is XML or JSON of the same shape. A relationship sits under its
 //! cause, and its `id` is that of its effect. A scenario clamps each concept that it gives an influence.
+//! What Mental Modeler itself passes over is left out, with a warning.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use roxmltree::{Document, Node};
 use serde_json::Value;
 
-use super::super::file::{MapFile, Scenario};
-use super::super::map::check_size;
-use super::{on_one_line, weight};
+use super::super::file::{Card, MapFile, Onset, Rule, Scenario, Squash, check_size};
+use super::cells::{on_one_line, weight};
+use super::naming::distinct;
 use crate::engine::{Error, Place, Result, Spot};
+
+/// What its editor leaves on a link that was drawn and never given a value.
+const NO_VALUE: [&str; 3] = ["undefined", "NaN", "null"];
+const RULES: [(&str, Rule); 2] = [("modified kosko", Rule::Modified), ("rescaled kosko", Rule::Rescaled)];
+const SQUASHES: [(&str, Squash); 3] =
+    [("hyperbolic tangent", Squash::Tanh), ("bivalent", Squash::Bivalent), ("trivalent", Squash::Trivalent)];
 
 /// Something with named fields and lists, in either form.
 trait Item: Copy {
     fn field(self, name: &str) -> String;
     fn list(self, name: &str) -> Vec<Self>;
+    fn part(self, name: &str) -> Option<Self>;
     fn place(self) -> Place;
 }
 
@@ -36,6 +44,10 @@ impl Item for Node<'_, '_> {
             .collect()
     }
 
+    fn part(self, name: &str) -> Option<Self> {
+        self.children().find(|child| child.has_tag_name(name))
+    }
+
     fn place(self) -> Place {
         let at = self.document().text_pos_at(self.range().start);
         Place::Text(Spot { line: at.row as usize, column: at.col as usize })
@@ -55,28 +67,133 @@ impl Item for &Value {
         self[name].as_array().into_iter().flatten().collect()
     }
 
+    fn part(self, name: &str) -> Option<Self> {
+        self.get(name)
+    }
+
     fn place(self) -> Place {
         Place::Unknown
     }
 }
 
-pub fn read_xml(text: &str) -> Result<MapFile> {
-    let document = Document::parse(text.trim_start())
-        .map_err(|error| Error::new(format!("the XML is not sound: {error}")))?;
-    read(document.root_element())
+pub fn read(text: &str, warnings: &mut Vec<Error>) -> Result<MapFile> {
+    let text = text.trim_start();
+    if text.starts_with('<') {
+        let document =
+            Document::parse(text).map_err(|error| Error::new(format!("the XML is not sound: {error}")))?;
+        read_model(document.root_element(), warnings)
+    } else {
+        let model: Value = serde_json::from_str(text)
+            .map_err(|error| Error::new(format!("the JSON is not sound: {error}")))?;
+        read_model(&model, warnings)
+    }
 }
 
-pub fn read_json(text: &str) -> Result<MapFile> {
-    read(
-        &serde_json::from_str::<Value>(text)
-            .map_err(|error| Error::new(format!("the JSON is not sound: {error}")))?,
-    )
+/// Entries that are left out for one reason: how many, and what to say of the first.
+#[derive(Default)]
+struct Dropped {
+    count: usize,
+    first: Option<Error>,
 }
 
-fn read<I: Item>(model: I) -> Result<MapFile> {
+impl Dropped {
+    fn add(&mut self, item: impl Item, cause: impl FnOnce() -> String) {
+        self.count += 1;
+        self.first.get_or_insert_with(|| Error::new(cause()).at(&item.place()));
+    }
+
+    fn warning(self) -> Option<Error> {
+        let more =
+            if self.count > 1 { format!(", and {} more like it", self.count - 1) } else { String::new() };
+        Some(self.first?.followed_by(&more))
+    }
+}
+
+struct Reader {
+    ids: BTreeMap<String, usize>,
+    dangling: Dropped,
+    repeated: Dropped,
+    unvalued: Dropped,
+}
+
+impl Reader {
+    /// The concept that a relationship, or an entry of a scenario, points at, and its influence.
+    fn pointed(&mut self, item: impl Item, owner: &str) -> Result<Option<(usize, f32)>> {
+        let id = item.field("id");
+        let influence = Some(item.field("influence")).filter(|text| !NO_VALUE.contains(&text.as_str()));
+        let influence = weight(&influence.unwrap_or_default())
+            .map_err(|error| Error::new(format!("under `{owner}`: {error}")).at(&item.place()))?;
+        let concept = self.ids.get(&id).copied();
+        if concept.is_none() && influence != 0.0 {
+            self.dangling.add(item, || {
+                format!("under `{owner}`: no concept has the id `{id}`, so this entry is left out")
+            });
+        }
+        Ok(concept.map(|concept| (concept, influence)))
+    }
+
+    fn links(&mut self, from: usize, concept: impl Item, file: &mut MapFile) -> Result<()> {
+        let mut linked = BTreeSet::new();
+        for relationship in concept.list("relationships") {
+            let Some((to, weight)) = self.pointed(relationship, &file.concepts[from].name)? else { continue };
+            let link = || format!("{}>{}", file.concepts[from].name, file.concepts[to].name);
+            let written = relationship.field("influence");
+            if !linked.insert(to) {
+                self.repeated.add(relationship, || {
+                    format!("the link {} is given again, and only the first counts", link())
+                });
+            } else if written.is_empty() || NO_VALUE.contains(&written.as_str()) {
+                self.unvalued
+                    .add(relationship, || format!("the link {} has no weight, and counts as 0", link()));
+            } else {
+                file.link(from, to, weight);
+            }
+        }
+        Ok(())
+    }
+
+    /// A setting that is missing or out of range has its default, as in Mental Modeler.
+    fn scenario(&mut self, item: impl Item, file: &MapFile) -> Result<Scenario> {
+        let name = on_one_line(&item.field("name"));
+        let mut clamps = BTreeMap::new();
+        for entry in item.list("concepts") {
+            if let Some((concept, value)) = self.pointed(entry, &name)?.filter(|(_, value)| *value != 0.0) {
+                clamps.insert(file.concepts[concept].name.clone(), value);
+            }
+        }
+        let setting =
+            |key: &str| item.part("settings").map(|settings| settings.field(key)).unwrap_or_default();
+        let number = |key: &str| setting(key).parse::<f32>().ok();
+        Ok(Scenario {
+            name,
+            clamps,
+            onset: Onset::FirstStep,
+            rule: RULES.into_iter().find(|(word, _)| *word == setting("rule")).map(|(_, rule)| rule),
+            squash: SQUASHES
+                .into_iter()
+                .find(|(word, _)| *word == setting("squash"))
+                .map(|(_, squash)| squash),
+            steepness: number("lambda").filter(|&lambda| lambda > 0.0 && lambda <= 10.0),
+            threshold: number("noiseThreshold").filter(|it| (0.0..=1.0).contains(it)).unwrap_or(0.0),
+        })
+    }
+}
+
+fn card(concept: impl Item) -> Option<Card> {
+    let number = |name: &str| concept.field(name).parse().ok().filter(|number: &f32| number.is_finite());
+    Some(Card {
+        x: number("x")?,
+        y: number("y")?,
+        group: concept.field("group").parse().unwrap_or(0),
+        units: concept.field("units"),
+        notes: concept.field("notes"),
+    })
+}
+
+fn read_model(model: impl Item, warnings: &mut Vec<Error>) -> Result<MapFile> {
     let concepts = model.list("concepts");
     check_size(concepts.len())?;
-    Error::unless(!concepts.is_empty(), "expected a Mental Modeler map, but found no `concepts`")?;
+    Error::unless(!concepts.is_empty(), "this Mental Modeler map has no concepts")?;
     let mut ids = BTreeMap::new();
     for (index, concept) in concepts.iter().enumerate() {
         if ids.insert(concept.field("id"), index).is_some() {
@@ -84,31 +201,23 @@ fn read<I: Item>(model: I) -> Result<MapFile> {
                 .at(&concept.place()));
         }
     }
-    // What a relationship, or an entry of a scenario, points at, and its influence.
-    let pointed = |item: I, owner: &str| {
-        let locate = |error: Error| Error::new(format!("under `{owner}`: {error}")).at(&item.place());
-        let target = ids
-            .get(&item.field("id"))
-            .ok_or_else(|| Error::new(format!("no concept has the id `{}`", item.field("id"))));
-        Ok((*target.map_err(locate)?, weight(&item.field("influence")).map_err(locate)?))
+    let names =
+        distinct(concepts.iter().map(|concept| on_one_line(&concept.field("name"))).collect(), warnings);
+    let mut file = MapFile::imported(names.into_iter())?;
+    let mut reader = Reader {
+        ids,
+        dangling: Dropped::default(),
+        repeated: Dropped::default(),
+        unvalued: Dropped::default(),
     };
-    let mut file = MapFile::imported(concepts.iter().map(|concept| on_one_line(&concept.field("name"))));
-    for (from, concept) in concepts.iter().enumerate() {
-        for relationship in concept.list("relationships") {
-            let (to, weight) = pointed(relationship, &file.concepts[from].name)?;
-            file.link(from, to, weight);
-        }
+    for (from, &concept) in concepts.iter().enumerate() {
+        file.concepts[from].card = card(concept);
+        reader.links(from, concept, &mut file)?;
     }
     for scenario in model.list("scenarios") {
-        let name = scenario.field("name");
-        let mut clamps = BTreeMap::new();
-        for entry in
-            scenario.list("concepts").into_iter().filter(|entry| weight(&entry.field("influence")) != Ok(0.0))
-        {
-            let (concept, value) = pointed(entry, &name)?;
-            clamps.insert(file.concepts[concept].name.clone(), value);
-        }
-        file.scenarios.push(Scenario { name, clamps });
+        file.scenarios.push(reader.scenario(scenario, &file)?);
     }
+    warnings
+        .extend([reader.dangling, reader.repeated, reader.unvalued].into_iter().filter_map(Dropped::warning));
     Ok(file)
 }

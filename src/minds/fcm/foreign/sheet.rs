@@ -3,166 +3,148 @@
 //! Rows are matched to columns by name, so either may be in any order, and a column that names no row
 //! is left out if it holds no weights. With no names down the side, the table must be square.
 
-use super::super::file::MapFile;
-use super::super::map::check_size;
-use super::{on_one_line, weight};
+use super::super::file::{MapFile, check_size};
+use super::cells::{Row, Rows, alike, as_weight, weight};
+use super::naming::distinct;
 use crate::engine::{Error, Place, Result, Spot};
 
-pub const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
+/// A table may have this many rows or columns besides those of its concepts.
+const SPARE: usize = 20;
 
-/// The cells of one line. In errors, a column counts cells.
-struct Row {
+/// What the first pass keeps of a row.
+struct Outline {
     line: usize,
-    cells: Vec<String>,
+    width: usize,
+    /// Its first cell that is not blank.
+    side: usize,
+    name: String,
+    is_all_numbers: bool,
 }
 
-impl Row {
-    fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
+impl Outline {
+    fn of(row: &Row) -> Self {
+        let side = row.filled().next().unwrap_or(0);
+        Self {
+            line: row.line,
+            width: row.cells.len(),
+            side,
+            name: row.name(side),
+            is_all_numbers: row.is_all_numbers(),
+        }
+    }
+
+    fn name_in(&self, column: usize) -> &str {
+        if column == self.side { &self.name } else { "" }
     }
 
     fn locate(&self, column: usize, error: Error) -> Error {
         error.at(&Place::Text(Spot { line: self.line, column: column + 1 }))
     }
-
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
 }
 
-/// A comma may be a decimal mark, so it counts only if no other delimiter is on most lines.
-fn delimiter(text: &str) -> char {
-    let lines = || text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(50);
-    let is_usual = |mark: &char| {
-        2 * lines().filter(|line| line.split('"').step_by(2).any(|bare| bare.contains(*mark))).count()
-            > lines().count()
+pub fn has_weights(head: &[Row]) -> bool {
+    let has_weight = |row: &Row| {
+        row.filled().skip(1).any(|column| as_weight(row.cell(column)).is_some_and(|it| it != 0.0))
     };
-    DELIMITERS.into_iter().find(is_usual).unwrap_or(',')
+    head.iter().skip(1).any(has_weight)
 }
 
-/// Undoes the apostrophe that keeps a name from being taken for a formula.
-fn unescape(cell: &str) -> String {
-    // A space before a quoted cell keeps the reader from seeing its quotes.
-    let cell =
-        cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"')).unwrap_or(cell).trim();
-    on_one_line(cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell))
+/// The headings, and how many rows they take. It supplies those that a bare matrix lacks, and the corner cell
+/// that R leaves out.
+fn headings(first: &Row, outlines: &[Outline]) -> (Vec<String>, usize) {
+    if outlines.iter().all(|row| row.width == outlines.len() && row.is_all_numbers) {
+        return ((1..=outlines.len()).map(|number| format!("c{number}")).collect(), 0);
+    }
+    let mut headings: Vec<String> = (0..first.cells.len()).map(|column| first.name(column)).collect();
+    let body = &outlines[1..];
+    let is_wider =
+        |row: &Outline| row.width == headings.len() + 1 && headings.iter().any(|it| it == row.name_in(0));
+    if body.len() == headings.len() && body.iter().all(is_wider) {
+        headings.insert(0, String::new());
+    }
+    (headings, 1)
 }
 
-fn rows(text: &str) -> Result<Vec<Row>> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter(&text) as u8)
-        .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
-    for record in reader.into_records() {
-        let record = record.map_err(Error::new)?;
-        // The reader's position is that of any blank lines before the record.
-        let (line, rest) =
-            record.position().map_or((1, ""), |at| (at.line() as usize, &text[at.byte() as usize..]));
-        check_size(record.len().max(rows.len()).saturating_sub(20))?;
-        let row = Row {
-            line: line + rest.len() - rest.trim_start_matches('\n').len(),
-            cells: record.iter().map(unescape).collect(),
+/// The column of each row. Where a name is repeated, its rows take its columns in order.
+fn columns_by_name(headings: &[String], body: &[Outline], side: usize) -> Result<Vec<usize>> {
+    let mut is_taken = vec![false; headings.len()];
+    let column = |(index, row): (usize, &Outline)| {
+        let name = row.name_in(side);
+        let named = (side + 1..headings.len()).filter(|&column| !headings[column].is_empty());
+        let free = named.clone().filter(|&column| !is_taken[column]);
+        // A row with no name can only be matched by its position.
+        let own = Some(side + 1 + index)
+            .filter(|&own| name.is_empty() && headings.get(own).is_some_and(String::is_empty));
+        let found = own
+            .or_else(|| free.clone().find(|&column| headings[column] == name))
+            .or_else(|| free.clone().find(|&column| alike(&headings[column], name)));
+        let Some(found) = found else {
+            let mut known = named.map(|column| &headings[column]);
+            let error = match known.clone().any(|heading| alike(heading, name)) {
+                true => Error::new(format!("`{name}` has a row already")),
+                false => Error::unknown("heading for the row", name, &mut known),
+            };
+            return Err(row.locate(side, error));
         };
-        let is_remark = row.cell(0).starts_with('#') && rows.is_empty() && row.cell(0).len() > 1;
-        rows.extend((row.filled() > 0 && !is_remark).then_some(row));
+        is_taken[found] = true;
+        Ok(found)
+    };
+    body.iter().enumerate().map(column).collect()
+}
+
+/// Three rows of three numbers could be an edge list too.
+fn could_be_links(rows: &Rows<'_>) -> bool {
+    let ends: Vec<Option<u32>> =
+        rows.iter().flat_map(|row| [0, 1].map(|column| row.cell(column).parse().ok())).collect();
+    ends.iter().all(Option::is_some) && ends.iter().flatten().any(|&end| end > 1)
+}
+
+pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
+    let mut outlines = Vec::new();
+    for row in rows.iter() {
+        check_size(row.cells.len().max(outlines.len()).saturating_sub(SPARE))?;
+        outlines.push(Outline::of(&row));
     }
-    // Whatever has a line to itself above the headings is a title.
-    let title = rows.iter().take_while(|row| row.filled() == 1).count();
-    Ok(rows.split_off(if title < rows.len() && rows.len() > 2 { title } else { 0 }))
-}
-
-fn alike(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
-}
-
-/// Supplies the headings that a bare matrix lacks, and the corner cell that R leaves out.
-fn complete_headings(rows: &mut Vec<Row>) {
-    let is_number = |cell: &String| cell.parse::<f32>().is_ok();
-    if rows.iter().all(|row| row.cells.len() == rows.len() && row.cells.iter().all(is_number))
-        && !rows.is_empty()
-    {
-        rows.insert(0, Row { line: 1, cells: (1..=rows.len()).map(|number| format!("c{number}")).collect() });
-    } else if let [head, body @ ..] = &mut rows[..]
-        && body.len() == head.cells.len()
-        && body
-            .iter()
-            .all(|row| row.cells.len() == head.cells.len() + 1 && head.cells.contains(&row.cells[0]))
-    {
-        head.cells.insert(0, String::new());
-    }
-}
-
-pub fn read(text: &str) -> Result<MapFile> {
-    let mut rows = rows(text)?;
-    complete_headings(&mut rows);
-    if let Some(last) =
-        rows.last().filter(|last| ["total", "sum"].iter().any(|word| alike(last.cell(0), word)))
-    {
-        return Err(last.locate(
-            0,
-            Error::new("this looks like a row of totals; remove it, or give the concept another name"),
+    let first = rows.iter().next().ok_or_else(|| Error::new("expected a table of weights, found nothing"))?;
+    let (headings, header_rows) = headings(&first, &outlines);
+    if header_rows == 0 && outlines.len() == 3 && could_be_links(rows) {
+        warnings.push(Error::new(
+            "this is read as a 3 x 3 matrix; if its rows are links, head them `from,to,weight`",
         ));
     }
-    let (head, body) =
-        rows.split_first().ok_or_else(|| Error::new("expected a table of weights, found nothing"))?;
+    let body = &outlines[header_rows..];
+    if let Some(last) =
+        body.last().filter(|last| ["total", "sum"].iter().any(|word| alike(last.name_in(0), word)))
+    {
+        let cause = "this looks like a row of totals; remove it, or give the concept another name";
+        return Err(last.locate(0, Error::new(cause)));
+    }
+    let filled = || (0..headings.len()).filter(|&column| !headings[column].is_empty());
     // Empty columns to the left of the table are no part of it.
-    let side = (0..head.cells.len())
-        .find(|&column| rows.iter().any(|row| !row.cell(column).is_empty()))
-        .unwrap_or(0);
-    let headings = || (side..head.cells.len()).filter(|&column| !head.cell(column).is_empty());
-    let is_named = head.cell(side).is_empty()
-        || headings().count() > body.len()
-        || body.iter().any(|row| weight(row.cell(side)).is_err());
-    let columns: Vec<usize> = if is_named {
-        let column = |row: &Row| {
-            let name = row.cell(side);
-            let named = headings().filter(|&column| column > side);
-            let found = named
-                .clone()
-                .find(|&c| head.cell(c) == name)
-                .or_else(|| named.clone().find(|&c| alike(head.cell(c), name)));
-            found.ok_or_else(|| {
-                row.locate(
-                    side,
-                    Error::unknown("heading for the row", name, named.map(|column| head.cell(column))),
-                )
-            })
-        };
-        body.iter().map(column).collect::<Result<_>>()?
-    } else {
-        let square = headings().count() == body.len();
-        Error::unless(
-            square,
-            format_args!("there are {} headings but {} rows", headings().count(), body.len()),
-        )?;
-        headings().collect()
-    };
+    let side = body.iter().map(|row| row.side).chain(filled().take(1)).min().unwrap_or(0);
+    let is_named = headings.get(side).is_none_or(String::is_empty)
+        || filled().count() > body.len()
+        || body.iter().any(|row| as_weight(row.name_in(side)).is_none());
+    let columns: Vec<usize> =
+        if is_named { columns_by_name(&headings, body, side)? } else { filled().collect() };
+    Error::unless(
+        columns.len() == body.len(),
+        format_args!("there are {} headings but {} rows", columns.len(), body.len()),
+    )?;
     let mut order = columns.clone();
     order.sort_unstable();
-    check_size(order.len())?;
-    if let Some(again) = (0..body.len()).find(|&row| columns[..row].contains(&columns[row])) {
-        return Err(
-            body[again].locate(side, Error::new(format!("`{}` has a row already", body[again].cell(side))))
-        );
-    }
-    let mut file = MapFile::imported(order.iter().map(|&column| head.cell(column).to_owned()));
-    for (row, own) in body.iter().zip(&columns) {
+    let names = distinct(order.iter().map(|&column| headings[column].clone()).collect(), warnings);
+    let mut file = MapFile::imported(names.into_iter())?;
+    for (row, own) in rows.iter().skip(header_rows).zip(&columns) {
         let from = order.partition_point(|column| column < own);
         for column in side + usize::from(is_named)..row.cells.len() {
-            match (order.binary_search(&column), weight(row.cell(column))) {
-                (Ok(to), weight) => file.link(from, to, weight.map_err(|error| row.locate(column, error))?),
-                (Err(_), Ok(weight)) if weight != 0.0 => {
-                    let cause = format!(
-                        "this weight is in a column, `{}`, that has no row of its own",
-                        head.cell(column)
-                    );
-                    return Err(row.locate(column, Error::new(cause)));
-                }
-                (Err(_), _) => {}
+            let cell = row.cell(column);
+            if let Ok(to) = order.binary_search(&column) {
+                file.link(from, to, weight(cell).map_err(|error| row.locate(column, error))?);
+            } else if as_weight(cell).is_some_and(|weight| weight != 0.0) {
+                let heading = headings.get(column).map_or("", String::as_str);
+                let cause = format!("this weight is in a column, `{heading}`, that has no row of its own");
+                return Err(row.locate(column, Error::new(cause)));
             }
         }
     }

@@ -1,5 +1,17 @@
 use super::*;
 
+fn read_with_warnings(text: &str) -> Result<(Map, String)> {
+    let by_rows = || Layout::of_rows(text).unwrap_or(Layout::Adjacency);
+    let layout = if text.starts_with(['<', '{']) { Layout::Modeler } else { by_rows() };
+    let mut warnings = Vec::new();
+    let map = layout.read(text, &mut warnings)?;
+    Ok((map, warnings.iter().map(|warning| format!("{warning}\n")).collect()))
+}
+
+fn read(text: &str) -> Result<Map> {
+    Ok(read_with_warnings(text)?.0)
+}
+
 const WANTED: [[f32; 2]; 2] = [[0.0, 0.62], [-1.0, 0.25]];
 
 #[test]
@@ -13,11 +25,17 @@ fn every_form_of_table_reads_as_the_same_map() {
         "# a remark, with a comma\n,,rain,crop,\n,rain,-,M\n,crop,h-,l,\n,,,,\n",
     ] {
         let map = read(text).unwrap();
-        assert!(looks_like_one(text) && map.names().eq(["rain", "crop"]), "{text:?}");
+        assert!(
+            Layout::of_rows(text) == Some(Layout::Adjacency) && map.names().eq(["rain", "crop"]),
+            "{text:?}"
+        );
         assert_eq!(map.matrix(), WANTED, "{text:?}");
     }
     assert_eq!(read("0,0.62\n-1,0.25\n").unwrap().matrix(), WANTED);
-    assert!(!looks_like_one("4,3\nO,O,O,O\nO,.,F,O\n"));
+    assert_eq!(read("[[ 0.    0.62]\n [-1.    0.25]]\n").unwrap().matrix(), WANTED);
+    assert_eq!(read("0 6.2e-01\n-1 0.25\n").unwrap().matrix(), WANTED);
+    assert_eq!(read(",source,target\nsource,0,0.62\ntarget,-1,0.25\n").unwrap().matrix(), WANTED);
+    assert_eq!(Layout::of_rows("4,3\nO,O,O,O\nO,.,F,O\n"), None);
 }
 
 #[test]
@@ -59,8 +77,82 @@ fn both_kinds_of_modeler_file_give_the_map_and_its_scenario() {
         assert_eq!(map.file.scenarios[0].clamps, [("rain".to_owned(), -0.25)].into());
         assert_eq!(Map::read(&map.file.text().unwrap()).unwrap().file, map.file);
     }
-    let error = read(&xml.replace("<id>3</id><name>crop</name><inf", "<id>4</id><inf")).unwrap_err();
-    assert_eq!(error.to_string(), "3:13: under `rain`: no concept has the id `4`");
+    let (map, said) =
+        read_with_warnings(&xml.replace("<id>3</id><name>crop</name><inf", "<id>4</id><inf")).unwrap();
+    assert_eq!(said, "3:13: under `rain`: no concept has the id `4`, so this entry is left out\n");
+    assert_eq!(map.matrix(), [[0.0, 0.0], WANTED[1]]);
+}
+
+#[test]
+fn every_form_of_edge_list_reads_as_the_same_map() {
+    for text in [
+        "from,to,weight\nrain,crop,0.62\ncrop,rain,-1\ncrop,crop,0.25\n",
+        "Links\nNote;Target concept;Source concept;Weight\nx;crop;rain;0,62\n;rain;crop;-H\n\n;crop;crop;L\n",
+        ",source,target,weight\n0,rain,crop,0.62\n1,crop,rain,-1\n2,crop,crop,0.25\n",
+        "de\tà\tpoids\nrain\tcrop\t0.62\ncrop\train\t-1\ncrop\tcrop\t0.25",
+        "rain,crop,0.62\ncrop,rain,-1\ncrop,crop,0.25\n",
+        "# from networkx\nrain crop {'weight': 0.62}\ncrop rain {'kind': 2, 'weight': -1}\ncrop crop 0.25\n",
+        "(rain, crop, 0.62)\n(crop, rain, -1)\n(crop, crop, 0.25)\n",
+        "[('rain', 'crop', {'weight': 0.62}), [\"crop\", \"rain\", -1],\n ('crop', 'crop', 0.25)]",
+    ] {
+        assert_eq!(Layout::of_rows(text), Some(Layout::EdgeList), "{text:?}");
+        let map = read(text).unwrap();
+        assert!(map.names().eq(["rain", "crop"]), "{text:?}");
+        assert_eq!(map.matrix(), WANTED, "{text:?}");
+    }
+    for numbered in ["from,to,weight\n7,9,0.62\n9,7,-1\n9,9,0.25\n", "7,9,0.62\n9,7,-1\n9,9,0.25\n7,7,0\n"] {
+        assert_eq!(read(numbered).unwrap().matrix(), WANTED, "{numbered:?}");
+    }
+    let (map, said) = read_with_warnings("from,to\nrain,crop\nsun,\n").unwrap();
+    assert_eq!((map.len(), map.matrix()[0][1], said.contains("each is 1")), (3, 1.0, true));
+    assert!(read_with_warnings("7,9,0.62\n9,7,-1\n9,9,0.25\n").unwrap().1.contains("if its rows are links"));
+}
+
+#[test]
+fn mistakes_in_an_edge_list_are_named_and_placed() {
+    for (rows, message) in [
+        ("a,b,1\na,b,2", "3:1: the link a>b is given twice"),
+        ("a,b,0,5", "2:4: expected 3 cells; is there a decimal comma?"),
+        ("a,b,", "2:3: this link has no weight"),
+        (",b,1", "2:1: expected the name of a concept"),
+        ("a,b,much", "2:3: a weight: expected a number"),
+    ] {
+        let error = read(&format!("from,to,weight\n{rows}\n")).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{rows:?}: {error}");
+    }
+    assert!(
+        read("From,To,Low,High\na,b,1,0\n").unwrap_err().to_string().contains("a column called `weight`")
+    );
+}
+
+#[test]
+fn blank_and_repeated_names_are_told_apart() {
+    let json = r#"{"concepts": [
+        {"id": "a", "name": "oak", "relationships": [{"id": "c", "influence": 0.5}, {"id": "c", "influence": 1}]},
+        {"id": "b", "name": " ", "relationships": [{"id": "a", "influence": "undefined"}]},
+        {"id": "c", "name": "oak", "relationships": [{"id": "b", "influence": -1}]}]}"#;
+    for text in [json, ",oak,,oak\noak,0,0,0.5\n,0,0,0\noak,0,-1,0\n"] {
+        let (map, said) = read_with_warnings(text).unwrap();
+        assert!(
+            map.names().eq(["oak", "concept 2", "oak (2)"]) && said.contains("`concept 2`, `oak (2)`"),
+            "{said}"
+        );
+        assert_eq!(map.matrix(), [[0.0, 0.0, 0.5], [0.0; 3], [0.0, -1.0, 0.0]]);
+    }
+    let said = read_with_warnings(json).unwrap().1;
+    assert!(said.contains("only the first counts") && said.contains("concept 2>oak has no weight"), "{said}");
+}
+
+#[test]
+fn a_map_comes_back_whole_from_mental_modelers_form() {
+    let json = r#"{"concepts": [
+        {"id": "a", "name": "R&D <é>", "x": 5, "y": "7.5", "notes": "a\nb", "group": "2",
+         "relationships": [{"id": "b", "influence": -0.35}]},
+        {"id": "b", "name": "]]>", "x": 1, "y": 2}],
+        "scenarios": [{"name": "more", "concepts": [{"id": "a", "influence": 1}]}]}"#;
+    let map = read(json).unwrap();
+    assert_eq!(map.file.concepts[0].card.as_ref().map(|card| (card.y, card.group)), Some((7.5, 2)));
+    assert_eq!(read(&map.modeler_xml("it", "")).unwrap().file, map.file);
 }
 
 #[test]

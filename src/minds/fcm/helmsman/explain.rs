@@ -38,13 +38,13 @@ impl Helmsman {
             clamped: false,
             setting: String::new(),
         };
-        let links = wiring.map.ends.iter().zip(&wiring.map.file.links).zip(weights);
-        let edges = links.map(|((&(from, to), link), &weight)| Edge {
-            from,
-            to,
+        let links = wiring.map.links().iter().zip(weights).enumerate();
+        let edges = links.map(|(index, (link, &weight))| Edge {
+            from: link.from(),
+            to: link.to(),
             weight,
-            passed: lanes.causes[from][0],
-            setting: format!("weight.{}", link.name()),
+            passed: lanes.causes[link.from()][0],
+            setting: format!("weight.{}", wiring.map.link_name(index)),
         });
         Graph {
             nodes: wiring.map.names().enumerate().map(node).collect(),

@@ -233,7 +233,7 @@ impl Helmsman {
         state.costs = state.strategies.iter().map(|it| state.memory.cost(it, wiring.most_rudder)).collect();
         let best = wiring.affordances[state.costs.iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1))?.0];
         for &(link, (low, high)) in &wiring.map.free {
-            let (from, to) = wiring.map.ends[link];
+            let (from, to) = wiring.map.links()[link].ends();
             let error =
                 if wiring.affordances.contains(&to) { f32::from(to == best) - lanes.now[to][0] } else { 0.0 };
             state.weights[link] = (state.weights[link]
@@ -365,9 +365,14 @@ impl Params for Helmsman {
         let gains = self.gain_names().zip(self.state.strategies.iter().flat_map(|it| it.gains));
         let gains = gains
             .map(|(name, gain)| Param::new(name, gain.to_string(), accepts(), "A gain of the helm law."));
-        let links = map.file.links.iter().zip(&self.state.weights);
+        let links = self.state.weights.iter().enumerate();
         let links = links.map(|(link, it)| {
-            Param::new(format!("weight.{}", link.name()), it.to_string(), accepts(), "The weight of a link.")
+            Param::new(
+                format!("weight.{}", map.link_name(link)),
+                it.to_string(),
+                accepts(),
+                "The weight of a link.",
+            )
         });
         self.params.list().into_iter().chain(gains).chain(links).collect()
     }

@@ -61,7 +61,10 @@ pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], str
     };
     while let Some(effect) = waiting.pop_front() {
         let links = || {
-            map.causes[effect].clone().filter(|&link| old[link] != 0.0).map(|link| (link, map.ends[link].0))
+            map.causes[effect]
+                .clone()
+                .filter(|&link| old[link] != 0.0)
+                .map(|link| (link, map.links()[link].from()))
         };
         let caused = |values: &[f32]| {
             links().fold(map.retained(predicted[effect]), |sum, (link, cause)| {
@@ -85,7 +88,7 @@ pub fn learn(params: &FcmParams, example: &Example<'_>, weights: &mut [f32], str
         for (link, cause) in links() {
             let of_cause = change(cause, trial[cause]);
             let of_effect = change(effect, wanted);
-            if let Some((low, high)) = map.file.links[link].bounds.filter(|_| of_cause != 0.0) {
+            if let Some((low, high)) = map.variation(link).bounds.filter(|_| of_cause != 0.0) {
                 weights[link] =
                     (old[link] + params.learning_rate * (of_cause * of_effect - old[link])).clamp(low, high);
             }

@@ -4,8 +4,9 @@
 use super::super::bank::reader;
 use super::super::design;
 use super::super::dynamics::{Lanes, fill_lane};
-use super::super::file::{Concept, Link};
+use super::super::file::Concept;
 use super::super::learning::Learner;
+use super::super::map::Map;
 use super::super::observer::{Forecaster, Observer};
 use super::super::wiring::Wiring;
 use super::causes::{Causes, HIGH, largest_change};
@@ -24,6 +25,10 @@ const MOST_STAGES: usize = 12;
 /// The Activity pane follows this many concepts at most.
 const MOST_FOLLOWED: usize = 60;
 
+/// In a map with more links than this, the graph has only the few that carry most to each concept.
+const MOST_EDGES: usize = 50_000;
+const STRONGEST: usize = 24;
+
 /// Shares of the top speed.
 const STILL: f32 = 0.1;
 const HURRIED: f32 = 0.6;
@@ -39,17 +44,32 @@ fn settings(role: &Role, action: &Action) -> String {
     plain.map(|(control, value)| format!("{} {value:.2}", control.name)).collect::<Vec<_>>().join(", ")
 }
 
-pub fn imitation(why: &mut Why, learner: Learner, changes: Vec<(&Link, f32, f32)>) {
+fn shown_links(map: &Map, lanes: &Lanes<1>) -> Vec<usize> {
+    if map.links().len() <= MOST_EDGES {
+        return (0..map.links().len()).collect();
+    }
+    let carried = |link: usize| (lanes.weights[link][0] * lanes.causes[map.links()[link].from()][0]).abs();
+    let strongest = |causes: &std::ops::Range<usize>| {
+        let mut links: Vec<usize> = causes.clone().collect();
+        if links.len() > STRONGEST {
+            links.select_nth_unstable_by(STRONGEST, |&a, &b| {
+                carried(b).total_cmp(&carried(a)).then(a.cmp(&b))
+            });
+            links.truncate(STRONGEST);
+            links.sort_unstable();
+        }
+        links
+    };
+    map.causes.iter().flat_map(strongest).collect()
+}
+
+pub fn imitation(why: &mut Why, learner: Learner, changes: Vec<(String, f32, f32)>) {
     let moved = changes.iter().filter(|(_, old, new)| old != new).count();
     let summary = format!(
         "To come nearer to the driver's move, the {learner} learner changes {moved} of {} free weights, by:",
         changes.len()
     );
-    why.stage_with(
-        "learning",
-        summary,
-        bars(changes.into_iter().map(|(link, old, new)| (link.name(), new - old))),
-    );
+    why.stage_with("learning", summary, bars(changes.into_iter().map(|(link, old, new)| (link, new - old))));
 }
 
 impl Fcm {
@@ -98,15 +118,16 @@ impl Fcm {
                     setting: clamp_name(&concept.name),
                 }
             }));
-            graph.edges.extend(map.ends.iter().zip(&map.file.links).zip(&lanes.weights).map(
-                |((&(from, to), link), &[weight])| Edge {
+            graph.edges.extend(shown_links(map, &lanes).into_iter().map(|link| {
+                let (from, to) = map.links()[link].ends();
+                Edge {
                     from: first + from,
                     to: first + to,
-                    weight,
+                    weight: lanes.weights[link][0],
                     passed: lanes.causes[from][0],
-                    setting: weight_name(link),
-                },
-            ));
+                    setting: weight_name(map, link),
+                }
+            }));
         }
         (graph, history)
     }
@@ -220,14 +241,11 @@ impl Fcm {
             observer.belief(SightingId(self.params.attend))
         }?;
         let wired = &self.design.prototypes[belief.prototype];
-        let row = |&(index, _): &(usize, _)| {
-            let link = &wired.map.file.links[index];
-            Belief {
-                name: link.name(),
-                probe: weight_name(link),
-                believed: belief.weights[index].into(),
-                truth: None,
-            }
+        let row = |&(index, _): &(usize, _)| Belief {
+            name: wired.map.link_name(index),
+            probe: weight_name(&wired.map, index),
+            believed: belief.weights[index].into(),
+            truth: None,
         };
         let (activations, residuals) = wired.split_state(&belief.state);
         // A concept with no causes is the same for everyone.

@@ -1,6 +1,7 @@
 //! The mind: some maps for each member of a group, and for each its beliefs and its strategy.
 
 mod causes;
+mod editing;
 mod explain;
 mod settings;
 mod stored;
@@ -8,6 +9,7 @@ mod stored;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use editing::CurrentMaps;
 use serde::{Deserialize, Serialize};
 use settings::Fixed;
 pub use stored::{KIND, restore};
@@ -16,12 +18,16 @@ use super::bank::Bank;
 use super::design::{self, Design};
 use super::imagination::{Outlook, imagine};
 use super::learning::{Example, FcmParams, Learner, Student};
+use super::map::Map;
 use super::observer::{Forecaster, Observer};
 use crate::engine::{
     By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role, Seat,
-    Storage, Stored, capabilities,
+    Storage, Stored, capabilities, intern,
 };
-use crate::questions::IsAuthored;
+use crate::questions::{IsAuthored, Reshaped};
+
+/// What the metric of a concept is said to be. A report knows such metrics by it.
+pub const ACTIVATION: &str = "the activation of this concept";
 
 const METRICS: [Metric; 3] = [
     Metric {
@@ -67,6 +73,7 @@ struct Race {
 #[derive(Clone)]
 pub struct Fcm {
     design: Arc<Design>,
+    metrics: Arc<[Metric]>,
     params: FcmParams,
     fixed: Fixed,
     banks: Vec<Bank>,
@@ -75,10 +82,18 @@ pub struct Fcm {
     thinkers: BTreeMap<usize, Thinker>,
 }
 
+fn metrics(design: &Design) -> Arc<[Metric]> {
+    let concepts =
+        design.maps.iter().filter(|_| design.plan.is_measured()).flat_map(|wired| wired.map.names());
+    let forecasts = METRICS.into_iter().filter(|_| design.watches.is_some());
+    forecasts.chain(concepts.map(|name| Metric::new(intern(name), ACTIVATION))).collect()
+}
+
 impl Fcm {
     pub fn new(design: Design) -> Self {
         let banks = design.maps.iter().map(|wired| Bank::new(&wired.map)).collect();
         Self {
+            metrics: metrics(&design),
             design: Arc::new(design),
             params: FcmParams::default(),
             fixed: Fixed::default(),
@@ -90,6 +105,17 @@ impl Fcm {
 
     fn is_born(&self, member: usize) -> bool {
         self.born.get(member) == Some(&true)
+    }
+
+    /// Its maps with their banks, once it has begun.
+    fn running(&self, member: usize) -> impl Iterator<Item = (&Bank, &Map)> {
+        let maps = self.design.maps.iter().map(|wired| &*wired.map);
+        self.banks.iter().zip(maps).filter(move |_| self.is_born(member))
+    }
+
+    fn activation(&self, member: usize, concept: &str) -> Option<f32> {
+        self.running(member)
+            .find_map(|(bank, map)| Some(bank.activations(map, member)[map.position(concept)?]))
     }
 
     fn spawn(&mut self, seat: &mut Seat) {
@@ -107,11 +133,11 @@ impl Fcm {
                 let value = drawn.entry(name).or_insert_with(|| low + seat.stream.unit() * (high - low));
                 *value = self.fixed.traits.get(name).copied().unwrap_or(*value);
             }
-            for (weight, link) in
-                bank.weights_mut(&wired.map, seat.member).iter_mut().zip(&wired.map.file.links)
-            {
-                let times = link.times.as_ref().and_then(|name| drawn.get(name)).unwrap_or(&1.0);
-                *weight = self.fixed.weight(link).unwrap_or(link.weight * times);
+            let map = &*wired.map;
+            for (link, weight) in bank.weights_mut(map, seat.member).iter_mut().enumerate() {
+                let times =
+                    map.variation(link).times.as_ref().and_then(|name| drawn.get(name)).unwrap_or(&1.0);
+                *weight = self.fixed.weight(map, link).unwrap_or(map.links()[link].weight * times);
             }
         }
     }
@@ -215,7 +241,7 @@ impl Fcm {
                 &mut seat.stream,
             );
             let new = bank.weights(map, member);
-            changes.extend(map.free.iter().map(|&(link, _)| (&map.file.links[link], old[link], new[link])));
+            changes.extend(map.free.iter().map(|&(link, _)| (map.link_name(link), old[link], new[link])));
         }
         if let Some(why) = &mut seat.why {
             explain::imitation(why, self.params.learner, changes);
@@ -258,6 +284,8 @@ impl Mind for Fcm {
 
     fn respond(&self, query: &mut Query<'_>) {
         query.answer(|IsAuthored| Some(true));
+        query.answer(|Reshaped(edit)| Some(self.edited(edit)));
+        query.answer(|&CurrentMaps(member)| Some(self.current_maps(member)));
     }
 
     fn bytes(&self) -> usize {
@@ -270,10 +298,14 @@ impl Mind for Fcm {
 
 impl Metrics for Fcm {
     fn metrics(&self) -> &[Metric] {
-        if self.design.watches.is_some() { &METRICS } else { &[] }
+        &self.metrics
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
+        if let Some(activation) = self.activation(0, name).filter(|_| self.design.plan.is_measured()) {
+            // By way of its digits, so that 0.1 is not shown as 0.10000000149.
+            return activation.to_string().parse().ok();
+        }
         let forecasters = [Forecaster::Beliefs, Forecaster::AveragePrototype, Forecaster::LastTick];
         let (_, forecaster) = METRICS.iter().zip(forecasters).find(|(metric, _)| metric.name == name)?;
         self.thinkers.values().next()?.observer.error(forecaster)
@@ -283,31 +315,17 @@ impl Metrics for Fcm {
 impl Probes for Fcm {
     fn probes(&self) -> Vec<String> {
         let maps = || self.design.maps.iter().map(|wired| &wired.map);
-        let weights = maps().flat_map(|map| &map.file.links).map(settings::weight_name);
+        let weights =
+            maps().flat_map(|map| (0..map.links().len()).map(|link| settings::weight_name(map, link)));
         let own = ["surprised", "strategy"].into_iter().filter(|_| self.design.watches.is_some());
         maps().flat_map(|map| map.names()).chain(own).map(String::from).chain(weights).collect()
     }
 
     fn probe(&self, member: usize, name: &str) -> Option<f64> {
-        let in_maps = self.banks.iter().zip(&self.design.maps).filter(|_| self.is_born(member)).find_map(
-            |(bank, wired)| {
-                let map = &*wired.map;
-                let ends = name.strip_prefix(settings::WEIGHT);
-                let activation = map
-                    .names()
-                    .position(|known| known == name)
-                    .map(|concept| bank.activations(map, member)[concept]);
-                activation.or_else(|| {
-                    Some(
-                        bank.weights(map, member)[map
-                            .file
-                            .links
-                            .iter()
-                            .position(|link| ends.is_some_and(|ends| ends == link.name()))?],
-                    )
-                })
-            },
-        );
+        let weight = |(bank, map): (&Bank, &Map)| {
+            Some(bank.weights(map, member)[map.link_named(name.strip_prefix(settings::WEIGHT)?)?])
+        };
+        let in_maps = self.activation(member, name).or_else(|| self.running(member).find_map(weight));
         in_maps.map(f64::from).or_else(|| match name {
             "surprised" => Some(self.thinkers.get(&member)?.observer.surprised as f64),
             "strategy" => Some(self.strategy(member) as f64),

@@ -108,14 +108,13 @@ impl Fuzzy {
             .map(|(candidate, it)| (candidate.choice, it.score))
             .collect();
         why.inner.extend(self.estimates().map(|(name, value)| (name.to_owned(), figure(value))));
-        let inputs = self
-            .inferences
-            .iter()
-            .flat_map(|inference| inference.base().inputs.iter().zip(inference.values()));
-        let degrees = inputs.flat_map(|(input, &value)| {
+        let inputs = self.inferences.iter().flat_map(|inference| {
+            inference.base().inputs.iter().enumerate().map(|input| (input, inference.values()))
+        });
+        let degrees = inputs.flat_map(|((index, input), values)| {
             input.terms.iter().map(move |term| Bar {
                 name: format!("{} {}", input.name, term.name),
-                value: term.membership(value),
+                value: term.membership(values[index], values),
             })
         });
         why.stage_with(

@@ -1,0 +1,178 @@
+//! The links of a map. A dense map has millions, so each is eight bytes, and only files spell out its ends.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use hashbrown::HashMap;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub const MOST_CONCEPTS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    from: u16,
+    to: u16,
+    pub weight: f32,
+}
+
+impl Link {
+    #[inline]
+    pub fn from(self) -> usize {
+        self.from.into()
+    }
+
+    #[inline]
+    pub fn to(self) -> usize {
+        self.to.into()
+    }
+
+    #[inline]
+    pub fn ends(self) -> (usize, usize) {
+        (self.from(), self.to())
+    }
+}
+
+/// What makes a weight differ between agents, or over time. Few links have any.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variation {
+    /// A trait that multiplies the weight.
+    pub times: Option<String>,
+    /// Learning keeps the weight between these. Without them it leaves the link alone.
+    pub bounds: Option<(f32, f32)>,
+}
+
+static FIXED: Variation = Variation { times: None, bounds: None };
+
+/// A link as a file has it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written<'a> {
+    from: Cow<'a, str>,
+    to: Cow<'a, str>,
+    weight: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    times: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounds: Option<(f32, f32)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Links {
+    /// What the ends of the links stand for. In a checked map these are its concepts, in their order.
+    names: Vec<String>,
+    list: Vec<Link>,
+    variations: BTreeMap<(u16, u16), Variation>,
+}
+
+impl Links {
+    /// No links yet, among at most [`MOST_CONCEPTS`] names.
+    pub fn among(names: Vec<String>) -> Self {
+        Self { names, ..Self::default() }
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    #[inline]
+    pub fn list(&self) -> &[Link] {
+        &self.list
+    }
+
+    pub fn list_mut(&mut self) -> &mut [Link] {
+        &mut self.list
+    }
+
+    pub fn variation(&self, link: Link) -> &Variation {
+        self.variations.get(&(link.from, link.to)).unwrap_or(&FIXED)
+    }
+
+    pub fn vary(&mut self, link: Link, variation: Variation) {
+        if variation == FIXED {
+            self.variations.remove(&(link.from, link.to));
+        } else {
+            self.variations.insert((link.from, link.to), variation);
+        }
+    }
+
+    pub fn add_name(&mut self, name: String) {
+        self.names.push(name);
+    }
+
+    /// The ends are positions among its names.
+    pub fn push(&mut self, from: usize, to: usize, weight: f32) {
+        self.list.push(Link { from: from as u16, to: to as u16, weight });
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        let link = self.list.remove(index);
+        self.vary(link, Variation::default());
+    }
+
+    pub fn remove_idle(&mut self) {
+        self.list.retain(|link| link.weight != 0.0 || self.variations.contains_key(&(link.from, link.to)));
+    }
+
+    /// Moves the links to another list of names, and sorts them by their effects and then their causes. A link to
+    /// or from a name that has no place there is dropped.
+    pub fn rename(&mut self, names: Vec<String>) {
+        let index: HashMap<&String, u16> = names.iter().zip(0..).collect();
+        let places: Vec<Option<u16>> = self.names.iter().map(|name| index.get(name).copied()).collect();
+        let moved = |from: u16, to: u16| places[usize::from(from)].zip(places[usize::from(to)]);
+        self.list
+            .retain_mut(|link| moved(link.from, link.to).map(|ends| (link.from, link.to) = ends).is_some());
+        self.list.sort_unstable_by_key(|link| (link.to, link.from));
+        let variations = std::mem::take(&mut self.variations).into_iter();
+        self.variations = variations.filter_map(|((from, to), it)| Some((moved(from, to)?, it))).collect();
+        drop(index);
+        self.names = names;
+    }
+}
+
+impl Serialize for Links {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.list.iter().map(|&link| {
+            let Variation { times, bounds } = self.variation(link).clone();
+            let [from, to] = [link.from(), link.to()].map(|end| Cow::Borrowed(self.names[end].as_str()));
+            Written { from, to, weight: link.weight, times, bounds }
+        }))
+    }
+}
+
+struct LinksVisitor;
+
+impl<'de> Visitor<'de> for LinksVisitor {
+    type Value = Links;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a list of links")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut written: A) -> Result<Links, A::Error> {
+        let mut links = Links::default();
+        let mut index = HashMap::<String, u16>::new();
+        while let Some(Written { from, to, weight, times, bounds }) = written.next_element()? {
+            let [from, to] = [from, to].map(|name| {
+                *index.entry_ref(&*name).or_insert_with(|| {
+                    links.names.push(name.to_string());
+                    links.names.len() as u16 - 1
+                })
+            });
+            if links.names.len() > MOST_CONCEPTS {
+                return Err(de::Error::custom(format!("the limit is {MOST_CONCEPTS} concepts")));
+            }
+            let link = Link { from, to, weight };
+            links.list.push(link);
+            links.vary(link, Variation { times, bounds });
+        }
+        Ok(links)
+    }
+}
+
+impl<'de> Deserialize<'de> for Links {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(LinksVisitor)
+    }
+}
