@@ -1,6 +1,5 @@
 //! Tells files apart. [`FileKind::of`] is the one place that does, and it goes by content, never by name.
 
-use super::Registry;
 use crate::engine::{Error, Result};
 use crate::minds::fcm::foreign::{self, Layout};
 use crate::minds::fuzzy::Language;
@@ -50,8 +49,8 @@ fn of_rows(text: &str) -> FileKind {
 
 impl FileKind {
     /// Formats that name themselves come first, and those that only have a shape come last. It fails for a file
-    /// of ours whose format or version cannot be read.
-    pub fn of(text: &str, registry: &Registry) -> Result<Self> {
+    /// of ours whose format or version cannot be read. Only a registry can say whether a text `holds_levels`.
+    pub fn of(text: &str, holds_levels: impl FnOnce() -> bool) -> Result<Self> {
         let start = text.trim_start();
         let is_modelers = || {
             xml_root(start).is_some_and(|root| root == "mentalmodeler" || text.contains("<concepts"))
@@ -67,7 +66,7 @@ impl FileKind {
             Self::RuleBase(language)
         } else if let Some(foreign) = Foreign::of_text(text) {
             Self::Foreign(foreign)
-        } else if registry.knows_levels(text) {
+        } else if holds_levels() {
             Self::Levels
         } else if benchmark::is_map(text) {
             Self::ArenaMap

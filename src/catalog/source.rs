@@ -71,7 +71,7 @@ impl Registry {
 
     /// A text that is in no file.
     pub(crate) fn source(&self, name: &str, text: Cow<'static, str>) -> Result<Source> {
-        let kind = FileKind::of(&text, self).map_err(|error| error.in_file(name))?;
+        let kind = FileKind::of(&text, || self.knows_levels(&text)).map_err(|error| error.in_file(name))?;
         Ok(Source { name: name.to_owned(), path: None, text, kind, sheet: None, registry: self.clone() })
     }
 }

@@ -124,13 +124,17 @@ fn numbers(list: &Value) -> Vec<f64> {
 
 #[test]
 fn a_workbook_gives_the_sheet_that_is_asked_for() {
-    let sheets = [("Blank", ""), ("Ana", LINKS), ("Bo", TABLE)];
+    let sheets = [("Blank", ""), ("Farm", LINKS), ("Lake", TABLE)];
     let excel = xlsx(&sheets.map(|(name, csv)| (name, xlsx_sheet(csv))));
     let here = folder(&[("book.xlsx", &excel), ("book.ods", &ods(&ods_content(&sheets)))]);
     for book in ["book.xlsx", "book.ods"] {
-        for (choice, weight) in
-            [("", 0.5), (" --sheet bo", -0.25), (" --sheet 2", 0.5), ("#Bo", -0.25), (" --all-sheets", 0.125)]
-        {
+        for (choice, weight) in [
+            ("", 0.5),
+            (" --sheet lake", -0.25),
+            (" --sheet 2", 0.5),
+            ("#Lake", -0.25),
+            (" --all-sheets", 0.125),
+        ] {
             let weights = &here.json(&format!("fcm {book}{choice}"))["weights"];
             assert_eq!(
                 *weights,
@@ -138,9 +142,19 @@ fn a_workbook_gives_the_sheet_that_is_asked_for() {
                 "{book}{choice}"
             );
         }
-        says(&here, &format!("fcm {book}"), true, "the sheet `Ana` is read; its sheets are Blank, Ana, Bo");
-        says(&here, &format!("fcm {book} --sheet Anna"), false, "unknown sheet `Anna`; did you mean `Ana`?");
-        assert_eq!(here.json(&format!("run {book}#Bo"))["world"], "book#Bo");
+        says(
+            &here,
+            &format!("fcm {book}"),
+            true,
+            "the sheet `Farm` is read; its sheets are Blank, Farm, Lake",
+        );
+        says(
+            &here,
+            &format!("fcm {book} --sheet Farms"),
+            false,
+            "unknown sheet `Farms`; did you mean `Farm`?",
+        );
+        assert_eq!(here.json(&format!("run {book}#Lake"))["world"], "book#Lake");
     }
 }
 
@@ -240,7 +254,7 @@ fn every_study_and_plot_has_json_and_a_figure_that_holds_names_as_text() {
     assert!(curve["values"][0][50].is_null() && curve["x"]["places"][200] == 4.0);
     assert_eq!(curve["values"][0][200], here.json("fuzzy ./p level=4 rain=9")["values"]["flow"]);
     says(&here, "fuzzy ./p", true, "no rule gives `flow` a value for");
-    says(&here, "fuzzy ./p level=2 rain=3", true, "these are the numbers of fuzzylite 6");
+    says(&here, "fuzzy ./p level=0 rain=0", true, "these are the numbers of fuzzylite 6");
 }
 
 #[test]

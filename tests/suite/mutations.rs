@@ -161,7 +161,7 @@ fn the_fields_files() {
     for (text, line) in [
         (links, "fcm ./it --structure --svg f.svg"),
         (
-            "[(1, 2, 0.5), ('b', 1, {'weight': -1}),\n (2, 'b', 1), ('b', 'c', 1)]",
+            "[(1, 'a', 0.5), ('b', 1, {'weight': -1}),\n ('a', 'b', 1), ('b', 'c', 1)]",
             "fcm ./it --sensitivity --svg f.svg",
         ),
         ("a b 0.5\nb c {'weight': 2}\n", "fcm ./it --merge a.csv --svg f.svg"),

@@ -101,10 +101,10 @@ fn a_scenario_finds_its_map_and_poses_its_problems_in_turn() {
     }
     assert_eq!(column(sim.world().position(WALKER)), 4);
     for (line, cause) in [
-        (line(0, 5), "my.scen:2:1: the place 5:0 is not a free tile"),
+        (line(0, 5), "my.scen: none of its problems is possible on `maps/my.map`"),
         (
-            line(0, 4).replace("\t5\t", "\t10\t"),
-            "my.scen:2:1: this is for 10 x 1 tiles, but the map has 5 x 1",
+            line(0, 4) + &line(0, 4).replace("\t5\t", "\t10\t"),
+            "my.scen:3:1: expected the same map, at one size, on every line",
         ),
     ] {
         std::fs::write(&scenario, format!("version 1\n{line}")).unwrap();

@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 40;
 const LONGEST_LABEL: usize = 56;
 /// In pixels.
 const ROW_HEIGHT: u32 = 22;
-const LETTER_WIDTH: u32 = 7;
+const LETTER_WIDTH: u32 = 8;
 const CHART_WIDTH: u32 = 520;
 const TITLE_HEIGHT: u32 = 40;
 const AXIS_HEIGHT: u32 = 48;

@@ -86,6 +86,13 @@ fn join_concepts(maps: &[(String, Map)]) -> (Vec<Concept>, Vec<Vec<usize>>) {
     (concepts, places)
 }
 
+/// Whether each word of one name starts a word of the other, as in `Oil_Gas` and `oil and gas`.
+fn abbreviates(short: &str, long: &str) -> bool {
+    let words =
+        |name| str::split(name, |letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    short.len() > 2 && words(short).all(|start| words(long).any(|word| word.starts_with(start)))
+}
+
 fn alike_names(map: &Map, places: &[Vec<usize>]) -> Vec<[String; 2]> {
     let mut owners = vec![Vec::new(); map.len()];
     for (person, own) in places.iter().enumerate() {
@@ -98,7 +105,9 @@ fn alike_names(map: &Map, places: &[Vec<usize>]) -> Vec<[String; 2]> {
     let may_be_one = |&(a, b): &(usize, usize)| {
         owners[a].iter().all(|owner| !owners[b].contains(owner))
             && digits(a).eq(digits(b))
-            && strsim::normalized_damerau_levenshtein(&plain(a), &plain(b)) >= ALIKE
+            && (abbreviates(&plain(a), &plain(b))
+                || abbreviates(&plain(b), &plain(a))
+                || strsim::normalized_damerau_levenshtein(&plain(a), &plain(b)) >= ALIKE)
     };
     let pairs =
         partial.iter().enumerate().flat_map(|(index, &a)| partial[index + 1..].iter().map(move |&b| (a, b)));

@@ -75,7 +75,7 @@ fn loops_are_counted_in_full_or_up_to_a_stated_length() {
 fn a_merge_is_the_mean_and_puts_opposite_signs_first() {
     let people = [
         "Rain,crops,.9 crops,price,-.1 pests,crops,-.6",
-        "crops,price,.1 rain,Crops,.3",
+        "Crops,price,.1 rain,Crops,.3",
         "rain,crops,.3 pest,crops,-.3",
     ];
     let merged = merge(people.map(|links| (String::new(), map(links))).into()).unwrap();

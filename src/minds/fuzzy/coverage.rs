@@ -79,7 +79,7 @@ impl Coverage {
         }
     }
 
-    /// Each is a sentence without its capital and its stop.
+    /// Each is a sentence without its capital and its stop. A stretch matters only as the likely cause of a gap.
     pub fn warnings(&self, base: &RuleBase) -> Vec<String> {
         let gaps = self.gaps.iter().map(|Gap { output, share, example }| {
             let share = figure(100.0 * share);
@@ -88,9 +88,10 @@ impl Coverage {
                 base.spell(example)
             )
         });
-        let stretches = self.without_terms.iter().map(|Stretch { input, from, to }| {
-            format!("no term of `{input}` holds from {} to {}", figure(*from), figure(*to))
-        });
+        let stretches =
+            self.without_terms.iter().filter(|_| !self.gaps.is_empty()).map(|Stretch { input, from, to }| {
+                format!("no term of `{input}` holds from {} to {}", figure(*from), figure(*to))
+            });
         let unused = self.unused.iter().map(|input| format!("no rule reads the input `{input}`"));
         gaps.chain(stretches).chain(unused).collect()
     }

@@ -98,7 +98,7 @@ fn concepts_and_links_are_added_and_removed_on_the_timeline_and_exported() {
         assert_eq!(map.matrix(), [[0.0, 3.0, 0.0], [0.0; 3], [0.0, -4.0, 0.0]]);
         assert_eq!(map.file.scenarios.len(), usize::from(name != "out.csv"));
     }
-    desk.command(&format!("export {}/farm.csv", folder.display())).shows("left alone");
+    desk.command(&format!("export {}/farm.csv", folder.display())).shows("not an exported");
     desk.keys("home").command("remove rain>crop").command("undo").command("remove").shows("is removed");
 }
 

@@ -92,11 +92,16 @@ pub struct Rows<'a> {
     separation: Separation,
 }
 
+/// networkx ends a line with `{'weight': 0.5, 'kind': 2}`, whose commas set no cells apart.
+fn before_attributes(line: &str) -> &str {
+    line.split_once(" {'").filter(|_| line.ends_with('}')).map_or(line, |(cells, _)| cells)
+}
+
 /// A comma may be a decimal mark, so it counts only if no other delimiter is on most lines.
 fn separation(text: &str) -> Separation {
     let lines =
         || text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("# "));
-    let lines: Vec<&str> = lines().take(50).collect();
+    let lines: Vec<&str> = lines().take(50).map(before_attributes).collect();
     let count = |mark: char| {
         lines.iter().filter(|it| it.split('"').step_by(2).any(|bare| bare.contains(mark))).count()
     };

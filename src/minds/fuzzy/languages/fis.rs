@@ -225,7 +225,7 @@ fn proposition(variable: &Variable, code: Excerpt<'_>) -> Result<Option<String>>
     Ok(Some(format!("{name} is {not}{hedge}{term}")))
 }
 
-/// Reads `1 -2, 3 (0.5) : 1`. A rule that concludes nothing gives `None`.
+/// Reads `1 -2, 3 (0.5) : 1`. A rule that tests nothing, or concludes nothing, gives `None`.
 fn rule(line: Excerpt<'_>, inputs: &[Variable], outputs: &[Variable]) -> Result<Option<String>> {
     let wrong = || {
         let wanted = format!("{} numbers, a comma, {} more, and `(weight) : 1`", inputs.len(), outputs.len());
@@ -239,13 +239,10 @@ fn rule(line: Excerpt<'_>, inputs: &[Variable], outputs: &[Variable]) -> Result<
     let propositions = |variables: &[Variable], codes: &[Excerpt<'_>]| -> Result<Vec<String>> {
         variables.iter().zip(codes).filter_map(|(it, code)| proposition(it, *code).transpose()).collect()
     };
-    let mut premise = propositions(inputs, &codes)?;
-    if premise.is_empty() {
-        premise.extend(inputs.first().map(|input| format!("{} is any", input.name)));
-    }
+    let premise = propositions(inputs, &codes)?;
     let conclusions = propositions(outputs, &codes[inputs.len()..])?;
     let with = if number(weight)? == 1.0 { String::new() } else { format!(" with {}", weight.text) };
-    Ok((!conclusions.is_empty())
+    Ok((!premise.is_empty() && !conclusions.is_empty())
         .then(|| format!("if {} then {}{with}", premise.join(connective), conclusions.join(" and "))))
 }
 
@@ -309,8 +306,12 @@ pub fn translate(text: &str, dialect: Dialect) -> Result<Translation<'_>> {
     out.entry(system.title, "activation", "General");
     let rules = || all("Rules").flat_map(|section| &section.lines);
     let mut negated = None;
+    let mut idle = None;
     for &line in rules() {
-        let Some(rule) = rule(line, &inputs, &outputs)? else { continue };
+        let Some(rule) = rule(line, &inputs, &outputs)? else {
+            idle.get_or_insert(line);
+            continue;
+        };
         let is_negated =
             rule.split_once(" then ").is_some_and(|(_, concluded)| concluded.contains(" is not "));
         negated = negated.or(is_negated.then_some(line));
@@ -319,6 +320,8 @@ pub fn translate(text: &str, dialect: Dialect) -> Result<Translation<'_>> {
     let caution =
         "a negated conclusion negates the rule's degree, as in fuzzylite; MATLAB negates the output's set";
     out.warnings.extend(negated.map(|line| line.locate(Error::new(caution))));
+    let caution = "this rule names no input or no output, so it is left out, as are any others like it";
+    out.warnings.extend(idle.map(|line| line.locate(Error::new(caution))));
     system.check_count("NumInputs", inputs.len(), &mut out);
     system.check_count("NumOutputs", outputs.len(), &mut out);
     system.check_count("NumRules", rules().count(), &mut out);
