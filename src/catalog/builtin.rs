@@ -155,11 +155,7 @@ fn fuzzy_behaviours(setup: Excerpt<'_>, file: &Source) -> Result<Maker> {
     let load = |name: &str| {
         let source = file.registry.find(&file.beside(name), &[Shelf::RuleBases])?;
         source.require_rule_base()?;
-        Ok(super::fuzzy::Text {
-            name: source.label(),
-            is_file: source.path.is_some(),
-            text: source.text.into_owned(),
-        })
+        Ok(super::fuzzy::Text::new(source.label(), source.path.is_some(), source.text.into_owned()))
     };
     let plan = plan::Plan::read(setup, &load)?;
     Ok(Arc::new(move |role| plan.build(role)))

@@ -6,6 +6,9 @@ use crate::engine::{Error, Result};
 use crate::minds::fcm::{Map, Onset};
 use crate::store::{MAP_HEADING, MODELER_REMARK, TABLE_CORNER, csv_text};
 
+/// Each takes a hundred bytes there.
+const MOST_MODELER_LINKS: usize = 250_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapForm {
     Own,
@@ -30,6 +33,9 @@ impl MapForm {
         match self {
             Self::Own => Ok(format!("{MAP_HEADING}\n{}\n", map.file.text()?)),
             Self::Table => csv_text(map.table(TABLE_CORNER)),
+            Self::Modeler if map.links().len() > MOST_MODELER_LINKS => Err(Error::new(format!(
+                "the limit for .mmp is {MOST_MODELER_LINKS} links; write .ron or .csv"
+            ))),
             Self::Modeler => Ok(map.modeler_xml(name, MODELER_REMARK)),
         }
     }

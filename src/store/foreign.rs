@@ -56,7 +56,7 @@ const LINES: [Entry; 6] = [
     ("strict digraph ", "a graph in Graphviz's DOT", AS_LINKS),
     ("graph {", "a graph in Graphviz's DOT", AS_LINKS),
     ("graph [", "a graph in GML", AS_LINKS),
-    ("import ", "a program", "to run it as an agent or a world, name it with --driver or --env"),
+    ("def ", "a program", "to run it as an agent or a world, name it with --driver or --env"),
 ];
 
 /// By the first bytes, for those that `infer` does not know.
@@ -116,9 +116,9 @@ impl Foreign {
 
     /// Text that no reader of ours has claimed, by its first lines.
     pub fn of_text(text: &str) -> Option<Self> {
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(200);
+        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty()).take(200);
         let starts: Vec<String> =
-            lines.map(|line| line.chars().take(30).collect::<String>().to_lowercase()).collect();
+            lines().map(|line| line.chars().take(30).collect::<String>().to_lowercase()).collect();
         let first = starts.first()?;
         let has = |word: &str| text.contains(word);
         let xml = || {
@@ -134,8 +134,14 @@ impl Foreign {
             true => Some(Self::new("JSON that is neither animat's nor Mental Modeler's", SEE_FORMATS)),
             false => None,
         };
-        let by_line =
-            |sign: &str| starts.iter().any(|start| start.starts_with(sign) && !start.contains([',', '\t']));
+        // A row of a table may start with such a word too.
+        let is_no_row =
+            |line: &str| !line.contains([',', '\t', '|']) && !line.trim_end_matches(';').contains(';');
+        let by_line = |sign: &str| {
+            lines()
+                .zip(&starts)
+                .any(|(line, start)| start.starts_with(sign) && (is_no_row(line) || line.contains('{')))
+        };
         Self::among(&OPENINGS, |sign| first.starts_with(sign))
             .or_else(xml)
             .or_else(json)

@@ -134,7 +134,7 @@ impl Args {
     fn fitted(&self, registry: &Registry, map: Map, data: &Path) -> Result<(Map, FitReport)> {
         let source = registry.read(data)?;
         let scale = if self.rescale { Scale::Stretched } else { Scale::AsGiven };
-        let read = |text: &str| Observations::read(text, &map, scale);
+        let read = |_: &str| Observations::read(&source.composed(), &map, scale);
         let observations = source.read_rows("a table of observations", read)?;
         let freedom = if self.all_links { Freedom::AllLinks } else { Freedom::DrawnLinks };
         studies::fit::fit(map, &observations, freedom, self.hold_out).map_err(|error| source.locate(error))

@@ -7,7 +7,7 @@ use crate::engine::{Error, Result};
 
 /// A column with one of these names, unless it is a concept, says which rows belong together.
 const SERIES: [&str; 4] = ["series", "run", "case", "id"];
-const TIMES: [&str; 5] = ["step", "tick", "time", "year", "t"];
+const TIMES: [&str; 6] = ["step", "tick", "time", "year", "date", "t"];
 const MISSING: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "null", "?"];
 /// Two rows are a step apart if their times differ by less than this many of the shortest step.
 const LONGEST_STEP: f64 = 1.5;
@@ -33,6 +33,20 @@ fn number(cell: &str) -> Result<f64> {
     }
     let number = value(cell)?;
     Error::unless(number.is_finite(), format_args!("expected a number, found `{cell}`")).map(|()| number)
+}
+
+/// A number as it is, or a date such as `2024-02-29` as a count of days.
+fn time_of(cell: &str) -> Result<f64> {
+    let days = || {
+        let mut parts = cell.split('-').map(|part| part.parse::<u16>().ok().map(u32::from));
+        let (year, month, day) =
+            (parts.next()?.filter(|&year| year > 99)?, parts.next()??, parts.next().unwrap_or(Some(1))?);
+        // Years start in March here, so that a leap day comes last.
+        let year = year - u32::from(month < 3);
+        Some(365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day)
+    };
+    let wanted = "a number, or a date such as 2024-02-29; under another heading, the rows count as they come";
+    value(cell).ok().or_else(|| days().map(f64::from)).ok_or_else(|| Error::expected("a time", wanted, cell))
 }
 
 fn stretch(states: &mut [Vec<f64>], concept: usize, floor: f64) {
@@ -72,7 +86,10 @@ impl Observations {
                 columns.iter().zip(&names).map(read).collect::<Result<_>>().map_err(|it| row.locate(it))?,
             );
             let label = series.map(|column| row.cell(column).to_owned());
-            stamps.push((label, time.and_then(|column| value(row.cell(column)).ok())));
+            stamps.push((
+                label,
+                time.map(|column| time_of(row.cell(column)).map_err(|it| row.locate(it))).transpose()?,
+            ));
             Ok(())
         })?;
         if scale == Scale::Stretched {

@@ -173,3 +173,9 @@ fn steps_never_cross_from_one_series_to_the_next_or_over_a_gap() {
     let error = Observations::read(text, &map, Scale::AsGiven).err().unwrap().to_string();
     assert!(error.starts_with("2:1: 10, under `b`, is no activation; --rescale"), "{error}");
 }
+
+#[test]
+fn dates_are_times_too() {
+    let text = "date,a,b\n2024-02-28,0,0\n2024-02-29,0,0\n2024-03-01,0,0\n2024-03-03,0,0\n2023-12-31,0,0\n2024-01-01,0,0\n";
+    assert_eq!(Observations::read(text, &map("a,b,1"), Scale::AsGiven).unwrap().steps, [0, 1, 4]);
+}

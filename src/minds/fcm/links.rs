@@ -8,6 +8,8 @@ use hashbrown::HashMap;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::engine::Error;
+
 pub const MOST_CONCEPTS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,17 +47,33 @@ pub struct Variation {
 
 static FIXED: Variation = Variation { times: None, bounds: None };
 
-/// A link as a file has it.
+/// A map with more links than this, and with a quarter of those that it could have, is written by columns.
+const MANY: usize = 10_000;
+
+/// An entry of a file: one link, or all the links into a concept.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written<'a> {
+    #[serde(default, skip_serializing_if = "str::is_empty")]
     from: Cow<'a, str>,
     to: Cow<'a, str>,
+    #[serde(default = "no_weight", skip_serializing_if = "is_no_weight")]
     weight: f32,
+    /// One from each concept, in their order. 0 is no link.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    weights: Vec<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     times: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounds: Option<(f32, f32)>,
+}
+
+fn no_weight() -> f32 {
+    f32::NAN
+}
+
+fn is_no_weight(weight: &f32) -> bool {
+    weight.is_nan()
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,6 +82,8 @@ pub struct Links {
     names: Vec<String>,
     list: Vec<Link>,
     variations: BTreeMap<(u16, u16), Variation>,
+    /// What a file gave by columns. Those become links once the order of the concepts is known.
+    columns: Vec<(u16, Vec<f32>)>,
 }
 
 impl Links {
@@ -115,6 +135,27 @@ impl Links {
         self.list.retain(|link| link.weight != 0.0 || self.variations.contains_key(&(link.from, link.to)));
     }
 
+    /// Turns the columns into links, once the names are those of the concepts.
+    pub fn unfold_columns(&mut self) -> Result<(), Error> {
+        for (to, weights) in std::mem::take(&mut self.columns) {
+            let (name, wanted) = (&self.names[usize::from(to)], self.names.len());
+            Error::unless(
+                weights.len() == wanted,
+                format_args!("the `weights` into `{name}` must be {wanted}, one for each concept"),
+            )?;
+            let links = (0..).zip(weights).filter(|(_, weight)| *weight != 0.0);
+            self.list.extend(links.map(|(from, weight)| Link { from, to, weight }));
+        }
+        self.list.sort_unstable_by_key(|link| (link.to, link.from));
+        Ok(())
+    }
+
+    fn is_dense(&self) -> bool {
+        self.list.len() > MANY.max(self.names.len().pow(2) / 4)
+            && self.variations.is_empty()
+            && self.list.iter().all(|link| link.weight != 0.0)
+    }
+
     /// Moves the links to another list of names, and sorts them by their effects and then their causes. A link to
     /// or from a name that has no place there is dropped.
     pub fn rename(&mut self, names: Vec<String>) {
@@ -126,6 +167,7 @@ impl Links {
         self.list.sort_unstable_by_key(|link| (link.to, link.from));
         let variations = std::mem::take(&mut self.variations).into_iter();
         self.variations = variations.filter_map(|((from, to), it)| Some((moved(from, to)?, it))).collect();
+        self.columns.retain_mut(|(to, _)| places[usize::from(*to)].map(|place| *to = place).is_some());
         drop(index);
         self.names = names;
     }
@@ -133,10 +175,19 @@ impl Links {
 
 impl Serialize for Links {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let column = |links: &[Link]| {
+            let mut weights = vec![0.0; self.names.len()];
+            links.iter().for_each(|link| weights[link.from()] = link.weight);
+            let to = self.names[links[0].to()].as_str().into();
+            Written { from: "".into(), to, weight: no_weight(), weights, times: None, bounds: None }
+        };
+        if self.is_dense() {
+            return serializer.collect_seq(self.list.chunk_by(|a, b| a.to == b.to).map(column));
+        }
         serializer.collect_seq(self.list.iter().map(|&link| {
             let Variation { times, bounds } = self.variation(link).clone();
             let [from, to] = [link.from(), link.to()].map(|end| Cow::Borrowed(self.names[end].as_str()));
-            Written { from, to, weight: link.weight, times, bounds }
+            Written { from, to, weight: link.weight, weights: Vec::new(), times, bounds }
         }))
     }
 }
@@ -153,19 +204,31 @@ impl<'de> Visitor<'de> for LinksVisitor {
     fn visit_seq<A: SeqAccess<'de>>(self, mut written: A) -> Result<Links, A::Error> {
         let mut links = Links::default();
         let mut index = HashMap::<String, u16>::new();
-        while let Some(Written { from, to, weight, times, bounds }) = written.next_element()? {
-            let [from, to] = [from, to].map(|name| {
-                *index.entry_ref(&*name).or_insert_with(|| {
-                    links.names.push(name.to_string());
+        while let Some(Written { from, to, weight, weights, times, bounds }) = written.next_element()? {
+            let mut place = |name: &str| {
+                *index.entry_ref(name).or_insert_with(|| {
+                    links.names.push(name.to_owned());
                     links.names.len() as u16 - 1
                 })
-            });
+            };
+            let variation = Variation { times, bounds };
+            match (from.is_empty(), weight.is_nan(), weights.is_empty()) {
+                (false, false, true) => {
+                    let link = Link { from: place(&from), to: place(&to), weight };
+                    links.list.push(link);
+                    links.vary(link, variation);
+                }
+                (true, true, false) if variation == FIXED => {
+                    let to = place(&to);
+                    links.columns.push((to, weights));
+                }
+                _ => {
+                    return Err(de::Error::custom("a link needs `from`, `to` and a number for its `weight`"));
+                }
+            }
             if links.names.len() > MOST_CONCEPTS {
                 return Err(de::Error::custom(format!("the limit is {MOST_CONCEPTS} concepts")));
             }
-            let link = Link { from, to, weight };
-            links.list.push(link);
-            links.vary(link, Variation { times, bounds });
         }
         Ok(links)
     }

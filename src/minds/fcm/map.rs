@@ -87,6 +87,7 @@ impl Map {
             })?;
         }
         file.links.rename(file.concepts.iter().map(|concept| concept.name.clone()).collect());
+        file.links.unfold_columns()?;
         let first = |concept: usize| file.links.list().partition_point(|link| link.to() < concept);
         let causes = (0..file.concepts.len()).map(|concept| first(concept)..first(concept + 1)).collect();
         let mut map = Self { index, causes, free: Vec::new(), iterations: 0, file };

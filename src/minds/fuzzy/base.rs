@@ -108,12 +108,12 @@ impl Variable {
     }
 }
 
-/// A name will also do as a FIS file spells it, with spaces or hyphens.
+/// A name will also do as a FIS file spells it, with spaces or hyphens, or in another case as FCL allows.
 fn position<'a>(what: &str, name: &str, all: impl Iterator<Item = &'a Variable> + Clone) -> Result<usize> {
     let names = || all.clone().map(|variable| variable.name.as_str());
     let found = names()
         .position(|known| known == name)
-        .or_else(|| names().position(|known| known == plain_name(name)));
+        .or_else(|| names().position(|known| known.eq_ignore_ascii_case(&plain_name(name))));
     found.ok_or_else(|| Error::unknown(what, name, names()))
 }
 

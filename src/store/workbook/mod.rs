@@ -127,6 +127,20 @@ impl<'a> Workbook<'a> {
         } else {
             let range = self.0.worksheet_range(sheet).map_err(damaged)?;
             let (top, left) = range.start().unwrap_or_default();
+            let formulas = self.0.worksheet_formula(sheet).map_err(damaged)?;
+            let start = formulas.start().unwrap_or_default();
+            let mut places =
+                formulas.used_cells().map(|(row, column, _)| (start.0 + row as u32, start.1 + column as u32));
+            // A formula that gave an empty text is saved in the same way, so this is no error.
+            if let Some((row, column)) =
+                places.find(|&at| range.get_value(at).is_none_or(|it| *it == Data::Empty))
+            {
+                let place = format!("the sheet `{sheet}`, row {}, column {}", row + 1, column + 1);
+                log::warn!(
+                    "{}",
+                    Error::new(format!("in {place}, a formula has no saved value, and counts as blank"))
+                );
+            }
             for (row, column, value) in range.used_cells() {
                 csv.put(top as usize + row, left as usize + column, value)?;
             }

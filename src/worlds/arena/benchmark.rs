@@ -21,7 +21,7 @@ fn opening<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 }
 
 pub fn is_map(text: &str) -> bool {
-    opening(text, "type").is_some_and(|kind| kind.chars().all(char::is_alphanumeric))
+    opening(text, "type").is_some_and(|kind| !kind.contains([',', ';', '|']))
 }
 
 pub fn is_scenario(text: &str) -> bool {

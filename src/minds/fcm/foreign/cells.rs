@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use csv::{ReaderBuilder, StringRecord};
+use unicode_normalization::UnicodeNormalization;
 
 use super::super::map::is_sound;
 use crate::engine::{Error, Place, Result, Spot};
@@ -13,9 +14,9 @@ const DELIMITERS: [char; 4] = [';', '\t', '|', ','];
 const HEAD_ROWS: usize = 2000;
 const HEAD_CELLS: usize = 200_000;
 
-/// Names are broken over lines to fit their boxes.
+/// Names are broken over lines to fit their boxes, and systems differ in how they store an accented letter.
 pub fn on_one_line(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ")
+    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 pub fn alike(a: &str, b: &str) -> bool {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use hashbrown::HashMap;
 
 use super::super::file::{MapFile, check_size};
-use super::cells::{Row, Rows, as_weight, name_columns, weight};
+use super::cells::{Row, Rows, alike, as_weight, name_columns, weight};
+use super::naming::near_twins;
 use crate::engine::{Error, Result};
 
 const CAUSES: [&str; 9] = ["from", "source", "cause", "src", "origin", "sender", "tail", "node1", "ego"];
@@ -13,11 +14,15 @@ const EFFECTS: [&str; 10] =
     ["to", "target", "effect", "dst", "dest", "destination", "receiver", "head", "node2", "alter"];
 const WEIGHTS: [&str; 6] = ["weight", "weights", "influence", "strength", "value", "w"];
 
+const SIGNS: [&str; 2] = ["sign", "polarity"];
+
 #[derive(Clone, Copy)]
 struct Columns {
     from: usize,
     to: usize,
     weight: Option<usize>,
+    /// It says `+` or `-`, beside a weight that may give only the size.
+    sign: Option<usize>,
     has_header: bool,
 }
 
@@ -35,55 +40,116 @@ fn headed(head: &Row, words: &[&str]) -> Option<usize> {
         .or_else(|| head.filled().find(has_word))
 }
 
+/// An adjacency table may have concepts such as `Energy source`. It then has a row for each, named or not.
+fn is_adjacency(rows: &[Row], ends: [usize; 2]) -> bool {
+    let Some((head, body)) = rows.split_first() else { return false };
+    let starts =
+        |row: &Row, column| row.filled().next().is_some_and(|side| row.cell(side) == head.cell(column));
+    let is_plain = |column: &usize| CAUSES.iter().chain(&EFFECTS).any(|word| alike(word, head.cell(*column)));
+    let holds_weights = |row: &Row| row.filled().all(|column| as_weight(row.cell(column)).is_some());
+    let is_square = body.len() == head.filled().count() && body.iter().all(holds_weights);
+    name_columns(rows)
+        || body.iter().any(|row| ends.iter().any(|&column| starts(row, column)))
+        || is_square && !ends.iter().all(is_plain)
+}
+
 fn by_header(rows: &[Row]) -> Option<Columns> {
-    let (head, body) = rows.split_first()?;
+    let head = rows.first()?;
     let (from, to) = headed(head, &CAUSES).zip(headed(head, &EFFECTS)).filter(|(from, to)| from != to)?;
-    // An adjacency table may have concepts with such names. It then has a row for each.
-    let has_row = |column| {
-        body.iter().any(|row| row.filled().next().is_some_and(|side| row.cell(side) == head.cell(column)))
-    };
     let others: Vec<usize> = head.filled().filter(|column| ![from, to].contains(column)).collect();
-    let named = headed(head, &WEIGHTS).filter(|column| others.contains(column));
-    let weight = named.or(others.first().copied().filter(|_| others.len() == 1));
-    (!has_row(from) && !has_row(to) && !name_columns(rows)).then_some(Columns {
-        from,
-        to,
-        weight,
-        has_header: true,
-    })
+    let [named, sign] =
+        [&WEIGHTS[..], &SIGNS].map(|words| headed(head, words).filter(|it| others.contains(it)));
+    let weight = named.or(sign).or(others.first().copied().filter(|_| others.len() == 1));
+    let sign = sign.filter(|_| sign != weight);
+    (!is_adjacency(rows, [from, to])).then_some(Columns { from, to, weight, sign, has_header: true })
 }
 
 /// Three columns, of which the first two hold names or whole numbers.
 fn by_content(rows: &[Row]) -> Option<Columns> {
     let first = rows.first()?;
     let [from, to, last] = first.filled().collect::<Vec<_>>()[..] else { return None };
-    let has_header = as_weight(first.cell(last)).is_none();
+    // A first row whose names come again is a link, even if its weight has a slip in it.
+    let comes_again = |end: &usize| {
+        rows[1..].iter().any(|row| [from, to].iter().any(|&it| row.cell(it) == first.cell(*end)))
+    };
+    let has_header =
+        strength(first.cell(last)).is_err() && !([from, to].iter().any(comes_again) && !name_columns(rows));
     let body = &rows[usize::from(has_header)..];
     let ends = |column: usize| body.iter().map(|row| row.cell(column)).collect::<BTreeSet<_>>();
     let (causes, effects) = (ends(from), ends(to));
+    let is_mostly =
+        |holds: &dyn Fn(&Row) -> bool| 2 * body.iter().filter(|row| holds(row)).count() > body.len();
     let is_numbered = causes.iter().chain(&effects).all(|end| end.parse::<u32>().is_ok());
-    let is_named = 2 * body.iter().filter(|row| as_weight(row.cell(to)).is_none()).count() > body.len();
-    let is_weighted = 2 * body.iter().filter(|row| as_weight(row.cell(last)).is_some()).count() > body.len();
-    // Three rows of three numbers are a matrix, and a table of examples seldom has the same values in two columns.
-    let is_numbered_matrix =
-        body.len() == 4 && [from, to, last].map(|column| first.cell(column)) == ["1", "2", "3"];
+    let is_named = is_mostly(&|row| as_weight(row.cell(to)).is_none());
+    // Three rows of three numbers are a matrix, with or without numbers for its columns.
+    let top = [from, to, last].map(|column| first.cell(column));
+    let is_matrix = body.len() == 3 || body.len() == 4 && [["0", "1", "2"], ["1", "2", "3"]].contains(&top);
     let fits = match has_header {
+        // A table of examples seldom has the same values in two columns.
         true => (is_named || is_numbered && body.len() > 3) && !causes.is_disjoint(&effects),
-        false => is_named || is_numbered && body.len() != 3 && !is_numbered_matrix,
+        false => is_named || is_numbered && !is_matrix,
     };
-    (fits && is_weighted).then_some(Columns { from, to, weight: Some(last), has_header })
+    let is_weighted = is_mostly(&|row| strength(row.cell(last)).is_ok());
+    (fits && is_weighted).then_some(Columns { from, to, weight: Some(last), sign: None, has_header })
 }
 
-fn columns(rows: &[Row]) -> Option<Columns> {
+/// Two columns of names, some of which are in both.
+fn by_pairs(rows: &[Row]) -> Option<Columns> {
     let is_pair =
         |row: &Row| row.cells.len() == 2 && row.filled().count() == 2 && as_weight(row.cell(1)).is_none();
     let repeats = || rows.iter().any(|row| rows.iter().take(100).any(|other| other.cell(1) == row.cell(0)));
-    let is_long = |row: &Row| row.cell(0).len() > 1 || !".*OTFQG".contains(row.cell(0));
-    let pairs = || {
-        let fits = rows.iter().all(is_pair) && rows.iter().any(is_long) && repeats();
-        fits.then_some(Columns { from: 0, to: 1, weight: None, has_header: false })
-    };
-    by_header(rows).or_else(|| by_content(rows)).or_else(pairs)
+    let is_no_tile = |row: &Row| row.cell(0).len() > 1 || !".*OTFQG".contains(row.cell(0));
+    let fits = rows.iter().all(is_pair) && rows.iter().any(is_no_tile) && repeats();
+    fits.then_some(Columns { from: 0, to: 1, weight: None, sign: None, has_header: false })
+}
+
+fn columns(rows: &[Row]) -> Option<Columns> {
+    by_header(rows).or_else(|| by_content(rows)).or_else(|| by_pairs(rows))
+}
+
+/// A sign alone is a link of full strength, though in an adjacency table a dash is no link.
+fn strength(cell: &str) -> Result<f32> {
+    match cell.to_lowercase().as_str() {
+        "" => Err(Error::new("this link has no weight")),
+        "+" | "positive" => Ok(1.0),
+        "-" | "−" | "negative" => Ok(-1.0),
+        _ => weight(cell),
+    }
+}
+
+impl Columns {
+    fn weight_in(self, row: &Row) -> Result<f32> {
+        let read = |column: usize| strength(row.cell(column)).map_err(|error| row.locate(column, error));
+        let weight = self.weight.map_or(Ok(1.0), read)?;
+        let sign = self.sign.filter(|&column| !row.cell(column).is_empty()).map(read).transpose()?;
+        Ok(if sign.is_some_and(|sign| sign < 0.0) { -weight.abs() } else { weight })
+    }
+
+    /// Says where the weights come from, unless that is plain.
+    fn check(self, head: &Row, warnings: &mut Vec<Error>) -> Result<()> {
+        let headings: Vec<&str> = head.filled().map(|column| head.cell(column)).collect();
+        let is_named =
+            |column| [&WEIGHTS[..], &SIGNS].iter().any(|words| headed(head, words) == Some(column));
+        let said = match self.weight {
+            None if headings.len() > 2 => {
+                let lack = format!(
+                    "an edge list needs a column called `weight`; this one has {}",
+                    headings.join(", ")
+                );
+                return Err(head.locate(0, Error::new(lack)));
+            }
+            None => "this edge list has no weights, so each is 1".to_owned(),
+            Some(column) if self.has_header && !is_named(column) => {
+                format!(
+                    "this is read as an edge list, with the column `{}` as its weights",
+                    head.cell(column)
+                )
+            }
+            Some(_) => return Ok(()),
+        };
+        warnings.push(Error::new(said));
+        Ok(())
+    }
 }
 
 pub fn fits(head: &[Row]) -> bool {
@@ -96,19 +162,15 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
     let columns =
         columns(&head).ok_or_else(|| Error::new("expected rows of a cause, an effect and a weight"))?;
     let width = head[0].filled().last().unwrap_or(0) + 1;
-    if columns.weight.is_none() {
-        let headings: Vec<&str> = head[0].filled().map(|column| head[0].cell(column)).collect();
-        let lack =
-            format!("an edge list needs a column called `weight`; this one has {}", headings.join(", "));
-        Error::unless(headings.len() == 2, lack).map_err(|error| head[0].locate(0, error))?;
-        warnings.push(Error::new("this edge list has no weights, so each is 1"));
-    }
+    columns.check(&head[0], warnings)?;
     let mut file = MapFile::imported(std::iter::empty())?;
     let mut index = HashMap::<String, usize>::new();
     // For each cause, whether it has a link to each effect.
     let mut is_linked: Vec<Vec<bool>> = Vec::new();
+    let mut stray = None;
     for row in rows.iter().skip(columns.has_header.into()) {
-        if row.cell(0).starts_with("# ") || columns.has_header && row.cells == head[0].cells {
+        let is_remark = row.cell(0).starts_with('#') && columns.weight_in(&row).is_err();
+        if is_remark || columns.has_header && row.cells == head[0].cells {
             continue;
         } else if let Some(extra) = row.filled().find(|&column| column >= width) {
             return Err(
@@ -126,18 +188,13 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
             Ok(index[&name])
         };
         let from = concept(columns.from).map_err(|error| row.locate(columns.from, error))?;
-        if row.cell(columns.to).is_empty() && columns.weight.is_none_or(|column| row.cell(column).is_empty())
-        {
+        if row.filled().eq([columns.from]) {
+            // With none of its delimiters, a line is more likely a note.
+            stray = stray.or_else(|| (row.cells.len() == 1).then(|| row.clone()));
             continue;
         }
         let to = concept(columns.to).map_err(|error| row.locate(columns.to, error))?;
-        let weight = match columns.weight {
-            Some(column) if row.cell(column).is_empty() => {
-                Err(row.locate(column, Error::new("this link has no weight")))
-            }
-            Some(column) => weight(row.cell(column)).map_err(|error| row.locate(column, error)),
-            None => Ok(1.0),
-        }?;
+        let weight = columns.weight_in(&row)?;
         is_linked.resize(index.len(), Vec::new());
         is_linked[from].resize(index.len(), false);
         if std::mem::replace(&mut is_linked[from][to], true) {
@@ -148,5 +205,9 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
         }
         file.link(from, to, weight);
     }
+    let said =
+        |row: Row| row.locate(0, Error::new(format!("`{}` is read as a concept with no links", row.cell(0))));
+    warnings.extend(stray.map(said));
+    warnings.extend(near_twins(file.links.names()));
     Ok(file)
 }

@@ -1,6 +1,8 @@
 //! Other tools know a concept by its position or its id, so its name may be blank, or another's too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::Error;
 
@@ -29,4 +31,17 @@ pub fn distinct(mut names: Vec<String>, warnings: &mut Vec<Error>) -> Vec<String
         )));
     }
     names
+}
+
+/// An edge list spells a name anew on every row, so one slip makes a second concept.
+pub fn near_twins(names: &[String]) -> impl Iterator<Item = Error> {
+    let mut seen = BTreeMap::new();
+    let twins = names.iter().filter_map(move |name| {
+        let letters = name.nfkc().filter(|letter| !letter.is_whitespace() && !"._".contains(*letter));
+        let other = seen.insert(letters.flat_map(char::to_lowercase).collect::<String>(), name)?;
+        Some(Error::new(format!(
+            "`{other}` and `{name}` are kept apart; if they are one concept, spell them alike"
+        )))
+    });
+    twins.take(MOST_TOLD)
 }

@@ -99,6 +99,26 @@ fn could_be_links(rows: &Rows<'_>) -> bool {
     ends.iter().all(Option::is_some) && ends.iter().flatten().any(|&end| end > 1)
 }
 
+/// Whether the last row sums the others, with their signs or without. A concept may be called `Total` too.
+fn ends_in_totals(rows: &Rows<'_>, header_rows: usize) -> bool {
+    let mut sums: Vec<[f32; 2]> = Vec::new();
+    let mut is_sum = false;
+    for row in rows.iter().skip(header_rows) {
+        let weights: Vec<f32> =
+            (0..row.cells.len()).map(|column| as_weight(row.cell(column)).unwrap_or(0.0)).collect();
+        sums.resize(sums.len().max(weights.len()), [0.0; 2]);
+        let is_near =
+            |(weight, sums): &(&f32, &[f32; 2])| sums.iter().any(|sum| (*weight - sum).abs() < 0.02);
+        let filled = || weights.iter().zip(&sums).filter(|(weight, _)| **weight != 0.0);
+        is_sum = 2 * filled().filter(is_near).count() > filled().count();
+        for (weight, [signed, unsigned]) in weights.iter().zip(&mut sums) {
+            *signed += weight;
+            *unsigned += weight.abs();
+        }
+    }
+    is_sum
+}
+
 pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
     let mut outlines = Vec::new();
     for row in rows.iter() {
@@ -115,6 +135,7 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
     let body = &outlines[header_rows..];
     if let Some(last) =
         body.last().filter(|last| ["total", "sum"].iter().any(|word| alike(last.name_in(0), word)))
+        && ends_in_totals(rows, header_rows)
     {
         let cause = "this looks like a row of totals; remove it, or give the concept another name";
         return Err(last.locate(0, Error::new(cause)));

@@ -35,6 +35,9 @@ fn every_form_of_table_reads_as_the_same_map() {
     assert_eq!(read("[[ 0.    0.62]\n [-1.    0.25]]\n").unwrap().matrix(), WANTED);
     assert_eq!(read("0 6.2e-01\n-1 0.25\n").unwrap().matrix(), WANTED);
     assert_eq!(read(",source,target\nsource,0,0.62\ntarget,-1,0.25\n").unwrap().matrix(), WANTED);
+    assert_eq!(read("Energy source,Side effect\n0,0.62\n-1,0.25\n").unwrap().matrix(), WANTED);
+    assert_eq!(read(",cost,total\ncost,0,0.62\ntotal,-1,0.25\n").unwrap().matrix(), WANTED);
+    assert_eq!(read("0,1,2\n0,0,1\n1,0,0\n1,1,0\n").unwrap().matrix()[2], [1.0, 1.0, 0.0]);
     assert_eq!(Layout::of_rows("4,3\nO,O,O,O\nO,.,F,O\n"), None);
 }
 
@@ -90,6 +93,8 @@ fn every_form_of_edge_list_reads_as_the_same_map() {
         "Links\nNote;Target concept;Source concept;Weight\nx;crop;rain;0,62\n;rain;crop;-H\n\n;crop;crop;L\n",
         ",source,target,weight\n0,rain,crop,0.62\n1,crop,rain,-1\n2,crop,crop,0.25\n",
         "de\tà\tpoids\nrain\tcrop\t0.62\ncrop\train\t-1\ncrop\tcrop\t0.25",
+        "from,to,weight,sign\nrain,crop,0.62,+\n# a remark\ncrop,rain,1,-\ncrop,crop,0.25,\n",
+        "rain,crop,0.62\ncrop,rain,-\ncrop,crop,L\n",
         "rain,crop,0.62\ncrop,rain,-1\ncrop,crop,0.25\n",
         "# from networkx\nrain crop {'weight': 0.62}\ncrop rain {'kind': 2, 'weight': -1}\ncrop crop 0.25\n",
         "(rain, crop, 0.62)\n(crop, rain, -1)\n(crop, crop, 0.25)\n",
@@ -160,4 +165,17 @@ fn a_name_stays_a_label_in_graphviz() {
     let map = read(",\"a\"\"];x\\\",b\n\"a\"\"];x\\\",0,-1\nb,0,0\n").unwrap();
     assert!(map.graphviz().contains(r#"c0 [label="a\"];x\\", style=solid];"#), "{}", map.graphviz());
     assert!(map.graphviz().contains("c0 -> c1 [label=\"-1\", arrowhead=tee];"));
+}
+
+#[test]
+fn a_dense_map_is_written_by_columns_and_comes_back_whole() {
+    let weight = |from: usize, to: usize| ((7 * from + 3 * to) % 11) as f32 / 10.0 - 0.5;
+    let row = |from| (0..120).map(|to| weight(from, to).to_string()).collect::<Vec<_>>().join(",") + "\n";
+    let map = read(&(0..120).map(row).collect::<String>()).unwrap();
+    let text = map.file.text().unwrap();
+    assert!(text.len() < 15 * map.links().len(), "{}", text.len());
+    let again = Map::read(&text).unwrap();
+    assert!(again.file == map.file && again.matrix()[5][2] == weight(5, 2));
+    let error = Map::read(&text.replacen("weights: [", "weights: [1, ", 1)).unwrap_err().to_string();
+    assert_eq!(error, "the `weights` into `c1` must be 120, one for each concept");
 }

@@ -93,6 +93,17 @@ fn unquoted(text: Excerpt<'_>) -> Excerpt<'_> {
     text.part(text.text.trim().trim_end_matches(';').trim_matches(['\'', '"']))
 }
 
+/// Rules go by these numbers, so `MF2` or `Input2` must come second.
+fn check_order<'a>(stem: &str, labels: impl Iterator<Item = Excerpt<'a>>) -> Result<()> {
+    let mut wanted = (1..).map(|number| format!("{stem}{number}")).zip(labels);
+    match wanted.find(|(wanted, label)| !label.text.trim().eq_ignore_ascii_case(wanted)) {
+        Some((wanted, label)) => {
+            Err(label.locate(Error::new(format!("expected `{wanted}` here, since rules go by the numbers"))))
+        }
+        None => Ok(()),
+    }
+}
+
 fn sections(text: &str) -> Result<Vec<Section<'_>>> {
     let whole = Excerpt::new(text);
     let mut sections = Vec::<Section<'_>>::new();
@@ -190,6 +201,8 @@ fn variable<'a>(
             out.entry(value, entry, number(value)? != 0.0);
         }
     }
+    let keys = section.lines.iter().filter_map(|line| Some(line.part(line.text.split_once('=')?.0)));
+    check_order("MF", keys.filter(|key| key.text.to_uppercase().starts_with("MF")))?;
     let mut term_names = Names::default();
     let mut terms = Vec::new();
     let mut is_crisp = true;
@@ -281,6 +294,9 @@ pub fn translate(text: &str, dialect: Dialect) -> Result<Translation<'_>> {
     let all = |kind: &'static str| sections.iter().filter(move |section| section.is(kind));
     let first = |kind| all(kind).next().ok_or_else(|| Error::new(format!("there is no `[{kind}]` section")));
     let system = first("System")?;
+    ["Input", "Output"]
+        .into_iter()
+        .try_for_each(|kind| check_order(kind, all(kind).map(|section| section.title)))?;
     let mut out = Translation::default();
     let mut names = Names::default();
     out.section(system.title, "Engine", system.get("Name").map_or("", |name| name.text));

@@ -20,6 +20,8 @@ const MOST_SAMPLES: usize = 16_000_000;
 /// Of variables, and of the terms of each.
 const MOST_NAMES: usize = 1000;
 const MOST_WARNINGS: usize = 10;
+/// A first line that gives the number of the dialect. To fuzzylite it is a comment.
+pub const STATED: &str = "# dialect: ";
 
 /// What all the sections of a file are read with.
 struct Context<'a> {
@@ -244,7 +246,15 @@ impl Section<'_> {
     }
 }
 
-pub fn read(text: &str, dialect: Option<Dialect>) -> Result<RuleBase> {
+/// By its first line if that says, and else by what it holds.
+pub fn is_newer(text: &str) -> bool {
+    match text.lines().next().and_then(|first| first.trim().strip_prefix(STATED)) {
+        Some(number) => number == "8",
+        None => sections(text).is_ok_and(|sections| sections.iter().any(Section::is_newer)),
+    }
+}
+
+pub fn read(text: &str, dialect: Dialect) -> Result<RuleBase> {
     let sections = sections(text)?;
     let all = |kind: &'static str| sections.iter().filter(move |section| section.kind == kind);
     let names = || all("InputVariable").chain(all("OutputVariable")).map(|section| section.name);
@@ -256,8 +266,6 @@ pub fn read(text: &str, dialect: Option<Dialect>) -> Result<RuleBase> {
         rules <= MAX_RULES as usize,
         format_args!("there are {rules} rules; the limit is {MAX_RULES}"),
     )?;
-    let shown = if sections.iter().any(Section::is_newer) { Dialect::Eight } else { Dialect::Six };
-    let dialect = dialect.unwrap_or(shown);
     let mut context = Context {
         dialect,
         names: names().map(|name| name.text).collect(),

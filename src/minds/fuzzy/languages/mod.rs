@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use super::base::RuleBase;
 use super::dialect::Dialect;
-use crate::engine::{Error, Result};
+use crate::engine::Result;
 use translation::Translation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,19 +28,22 @@ pub enum Language {
 impl Language {
     /// By the first line that only one of them has.
     pub fn of(text: &str) -> Option<Self> {
-        text.split(['\n', '\r']).take(2000).find_map(|line| {
-            let line = line.trim();
+        let lines = text
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']));
+        lines.take(2000).find_map(|line| {
             let key = line.split_once(':').map_or("", |(key, _)| key.trim_end());
-            let word = line.split_whitespace().next().unwrap_or_default();
+            let after_comments = line.rsplit("*)").next().unwrap_or(line);
+            let words = [line, after_comments].map(|part| part.split_whitespace().next().unwrap_or_default());
+            let opens_fcl =
+                |word: &&str| ["FUNCTION_BLOCK", "VAR_INPUT"].iter().any(|it| it.eq_ignore_ascii_case(word));
             if ["InputVariable", "OutputVariable"].iter().any(|known| known.eq_ignore_ascii_case(key)) {
                 Some(Self::Fll)
             } else if line.eq_ignore_ascii_case("[System]") {
                 Some(Self::Fis)
             } else {
-                ["FUNCTION_BLOCK", "VAR_INPUT"]
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(word))
-                    .then_some(Self::Fcl)
+                words.iter().any(opens_fcl).then_some(Self::Fcl)
             }
         })
     }
@@ -55,8 +58,7 @@ impl Language {
 }
 
 /// `None` for FLL.
-fn translate(text: &str, dialect: Option<Dialect>) -> Result<Option<Translation<'_>>> {
-    let dialect = dialect.unwrap_or(Dialect::Six);
+fn translate(text: &str, dialect: Dialect) -> Result<Option<Translation<'_>>> {
     match Language::of(text) {
         Some(Language::Fis) => fis::translate(text, dialect).map(Some),
         Some(Language::Fcl) => fcl::translate(text, dialect).map(Some),
@@ -64,9 +66,18 @@ fn translate(text: &str, dialect: Option<Dialect>) -> Result<Option<Translation<
     }
 }
 
+impl Dialect {
+    /// fuzzylite 6's, unless the file shows that it is newer.
+    pub fn of(text: &str) -> Self {
+        let is_fll = Language::of(text).is_none_or(|language| language == Language::Fll);
+        if is_fll && fll::is_newer(text) { Self::Eight } else { Self::Six }
+    }
+}
+
 impl RuleBase {
-    /// Without a dialect it takes fuzzylite 6's, unless the file shows that it is newer.
+    /// Without a dialect it takes the file's own.
     pub fn read(text: &str, dialect: Option<Dialect>) -> Result<Self> {
+        let dialect = dialect.unwrap_or_else(|| Dialect::of(text));
         let Some(translation) = translate(text, dialect)? else { return fll::read(text, dialect) };
         let mut base = fll::read(&translation.fll, dialect).map_err(|error| translation.place(error))?;
         base.warnings = base.warnings.into_iter().map(|warning| translation.place(warning)).collect();
@@ -76,17 +87,13 @@ impl RuleBase {
 
     /// The text of a file in any of the languages, as FLL.
     pub fn as_fll(text: &str, dialect: Option<Dialect>) -> Result<Cow<'_, str>> {
-        Ok(translate(text, dialect)?.map_or(text.into(), |translation| translation.fll.into()))
-    }
-
-    /// A mind's save holds no outputs, so none may carry over to the next decision.
-    pub fn read_for_a_mind(text: &str) -> Result<Self> {
-        let base = Self::read(text, None)?;
-        let is_plain = base.outputs.iter().all(|output| !output.locks_previous);
-        Error::unless(is_plain, "a mind cannot use lock-previous")?;
-        let terms = base.variables().flat_map(|variable| &variable.terms);
-        let reads_inputs = terms.flat_map(|term| term.variables()).all(|read| read < base.inputs.len());
-        Error::unless(reads_inputs, "a mind cannot use a Function term that reads an output")?;
-        Ok(base)
+        let dialect = dialect.unwrap_or_else(|| Dialect::of(text));
+        let fll: Cow<'_, str> =
+            translate(text, dialect)?.map_or(text.into(), |translation| translation.fll.into());
+        Ok(if Dialect::of(&fll) == dialect {
+            fll
+        } else {
+            format!("{}{}\n{fll}", fll::STATED, dialect.number()).into()
+        })
     }
 }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use super::super::Inference;
 use super::super::comparison::Comparison;
 use super::super::coverage::Coverage;
+use super::super::{Inference, Text};
 use super::*;
 
 const BOTH: [Option<Dialect>; 2] = [Some(Dialect::Six), Some(Dialect::Eight)];
@@ -105,7 +105,7 @@ fn version_5_and_function_terms_give_what_was_worked_by_hand() {
     let chained = "defuzzifier: WeightedAverage; term: a Function load + 2; OutputVariable: z; defuzzifier: WeightedSum; term: b Function y^2";
     let text = fll(chained, &["heavy then y is a and z is b"]);
     assert_near(&outputs(&text, None, &[1.0]), &[3.0, 2.25]);
-    assert!(RuleBase::read_for_a_mind(&text).is_err());
+    assert!(Text::new("it".into(), false, text).base().is_err());
 }
 
 const FIS: &str = "% A heater
@@ -216,6 +216,7 @@ fn mistakes_in_those_languages_are_placed_in_the_file_that_has_them() {
         (FIS, "[0 1 1]", "[2 1 1]", "25:5: the points of a Triangle must rise"),
         (FIS, "2 0, 1", "3 0, 1", "37:1: a term of roomtemp: expected a number from 0 to 2"),
         (FIS, "2 0, 1", "2, 1", "37:1: a rule: expected 2 numbers, a comma, 1 more"),
+        (FIS, "MF1='very'", "MF3='very'", "18:1: expected `MF1` here"),
         (FIS, "[Rules]", "[Rule]", "35:1: a line: expected `Key=value`"),
         (FCL, "IS High", "IS hihg", "30:24: unknown term of level `hihg`; did you mean `high`?"),
         (FCL, "trape 0 0 2 2", "trape 0 0 2", "16:8: a Trapezoid takes 4 numbers"),
@@ -243,4 +244,27 @@ fn coverage_finds_the_share_that_no_rule_reaches() {
         (found.without_terms[0].from, found.without_terms[0].to, &found.unused[..]),
         (1.0, 2.0, &["idle".into()][..])
     );
+}
+
+#[test]
+fn a_printed_file_and_a_save_keep_their_dialects() {
+    let unstated = fll("aggregation: Maximum; defuzzifier: Centroid; term: a Triangle 0 1 2", &[]);
+    for (text, dialect) in [(FIS, Dialect::Eight), (&unstated, Dialect::Six)] {
+        assert_eq!(Dialect::of(&RuleBase::as_fll(text, Some(dialect)).unwrap()), dialect);
+    }
+    let new = ron::to_string(&Text::new("it".into(), true, unstated)).unwrap();
+    let samples =
+        |stored: &str| ron::from_str::<Text>(stored).unwrap().base().unwrap().outputs[0].places.len();
+    assert_eq!([samples(&new), samples(&new.replace(",is_newer:true", ""))], [1000, 100]);
+}
+
+#[test]
+fn jfuzzylogics_shapes_and_formulas_mean_what_they_do_there() {
+    let text = "(* One line. *) FUNCTION_BLOCK f VAR_INPUT x : REAL; END_VAR FUZZIFY x TERM near := cosine 3 5; END_FUZZIFY
+        DEFUZZIFY y TERM a := FUNCTION 2 * x + 1; METHOD : COGSS; END_DEFUZZIFY
+        DEFUZZIFY z TERM b := gauss 7 2; METHOD : COG; END_DEFUZZIFY
+        RULEBLOCK r RULE 1 : IF x IS near THEN y IS a, z IS b; END_RULEBLOCK END_FUNCTION_BLOCK";
+    // A third of the way to its foot, the cosine is at 0.75.
+    assert_near(&outputs(text, None, &[4.0]), &[0.75 * 9.0, 7.0]);
+    assert_eq!(RuleBase::read(text, None).unwrap().input("x"), Ok(0));
 }

@@ -34,9 +34,8 @@ impl<'a> Translation<'a> {
         self.origins.push(origin);
     }
 
-    /// FLL with no resolution is read in the newer dialect, so only the older one states it.
     pub fn defuzzifier(&mut self, origin: Excerpt<'a>, method: Defuzzifier, dialect: Dialect) {
-        if method.is_weighted() || dialect == Dialect::Eight {
+        if method.is_weighted() {
             self.entry(origin, "defuzzifier", method);
         } else {
             self.entry(origin, "defuzzifier", format_args!("{method} {}", dialect.resolution()));

@@ -116,9 +116,9 @@ impl Fuzzy {
     fn new(role: &Role, design: Design, params: FuzzyParams) -> Result<Self> {
         let mut inferences = Vec::new();
         let mut feeds = Vec::new();
-        for Text { name, text, .. } in &design.bases {
-            let locate = |error: Error| error.in_file(name);
-            let base = RuleBase::read_for_a_mind(text).map_err(locate)?;
+        for text in &design.bases {
+            let locate = |error: Error| error.in_file(&text.name);
+            let base = text.base().map_err(locate)?;
             feeds.push(
                 base.inputs
                     .iter()

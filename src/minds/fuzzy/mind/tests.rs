@@ -12,7 +12,7 @@ rule: if b0 is set then act is zero with 0.9\nrule: if b0 is set then act is zer
 rule: if b0 is set then act is one with 0.5\nrule: if b0 is set then act is one with 0.4";
 
 fn mind(text: &str) -> Result<Box<dyn Mind>> {
-    let load = |name: &str| Ok(Text { name: name.into(), is_file: true, text: text.into() });
+    let load = |name: &str| Ok(Text::new(name.into(), true, text.into()));
     Plan::read(
         Excerpt::new(r#"{"flags": Choosing(bases: ["my.fll"], options: "act", default: "one")}"#),
         &load,

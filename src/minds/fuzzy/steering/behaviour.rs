@@ -1,7 +1,7 @@
 //! One of a walker's behaviours: a rule base with the outputs `turn` and `weight`.
 
 use crate::engine::{Error, Result, Role, Seat};
-use crate::minds::fuzzy::{Inference, RuleBase, selection};
+use crate::minds::fuzzy::{Inference, Text, selection};
 
 /// What the guide tells the rules: the turn that it advises, and a flag for each kind of advice.
 pub const ADVICE: [&str; 3] = ["way", "trapped", "planned"];
@@ -29,8 +29,8 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub fn new(name: &str, text: &str, earlier: &[Self], role: &Role) -> Result<Self> {
-        let base = RuleBase::read_for_a_mind(text)?;
+    pub fn new(name: &str, text: &Text, earlier: &[Self], role: &Role) -> Result<Self> {
+        let base = text.base()?;
         let names = || base.outputs.iter().map(|output| &output.variable.name);
         let output = |name: &str| {
             names()

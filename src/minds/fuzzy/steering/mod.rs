@@ -119,7 +119,7 @@ fn with(role: &Role, design: Design, params: SteeringParams, memory: Memory) -> 
     let legs = Legs::new(role)?;
     let mut behaviours = Vec::new();
     for (name, base) in &design.behaviours {
-        let behaviour = Behaviour::new(name, &base.text, &behaviours, role);
+        let behaviour = Behaviour::new(name, base, &behaviours, role);
         behaviours.push(behaviour.map_err(|error| error.in_file(&base.name))?);
     }
     Error::unless(!behaviours.is_empty(), "the mind has no behaviours")?;

@@ -50,6 +50,9 @@ const SHAPES: [(&str, (Form, &[usize])); 7] = [
     ("dsigm", (Form::SigmoidDifference, &[1, 0, 2, 3])),
 ];
 
+/// A Gaussian is taken to end this many deviations from its mean.
+const TAIL: f64 = 4.0;
+
 fn t_norm(statement: &Statement<'_>) -> Result<Option<TNorm>> {
     let known = PAIRS.iter().map(|&(word, norm, ..)| (word, Some(norm))).chain([("NONE", None)]);
     translated(statement.keyword, &known.collect::<Vec<_>>(), statement.value())
@@ -69,7 +72,18 @@ struct Term<'a> {
     corners: Vec<f64>,
 }
 
-fn term<'a>(statement: &Statement<'a>, block: &Block<'_>) -> Result<Term<'a>> {
+/// A formula with its variables as FLL has them, and its functions in lower case.
+fn respelled(formula: &str, names: &[&str]) -> String {
+    let is_sign = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let piece = |piece: &str| {
+        let word = piece.trim_end_matches(is_sign);
+        let name = names.iter().find(|name| name.eq_ignore_ascii_case(word));
+        name.map_or(word.to_lowercase(), |name| (*name).to_owned()) + &piece[word.len()..]
+    };
+    formula.split_inclusive(is_sign).map(piece).collect()
+}
+
+fn term<'a>(statement: &Statement<'a>, block: &Block<'_>, names: &[&str]) -> Result<Term<'a>> {
     let text = statement.rest;
     let wrong = || statement.locate(Error::expected("a term", "`TERM name := ...`", text.text.trim()));
     let (name, shape) = text.text.split_once(":=").ok_or_else(wrong)?;
@@ -92,22 +106,32 @@ fn term<'a>(statement: &Statement<'a>, block: &Block<'_>) -> Result<Term<'a>> {
     let words = Form::ALL.map(|form| form.to_string());
     let own = words.iter().zip(Form::ALL).map(|(word, form)| (word.as_str(), (form, &[][..])));
     let (form, order) = translated("shape", &own.chain(SHAPES).collect::<Vec<_>>(), first)?;
+    // fuzzylite spells its shapes in one way only. Any other spelling is jFuzzyLogic's.
+    let is_fuzzylites = first.text == form.to_string();
     if form == Form::Function {
-        let numbers = shape.get(first.text.len()..).unwrap_or_default().trim().to_owned();
+        let formula = shape.get(first.text.len()..).unwrap_or_default().trim();
+        let numbers = if is_fuzzylites { formula.to_owned() } else { respelled(formula, names) };
         return Ok(Term { name, form, numbers, corners: Vec::new() });
     }
-    let mut corners = values(&parts[1..])?;
-    corners.truncate(match form {
-        Form::Triangle => 3,
-        Form::Trapezoid => 4,
-        _ => 0,
-    });
-    Ok(Term { name, form, numbers: reordered(&parts[1..], order), corners })
+    let numbers = reordered(&parts[1..], order);
+    let (numbers, corners) = match (form, &values(&parts[1..])?[..]) {
+        (Form::Cosine, &[reach, centre]) if !is_fuzzylites => {
+            (format!("{centre} {}", 2.0 * reach), vec![centre - reach, centre + reach])
+        }
+        (Form::Triangle, &[first, _, last, ..]) | (Form::Trapezoid, &[first, _, _, last, ..]) => {
+            (numbers, vec![first, last])
+        }
+        (Form::Gaussian, &[mean, deviation]) => {
+            (numbers, [-TAIL, TAIL].map(|it| mean + it * deviation).into())
+        }
+        _ => (numbers, Vec::new()),
+    };
+    Ok(Term { name, form, numbers, corners })
 }
 
 /// Writes what inputs and outputs both have. With no `RANGE`, the range is that of the terms' corners.
-fn variable<'a>(block: &Block<'a>, out: &mut Translation<'a>) -> Result<Vec<Term<'a>>> {
-    let terms = block.all("TERM").map(|it| term(it, block)).collect::<Result<Vec<_>>>()?;
+fn variable<'a>(block: &Block<'a>, names: &[&str], out: &mut Translation<'a>) -> Result<Vec<Term<'a>>> {
+    let terms = block.all("TERM").map(|it| term(it, block, names)).collect::<Result<Vec<_>>>()?;
     let corners = || terms.iter().flat_map(|term| term.corners.iter().copied());
     if let Some(range) = block.get("RANGE") {
         let ends = range.value().text.replace("..", " ");
@@ -152,6 +176,9 @@ fn output_settings<'a>(
         }
         method => method,
     };
+    let has_range = block.get("RANGE").is_some() || terms.iter().all(|term| !term.corners.is_empty());
+    Error::unless(has_range || method.is_weighted(), "this output needs a `RANGE := (LOW .. HIGH);`")
+        .map_err(|error| block.name.locate(error))?;
     if let Some(norm) = accumulation.or((!method.is_weighted()).then_some(SNorm::Maximum)) {
         out.entry(block.name, "aggregation", norm);
     }
@@ -219,22 +246,28 @@ fn variables<'a, 'b>(
 }
 
 /// The text has had its comments blanked out.
-fn translate_plain(text: &str, dialect: Dialect) -> Result<Translation<'_>> {
+fn translate_plain<'a>(text: &'a str, dialect: Dialect) -> Result<Translation<'a>> {
     let mut out = Translation::default();
     let (name, blocks) = statements::read(text, &mut out.warnings)?;
     let mut vocabulary = Vocabulary::default();
     out.section(name, "Engine", name.text);
-    for (name, block) in variables(&blocks, "VAR_INPUT", "FUZZIFY")? {
-        out.section(name, "InputVariable", name.text);
-        let terms = block.map(|block| variable(block, &mut out)).transpose()?.unwrap_or_default();
-        vocabulary.add(name.text, terms.iter().map(|term| term.name.text));
+    let inputs = variables(&blocks, "VAR_INPUT", "FUZZIFY")?;
+    let outputs = variables(&blocks, "VAR_OUTPUT", "DEFUZZIFY")?;
+    // In FLL's formulas `x` is the term's own argument, so a variable of that name takes a capital.
+    let has_formula = blocks.iter().flat_map(|block| block.all("TERM")).any(|term| term.has_word("function"));
+    let spelled = |name: &'a str| if has_formula && name == "x" { "X" } else { name };
+    let names: Vec<&str> = inputs.iter().chain(&outputs).map(|(name, _)| spelled(name.text)).collect();
+    for (name, block) in inputs {
+        out.section(name, "InputVariable", spelled(name.text));
+        let terms = block.map(|block| variable(block, &names, &mut out)).transpose()?.unwrap_or_default();
+        vocabulary.add(spelled(name.text), terms.iter().map(|term| term.name.text));
     }
-    for (name, block) in variables(&blocks, "VAR_OUTPUT", "DEFUZZIFY")? {
+    for (name, block) in outputs {
         let block = block.ok_or_else(|| name.locate(Error::new("this output has no `DEFUZZIFY` block")))?;
-        out.section(block.name, "OutputVariable", name.text);
-        let terms = variable(block, &mut out)?;
+        out.section(block.name, "OutputVariable", spelled(name.text));
+        let terms = variable(block, &names, &mut out)?;
         output_settings(block, &terms, accumulation(block, &blocks)?, dialect, &mut out)?;
-        vocabulary.add(name.text, terms.iter().map(|term| term.name.text));
+        vocabulary.add(spelled(name.text), terms.iter().map(|term| term.name.text));
     }
     for block in blocks.iter().filter(|block| block.keyword == "RULEBLOCK") {
         rule_block(block, &vocabulary, &mut out)?;

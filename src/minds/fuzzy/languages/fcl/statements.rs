@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
             let line = line.trim_start_matches([' ', '\t']);
             let word = first_word(line);
             // The second line of a rule may start with AND or OR.
-            let is_setting = line[word.len()..].trim_start().starts_with(':');
+            let is_setting = !word.is_empty() && line[word.len()..].trim_start().starts_with(':');
             let is_keyword =
                 among(keywords, word).is_some_and(|it| is_setting || ["RULE", "TERM"].contains(&it));
             is_keyword || word.eq_ignore_ascii_case(end) || keywords.is_empty() && is_setting
