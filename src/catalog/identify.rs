@@ -93,6 +93,7 @@ impl FileKind {
     fn describe(&self, text: &str) -> String {
         let world = |name: &str| format!("{name}; open it with `animat open`");
         match self {
+            Self::Own(Format::Map) => "a cognitive map; run it with `animat fcm`".into(),
             Self::Own(format) => format.to_string(),
             Self::Weights(Layout::Modeler) => "a Mental Modeler map; run it with `animat fcm`".into(),
             Self::Weights(Layout::EdgeList) => "a list of links; run it with `animat fcm`".into(),
@@ -135,6 +136,7 @@ fn describe_table(text: &str) -> String {
     let (advice, rows, columns) = advice_for_examples(text).unwrap_or_default();
     format!(
         "a table of {rows} rows and {columns} columns. To classify its rows with `open`, `run` or `classify`, {advice}. \
-         To be a cognitive map, it would need a row and a column for each concept, or the columns from, to and weight"
+         To be a cognitive map, it would need a row and a column for each concept, or the columns from, to and weight. \
+         To fit a map to it, give it to `fcm MAP --fit`"
     )
 }

@@ -50,7 +50,10 @@ impl MapForm {
         let of_scenarios = [
             (self == Self::Table && scenarios().next().is_some(), "its scenarios"),
             (modeler && has_settings, "its scenarios' settings"),
-            (modeler && scenarios().any(|it| it.onset == Onset::Start), "that clamps hold from the start"),
+            (
+                modeler && scenarios().any(|it| it.onset == Onset::Start),
+                "its scenarios' timing, with clamps in the starting state",
+            ),
             (modeler && scenarios().any(|it| it.clamps.values().any(|&value| value == 0.0)), "clamps at 0"),
         ];
         let mut lost = map.beyond_weights();

@@ -51,12 +51,12 @@ impl Registry {
         self.source_at(path, text, sheet)
     }
 
-    /// Each sheet of a workbook that holds anything.
-    pub(crate) fn read_sheets(&self, path: &Path) -> Result<Vec<Source>> {
+    /// Each sheet of a workbook that holds anything. `None` for any other file.
+    pub(crate) fn read_sheets(&self, path: &Path) -> Result<Option<Vec<Source>>> {
         let source = |(sheet, text)| {
             self.source_at(Path::new(&format!("{}#{sheet}", path.display())), text, Some(sheet))
         };
-        workbooks::read_all(path)?.into_iter().map(source).collect()
+        workbooks::read_all(path)?.map(|sheets| sheets.into_iter().map(source).collect()).transpose()
     }
 
     fn source_at(&self, path: &Path, text: String, sheet: Option<String>) -> Result<Source> {

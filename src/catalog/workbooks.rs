@@ -56,12 +56,15 @@ pub fn read(path: &Path) -> Result<(String, Option<String>)> {
     sheet.map(|(text, sheet)| (text, Some(sheet))).map_err(|error| error.in_file(file.display()))
 }
 
-/// The name and the text of each sheet that holds anything.
-pub fn read_all(path: &Path) -> Result<Vec<(String, String)>> {
-    let bytes = read_bytes(path)?;
+/// The name and the text of each sheet that holds anything. `None` unless the path is that of a workbook.
+pub fn read_all(path: &Path) -> Result<Option<Vec<(String, String)>>> {
+    let bytes = if path.is_file() { read_bytes(path)? } else { Vec::new() };
+    if WorkbookKind::of(&bytes).is_none() {
+        return Ok(None);
+    }
     let read = |mut workbook: Workbook<'_>| -> Result<Vec<_>> {
         workbook.sheets().into_iter().map(|sheet| Ok((sheet.clone(), workbook.csv(&sheet)?))).collect()
     };
     let sheets = open(&bytes).and_then(read).map_err(|error| error.in_file(path.display()))?;
-    Ok(sheets.into_iter().filter(|(_, text)| !text.is_empty()).collect())
+    Ok(Some(sheets.into_iter().filter(|(_, text)| !text.is_empty()).collect()))
 }

@@ -9,6 +9,7 @@ use super::options::ForceArgs;
 use super::output::{self, table};
 use crate::catalog::fcm::ACTIVATION;
 use crate::engine::{Error, Result, figure, printable};
+use crate::lab::figures::{Row, RowChart};
 use crate::lab::report::{Estimate, Figure, Report};
 use crate::store::Content;
 use crate::ui::{Curve, Theme, plot_as_text};
@@ -16,6 +17,7 @@ use crate::ui::{Curve, Theme, plot_as_text};
 /// A text plot has glyphs for this many curves.
 const CURVES_A_PLOT: usize = 5;
 const MOST_PLOTS: usize = 4;
+const MOST_MARKS: u64 = 7;
 const TABLE_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
@@ -43,7 +45,9 @@ pub fn run(args: &Args) -> Result<()> {
     let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
     let report = Report::read(&args.folders)?;
     report.damaged.iter().for_each(|error| output::say("warning", error));
-    let wants_figure = !args.csv || args.svg.is_some();
+    // A map's result is where it ends, so its curves are drawn only on request.
+    let is_of_a_map = args.metric.is_none() && !concepts(&report).is_empty();
+    let wants_figure = !is_of_a_map && (!args.csv || args.svg.is_some());
     let figure = if wants_figure {
         report.figure(args.metric.as_deref()).map_err(|error| error.in_flag("--metric"))?
     } else {
@@ -52,7 +56,9 @@ pub fn run(args: &Args) -> Result<()> {
     for label in figure.iter().flat_map(|figure| &figure.left_out) {
         output::say("warning", &format!("{label} has no curve: its runs cover no span in common"));
     }
-    if let Some(drawing) = drawing {
+    if let Some(drawing) = drawing.as_ref().filter(|_| is_of_a_map) {
+        drawing.write(&activation_chart(&report).svg()?)?;
+    } else if let Some(drawing) = drawing {
         let figure = figure
             .as_ref()
             .ok_or_else(|| Error::new("there is no curve to draw yet").in_file(drawing.path().display()))?;
@@ -87,6 +93,34 @@ fn missing(report: &Report) -> Vec<String> {
         .collect()
 }
 
+fn concepts(report: &Report) -> Vec<&str> {
+    report.metrics().into_iter().filter(|it| it.about == ACTIVATION).map(|it| it.name.as_str()).collect()
+}
+
+/// Those that vary most come first. Past [`MOST_MARKS`] combinations, it shows only their range.
+fn activation_chart(report: &Report) -> RowChart {
+    let combinations = || 0..report.plan.combinations();
+    let is_few = report.plan.combinations() <= MOST_MARKS;
+    let row = |name: &str| {
+        let means = combinations().filter_map(|it| Some((it as usize, report.estimate(it, name)?.mean)));
+        let marks: Vec<(usize, f64)> = means.collect();
+        let values = || marks.iter().map(|(_, mean)| *mean);
+        let interval = values().reduce(f64::min).zip(values().reduce(f64::max));
+        Row { name: name.into(), interval, marks: if is_few { marks } else { Vec::new() }, ..Row::default() }
+    };
+    let mut rows: Vec<Row> = concepts(report).into_iter().map(row).collect();
+    let spread = |row: &Row| row.interval.map_or(0.0, |(low, high)| high - low);
+    rows.sort_by(|a, b| spread(b).total_cmp(&spread(a)));
+    RowChart {
+        title: report.plan.world.clone(),
+        axis: "activation at the end".into(),
+        rows,
+        marks: combinations().filter(|_| is_few).map(|it| report.plan.label(it)).collect(),
+        notes: vec!["Lines span the combinations of the sweep.".into()],
+        ..RowChart::default()
+    }
+}
+
 /// The concepts of a map as columns, in as many tables as it takes to fit them.
 fn activations(report: &Report, concepts: &[&str]) -> String {
     let plan = &report.plan;
@@ -104,10 +138,10 @@ fn activations(report: &Report, concepts: &[&str]) -> String {
         };
         let (shown, later) = rest.split_at(rest.iter().take_while(fits).count().max(1));
         for concept in shown {
-            rows[0].push(format!("{concept:>7}"));
+            rows[0].push((*concept).to_owned());
             for (combination, row) in (0..).zip(&mut rows[1..]) {
                 row.push(
-                    report.estimate(combination, concept).map_or("-".into(), |it| format!("{:7.4}", it.mean)),
+                    report.estimate(combination, concept).map_or("-".into(), |it| format!("{:.4}", it.mean)),
                 );
             }
         }
@@ -133,10 +167,8 @@ fn as_text(report: &Report, curves: Option<&Figure>) -> String {
         plan.first_seed
     )) + "\n";
     text.extend(missing(report).iter().map(|line| format!("  missing {line}\n")));
-    let (concepts, metrics): (Vec<_>, Vec<_>) =
-        report.metrics().into_iter().partition(|it| it.about == ACTIVATION);
-    text += &activations(report, &concepts.iter().map(|it| it.name.as_str()).collect::<Vec<_>>());
-    for metric in metrics {
+    text += &activations(report, &concepts(report));
+    for metric in report.metrics().into_iter().filter(|metric| metric.about != ACTIVATION) {
         text += &format!("\n{}\n", printable(&format!("{}: {}", metric.name, metric.about)));
         if let Some(value) = report.constant(&metric.name) {
             text += &format!("  {} in every run\n", figure(value));

@@ -108,7 +108,9 @@ impl Foreign {
                 Self::new("a zip archive, or a workbook that is cut short", "unpack it, or copy it again")
             }
             (MatcherType::Archive, _) => Self::new(format!("an archive (.{extension})"), "unpack it first"),
-            (MatcherType::Image, _) => Self::new(format!("a picture (.{extension})"), AS_TILES),
+            (MatcherType::Image, _) => {
+                Self::new(format!("a picture (.{extension})"), "type out what it shows, as text")
+            }
             (MatcherType::Doc, _) => Self::new(format!("a document (.{extension})"), AS_TEXT),
             _ => Self::new(format!("binary data (.{extension})"), SEE_FORMATS),
         }

@@ -159,6 +159,26 @@ fn a_workbook_gives_the_sheet_that_is_asked_for() {
 }
 
 #[test]
+fn a_workshops_sheets_merge_with_a_file_once_their_names_agree() {
+    let sheets = [
+        ("Read me", "One sheet for each of 2 groups\nDrawn on 12 March in room 4"),
+        ("Farm", LINKS),
+        ("Lake", TABLE),
+    ];
+    let excel = xlsx(&sheets.map(|(name, csv)| (name, xlsx_sheet(csv))));
+    let here = folder(&[("book.xlsx", &excel), ("town.csv", b"from,to,weight\nrainfall,crop,0.5\n")]);
+    let line = "fcm book.xlsx --all-sheets --merge town.csv book.xlsx#Lake";
+    for wanted in
+        ["book.xlsx#Read me: this sheet holds no weights", "named twice", "add --rename \"rainfall=rain\""]
+    {
+        says(&here, line, true, wanted);
+    }
+    let merged = here.json(&format!("{line} --rename rainfall=rain"));
+    assert_eq!(numbers(&merged["weights"][0]), [0.0, 0.25, 0.0]);
+    assert_eq!(merged["merge"]["links"][0]["weights"], json!([0.5, -0.25, 0.5]));
+}
+
+#[test]
 fn a_workbook_past_the_limits_or_with_no_values_is_refused() {
     let far = xlsx_sheet(LINKS)
         .replace("</sheetData>", "<row r=\"999999\"><c r=\"XFD999999\"><v>1</v></c></row></sheetData>");
@@ -210,7 +230,8 @@ fn a_sweep_over_a_map_has_its_concepts_as_columns() {
         "{csv}"
     );
     // 1 / (1 + e^-1), and 1 / (1 + e^(2 x 0.7311))
-    let text = here.out("report s");
+    let text = here.out("report s --svg f.svg");
+    assert!(fs::read_to_string(here.path("f.svg")).unwrap().contains("activation at the end"));
     assert!(
         text.lines().any(|line| line.split_whitespace().eq(["1", "2", "1.0000", "0.7311", "0.1881"])),
         "{text}"

@@ -48,6 +48,9 @@ pub struct Args {
     /// Merge the sheets of a workbook, each as one person's map
     #[arg(long, conflicts_with = "sheet")]
     pub all_sheets: bool,
+    /// Rename a concept in every map that has it, so that two spellings merge
+    #[arg(long, value_name = "OLD=NEW", value_parser = renaming)]
+    pub rename: Vec<(String, String)>,
 
     /// [default: the scenario's or the map's own, or kosko]
     #[arg(long, help_heading = RUNNING)]
@@ -147,6 +150,11 @@ fn number(text: &str) -> Result<f32, String> {
 fn named_number(text: &str) -> Result<(String, f32), String> {
     let (name, value) = text.rsplit_once('=').ok_or("expected NAME=V")?;
     Ok((name.trim().to_owned(), number(value)?))
+}
+
+fn renaming(text: &str) -> Result<(String, String), &'static str> {
+    let (old, new) = text.split_once('=').ok_or("expected OLD=NEW")?;
+    Ok((old.trim().to_owned(), new.trim().to_owned()))
 }
 
 fn spread(text: &str) -> Result<Spread, &'static str> {

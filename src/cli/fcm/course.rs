@@ -19,6 +19,9 @@ pub struct Courses {
     pub course: Course,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Course>,
+    /// For each concept. A figure leaves those out, since their bars would dwarf the others.
+    #[serde(skip)]
+    pub clamped: Vec<bool>,
 }
 
 fn verdict(course: &Course) -> String {
@@ -100,7 +103,8 @@ impl Finding for Courses {
             bars: vec![value.into()],
             ..Row::default()
         };
-        let mut rows: Vec<Row> = map.names().zip(values).map(row).collect();
+        let free = map.names().zip(values).zip(&self.clamped).filter(|(_, is_clamped)| !**is_clamped);
+        let mut rows: Vec<Row> = free.map(|(concept, _)| row(concept)).collect();
         rows.sort_by(|a, b| b.bars[0].abs().total_cmp(&a.bars[0].abs()));
         RowChart { title: title.into(), axis: axis.into(), rows, ..RowChart::default() }
     }

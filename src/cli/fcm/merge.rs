@@ -95,7 +95,7 @@ impl Finding for MergeReport {
             axis: "weight".into(),
             rows: self.links.iter().map(row).collect(),
             marks: if is_few { names.collect() } else { vec!["one map".into()] },
-            note: "A map that lacks the link is at 0.".into(),
+            notes: vec!["A map that lacks the link is at 0.".into()],
             ..RowChart::default()
         }
     }

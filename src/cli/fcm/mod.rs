@@ -7,9 +7,9 @@ mod fit;
 mod merge;
 mod sensitivity;
 mod structure;
+mod subject;
 mod uncertainty;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use args::Args;
@@ -17,83 +17,23 @@ use args::Spread;
 use course::Courses;
 use finding::Finding;
 use serde::Serialize;
+use subject::Subject;
 
 use super::output;
 use crate::catalog::fcm::analysis::Conditions;
 use crate::catalog::fcm::{self, Map, Onset, Scenario};
-use crate::catalog::{MapForm, Registry, Shelf, Source};
+use crate::catalog::{MapForm, Registry};
 use crate::engine::{Error, Result, printable};
 use crate::lab::maps as studies;
 use crate::lab::maps::fit::{FitReport, Freedom};
-use crate::lab::maps::merge::{MergeReport, Merged};
+use crate::lab::maps::merge::MergeReport;
 use crate::lab::maps::observations::{Observations, Scale};
 use crate::lab::maps::sensitivity::Sensitivity;
 use crate::lab::maps::structure::Structure;
 use crate::lab::maps::uncertainty::{Doubt, Uncertainty};
 use crate::store::{Content, Output, csv_text};
 
-/// The map to work on.
-struct Subject {
-    name: String,
-    map: Map,
-    /// If it was merged: what that showed, and each person's weights.
-    merge: Option<(MergeReport, Vec<Vec<f32>>)>,
-}
-
 impl Args {
-    /// Each text is let go as soon as its map is read, since a dense map's is large.
-    fn read_maps(&self, registry: &Registry) -> Result<Vec<(String, Map)>> {
-        let first = self.sheet.as_ref().map_or(self.file.clone(), |sheet| format!("{}#{sheet}", self.file));
-        let mut seen = BTreeSet::new();
-        let mut maps = Vec::new();
-        for wanted in [&first].into_iter().chain(&self.merge) {
-            let path = Path::new(wanted);
-            if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
-                output::say("warning", &format!("{wanted} is named twice, and counts once"));
-                continue;
-            }
-            let sources: Vec<Source> = match self.all_sheets {
-                true => registry.read_sheets(path)?,
-                false => vec![registry.find(wanted, &[Shelf::Maps])?],
-            };
-            for source in sources {
-                let is_taken = maps.iter().any(|(name, _)| *name == source.name);
-                maps.push((
-                    if is_taken { source.label() } else { source.name.clone() },
-                    source.as_cognitive_map()?,
-                ));
-            }
-        }
-        Ok(maps)
-    }
-
-    fn subject(&self, registry: &Registry) -> Result<Subject> {
-        let mut maps = self.read_maps(registry)?;
-        let is_resampled = self.uncertainty == Some(Spread::People);
-        Error::unless(
-            maps.len() > 1 || !is_resampled,
-            "`people` needs several maps, from --merge or --all-sheets",
-        )
-        .map_err(|error| error.in_flag("--uncertainty"))?;
-        if maps.len() == 1
-            && let Some((name, map)) = maps.pop()
-        {
-            return Ok(Subject { name, map: self.with_settings(map, None)?, merge: None });
-        }
-        let name = format!("the mean of {} maps", maps.len());
-        let Merged { map, weights, report } = studies::merge::merge(maps)?;
-        for [one, other] in report.alike.iter().take(self.top) {
-            output::say(
-                "warning",
-                &format!("`{one}` and `{other}` are kept apart; if they are one concept, spell them alike"),
-            );
-        }
-        // Weights that cancel in the whole group need not do so in a sample of it.
-        let (map, weights) =
-            if is_resampled { (map, weights) } else { (map.without_idle_links()?, Vec::new()) };
-        Ok(Subject { name, map: self.with_settings(map, None)?, merge: Some((report, weights)) })
-    }
-
     /// The options come before the scenario's settings, and those before the map's.
     fn with_settings(&self, mut map: Map, scenario: Option<&Scenario>) -> Result<Map> {
         let rules = [fcm::Rule::Kosko, fcm::Rule::Modified, fcm::Rule::Rescaled];
@@ -133,9 +73,21 @@ impl Args {
 
     fn fitted(&self, registry: &Registry, map: Map, data: &Path) -> Result<(Map, FitReport)> {
         let source = registry.read(data)?;
+        if source.kind.is_cognitive_map() && fcm::foreign::rows_name_columns(&source.text) {
+            return Err(source.is_not("a table of observations"));
+        }
         let scale = if self.rescale { Scale::Stretched } else { Scale::AsGiven };
         let read = |_: &str| Observations::read(&source.composed(), &map, scale);
         let observations = source.read_rows("a table of observations", read)?;
+        if !observations.unobserved.is_empty() {
+            let names: Vec<String> =
+                observations.unobserved.iter().map(|&it| format!("`{}`", map.name(it))).collect();
+            let said = format!(
+                "there is no column for {}; the concepts that need one keep their drawn weights",
+                names.join(", ")
+            );
+            output::say("warning", &source.locate(Error::new(said)));
+        }
         let freedom = if self.all_links { Freedom::AllLinks } else { Freedom::DrawnLinks };
         studies::fit::fit(map, &observations, freedom, self.hold_out).map_err(|error| source.locate(error))
     }
@@ -154,6 +106,7 @@ fn save(output: &Output, map: &Map, name: &str) -> Result<()> {
 struct Presenter<'a> {
     args: &'a Args,
     subject: &'a Subject,
+    conditions: &'a Conditions,
     drawing: Option<Output>,
 }
 
@@ -162,13 +115,23 @@ impl Presenter<'_> {
         let Some(drawing) = &self.drawing else { return Ok(()) };
         let mut chart = finding.chart(&self.subject.map);
         chart.title = format!("{}: {}", self.subject.name, chart.title);
+        let clamps = self.conditions.late_clamps.iter().chain(&self.conditions.clamps);
+        let clamps: Vec<String> = clamps.map(|(name, value)| format!("{name} = {value}")).collect();
+        chart.notes.extend((!clamps.is_empty()).then(|| format!("Clamped: {}.", clamps.join(", "))));
         drawing.write(&chart.svg()?)
     }
 
     fn heading(&self) -> String {
         let map = &self.subject.map;
         let links = map.links().iter().filter(|link| link.weight != 0.0).count();
-        printable(&format!("{}: {} concepts, {links} links", self.subject.name, map.len())) + "\n"
+        let counted =
+            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        printable(&format!(
+            "{}: {}, {}",
+            self.subject.name,
+            counted(map.len(), "concept"),
+            counted(links, "link")
+        )) + "\n"
     }
 
     /// `before` is text that goes above the finding's own.
@@ -212,7 +175,8 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     args.save.as_deref().map(MapForm::of).transpose()?;
     let saving = args.force.claim(args.save.as_deref(), Content::ExportedMap)?;
     let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
-    let mut subject = args.subject(registry)?;
+    let mut subject = Subject::read(registry, args)?;
+    subject.map = args.with_settings(subject.map, None)?;
     let mut fit = None;
     if let Some(data) = &args.fit {
         let (map, report) = args.fitted(registry, subject.map, data)?;
@@ -232,7 +196,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     subject.map = args.with_settings(subject.map, scenario.as_ref())?;
     let (conditions, baseline) = args.conditions(scenario);
     let map = &subject.map;
-    let presenter = Presenter { args, subject: &subject, drawing };
+    let presenter = Presenter { args, subject: &subject, conditions: &conditions, drawing };
     if let Some(report) = fit {
         presenter.present(&report)
     } else if args.structure {
@@ -247,9 +211,20 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             Spread::People => Doubt::People(subject.merge.as_ref().map_or(&[], |(_, weights)| weights)),
         };
         let found = Uncertainty::of(map, &conditions, baseline.as_ref(), doubt, args.draws, args.seed)?;
+        let opposed = subject.merge.as_ref().map_or(0, |(report, _)| report.opposed);
+        if opposed > 0 && spread != Spread::People {
+            output::say(
+                "warning",
+                &"these maps disagree on some signs, which only `--uncertainty people` takes into account",
+            );
+        }
         presenter.present(&uncertainty::Ranges { found, spread })
     } else {
         let baseline = baseline.map(|conditions| map.course(&conditions)).transpose()?;
-        presenter.present_run(&Courses { course: map.course(&conditions)?, baseline })
+        let mut trial = map.trial(&conditions)?;
+        let clamped = (0..map.len()).map(|concept| trial.is_clamped(concept)).collect();
+        let course = trial.run();
+        drop(trial);
+        presenter.present_run(&Courses { course, baseline, clamped })
     }
 }

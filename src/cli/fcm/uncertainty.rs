@@ -18,7 +18,7 @@ impl Ranges {
     fn method(&self) -> String {
         match self.spread {
             Spread::Within(reach) => {
-                format!("{} draws of each weight within {reach} of its own", self.found.draws)
+                format!("{} draws, each weight off by up to {reach} but keeping its sign", self.found.draws)
             }
             Spread::People => format!("{} resamplings of the people", self.found.draws),
         }
@@ -74,7 +74,7 @@ impl Finding for Ranges {
             title: "how sure the result is".into(),
             axis: if self.is_of_changes() { "change from the baseline" } else { "activation" }.into(),
             rows,
-            note: format!("Lines hold 95% of {}.", self.method()),
+            notes: vec![format!("Lines hold 95% of {}.", self.method())],
             ..RowChart::default()
         }
     }

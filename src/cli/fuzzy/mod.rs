@@ -192,7 +192,7 @@ pub fn description(base: &RuleBase) -> String {
     });
     let rules = base.rules().count();
     format!(
-        "{}Rules: {rules}, with the conventions of {}.\nGive NAME=VALUE for each input, --inputs FILE, or --plot.",
+        "{}Rules: {rules}, with the conventions of {}.\nGive `animat fuzzy` a NAME=VALUE for each input, --inputs FILE, or --plot.",
         table(&rows.collect::<Vec<_>>()),
         base.dialect
     )

@@ -59,7 +59,8 @@ fn curve(surface: &Surface) -> String {
     let values = surface.values.iter().flatten().map(|value| value.unwrap_or(f64::NAN));
     let points = surface.x.places.iter().copied().zip(values).collect();
     let curves = [Curve { name: surface.output.clone(), points }];
-    plot_as_text(&curves, None, &printable(&surface.x.input), &Theme::for_printing())
+    let gaps = if surface.uncovered() > 0.0 { "\nNo rule fires where there is no curve.\n" } else { "" };
+    plot_as_text(&curves, None, &printable(&surface.x.input), &Theme::for_printing()) + gaps
 }
 
 /// Each point of a surface, as a value for every input.

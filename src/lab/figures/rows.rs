@@ -12,7 +12,8 @@ const LONGEST_LABEL: usize = 56;
 /// In pixels.
 const ROW_HEIGHT: u32 = 22;
 const LETTER_WIDTH: u32 = 8;
-const CHART_WIDTH: u32 = 520;
+const CHART_WIDTH: u32 = 560;
+const MARK_SPREAD: i32 = 7;
 const TITLE_HEIGHT: u32 = 40;
 const AXIS_HEIGHT: u32 = 48;
 
@@ -34,7 +35,7 @@ pub struct RowChart {
     /// The names of the bars of a row, and of the series of marks. Without names there is no key.
     pub bars: Vec<String>,
     pub marks: Vec<String>,
-    pub note: String,
+    pub notes: Vec<String>,
 }
 
 /// The second bar is paler, so that the two differ in grey too.
@@ -65,17 +66,20 @@ impl Row {
             let whiskers = [(low, y - 4), (low, y + 4), (low, y), (high, y), (high, y - 4), (high, y + 4)];
             area.draw(&PathElement::new(whiskers, BLACK)).map_err(Error::new)?;
         }
-        self.marks
-            .iter()
-            .try_for_each(|&(series, at)| area.draw(&marker(series, (across(at), y))).map_err(Error::new))
+        // Each mark has a height of its own, so that equal ones do not hide each other.
+        let height =
+            |index: usize| y - MARK_SPREAD + MARK_SPREAD * (2 * index + 1) as i32 / self.marks.len() as i32;
+        let mut marks = self.marks.iter().enumerate();
+        marks
+            .try_for_each(|(index, &(series, at))| area.draw(&marker(series, (across(at), height(index)))))
+            .map_err(Error::new)
     }
 }
 
 impl RowChart {
     fn notes(&self) -> Vec<String> {
         let cut = format!("The first {MOST_ROWS} of {} are shown.", self.rows.len());
-        let notes = [self.note.clone()].into_iter().chain((self.rows.len() > MOST_ROWS).then_some(cut));
-        notes.filter(|note| !note.is_empty()).collect()
+        self.notes.iter().cloned().chain((self.rows.len() > MOST_ROWS).then_some(cut)).collect()
     }
 
     fn draw_key(&self, area: &Area<'_>, left: i32) -> Result<()> {

@@ -105,7 +105,7 @@ fn draw_heat(area: &Area<'_>, surface: &Surface, y: &Axis, (low, high): (f64, f6
 /// `held` tells of the inputs that are not on an axis.
 pub fn surface_svg(surface: &Surface, title: &str, held: &str) -> Result<String> {
     let extent = surface.extent().ok_or_else(|| Error::new("no rule gives it a value anywhere"))?;
-    svg(SIZE, |root| {
+    let text = svg(SIZE, |root| {
         let (upper, foot) = root.split_vertically(SIZE.1 - NOTE_HEIGHT);
         upper.draw(&Text::new(label(title, 70), (82, 10), (FONT, 20))).map_err(Error::new)?;
         let gaps = match &surface.y {
@@ -116,5 +116,7 @@ pub fn surface_svg(surface: &Surface, title: &str, held: &str) -> Result<String>
             [held].into_iter().chain((surface.uncovered() > 0.0).then_some(gaps)).filter(|it| !it.is_empty());
         let write = |(note, y): (&str, i32)| foot.draw(&Text::new(label(note, 90), (82, y), (FONT, 16)));
         notes.zip([4, 26]).try_for_each(write).map_err(Error::new)
-    })
+    })?;
+    // Smoothing would leave seams between the cells of a heat map.
+    Ok(text.replacen('\n', "\n<style>rect { shape-rendering: crispEdges }</style>\n", 1))
 }

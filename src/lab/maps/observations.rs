@@ -25,6 +25,8 @@ pub struct Observations {
     pub states: Vec<Vec<f64>>,
     /// The states that the next one follows from.
     pub steps: Vec<usize>,
+    /// The concepts that have no column.
+    pub unobserved: Vec<usize>,
 }
 
 fn number(cell: &str) -> Result<f64> {
@@ -64,10 +66,17 @@ impl Observations {
         let names: Vec<&str> = map.names().collect();
         let sheet = Sheet::open(text, &names[..names.len().min(50)])?;
         // Our own CSV puts an apostrophe before a name that looks like a formula.
-        let column = |name: &&str| sheet.find(&format!("'{name}")).map_or_else(|| sheet.column(name), Ok);
-        let columns = names.iter().map(column).collect::<Result<Vec<usize>>>()?;
+        let column = |name: &&str| {
+            let spelling =
+                [format!("'{name}"), (*name).to_owned()].into_iter().find(|it| sheet.find(it).is_some());
+            spelling.map(|spelling| sheet.column(&spelling)).transpose()
+        };
+        let columns = names.iter().map(column).collect::<Result<Vec<Option<usize>>>>()?;
+        let unobserved: Vec<usize> = (0..names.len()).filter(|&concept| columns[concept].is_none()).collect();
+        let lack = format!("expected a column for each concept, such as `{}`, and found none", names[0]);
+        Error::unless(unobserved.len() < names.len(), lack).map_err(|error| sheet.locate(error))?;
         let other = |words: &[&str]| {
-            words.iter().find_map(|word| sheet.find(word).filter(|it| !columns.contains(it)))
+            words.iter().find_map(|word| sheet.find(word).filter(|it| !columns.contains(&Some(*it))))
         };
         let (series, time) = (other(&SERIES), other(&TIMES));
         let floor = f64::from(map.floor());
@@ -76,8 +85,8 @@ impl Observations {
         let mut states = Vec::new();
         let mut stamps = Vec::new();
         sheet.for_each_row(|row| {
-            let read = |(&column, name): (&usize, &&str)| {
-                let value = number(row.cell(column))?;
+            let read = |(&column, name): (&Option<usize>, &&str)| {
+                let value = column.map_or(Ok(f64::NAN), |column| number(row.cell(column)))?;
                 let advice = "is no activation; --rescale stretches each column to their range";
                 Error::unless(is_activation(value), format_args!("{value}, under `{name}`, {advice}"))
                     .map(|()| value)
@@ -101,6 +110,6 @@ impl Observations {
         let shortest = in_series().filter_map(gap).filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min);
         let steps =
             in_series().filter(|&row| gap(row).is_none_or(|gap| gap > 0.0 && gap < LONGEST_STEP * shortest));
-        Ok(Self { steps: steps.collect(), states })
+        Ok(Self { steps: steps.collect(), states, unobserved })
     }
 }

@@ -179,3 +179,13 @@ fn dates_are_times_too() {
     let text = "date,a,b\n2024-02-28,0,0\n2024-02-29,0,0\n2024-03-01,0,0\n2024-03-03,0,0\n2023-12-31,0,0\n2024-01-01,0,0\n";
     assert_eq!(Observations::read(text, &map("a,b,1"), Scale::AsGiven).unwrap().steps, [0, 1, 4]);
 }
+
+#[test]
+fn a_concept_with_no_column_leaves_its_effects_as_drawn() {
+    let drawn = map("rain,crop,.2 tax,crop,.4 crop,price,.3");
+    let data = Observations::read(&seasons(101, false), &drawn, Scale::AsGiven).unwrap();
+    assert_eq!(data.unobserved, [2]);
+    let (fitted, report) = fit(drawn, &data, Freedom::DrawnLinks, 0.25).unwrap();
+    assert_near(fitted.weights_at(0.5), &[0.2, 0.4, -0.9], 0.01);
+    assert_eq!(report.concepts.len(), 1);
+}

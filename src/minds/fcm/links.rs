@@ -121,6 +121,10 @@ impl Links {
         self.names.push(name);
     }
 
+    pub fn set_name(&mut self, position: usize, name: String) {
+        self.names[position] = name;
+    }
+
     /// The ends are positions among its names.
     pub fn push(&mut self, from: usize, to: usize, weight: f32) {
         self.list.push(Link { from: from as u16, to: to as u16, weight });
@@ -158,7 +162,7 @@ impl Links {
 
     /// Moves the links to another list of names, and sorts them by their effects and then their causes. A link to
     /// or from a name that has no place there is dropped.
-    pub fn rename(&mut self, names: Vec<String>) {
+    pub fn move_to(&mut self, names: Vec<String>) {
         let index: HashMap<&String, u16> = names.iter().zip(0..).collect();
         let places: Vec<Option<u16>> = self.names.iter().map(|name| index.get(name).copied()).collect();
         let moved = |from: u16, to: u16| places[usize::from(from)].zip(places[usize::from(to)]);

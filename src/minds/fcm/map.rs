@@ -86,7 +86,7 @@ impl Map {
                 Error::unless(is_sound(*value), format_args!("`{name}` is clamped to {value}"))
             })?;
         }
-        file.links.rename(file.concepts.iter().map(|concept| concept.name.clone()).collect());
+        file.links.move_to(file.concepts.iter().map(|concept| concept.name.clone()).collect());
         file.links.unfold_columns()?;
         let first = |concept: usize| file.links.list().partition_point(|link| link.to() < concept);
         let causes = (0..file.concepts.len()).map(|concept| first(concept)..first(concept + 1)).collect();

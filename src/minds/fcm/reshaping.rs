@@ -12,12 +12,24 @@ impl Map {
         Self::new(file)
     }
 
+    pub fn with_name(self, concept: usize, name: &str) -> Result<Self> {
+        let mut file = self.file;
+        let old = std::mem::replace(&mut file.concepts[concept].name, name.into());
+        file.links.set_name(concept, name.into());
+        for scenario in &mut file.scenarios {
+            if let Some(value) = scenario.clamps.remove(&old) {
+                scenario.clamps.insert(name.into(), value);
+            }
+        }
+        Self::new(file)
+    }
+
     /// Its links go with it, and its clamps in the scenarios.
     pub fn without_concept(&self, concept: usize) -> Result<Self> {
         Error::unless(self.len() > 1, "a map needs at least one concept")?;
         let mut file = self.file.clone();
         let removed = file.concepts.remove(concept);
-        file.links.rename(file.concepts.iter().map(|concept| concept.name.clone()).collect());
+        file.links.move_to(file.concepts.iter().map(|concept| concept.name.clone()).collect());
         for scenario in &mut file.scenarios {
             scenario.clamps.remove(&removed.name);
         }

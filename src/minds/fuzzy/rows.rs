@@ -77,8 +77,12 @@ pub fn read(text: &str, base: &RuleBase) -> Result<Vec<f64>> {
             let cause = format!("expected {} values, as in the header, found {}", headings.len(), row.len());
             return Err(whole.part(line).locate(Error::new(cause)));
         }
-        for cell in columns.iter().map(|&column| row[column]) {
-            values.push(value(cell).map_err(|error| whole.part(cell).locate(error))?);
+        for (cell, input) in columns.iter().map(|&column| row[column]).zip(&base.inputs) {
+            let lacking = || {
+                Error::new(format!("`{}` has no value in this row; write `nan` if there is none", input.name))
+            };
+            let value = if cell.is_empty() { Err(lacking()) } else { value(cell) };
+            values.push(value.map_err(|error| whole.part(cell).locate(error))?);
         }
     }
     Ok(values)

@@ -81,7 +81,7 @@ impl World for Sandbox {
     }
 
     fn notes(&self) -> Vec<String> {
-        vec!["There is nothing here but the mind. Any senses that it has are set as world.NAME.".to_owned()]
+        vec!["The mind runs by itself, with no world. Any senses are set as world.NAME.".to_owned()]
     }
 
     fn bytes(&self) -> usize {

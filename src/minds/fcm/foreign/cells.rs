@@ -91,6 +91,8 @@ enum Separation {
 pub struct Rows<'a> {
     text: &'a str,
     separation: Separation,
+    /// Rows after the titles that are to be passed over too.
+    notes: usize,
 }
 
 /// networkx ends a line with `{'weight': 0.5, 'kind': 2}`, whose commas set no cells apart.
@@ -110,9 +112,17 @@ fn separation(text: &str) -> Separation {
     if lines.first().is_some_and(|first| first.starts_with(['[', '('])) && lines.iter().all(is_bracketed) {
         return Separation::Brackets;
     }
+    // Prose has spaces too.
+    let is_spaced = |line: &&&str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [_, _] | [_, _, "{}"] => true,
+        [_, _, .., last] => as_weight(last).is_some(),
+        _ => false,
+    };
     match DELIMITERS.into_iter().find(|&mark| 2 * count(mark) > lines.len()) {
         Some(mark) => Separation::Delimiter(mark),
-        None if count(',') == 0 && 2 * count(' ') > lines.len() => Separation::Spaces,
+        None if count(',') == 0 && 2 * lines.iter().filter(is_spaced).count() > lines.len() => {
+            Separation::Spaces
+        }
         None => Separation::Delimiter(','),
     }
 }
@@ -184,7 +194,11 @@ fn bracketed(text: &str) -> impl Iterator<Item = Row> {
 
 impl<'a> Rows<'a> {
     pub fn of(text: &'a str) -> Self {
-        Self { text, separation: separation(text) }
+        Self { text, separation: separation(text), notes: 0 }
+    }
+
+    pub fn after(self, notes: usize) -> Self {
+        Self { notes, ..self }
     }
 
     fn without_remarks(&self) -> impl Iterator<Item = Row> + 'a {
@@ -202,7 +216,7 @@ impl<'a> Rows<'a> {
         let is_title = |row: &Row| row.filled().nth(1).is_none();
         let titles = self.without_remarks().position(|row| !is_title(&row));
         let has_room = self.without_remarks().nth(2).is_some();
-        self.without_remarks().skip(titles.filter(|_| has_room).unwrap_or(0))
+        self.without_remarks().skip(titles.filter(|_| has_room).unwrap_or(0) + self.notes)
     }
 
     pub fn head(&self) -> Vec<Row> {

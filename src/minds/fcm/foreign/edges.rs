@@ -72,8 +72,8 @@ fn by_content(rows: &[Row]) -> Option<Columns> {
     let comes_again = |end: &usize| {
         rows[1..].iter().any(|row| [from, to].iter().any(|&it| row.cell(it) == first.cell(*end)))
     };
-    let has_header =
-        strength(first.cell(last)).is_err() && !([from, to].iter().any(comes_again) && !name_columns(rows));
+    let is_link = [from, to].iter().any(comes_again) && !name_columns(rows);
+    let has_header = strength(first.cell(last)).is_err() && !is_link;
     let body = &rows[usize::from(has_header)..];
     let ends = |column: usize| body.iter().map(|row| row.cell(column)).collect::<BTreeSet<_>>();
     let (causes, effects) = (ends(from), ends(to));
@@ -150,6 +150,10 @@ impl Columns {
         warnings.push(Error::new(said));
         Ok(())
     }
+}
+
+pub fn is_headed(head: &[Row]) -> bool {
+    by_header(head).is_some()
 }
 
 pub fn fits(head: &[Row]) -> bool {

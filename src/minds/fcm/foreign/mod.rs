@@ -22,10 +22,26 @@ pub enum Layout {
     Modeler,
 }
 
+/// The most rows of notes that are looked past for a header.
+const MOST_NOTES: usize = 10;
+
+/// Short rows above a header, such as `Date:` and a date, are no part of the table.
+fn rows(text: &str) -> cells::Rows<'_> {
+    let rows = cells::Rows::of(text);
+    let head = rows.head();
+    let is_header = |&at: &usize| {
+        let width = head[at].filled().count();
+        head[..at].iter().all(|note| note.filled().count() < width)
+            && (cells::name_columns(&head[at..]) || edges::is_headed(&head[at..]))
+    };
+    let notes = (0..head.len().min(MOST_NOTES)).find(is_header);
+    rows.after(notes.unwrap_or(0))
+}
+
 impl Layout {
     /// Which form some rows of cells have. `None` if they hold no weights.
     pub fn of_rows(text: &str) -> Option<Self> {
-        let head = cells::Rows::of(text).head();
+        let head = rows(text).head();
         if edges::fits(&head) {
             Some(Self::EdgeList)
         } else {
@@ -36,8 +52,8 @@ impl Layout {
     /// Also collects what had to be changed or left out.
     pub fn read(self, text: &str, warnings: &mut Vec<Error>) -> Result<Map> {
         Map::new(match self {
-            Self::Adjacency => sheet::read(&cells::Rows::of(text), warnings),
-            Self::EdgeList => edges::read(&cells::Rows::of(text), warnings),
+            Self::Adjacency => sheet::read(&rows(text), warnings),
+            Self::EdgeList => edges::read(&rows(text), warnings),
             Self::Modeler => modeler::read(text, warnings),
         }?)
     }
@@ -45,5 +61,5 @@ impl Layout {
 
 /// Whether most of the first rows start with the name of a column, as those of an adjacency table do.
 pub fn rows_name_columns(text: &str) -> bool {
-    cells::name_columns(&cells::Rows::of(text).head())
+    cells::name_columns(&rows(text).head())
 }

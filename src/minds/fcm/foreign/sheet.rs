@@ -19,6 +19,8 @@ struct Outline {
     side: usize,
     name: String,
     is_all_numbers: bool,
+    /// Whether it has nothing but that cell.
+    is_bare: bool,
 }
 
 impl Outline {
@@ -30,6 +32,7 @@ impl Outline {
             side,
             name: row.name(side),
             is_all_numbers: row.is_all_numbers(),
+            is_bare: row.filled().nth(1).is_none(),
         }
     }
 
@@ -132,7 +135,17 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
             "this is read as a 3 x 3 matrix; if its rows are links, head them `from,to,weight`",
         ));
     }
+    let is_footnote = |row: &&Outline| {
+        row.is_bare
+            && as_weight(&row.name).is_none()
+            && !headings.iter().any(|heading| alike(heading, &row.name))
+    };
     let body = &outlines[header_rows..];
+    let (body, footnotes) = body.split_at(body.len() - body.iter().rev().take_while(is_footnote).count());
+    if let Some(note) = footnotes.first() {
+        let said = format!("`{}` names no column, so it is taken for a note below the table", note.name);
+        warnings.push(note.locate(note.side, Error::new(said)));
+    }
     if let Some(last) =
         body.last().filter(|last| ["total", "sum"].iter().any(|word| alike(last.name_in(0), word)))
         && ends_in_totals(rows, header_rows)
@@ -140,6 +153,7 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
         let cause = "this looks like a row of totals; remove it, or give the concept another name";
         return Err(last.locate(0, Error::new(cause)));
     }
+    Error::unless(!body.is_empty(), "expected a row for each concept below the headings")?;
     let filled = || (0..headings.len()).filter(|&column| !headings[column].is_empty());
     // Empty columns to the left of the table are no part of it.
     let side = body.iter().map(|row| row.side).chain(filled().take(1)).min().unwrap_or(0);
@@ -164,7 +178,9 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
                 file.link(from, to, weight(cell).map_err(|error| row.locate(column, error))?);
             } else if as_weight(cell).is_some_and(|weight| weight != 0.0) {
                 let heading = headings.get(column).map_or("", String::as_str);
-                let cause = format!("this weight is in a column, `{heading}`, that has no row of its own");
+                let cause = format!(
+                    "this weight is in a column, `{heading}`, that has no row of its own; add one, or remove the column"
+                );
                 return Err(row.locate(column, Error::new(cause)));
             }
         }

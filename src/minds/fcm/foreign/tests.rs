@@ -21,6 +21,7 @@ fn every_form_of_table_reads_as_the_same_map() {
         ";rain;crop\r\nrain;;0,62\r\ncrop;−1;,25",
         "My map\n\nfrom\train\tcrop\tnote\nCrop \t-1\t.25\tyes\n\nrain\t\t+0.62\tno\n",
         "\"rain\",crop\nrain,0,M\n\"crop\n\",-1,L\n",
+        "Workshop,,\nDate:,12/03/2024,\n\nFrom \\ To,rain,crop\nrain,,M\ncrop,-1,L\n\nNote: left early,,\n",
         "rain,crop\r0,\"0,62\"\r-H,L+\r",
         "# a remark, with a comma\n,,rain,crop,\n,rain,-,M\n,crop,h-,l,\n,,,,\n",
     ] {
@@ -93,7 +94,7 @@ fn every_form_of_edge_list_reads_as_the_same_map() {
         "Links\nNote;Target concept;Source concept;Weight\nx;crop;rain;0,62\n;rain;crop;-H\n\n;crop;crop;L\n",
         ",source,target,weight\n0,rain,crop,0.62\n1,crop,rain,-1\n2,crop,crop,0.25\n",
         "de\tà\tpoids\nrain\tcrop\t0.62\ncrop\train\t-1\ncrop\tcrop\t0.25",
-        "from,to,weight,sign\nrain,crop,0.62,+\n# a remark\ncrop,rain,1,-\ncrop,crop,0.25,\n",
+        "Group:,2\nfrom,to,weight,sign\nrain,crop,0.62,+\n# a remark\ncrop,rain,1,-\ncrop,crop,0.25,\n",
         "rain,crop,0.62\ncrop,rain,-\ncrop,crop,L\n",
         "rain,crop,0.62\ncrop,rain,-1\ncrop,crop,0.25\n",
         "# from networkx\nrain crop {'weight': 0.62}\ncrop rain {'kind': 2, 'weight': -1}\ncrop crop 0.25\n",
@@ -125,6 +126,11 @@ fn mistakes_in_an_edge_list_are_named_and_placed() {
         let error = read(&format!("from,to,weight\n{rows}\n")).unwrap_err().to_string();
         assert!(error.starts_with(message), "{rows:?}: {error}");
     }
+    assert!(read("a,b,0.5x\nb,c,1\nc,a,1\n").unwrap_err().to_string().starts_with("1:3: a weight"));
+    let said = read_with_warnings("Source,Target,Id\n# of fish,oak,1\nOak,# of fish,2\nThe end\n").unwrap().1;
+    let wanted =
+        ["the column `Id` as its weights", "4:1: `The end` is read as a concept", "`oak` and `Oak` are kept"];
+    assert!(wanted.iter().all(|part| said.contains(part)), "{said}");
     assert!(
         read("From,To,Low,High\na,b,1,0\n").unwrap_err().to_string().contains("a column called `weight`")
     );

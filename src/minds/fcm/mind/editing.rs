@@ -69,16 +69,18 @@ impl Fcm {
                 !name.contains('='),
                 "a link is added as FROM>TO=WEIGHT, and a concept by its name alone",
             )?;
-            Error::unless(
-                self.find_concept(name).is_err(),
-                format_args!("there is a concept `{name}` already"),
-            )?;
+            if let Some(twin) =
+                self.maps().flat_map(Map::names).find(|it| it.to_lowercase() == name.to_lowercase())
+            {
+                return Err(Error::new(format!("there is a concept `{twin}` already")));
+            }
             self.replace_map(0, self.design.maps[0].map.with_concept(name)?)?;
             return Ok(format!("`{name}` is added. `:add {name}>EFFECT=WEIGHT` links it."));
         }
         let (ends, weight) =
             text.rsplit_once('=').ok_or_else(|| Error::new("a link is added as FROM>TO=WEIGHT"))?;
-        let (which, (from, to)) = self.find_ends(ends)?;
+        let (which, (from, to)) =
+            self.find_ends(ends).map_err(|error| error.followed_by(" (`:add NAME` adds a concept)"))?;
         let weight: f32 = read("the weight", &(-LARGEST..=LARGEST), weight.trim())?;
         let map = Arc::clone(&self.design.maps[which].map);
         let name = format!("{}>{}", map.name(from), map.name(to));
@@ -87,7 +89,7 @@ impl Fcm {
             return Ok(format!("The link {name} was there already, and now has the weight {weight}."));
         }
         self.replace_map(which, map.with_link(from, to, weight)?)?;
-        Ok(format!("The link {name} is added."))
+        Ok(format!("The link {name} is added, with the weight {weight}."))
     }
 
     fn remove(&mut self, text: &str) -> Result<String> {
