@@ -41,6 +41,7 @@ fn of_rows(text: &str) -> FileKind {
         (_, Some(Layout::EdgeList)) => FileKind::Weights(Layout::EdgeList),
         (_, Some(layout)) if foreign::rows_name_columns(text) => FileKind::Weights(layout),
         (Some(spelling), None) => FileKind::Maze(spelling),
+        (None, None) if foreign::rows_name_columns(text) => FileKind::Weights(Layout::Adjacency),
         _ if is_table() => FileKind::Table,
         (_, Some(layout)) => FileKind::Weights(layout),
         (None, None) => FileKind::Unknown,

@@ -140,7 +140,7 @@ fn mistakes_in_a_map_are_named() {
         ("times: \"stress\"", "times: \"stres\"", "unknown trait `stres`"),
         ("(-1, -0.05)", "(-1, 1)", "the link fear>enemy far: its bounds must not reach 0"),
         ("[(2, 1), (10, 0)]", "[(10, 0), (2, 1)]", "`enemy close`: a curve needs points"),
-        ("weight: -1)", "weight: NaN)", "the link enemy far>fear: its weight must be"),
+        ("weight: -1)", "weight: NaN)", "a number for its `weight`"),
         ("to: \"escape\"", "to: \"fear\"", "the link fear>fear is given twice"),
     ] {
         let error = Map::read(&ESCAPE.replacen(old, new, 1)).unwrap_err().to_string();

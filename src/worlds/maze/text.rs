@@ -52,7 +52,7 @@ pub fn spelling(text: &str) -> Option<Spelling> {
 /// Reads a maze file: rows of tiles, with blank lines, `#` comments and a `W H` line allowed.
 pub fn read_file(text: &str) -> Result<Layout> {
     let (rows, stated) = rows_of(text)?;
-    let cells = match rows.first().is_some_and(|row| digits::is_row(row.text)) {
+    let cells = match digits::look_like_a_maze(&rows) {
         true => read_grid(&rows, Edges::Wrapping, digits::read_row),
         false => read_rows(&rows, Edges::Wrapping),
     }?;
@@ -149,11 +149,24 @@ mod tests {
             "O O O O\nO . F O\nO . . O\n",
             "O;O;O;O\nO;.;F;O\nO;.;.;O\n",
             "1111\n1091\n1001\n",
+            "1.0;1.0;1.0;1.0\n\"1\";0e0;9;1\n1;0;0;1\n",
             "4 3\n1 1 1 1\n1 0 9 1\n1 0 0 1\n",
             "[\n  [1, 1, 1, 1],\n  [1, 0, 9, 1],\n  [1, 0, 0, 1],\n]\n",
         ] {
             assert_eq!(read_file(text).unwrap().rows(), ["OOOO", "O.FO", "O..O"], "{text:?}");
             assert!(spelling(text).is_some(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn weights_are_not_taken_for_digits() {
+        for text in [
+            "0;0,9;1\n1;0;0,9\n0;1;0\n",
+            "0,\"0,9\"\n\"0,1\",0\n",
+            "0,1,1\n1,0,1\n1,1,0\n",
+            ",7,8,9,10\n7,0,1,0,0\n8,0,0,1,0\n9,0,0,0,1\n10,1,0,0,0",
+        ] {
+            assert_eq!(spelling(text), None, "{text:?}");
         }
     }
 

@@ -47,11 +47,16 @@ pub fn read_file(text: &str, warnings: &mut Vec<Error>) -> Result<Board> {
     let rows: Vec<Excerpt<'_>> = rows_of(text).map(|row| Excerpt::new(text).part(row)).collect();
     let length = |row: &Excerpt<'_>| row.text.trim_end().chars().count();
     let longest = rows.iter().map(length).max().unwrap_or(0);
-    if rows.iter().all(|row| row.text.chars().count() >= longest) || longest.max(rows.len()) > MOST_SIDE {
+    let width = rows.first().map_or(0, length);
+    // Spaces may fill a row up to the longest, unless all that is longer is a row of wall.
+    let is_wall = |row: &Excerpt<'_>| row.text.trim_end().chars().all(|letter| letter == '%');
+    let has_spare_wall = width < longest && rows.iter().filter(|row| length(row) > width).all(is_wall);
+    if rows.iter().all(|row| row.text.chars().count() >= longest) && !has_spare_wall
+        || longest.max(rows.len()) > MOST_SIDE
+    {
         return Board::read(&rows);
     }
     rows.iter().try_for_each(|row| check_letters(*row))?;
-    let width = length(&rows[0]);
     let mut even = Vec::new();
     for row in &rows {
         let change = match row.text.chars().count() {

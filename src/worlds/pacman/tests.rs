@@ -102,6 +102,7 @@ fn a_ragged_board_takes_the_width_of_its_first_row() {
     let mut warnings = Vec::new();
     let board = board::read_file("%%%%%\n%P.o\n%%%%%%%\n", &mut warnings).unwrap();
     assert_eq!(board.rows, ["%%%%%", "%P.o%", "%%%%%"]);
+    assert_eq!(read_file("%%%%%  \n%P.o%  \n%%%%%%%\n").unwrap().rows, board.rows);
     let said: Vec<String> = warnings.iter().map(ToString::to_string).collect();
     assert!(
         said[0].starts_with("2:1: this row is shorter") && said[1].starts_with("3:1: this row is cut"),

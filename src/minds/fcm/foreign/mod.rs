@@ -31,7 +31,9 @@ fn rows(text: &str) -> cells::Rows<'_> {
     let head = rows.head();
     let is_header = |&at: &usize| {
         let width = head[at].filled().count();
-        head[..at].iter().all(|note| note.filled().count() < width)
+        let has_names = head[at].filled().all(|column| head[at].cell(column).parse::<f32>().is_err());
+        (at == 0 || has_names)
+            && head[..at].iter().all(|note| note.filled().count() < width)
             && (cells::name_columns(&head[at..]) || edges::is_headed(&head[at..]))
     };
     let notes = (0..head.len().min(MOST_NOTES)).find(is_header);

@@ -176,6 +176,10 @@ pub fn read(rows: &Rows<'_>, warnings: &mut Vec<Error>) -> Result<MapFile> {
             let cell = row.cell(column);
             if let Ok(to) = order.binary_search(&column) {
                 file.link(from, to, weight(cell).map_err(|error| row.locate(column, error))?);
+            } else if !is_named && headings.iter().any(|heading| !cell.is_empty() && heading == cell) {
+                return Err(
+                    row.locate(column, Error::new("the names of the rows must be in the first column"))
+                );
             } else if as_weight(cell).is_some_and(|weight| weight != 0.0) {
                 let heading = headings.get(column).map_or("", String::as_str);
                 let cause = format!(

@@ -49,6 +49,7 @@ fn mistakes_in_a_table_are_named_and_placed() {
             ",a,b\n\na,0,strong\nb,1,0\n",
             "3:3: a weight: expected a number, or H, M or L with a sign, found `strong`",
         ),
+        ("b,a,\n1,0,a\n0,0,b\n", "2:3: the names of the rows must be in the first column"),
         (",a,b\na,0,NaN\nb,1,0\n", "2:3: a weight"),
         (",rain,crop\nrain,0,1\ncorp,1,0\n", "3:1: unknown heading for the row `corp`; did you mean `crop`?"),
         (",a,b\na,0,1\na,1,0\n", "3:1: `a` has a row already"),

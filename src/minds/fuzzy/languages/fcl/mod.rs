@@ -118,9 +118,8 @@ fn term<'a>(statement: &Statement<'a>, block: &Block<'_>, names: &[&str]) -> Res
         (Form::Cosine, &[reach, centre]) if !is_fuzzylites => {
             (format!("{centre} {}", 2.0 * reach), vec![centre - reach, centre + reach])
         }
-        (Form::Triangle, &[first, _, last, ..]) | (Form::Trapezoid, &[first, _, _, last, ..]) => {
-            (numbers, vec![first, last])
-        }
+        (Form::Triangle, values) => (numbers, values.iter().copied().take(3).collect()),
+        (Form::Trapezoid, values) => (numbers, values.iter().copied().take(4).collect()),
         (Form::Gaussian, &[mean, deviation]) => {
             (numbers, [-TAIL, TAIL].map(|it| mean + it * deviation).into())
         }
