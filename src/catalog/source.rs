@@ -51,6 +51,17 @@ impl Registry {
         self.source_at(path, text, sheet)
     }
 
+    /// Runs a reader of rows on a file. To spare a large file a pass, it asks what the file is only if that fails.
+    pub(crate) fn read_rows<T>(
+        &self,
+        path: &Path,
+        wanted: &str,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<T> {
+        let (text, sheet) = workbooks::read(path)?;
+        read(&text).or_else(|error| self.source_at(path, text, sheet)?.read_rows(wanted, |_| Err(error)))
+    }
+
     /// Each sheet of a workbook that holds anything. `None` for any other file.
     pub(crate) fn read_sheets(&self, path: &Path) -> Result<Option<Vec<Source>>> {
         let source = |(sheet, text)| {

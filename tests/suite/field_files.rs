@@ -195,6 +195,8 @@ fn a_workbook_past_the_limits_or_with_no_values_is_refused() {
             ods(&content.replace("<text:p>rain", "<text:p><text:s text:c=\"999999999\"/>")),
             "the limit of 256 MiB",
         ),
+        (xlsx(&[("a", xlsx_sheet(LINKS).replace("C3", "C4294967299"))]), "a cell that no sheet has"),
+        (xlsx(&[("a", xlsx_sheet(LINKS).replace(" t=", " r="))]), "the workbook is damaged"),
         (boastful, "the limit of 256 MiB"),
         (ods(content.split_once("</table:table>").unwrap().0), "cut short"),
         (xlsx(&[("a", xlsx_sheet(&LINKS.replace("0.5", "=1/2")))]), "book:3:4: a weight: expected a number"),

@@ -128,8 +128,7 @@ fn values_as_json(inference: &Inference) -> Map<String, Value> {
 }
 
 fn each_row(source: &Source, base: &Arc<RuleBase>, args: &Args, path: &Path) -> Result<()> {
-    let table = source.registry.read(path)?;
-    let values = table.read_rows("a table of inputs", |text| rows::read(text, base))?;
+    let values = source.registry.read_rows(path, "a table of inputs", |text| rows::read(text, base))?;
     let mut text = base.variables().map(|variable| variable.name.as_str()).collect::<Vec<_>>().join(" ");
     let mut objects = Vec::new();
     // For each output, the rows for which no rule fired, and the first of them.

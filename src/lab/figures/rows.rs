@@ -58,6 +58,11 @@ impl Row {
     }
 
     fn draw(&self, area: &Area<'_>, across: impl Fn(f64) -> i32, y: i32) -> Result<()> {
+        if self.bars.is_empty() && self.interval.is_none() {
+            // With only marks, the eye needs a line to tell whose they are.
+            let guide = [(across(0.0), y), (across(self.values().fold(0.0, f64::max)), y)];
+            area.draw(&PathElement::new(guide, BLACK.mix(0.25))).map_err(Error::new)?;
+        }
         for (bar, (start, end)) in self.ends().enumerate() {
             area.draw(&Rectangle::new([(across(start), y - 7), (across(end), y + 7)], fill(bar)))
                 .map_err(Error::new)?;

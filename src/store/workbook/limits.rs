@@ -30,6 +30,21 @@ fn count(tag: &BytesStart<'_>, attribute: &str) -> u64 {
     value.and_then(|attribute| attribute.value.parse().ok()).unwrap_or(1)
 }
 
+/// Excel's last cell is XFD1048576. The reader's arithmetic overflows on a much longer name.
+fn check_references(tag: &BytesStart<'_>, key: &str) -> Result<()> {
+    let is_short = |name: &str| {
+        name.bytes().filter(u8::is_ascii_alphabetic).count() <= 3
+            && name.bytes().filter(u8::is_ascii_digit).count() <= 7
+    };
+    for attribute in tag.attributes() {
+        let attribute = attribute.map_err(damaged)?;
+        if attribute.key.as_ref() == key && !attribute.value.split(':').all(is_short) {
+            return Err(damaged("it names a cell that no sheet has"));
+        }
+    }
+    Ok(())
+}
+
 /// What the tables of an OpenDocument file come to, once their repeats are written out.
 #[derive(Default)]
 struct Extent {
@@ -53,6 +68,8 @@ impl Extent {
     fn open(&mut self, tag: &BytesStart<'_>) -> Result<()> {
         match tag.local_name().as_ref() {
             "sst" => check_extent(count(tag, "uniqueCount"), 1),
+            "c" | "row" => check_references(tag, "r"),
+            "dimension" | "f" => check_references(tag, "ref"),
             "table" => {
                 *self = Self {
                     cells_before: self.cells_before + self.height * self.width,
@@ -126,7 +143,8 @@ pub fn check(bytes: &[u8]) -> Result<()> {
         let part = archive.by_index(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
         let mut part = part.take(room);
-        let checked = match name == "content.xml" || name.ends_with("sharedstrings.xml") {
+        let is_a_sheet = name.contains("worksheets/") && name.ends_with(".xml");
+        let checked = match is_a_sheet || name == "content.xml" || name.ends_with("sharedstrings.xml") {
             true => check_counts(&mut part),
             false => io::copy(&mut part, &mut io::sink()).map(drop).map_err(damaged),
         };

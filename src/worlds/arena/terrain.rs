@@ -80,7 +80,8 @@ impl Terrain {
     pub fn medium(&self, tile: Tile) -> Option<Medium> {
         match *self.letters.get(tile)? {
             WATER => Some(Medium::Water),
-            letter => LAND.as_bytes().contains(&letter).then_some(Medium::Land),
+            letter if WALLS.bytes().any(|wall| wall == letter) => None,
+            _ => Some(Medium::Land),
         }
     }
 
