@@ -2,7 +2,7 @@
 //! catalog knows how to read a payload.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::ops::Range;
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
@@ -96,10 +96,16 @@ fn ron(value: &impl Serialize) -> Result<String> {
     ron::to_string(value).map_err(Error::new)
 }
 
+/// Puts text round a payload where it lies, since a copy of a large one would double the memory.
+fn enclose(before: &str, mut text: String, after: &str) -> String {
+    text.insert_str(0, before);
+    text + after
+}
+
 // The payloads are RON text already. Passing them through a serializer would parse them again.
 impl Part<'_> {
-    fn write(Stored { kind: Kind { name, version }, payload }: &Stored) -> String {
-        format!("(kind: {name:?}, version: {version}, payload: {payload})")
+    fn write(Stored { kind: Kind { name, version }, payload }: Stored) -> String {
+        enclose(&format!("(kind: {name:?}, version: {version}, payload: "), payload, ")")
     }
 }
 
@@ -111,21 +117,19 @@ impl SavedMind<'_> {
         } else {
             format!("source: {}, ", ron(&group.source)?)
         };
-        let agents = &group.agents;
+        let Range { start, end } = group.agents;
         let member = group.first_member;
-        let mind = Part::write(&group.mind.store()?);
-        Ok(format!(
-            "(name: {name}, {source}agents: ({}, {}), first_member: {member}, mind: {mind})",
-            agents.start, agents.end
-        ))
+        let head = format!("(name: {name}, {source}agents: ({start}, {end}), first_member: {member}, mind: ");
+        Ok(enclose(&head, Part::write(group.mind.store()?), ")"))
     }
 }
 
 impl SavedSimulation<'_> {
     pub fn write(sim: &Simulation) -> Result<String> {
-        let mut text = format!("(\nworld: {},\nminds: [\n", Part::write(&sim.world().store()?));
+        let mut text = enclose("(\nworld: ", Part::write(sim.world().store()?), ",\nminds: [\n");
         for group in sim.groups() {
-            writeln!(text, "{},", SavedMind::write(group)?).map_err(Error::new)?;
+            let mind = SavedMind::write(group)? + ",\n";
+            text = if mind.len() > text.len() { enclose(&text, mind, "") } else { text + &mind };
         }
         Ok(text + &format!("],\nstate: {},\n)", ron(&sim.state())?))
     }
@@ -153,9 +157,9 @@ impl Save<'_> {
         let format = Format::Save.name();
         let version = Format::Save.version();
         let brief = ron(brief)?;
-        let sim = SavedSimulation::write(sim)?;
-        Ok(format!(
-            "// {title}\n(\nformat: \"{format}\",\nversion: {version},\nbrief: {brief},\nsimulation: {sim},\n{more})\n"
-        ))
+        let head = format!(
+            "// {title}\n(\nformat: \"{format}\",\nversion: {version},\nbrief: {brief},\nsimulation: "
+        );
+        Ok(enclose(&head, SavedSimulation::write(sim)?, &format!(",\n{more})\n")))
     }
 }

@@ -1,5 +1,6 @@
 //! What a mind is made of: first as its files give it, and then joined to a body.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -60,14 +61,14 @@ pub struct Parts<M> {
 }
 
 impl<M> Parts<M> {
-    pub fn convert<N>(&self, mut convert: impl FnMut(&M) -> Result<N>) -> Result<Parts<N>> {
+    pub fn convert<'a, N>(&'a self, mut convert: impl FnMut(&'a M) -> Result<N>) -> Result<Parts<N>> {
         let choices = self.strategies.len().max(1) * self.manners.len().max(1);
         let sizes = [self.maps.len(), choices, self.prototypes.len(), self.assumes.len()];
         Error::unless(
             sizes.iter().all(|&size| size <= MOST_PARTS),
             format_args!("a list may have at most {MOST_PARTS} entries, as may strategies times manners"),
         )?;
-        let mut all = |maps: &[M]| maps.iter().map(&mut convert).collect::<Result<Vec<N>>>();
+        let mut all = |maps: &'a [M]| maps.iter().map(&mut convert).collect::<Result<Vec<N>>>();
         let maps = all(&self.maps)?;
         let prototypes = all(&self.prototypes)?;
         let assumes = all(&self.assumes)?;
@@ -109,7 +110,8 @@ impl<M> Parts<M> {
 #[derive(Clone, Debug)]
 pub struct Plan(Parts<(String, Arc<Map>)>);
 
-pub type StoredPlan = Parts<(String, MapFile)>;
+/// It borrows the maps on their way out, since one may be tens of megabytes.
+pub type StoredPlan<'a> = Parts<(String, Cow<'a, MapFile>)>;
 
 impl Plan {
     /// `load` finds a map by its name.
@@ -154,12 +156,12 @@ impl Plan {
         plan
     }
 
-    pub(super) fn store(&self) -> Result<StoredPlan> {
-        self.0.convert(|(name, map)| Ok((name.clone(), map.file.clone())))
+    pub(super) fn store(&self) -> Result<StoredPlan<'_>> {
+        self.0.convert(|(name, map)| Ok((name.clone(), Cow::Borrowed(&map.file))))
     }
 
-    pub(super) fn restore(stored: &StoredPlan) -> Result<Self> {
-        stored.convert(|(name, file)| Ok((name.clone(), Arc::new(Map::new(file.clone())?)))).map(Self)
+    pub(super) fn restore(stored: &StoredPlan<'_>) -> Result<Self> {
+        stored.convert(|(name, file)| Ok((name.clone(), Arc::new(Map::new(MapFile::clone(file))?)))).map(Self)
     }
 }
 

@@ -15,9 +15,9 @@ use crate::engine::{Error, Kind, Mind, Payload, Result, Role, Stored};
 pub const KIND: Kind = Kind::new("cognitive-maps", 1);
 
 #[derive(Serialize, Deserialize)]
-struct StoredFcm {
+struct StoredFcm<'a> {
     params: FcmParams,
-    plan: StoredPlan,
+    plan: StoredPlan<'a>,
     fixed: Fixed,
     /// A `1` for each member that has drawn its traits, and a `0` for each that has not.
     born: String,
