@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -26,6 +27,12 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("ANIMAT_SAVES", str(tmp_path / "saves"))
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
     monkeypatch.delenv("ANIMAT_PYTHON", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c():
+    """A shell's background job starts with SIGINT ignored, and a test that waits for one would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def command(*args):
