@@ -9,7 +9,7 @@ use super::options::ForceArgs;
 use super::output::{self, table};
 use crate::catalog::fcm::ACTIVATION;
 use crate::engine::{Error, Result, figure, printable};
-use crate::lab::figures::{Row, RowChart};
+use crate::lab::figures::{MOST_MARKS, Row, RowChart};
 use crate::lab::report::{Estimate, Figure, Report};
 use crate::store::Content;
 use crate::ui::{Curve, Theme, plot_as_text};
@@ -17,7 +17,6 @@ use crate::ui::{Curve, Theme, plot_as_text};
 /// A text plot has glyphs for this many curves.
 const CURVES_A_PLOT: usize = 5;
 const MOST_PLOTS: usize = 4;
-const MOST_MARKS: u64 = 7;
 const TABLE_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
@@ -100,7 +99,7 @@ fn concepts(report: &Report) -> Vec<&str> {
 /// Those that vary most come first. Past [`MOST_MARKS`] combinations, it shows only their range.
 fn activation_chart(report: &Report) -> RowChart {
     let combinations = || 0..report.plan.combinations();
-    let is_few = report.plan.combinations() <= MOST_MARKS;
+    let is_few = report.plan.combinations() <= MOST_MARKS as u64;
     let row = |name: &str| {
         let means = combinations().filter_map(|it| Some((it as usize, report.estimate(it, name)?.mean)));
         let marks: Vec<(usize, f64)> = means.collect();

@@ -7,7 +7,7 @@ use std::path::Path;
 use nalgebra::{DMatrix, SymmetricEigen};
 use plotters::prelude::*;
 
-use super::figures::{COLOURS, FONT};
+use super::figures::{self, Area, COLOURS, FONT};
 use crate::catalog::read_own;
 use crate::engine::{By, Error, Result, Signature, printable};
 use crate::store::{Format, trace};
@@ -86,11 +86,8 @@ pub fn fit_into(points: &[[f64; 2]], size: [f64; 2]) -> (Vec<[f64; 2]>, f64) {
 }
 
 pub fn svg(names: &[String], points: &[[f64; 2]]) -> Result<String> {
-    let mut text = String::new();
     let (points, scale) = fit_into(points, [620.0, 300.0]);
-    let root = SVGBackend::with_string(&mut text, (720, 440 + 22 * names.len() as u32)).into_drawing_area();
-    let draw = || {
-        root.fill(&WHITE)?;
+    let draw = |root: &Area<'_>| {
         root.draw(&Rectangle::new([(20, 20), (700, 380)], BLACK.mix(0.3)))?;
         for (index, (name, [x, y])) in names.iter().zip(&points).enumerate() {
             let number = index + 1;
@@ -105,12 +102,9 @@ pub fn svg(names: &[String], points: &[[f64; 2]]) -> Result<String> {
         }
         root.draw(&PathElement::new([(20, 400), (20, 406), (120, 406), (120, 400)], BLACK))?;
         let ruler = format!("an earth mover's distance of {}", crate::engine::figure(100.0 / scale));
-        root.draw(&Text::new(ruler, (130, 397), (FONT, 17)))?;
-        root.present()
+        root.draw(&Text::new(ruler, (130, 397), (FONT, 17)))
     };
-    draw().map_err(Error::new)?;
-    drop(root);
-    Ok(text)
+    figures::svg((720, 440 + 22 * names.len() as u32), |root| draw(root).map_err(Error::new))
 }
 
 #[cfg(test)]

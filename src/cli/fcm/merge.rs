@@ -5,12 +5,11 @@ use serde::Serialize;
 use super::super::output::table;
 use super::finding::{Finding, fixed, link, paragraph, rest, row};
 use crate::catalog::fcm::Map;
-use crate::lab::figures::{Row, RowChart};
+use crate::lab::figures::{MOST_MARKS, Row, RowChart};
 use crate::lab::maps::merge::{MergeReport, Person, Views};
 
-/// With no more maps than this, each has a column of its own, and a mark of its own in the figure.
+/// With no more maps than this, each has a column of its own.
 const MOST_COLUMNS: usize = 4;
-const MOST_MARKS: usize = 7;
 
 fn disputed(report: &MergeReport) -> impl Iterator<Item = &Views> {
     report.links.iter().filter(|views| views.spread > 1e-6)

@@ -23,7 +23,7 @@ use super::output;
 use crate::catalog::fcm::analysis::Conditions;
 use crate::catalog::fcm::{self, Map, Onset, Scenario};
 use crate::catalog::{MapForm, Registry};
-use crate::engine::{Error, Result, printable};
+use crate::engine::{Error, Result, counted, printable};
 use crate::lab::maps as studies;
 use crate::lab::maps::fit::{FitReport, Freedom};
 use crate::lab::maps::merge::MergeReport;
@@ -124,13 +124,11 @@ impl Presenter<'_> {
     fn heading(&self) -> String {
         let map = &self.subject.map;
         let links = map.links().iter().filter(|link| link.weight != 0.0).count();
-        let counted =
-            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         printable(&format!(
             "{}: {}, {}",
             self.subject.name,
-            counted(map.len(), "concept"),
-            counted(links, "link")
+            counted(map.len() as u64, "concept"),
+            counted(links as u64, "link")
         )) + "\n"
     }
 

@@ -118,7 +118,7 @@ pub fn run(source: &Source, base: &Arc<RuleBase>, args: &Args, given: &[Option<f
     if args.json {
         return output::print_json(&fine);
     }
-    let coarse = sample(IN_TEXT)?;
+    let coarse = if axes.len() == 1 { fine } else { sample(IN_TEXT)? };
     let picture = coarse.y.as_ref().map_or_else(|| curve(&coarse), |y| heat_map(&coarse, y, extent));
     output::print(&format!("{}\n{picture}", printable(format!("{title}. {note}").trim_end())))
 }

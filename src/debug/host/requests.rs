@@ -9,8 +9,7 @@ use super::super::timeline::{Edit, Input};
 use super::jobs::Job;
 use super::{Host, Pattern, Player, ViewerId, lessons};
 use crate::engine::{Action, AgentId, Error, Place, Result, RuleEdit, RuleId, Setting, Tile};
-use crate::questions::MapEdit;
-use crate::questions::Warnings;
+use crate::questions::{MapEdit, Warnings};
 use crate::store::{Breakpoint, refuse_streams};
 
 #[derive(Clone, Debug, PartialEq)]

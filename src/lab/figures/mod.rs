@@ -20,6 +20,8 @@ pub const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 0, 0),
 ];
+/// Each series of marks needs a colour of its own.
+pub const MOST_MARKS: usize = COLOURS.len();
 pub const FONT: &str = "sans-serif";
 /// The ticks of an axis cannot be worked out for numbers that are larger, or for a span that is a smaller share of them.
 const LARGEST: f64 = 1e15;
@@ -63,7 +65,8 @@ fn label(text: &str, most: usize) -> String {
     if text.chars().count() <= most { text } else { text.chars().take(most - 1).chain(['…']).collect() }
 }
 
-fn svg(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Result<()>) -> Result<String> {
+/// A figure of this size in pixels, on white.
+pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Result<()>) -> Result<String> {
     let mut text = String::new();
     let root = SVGBackend::with_string(&mut text, size).into_drawing_area();
     root.fill(&WHITE).map_err(Error::new)?;

@@ -2,13 +2,12 @@
 
 use crate::catalog::fcm::Map;
 use crate::catalog::fuzzy::rows::value;
-use crate::catalog::table::Sheet;
+use crate::catalog::table::{Sheet, is_missing};
 use crate::engine::{Error, Result};
 
 /// A column with one of these names, unless it is a concept, says which rows belong together.
 const SERIES: [&str; 4] = ["series", "run", "case", "id"];
 const TIMES: [&str; 6] = ["step", "tick", "time", "year", "date", "t"];
-const MISSING: [&str; 7] = ["", "NA", "N/A", "#N/A", "NaN", "null", "?"];
 /// Two rows are a step apart if their times differ by less than this many of the shortest step.
 const LONGEST_STEP: f64 = 1.5;
 
@@ -30,7 +29,7 @@ pub struct Observations {
 }
 
 fn number(cell: &str) -> Result<f64> {
-    if MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
+    if is_missing(cell) {
         return Ok(f64::NAN);
     }
     let number = value(cell)?;

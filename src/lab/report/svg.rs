@@ -3,7 +3,7 @@
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
-use super::super::figures::{Area, COLOURS, FONT, marker, number};
+use super::super::figures::{Area, COLOURS, FONT, marker, number, svg};
 use super::Figure;
 use crate::engine::{Error, Result, printable};
 
@@ -23,24 +23,20 @@ impl Figure {
         if !(low.abs() < 1e15 && high.abs() < 1e15) {
             return Err(Error::new("the values are too large to draw"));
         }
-        let mut text = String::new();
         let keys = self.series.len() as u32 + u32::from(self.level.is_some()) + 1;
-        let root = SVGBackend::with_string(&mut text, (WIDTH, CHART_HEIGHT + keys * KEY_HEIGHT + 6))
-            .into_drawing_area();
-        root.fill(&WHITE).map_err(Error::new)?;
-        let (chart, legend) = root.split_vertically(CHART_HEIGHT);
-        if self.level.is_some() && low > 0.0 && high > 3.0 * low {
-            let range = low / 1.15..high * 1.15;
-            let round = (-9..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-            let ticks = round.filter(|tick| range.contains(tick)).collect();
-            self.draw_chart(&chart, title, range.log_scale().with_key_points(ticks))?;
-        } else {
-            let margin = if high > low { (high - low) * 0.05 } else { 1.0 };
-            self.draw_chart(&chart, title, low - margin..high + margin)?;
-        }
-        self.draw_legend(&legend).and_then(|()| root.present()).map_err(Error::new)?;
-        drop((root, chart, legend));
-        Ok(text)
+        svg((WIDTH, CHART_HEIGHT + keys * KEY_HEIGHT + 6), |root| {
+            let (chart, legend) = root.split_vertically(CHART_HEIGHT);
+            if self.level.is_some() && low > 0.0 && high > 3.0 * low {
+                let range = low / 1.15..high * 1.15;
+                let round = (-9..15).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+                let ticks = round.filter(|tick| range.contains(tick)).collect();
+                self.draw_chart(&chart, title, range.log_scale().with_key_points(ticks))?;
+            } else {
+                let margin = if high > low { (high - low) * 0.05 } else { 1.0 };
+                self.draw_chart(&chart, title, low - margin..high + margin)?;
+            }
+            self.draw_legend(&legend).map_err(Error::new)
+        })
     }
 
     fn draw_chart<Y>(&self, area: &Area<'_>, title: &str, heights: Y) -> Result<()>

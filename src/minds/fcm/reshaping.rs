@@ -6,7 +6,6 @@ use crate::engine::{Error, Result};
 
 impl Map {
     pub fn with_concept(&self, name: &str) -> Result<Self> {
-        Error::unless(self.concept(name).is_err(), format_args!("there is a concept `{name}` already"))?;
         let mut file = self.file.clone();
         file.add_concept(name);
         Self::new(file)
@@ -36,10 +35,8 @@ impl Map {
         Self::new(file)
     }
 
-    /// It takes the place of any link that those two have.
     pub fn with_link(&self, from: usize, to: usize, weight: f32) -> Result<Self> {
         let mut file = self.file.clone();
-        self.link(from, to).into_iter().for_each(|old| file.links.remove(old));
         file.links.push(from, to, weight);
         Self::new(file)
     }

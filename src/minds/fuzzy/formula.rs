@@ -1,6 +1,7 @@
 //! The arithmetic of a `Function` term, such as `gt(x, 2) * sin(speed) / 3`.
 
 use super::dialect::Dialect;
+use super::tokens::Tokens;
 use crate::engine::{Error, Excerpt, Result};
 
 const MOST_NESTING: usize = 64;
@@ -88,7 +89,7 @@ pub struct Formula {
 struct Reader<'a> {
     variables: &'a [&'a str],
     formula: Formula,
-    rest: Excerpt<'a>,
+    tokens: Tokens<'a>,
 }
 
 /// The length of the number, name or sign that a text starts with.
@@ -111,28 +112,13 @@ fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(known, _)| *known == name).map(|(_, found)| *found)
 }
 
-impl<'a> Reader<'a> {
-    fn peek(&self) -> Excerpt<'a> {
-        let text = self.rest.text.trim_start();
-        self.rest.part(&text[..token_length(text)])
-    }
-
-    fn next(&mut self) -> Excerpt<'a> {
-        let token = self.peek();
-        self.rest = self.rest.part(&self.rest.text.trim_start()[token.text.len()..]);
-        token
-    }
-
+impl Reader<'_> {
     fn takes(&mut self, wanted: &[&str]) -> bool {
-        wanted.contains(&self.peek().text).then(|| self.next()).is_some()
+        self.tokens.take_if(|token| wanted.contains(&token)).is_some()
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
-        let token = self.peek();
-        token.locate(match token.text {
-            "" => Error::new(format!("expected {wanted}, found the end of the formula")),
-            found => Error::expected("the formula", wanted, found),
-        })
+        self.tokens.unexpected("the formula", wanted)
     }
 
     fn require(&mut self, wanted: &str) -> Result<()> {
@@ -146,14 +132,14 @@ impl<'a> Reader<'a> {
             fits,
             format_args!("the limit is {MOST_STEPS} numbers, names and operators in a formula"),
         )
-        .map_err(|error| self.rest.locate(error))
+        .map_err(|error| self.tokens.rest.locate(error))
     }
 
     fn operation(&mut self, level: usize, depth: usize) -> Result<()> {
         let Some(operators) = OPERATORS.get(level) else { return self.power(depth) };
         self.operation(level + 1, depth)?;
-        while let Some(operator) = named(operators, self.peek().text) {
-            self.next();
+        while let Some(operator) = named(operators, self.tokens.peek().text) {
+            self.tokens.take();
             self.operation(level + 1, depth)?;
             self.push(Step::Binary(operator))?;
         }
@@ -162,7 +148,7 @@ impl<'a> Reader<'a> {
 
     fn deeper(&self, depth: usize) -> Result<usize> {
         Error::unless(depth < MOST_NESTING, format_args!("the limit is {MOST_NESTING} levels in a formula"))
-            .map_err(|error| self.rest.locate(error))?;
+            .map_err(|error| self.tokens.rest.locate(error))?;
         Ok(depth + 1)
     }
 
@@ -186,17 +172,17 @@ impl<'a> Reader<'a> {
     fn operand(&mut self, depth: usize) -> Result<()> {
         let depth = self.deeper(depth)?;
         let prefixes: [(&str, Unary); 2] = [("~", |x| -x), ("!", |x| truth(x == 0.0))];
-        if let Some(prefix) = named(&prefixes, self.peek().text) {
-            self.next();
+        if let Some(prefix) = named(&prefixes, self.tokens.peek().text) {
+            self.tokens.take();
             self.operand(depth)?;
             return self.push(Step::Unary(prefix));
         } else if self.takes(&["("]) {
             self.operation(0, depth)?;
             return self.require(")");
-        } else if !self.peek().text.starts_with(|c: char| c.is_alphanumeric() || "_.".contains(c)) {
+        } else if !self.tokens.peek().text.starts_with(|c: char| c.is_alphanumeric() || "_.".contains(c)) {
             return Err(self.unexpected("a number, a name or `(`"));
         }
-        let name = self.next();
+        let name = self.tokens.take();
         let step = if self.takes(&["("]) { self.call(name, depth)? } else { self.value(name)? };
         self.push(step)
     }
@@ -237,9 +223,14 @@ impl<'a> Reader<'a> {
 impl Formula {
     /// `variables` names the inputs, and then the outputs.
     pub fn read(text: Excerpt<'_>, variables: &[&str], dialect: Dialect) -> Result<Self> {
-        let mut reader = Reader { variables, formula: Self { steps: Vec::new(), dialect }, rest: text };
+        let tokens = Tokens::new(text, token_length);
+        let mut reader = Reader { variables, formula: Self { steps: Vec::new(), dialect }, tokens };
         reader.operation(0, 0)?;
-        if reader.peek().text.is_empty() { Ok(reader.formula) } else { Err(reader.unexpected("an operator")) }
+        if reader.tokens.peek().text.is_empty() {
+            Ok(reader.formula)
+        } else {
+            Err(reader.unexpected("an operator"))
+        }
     }
 
     /// A measure of the work that one value takes.

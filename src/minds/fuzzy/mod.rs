@@ -23,6 +23,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 
 pub use base::RuleBase;
 pub use dialect::Dialect;

@@ -3,6 +3,7 @@
 use super::base::RuleBase;
 use super::norm::Hedge;
 use super::rule::{Conclusion, Operators, Proposition, Rule, Step};
+use super::tokens::{Tokens, word_or_sign};
 use crate::engine::params::Domain;
 use crate::engine::{Error, Excerpt, Result};
 
@@ -17,31 +18,17 @@ pub fn number(text: Excerpt<'_>) -> Result<f64> {
 struct Reader<'a> {
     base: &'a RuleBase,
     operators: Operators,
-    /// What is left of the rule.
-    rest: Excerpt<'a>,
+    tokens: Tokens<'a>,
     premise: Vec<Step>,
 }
 
 impl<'a> Reader<'a> {
-    /// A bracket or a word. It is empty at the end.
-    fn peek(&self) -> Excerpt<'a> {
-        let text = self.rest.text.trim_start();
-        let end = text.find(|c: char| c.is_whitespace() || "()".contains(c)).unwrap_or(text.len());
-        self.rest.part(&text[..if text.starts_with(['(', ')']) { 1 } else { end }])
-    }
-
-    fn next(&mut self) -> Excerpt<'a> {
-        let token = self.peek();
-        self.rest = self.rest.part(&self.rest.text.trim_start()[token.text.len()..]);
-        token
-    }
-
     fn takes(&mut self, wanted: &str) -> Option<Excerpt<'a>> {
-        (self.peek().text == wanted).then(|| self.next())
+        self.tokens.take_if(|token| token == wanted)
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
-        let token = self.peek();
+        let token = self.tokens.peek();
         let found = if token.text.is_empty() {
             "the end of the rule".to_owned()
         } else {
@@ -52,7 +39,7 @@ impl<'a> Reader<'a> {
 
     fn proposition(&mut self) -> Result<Proposition> {
         let variables = self.base.variables();
-        let name = self.peek();
+        let name = self.tokens.peek();
         if name.text.is_empty() || ["then", ")"].contains(&name.text) {
             return Err(self.unexpected("a variable"));
         }
@@ -60,19 +47,20 @@ impl<'a> Reader<'a> {
             || name.locate(Error::unknown("variable", name.text, variables.clone().map(|known| &known.name)));
         let (variable, found) =
             variables.clone().enumerate().find(|(_, known)| known.name == name.text).ok_or_else(unknown)?;
-        self.next();
+        self.tokens.take();
         self.takes("is").ok_or_else(|| self.unexpected("`is`"))?;
         let mut hedges = Vec::new();
-        while let Some(hedge) =
-            Hedge::ALL.read(self.peek().text).filter(|hedge| hedge.to_string() == self.peek().text)
+        while let Some(hedge) = Hedge::ALL
+            .read(self.tokens.peek().text)
+            .filter(|hedge| hedge.to_string() == self.tokens.peek().text)
         {
             hedges.push(hedge);
-            self.next();
+            self.tokens.take();
         }
-        if self.peek().text.is_empty() {
+        if self.tokens.peek().text.is_empty() {
             return Err(self.unexpected("a term"));
         }
-        let term = Some(self.next()).filter(|term| term.text != "any");
+        let term = Some(self.tokens.take()).filter(|term| term.text != "any");
         let term = term
             .map(|term| found.term(term.text, self.base.dialect).map_err(|error| term.locate(error)))
             .transpose()?;
@@ -90,7 +78,7 @@ impl<'a> Reader<'a> {
             self.either(depth + 1)?;
             return self.takes(")").map(drop).ok_or_else(|| self.unexpected("`and`, `or` or `)`"));
         }
-        let place = self.peek();
+        let place = self.tokens.peek();
         let proposition = self.proposition()?;
         let tested = self
             .base
@@ -123,7 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     fn conclusion(&mut self) -> Result<Conclusion> {
-        let place = self.peek();
+        let place = self.tokens.peek();
         let Proposition { variable, hedges, term } = self.proposition()?;
         let wrong = || place.locate(Error::new("a rule must conclude a term of an output"));
         let (output, term) = variable.checked_sub(self.base.inputs.len()).zip(term).ok_or_else(wrong)?;
@@ -136,7 +124,8 @@ impl<'a> Reader<'a> {
 
 impl Rule {
     pub fn read(text: Excerpt<'_>, base: &RuleBase, operators: Operators) -> Result<Self> {
-        let mut reader = Reader { base, operators, rest: text, premise: Vec::new() };
+        let tokens = Tokens::new(text, |rest| word_or_sign(rest, &['(', ')']));
+        let mut reader = Reader { base, operators, tokens, premise: Vec::new() };
         reader.takes("if").ok_or_else(|| reader.unexpected("`if`"))?;
         reader.either(0)?;
         reader.takes("then").ok_or_else(|| reader.unexpected("`and`, `or` or `then`"))?;
@@ -144,8 +133,8 @@ impl Rule {
         while reader.takes("and").is_some() {
             conclusions.push(reader.conclusion()?);
         }
-        let weight = reader.takes("with").map(|_| number(reader.next())).transpose()?;
-        if !reader.peek().text.is_empty() {
+        let weight = reader.takes("with").map(|_| number(reader.tokens.take())).transpose()?;
+        if !reader.tokens.peek().text.is_empty() {
             return Err(reader.unexpected(if weight.is_some() {
                 "the end of the rule"
             } else {

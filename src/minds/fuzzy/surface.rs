@@ -62,7 +62,7 @@ impl Surface {
             let value = |&place: &f64| {
                 point[across.input] = place;
                 inference.run(&point);
-                Some(inference.values()[point.len() + output])
+                Some(inference.outputs()[output])
                     .filter(|value| value.is_finite() && inference.is_supported(output))
             };
             values.push(x.places.iter().map(value).collect());

@@ -67,7 +67,9 @@ impl Csv {
         Error::unless(self.bytes as u64 <= MOST_TEXT, "the sheet's text is past the limit of 256 MiB")?;
         self.rows.resize(self.rows.len().max(row + 1), (String::new(), 0));
         let (line, cells) = &mut self.rows[row];
-        Error::unless(column >= *cells, damaged("its cells are out of order"))?;
+        if column < *cells {
+            return Err(damaged("its cells are out of order"));
+        }
         line.extend(std::iter::repeat_n(',', column + 1 - (*cells).max(1)));
         line.push_str(&text);
         *cells = column + 1;

@@ -10,8 +10,7 @@ use super::super::theme::Scheme;
 use super::sharing;
 use crate::debug::{Activity, Order, Pattern, Request};
 use crate::engine::{AgentId, Compass, Error, Metric, Result, RuleEdit, RuleId, figure};
-use crate::questions::MapEdit;
-use crate::questions::{IsAbsent, LeadingAgents};
+use crate::questions::{IsAbsent, LeadingAgents, MapEdit};
 
 pub fn number<T: FromStr>(text: &str) -> Result<T> {
     text.replace(['_', ','], "")

@@ -10,8 +10,7 @@ use super::sharing::SHARING;
 use super::{Argument, Command, Scope, activity, open_palette, toggle_help};
 use crate::debug::{Activity, Order, Player, Request};
 use crate::engine::{Compass, RuleEdit, RuleId, RuleRow};
-use crate::questions::MapEdit;
-use crate::questions::WaitingMove;
+use crate::questions::{MapEdit, WaitingMove};
 
 pub const SECTIONS: [(&str, &[Command]); 9] = [
     ("Time", TIME),

@@ -16,7 +16,7 @@ mod tuning;
 
 use std::sync::Arc;
 
-pub use cell::{Decimal, likeness};
+pub use cell::{Decimal, is_missing, likeness};
 pub use confusion::Confusion;
 pub use data::{Data, Split};
 pub use reading::Columns;

@@ -8,7 +8,7 @@ use super::super::file::Scenario;
 use super::super::map::{LARGEST, Map};
 use super::{Fcm, metrics};
 use crate::engine::params::read;
-use crate::engine::{Error, Mind, Question, Result};
+use crate::engine::{Error, Mind, Question, Result, counted};
 use crate::questions::MapEdit;
 
 /// The scenario in which an exported map keeps the clamps that were set.
@@ -99,11 +99,7 @@ impl Fcm {
                 let map = &design.maps[which].map;
                 self.replace_map(which, map.without_concept(concept)?)?;
                 let links = map.links().len() - self.design.maps[which].map.links().len();
-                Ok(format!(
-                    "`{}` is removed, with {links} link{}.",
-                    map.name(concept),
-                    if links == 1 { "" } else { "s" }
-                ))
+                Ok(format!("`{}` is removed, with {}.", map.name(concept), counted(links as u64, "link")))
             }
             Err(error) if !text.contains('>') => Err(error),
             Err(_) => {

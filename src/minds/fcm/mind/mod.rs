@@ -240,8 +240,10 @@ impl Fcm {
                 covariance,
                 &mut seat.stream,
             );
-            let new = bank.weights(map, member);
-            changes.extend(map.free.iter().map(|&(link, _)| (map.link_name(link), old[link], new[link])));
+            if seat.why.is_some() {
+                let new = bank.weights(map, member);
+                changes.extend(map.free.iter().map(|&(link, _)| (map.link_name(link), old[link], new[link])));
+            }
         }
         if let Some(why) = &mut seat.why {
             explain::imitation(why, self.params.learner, changes);

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::engine::{Error, Excerpt, Result};
+use crate::minds::fuzzy::tokens::{Tokens, word_or_sign};
 
 const MOST_NESTING: usize = 64;
 const HEDGES: [&str; 5] = ["not", "very", "somewhat", "extremely", "seldom"];
@@ -19,27 +20,15 @@ impl<'a> Vocabulary<'a> {
 }
 
 struct Reader<'a, 'v> {
-    rest: Excerpt<'a>,
+    tokens: Tokens<'a>,
     vocabulary: &'v Vocabulary<'v>,
     /// Whether "and" and "or" obey De Morgan's laws, so that a `NOT` can be taken inside a bracket.
     are_duals: bool,
 }
 
 impl<'a> Reader<'a, '_> {
-    fn peek(&self) -> Excerpt<'a> {
-        let text = self.rest.text.trim_start();
-        let end = text.find(|c: char| c.is_whitespace() || "(),".contains(c)).unwrap_or(text.len());
-        self.rest.part(&text[..if text.starts_with(['(', ')', ',']) { 1 } else { end }])
-    }
-
-    fn next(&mut self) -> Excerpt<'a> {
-        let token = self.peek();
-        self.rest = self.rest.part(&self.rest.text.trim_start()[token.text.len()..]);
-        token
-    }
-
     fn takes(&mut self, wanted: &str) -> bool {
-        self.peek().text.eq_ignore_ascii_case(wanted).then(|| self.next()).is_some()
+        self.tokens.take_if(|token| token.eq_ignore_ascii_case(wanted)).is_some()
     }
 
     fn require(&mut self, wanted: &str) -> Result<()> {
@@ -47,15 +36,12 @@ impl<'a> Reader<'a, '_> {
             return Ok(());
         }
         let wanted = if wanted.is_empty() { "the end of the rule".to_owned() } else { format!("`{wanted}`") };
-        Err(self.peek().locate(match self.peek().text {
-            "" => Error::new(format!("expected {wanted}, found the end of the rule")),
-            found => Error::expected("the rule", wanted, found),
-        }))
+        Err(self.tokens.unexpected("the rule", &wanted))
     }
 
     fn proposition(&mut self, is_negated: bool) -> Result<String> {
         let vocabulary = self.vocabulary;
-        let written = self.next();
+        let written = self.tokens.take();
         let unknown =
             || written.locate(Error::unknown("variable", written.text, vocabulary.0.values().map(|it| it.0)));
         let (variable, terms) = vocabulary.0.get(&written.text.to_lowercase()).ok_or_else(unknown)?;
@@ -65,7 +51,7 @@ impl<'a> Reader<'a, '_> {
         while let Some(hedge) = HEDGES.into_iter().find(|hedge| self.takes(hedge)) {
             words.push(hedge);
         }
-        let written = self.next();
+        let written = self.tokens.take();
         let known = || terms.iter().copied().chain(["any"]);
         let term = known().find(|term| *term == written.text);
         let term = term.or_else(|| known().find(|term| term.eq_ignore_ascii_case(written.text)));
@@ -82,13 +68,13 @@ impl<'a> Reader<'a, '_> {
             return self.proposition(is_negated);
         }
         Error::unless(depth < MOST_NESTING, format_args!("the limit is {MOST_NESTING} brackets deep"))
-            .map_err(|error| self.rest.locate(error))?;
+            .map_err(|error| self.tokens.rest.locate(error))?;
         let inner = self.premise(is_negated, depth + 1)?;
         self.require(")").map(|()| format!("({inner})"))
     }
 
     fn premise(&mut self, is_negated: bool, depth: usize) -> Result<String> {
-        let start = self.peek();
+        let start = self.tokens.peek();
         let (and, or) = if is_negated { (" or ", " and ") } else { (" and ", " or ") };
         let mut alternatives = vec![vec![self.operand(is_negated, depth)?]];
         loop {
@@ -122,13 +108,14 @@ impl<'a> Reader<'a, '_> {
                 self.require(")")?;
             }
         }
-        Ok((concluded.join(" and "), self.takes("WITH").then(|| self.next().text)))
+        Ok((concluded.join(" and "), self.takes("WITH").then(|| self.tokens.take().text)))
     }
 }
 
 /// One rule, or one for each conclusion if those have weights of their own.
 pub fn rules(text: Excerpt<'_>, vocabulary: &Vocabulary<'_>, are_duals: bool) -> Result<Vec<String>> {
-    let mut reader = Reader { rest: text, vocabulary, are_duals };
+    let tokens = Tokens::new(text, |rest| word_or_sign(rest, &['(', ')', ',']));
+    let mut reader = Reader { tokens, vocabulary, are_duals };
     reader.require("IF")?;
     let premise = reader.premise(false, 0)?;
     reader.require("THEN")?;
