@@ -99,7 +99,7 @@ pub use recording::{OutsideMind, OutsideWorld, RecordedMind, RecordedWorld};
 // Their capabilities.
 pub use engine::{
     Drawing, Editing, Judge, Look, Metric, Metrics, Palette, Param, Params, Probes, RuleEdit, RuleId,
-    RuleTable, Rules, Scene, Sprite, Storage, Stored,
+    RuleTable, Rules, Scene, Sprite, Storage, Stored, Total,
 };
 
 // Registering and checking them.

@@ -25,7 +25,7 @@ const MOST_VARIATIONS: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct MindFile<'a> {
+pub(super) struct MindFile<'a> {
     #[serde(rename = "format")]
     _format: IgnoredAny,
     #[serde(rename = "version")]
@@ -33,12 +33,12 @@ struct MindFile<'a> {
     #[serde(default)]
     about: String,
     /// A built-in mind to start from, or a kind.
-    kind: &'a str,
+    pub kind: &'a str,
     /// Whatever that kind of mind is made from.
     #[serde(borrow, default)]
-    setup: Option<&'a RawValue>,
+    pub setup: Option<&'a RawValue>,
     #[serde(borrow, default)]
-    params: RawSettings<'a>,
+    pub params: RawSettings<'a>,
 }
 
 pub struct MindSource {

@@ -11,6 +11,7 @@ mod kinds;
 mod levels;
 mod load;
 mod map_export;
+mod mind_export;
 mod mind_source;
 mod parts;
 mod registry;

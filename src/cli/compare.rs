@@ -8,7 +8,6 @@ use super::options::ForceArgs;
 use super::output::{self, table};
 use crate::engine::{Error, Result, Signature, figure};
 use crate::lab::compare::{Selection, fit_into, lay_out, signature, svg};
-use crate::store::Content;
 
 const MOST_TRACES: usize = 200;
 /// The map's size in characters, each of which is twice as tall as it is wide.
@@ -28,8 +27,8 @@ pub struct Args {
     /// Print the distances, the points of the map and the signatures as JSON
     #[arg(long)]
     json: bool,
-    /// Also draw the map as a figure
-    #[arg(long, value_name = "FILE")]
+    /// Also draw the map as a figure: .svg, .pdf or .png
+    #[arg(long, visible_alias = "figure", value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArgs,
@@ -37,16 +36,18 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     Error::unless(args.traces.len() <= MOST_TRACES, format_args!("the limit is {MOST_TRACES} traces"))?;
-    let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
-    if let Some(path) = args.traces.iter().find(|path| drawing.as_ref().is_some_and(|svg| svg.is_at(path))) {
+    let drawing = args.force.claim_figure(args.svg.as_deref())?;
+    if let Some(path) =
+        args.traces.iter().find(|path| drawing.as_ref().is_some_and(|svg| svg.output.is_at(path)))
+    {
         return Err(Error::new("that is one of the traces").in_file(path.display()));
     }
     let mut signatures = Vec::new();
     let mut first_world = None;
     for path in &args.traces {
-        let (signature, world, warning) =
+        let (signature, world, warnings) =
             signature(path, Selection { agent: args.agent.as_deref(), only_driven: args.driven })?;
-        warning.iter().for_each(|warning| output::say("warning", warning));
+        warnings.iter().for_each(|warning| output::say("warning", warning));
         let first = first_world.get_or_insert_with(|| world.clone());
         if *first != world {
             let remark = Error::new(format!("it is a trace of {world}, and the first is of {first}"));

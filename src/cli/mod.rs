@@ -5,6 +5,7 @@ mod bench;
 mod classify;
 mod compare;
 mod completions;
+mod design;
 mod fcm;
 mod fuzzy;
 mod invocation;
@@ -18,6 +19,7 @@ mod progress;
 mod report;
 mod reproduce;
 mod run;
+mod search;
 mod serve;
 mod show;
 mod summary;
@@ -68,8 +70,10 @@ enum Command {
     List(list::Args),
     /// Run every combination of some settings on several seeds
     Sweep(sweep::Args),
-    /// Sum up a sweep: confidence intervals, learning curves, CSV or a figure
+    /// Sum up sweeps: intervals, learning curves, significance tests, CSV or a figure
     Report(report::Args),
+    /// Find good parameters, dropping poor ones early, and write them as a mind file
+    Search(search::Args),
     /// Rerun published experiments, and set our figures beside theirs
     Reproduce(reproduce::Args),
     /// Measure this machine's speed on each hot path
@@ -128,6 +132,7 @@ fn dispatch(registry: &Registry, cli: Cli) -> Result<()> {
         Some(Command::List(args)) => list::run(registry, &args),
         Some(Command::Sweep(args)) => sweep::run(registry, &args),
         Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Search(args)) => search::run(registry, &args),
         Some(Command::Reproduce(args)) => reproduce::run(registry, &args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),

@@ -7,6 +7,7 @@ use crate::catalog::table::Columns;
 use crate::catalog::{Options, Registry, Run};
 use crate::debug::driver::DriverSpec;
 use crate::engine::{Error, Place, Result, Setting};
+use crate::lab::figures::FigureFile;
 use crate::lab::runner::Limits;
 use crate::outside::{self, GYM_PREFIX};
 use crate::store::{Content, Output, Replace};
@@ -159,9 +160,12 @@ impl WorldArgs {
         Run::load(&self.registry(registry).find_world(self.name()?)?, &self.options()?)
     }
 
+    pub fn driver_timeout(&self) -> Option<Duration> {
+        Some(self.driver_timeout).filter(|timeout| !timeout.is_zero())
+    }
+
     pub fn driver(&self) -> Option<DriverSpec> {
-        let timeout = Some(self.driver_timeout).filter(|timeout| !timeout.is_zero());
-        self.driver.clone().map(|command| DriverSpec { command, timeout })
+        self.driver.clone().map(|command| DriverSpec { command, timeout: self.driver_timeout() })
     }
 }
 
@@ -212,5 +216,9 @@ impl ForceArgs {
     /// Claims an output, if one was asked for.
     pub fn claim(&self, path: Option<&Path>, content: Content) -> Result<Option<Output>> {
         path.map(|path| Output::claim(path, content, self.replace())).transpose()
+    }
+
+    pub fn claim_figure(&self, path: Option<&Path>) -> Result<Option<FigureFile>> {
+        path.map(|path| FigureFile::claim(path, self.replace())).transpose()
     }
 }

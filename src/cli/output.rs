@@ -8,6 +8,9 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Error, Result, printable};
 
+/// The columns that prose and tables are made to fit.
+pub const WIDTH: usize = 80;
+
 /// Prints text of several lines. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
@@ -51,6 +54,12 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     unless_the_reader_left(
         written.map_err(io::Error::from).and_then(|()| writeln!(out)).and_then(|()| out.flush()),
     )
+}
+
+/// Prose, broken into lines that fit a narrow terminal. Later lines get `indent`.
+pub fn paragraph(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).subsequent_indent(indent).break_words(false);
+    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
 }
 
 pub fn say(label: &str, remark: &impl Display) {

@@ -163,8 +163,9 @@ fn trace(source: &Source) -> Result<Description> {
         agents.insert(line.agent);
         Ok(Some((line.by, line.done, line.reward)))
     });
-    let trace::Trace { header, decisions, warning } = read.map_err(|error| source.locate(error))?;
-    warning.into_iter().for_each(|warning| output::say("warning", &source.locate(warning)));
+    let trace::Trace { header, later_headers, decisions, warnings } =
+        read.map_err(|error| source.locate(error))?;
+    warnings.into_iter().for_each(|warning| output::say("warning", &source.locate(warning)));
     let made = || decisions.iter().map(|(_, made)| made);
     let facts = json!({
         "world": header.world,
@@ -172,6 +173,8 @@ fn trace(source: &Source) -> Result<Description> {
         "agents": agents.len(),
         "decisions": decisions.len(),
         "driven": made().filter(|(by, ..)| *by != By::Mind).count(),
+        "typed": made().filter(|(by, ..)| *by == By::Human).count(),
+        "parts": 1 + later_headers.len(),
         "episodes": made().filter(|(_, done, _)| *done).count(),
         "reward": made().fold(0.0, |sum, (.., reward)| sum + f64::from(*reward)),
     });

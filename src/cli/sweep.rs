@@ -2,33 +2,36 @@
 
 use std::path::PathBuf;
 
-use super::options::{ForceArgs, JobArgs, StopArgs, WorldArgs, with_gymnasium};
+use super::design::DesignArgs;
+use super::options::{ForceArgs, JobArgs};
 use super::output;
 use super::progress::{Interrupt, Progress};
 use crate::catalog::Registry;
 use crate::engine::{Error, Result, printable};
-use crate::lab::sweep::{Axis, Design, Folder, Shard, Sweep};
+use crate::lab::sweep::{Folder, Shard, Sweep, Watching};
 
 #[derive(clap::Args)]
+#[command(mut_arg("world", |world| world.required_unless_present("vary")))]
 pub struct Args {
     #[command(flatten)]
-    world: WorldArgs,
-    /// The folder for the results. A sweep that was cut short goes on from what it holds
+    design: DesignArgs,
+    /// The folder for the results. A sweep goes on from what it holds, so more seeds or values extend it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Try each of these values. KEY is `mind`, `world`, or any key of --set
-    #[arg(long, value_name = "KEY=A,B,...")]
-    vary: Vec<String>,
     /// Run each combination on this many seeds, from --seed on
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     seeds: u64,
-    #[command(flatten)]
-    stop: StopArgs,
     #[command(flatten)]
     jobs: JobArgs,
     /// Do only the Ith of every N runs, with I from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Also notice a change to this file, such as a module that a driver imports; may be repeated
+    #[arg(long, value_name = "FILE")]
+    watch: Vec<String>,
+    /// Ignore changes to this file that a command names, such as its log; may be repeated
+    #[arg(long, value_name = "FILE")]
+    unwatch: Vec<String>,
     #[command(flatten)]
     force: ForceArgs,
     /// Print the summary as JSON
@@ -37,34 +40,24 @@ pub struct Args {
 }
 
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
-    if args.shard.is_some() && args.world.has_random_seed() {
+    if args.shard.is_some() && args.design.world.has_random_seed() {
         return Err(Error::new("each shard would pick another seed; give a number").in_flag("--seed"));
     }
-    let vary = args.vary.iter().map(|text| Axis::parse(text)).collect::<Result<Vec<_>>>();
-    let vary = vary.map_err(|error| error.in_flag("--vary"))?;
-    let worlds = vary.iter().filter(|axis| axis.key == "world").flat_map(|axis| &axis.values);
-    let registry =
-        with_gymnasium(&args.world.registry(registry), worlds.map(String::as_str), args.world.env_timeout());
-    let sweep = Sweep::new(
-        &registry,
-        Design {
-            world: args.world.name()?.to_owned(),
-            options: args.world.options()?,
-            vary,
-            seeds: args.seeds,
-            limits: args.stop.limits(),
-            until: args.stop.until.clone(),
-            driver: args.world.driver(),
-        },
-    )?;
+    let design = args.design.design(registry)?;
+    let console = design.source.registry.console().clone();
+    let watching = Watching { also: &args.watch, not: &args.unwatch };
+    let sweep = Sweep::claim(design, args.seeds, Folder(args.out.clone()), watching, args.force.replace())?;
     let plan = &sweep.plan;
-    let interrupt = Interrupt::catch_for(registry.console())?;
-    let progress = Progress::new(&sweep.plan.world);
-    let folder = Folder(args.out.clone());
-    folder.claim(plan, args.force.replace())?;
-    let tally =
-        sweep.run(&folder, args.shard, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;
+    let interrupt = Interrupt::catch_for(&console)?;
+    let progress = Progress::new(&plan.world);
+    let tally = sweep.run(args.shard, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;
     drop(progress);
+    for path in &tally.changed {
+        let remark = format!(
+            "`{path}` changed during the sweep, so its runs may not be alike; if it is only an output, add `--unwatch {path}`"
+        );
+        output::say("warning", &remark);
+    }
     let out = args.out.display().to_string();
     let seed = plan.first_seed;
     if tally.left > 0 {

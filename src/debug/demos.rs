@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::timeline::{Record, Rewrite};
-use crate::engine::{Error, Result};
+use crate::engine::{By, Error, Result};
 use crate::store::trace::retraction_line;
 use crate::store::{Home, io_error};
 
@@ -29,8 +29,11 @@ impl Demos {
         Self { home, header, pending: BTreeMap::new() }
     }
 
-    pub fn begin(&self, stem: &str) -> Arc<Path> {
-        let path = self.home.demos().join(format!("{stem}.jsonl"));
+    pub fn begin(&self, stem: &str, by: By) -> Arc<Path> {
+        let path = match by {
+            By::Driver => self.home.driven().join(format!("driver-{stem}.jsonl")),
+            _ => self.home.demos().join(format!("{stem}.jsonl")),
+        };
         std::path::absolute(&path).unwrap_or(path).into()
     }
 
@@ -61,9 +64,12 @@ impl Demos {
             .map(|record| (&record.file, record.line.clone()));
         // A path can come from a replay file, which must not lead us to write elsewhere. And a
         // demonstration that its owner has removed stays removed.
-        let folder = self.home.demos().canonicalize().ok();
+        let folders = [self.home.demos(), self.home.driven()].map(|folder| folder.canonicalize().ok());
         for (file, line) in retractions.chain(redone) {
-            let is_ours = || file.canonicalize().is_ok_and(|real| real.parent() == folder.as_deref());
+            let is_ours = || {
+                file.canonicalize()
+                    .is_ok_and(|real| folders.iter().flatten().any(|folder| real.parent() == Some(folder)))
+            };
             if self.pending.contains_key(file) || is_ours() {
                 self.append(file, &line);
                 changed.insert(Arc::clone(file));
@@ -87,7 +93,11 @@ impl Demos {
         self.pending.retain(|file, bytes| {
             let append =
                 |()| append_to(file, &self.header, bytes).map_err(|error| io_error("write it", file, &error));
-            Home::create(&self.home.demos()).and_then(append).map_err(|error| failure = Some(error)).is_err()
+            file.parent()
+                .map_or(Ok(()), Home::create)
+                .and_then(append)
+                .map_err(|error| failure = Some(error))
+                .is_err()
         });
         failure
             .map_or(Ok(()), |error| Err(Error::new(format!("the demonstration is not on disk yet: {error}"))))

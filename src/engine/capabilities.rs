@@ -2,7 +2,7 @@
 
 use super::{
     AgentId, Error, Look, Metric, NOTHING_OFFERED, Offers, Point, Query, Result, RuleEdit, RuleId, RuleTable,
-    Scene, Senses, Stored, Tile,
+    Scene, Senses, Stored, Tile, Total,
 };
 
 /// Numbers that judge a run. They give the curves, the summaries, and `metric.NAME` in breakpoints.
@@ -12,6 +12,14 @@ pub trait Metrics {
 
     /// The value, unless there is none yet. Must be cheap: a breakpoint reads it on every tick.
     fn metric(&self, name: &str) -> Option<f64>;
+
+    /// For a metric that is a mean, of the last cases or of them all: the total of every case so far.
+    ///
+    /// Curves and frozen tests then show the mean of just their own stretch of the run. Without it they show the
+    /// metric as it stood. A total need not be stored in a save.
+    fn running_total(&self, _name: &str) -> Option<Total> {
+        None
+    }
 }
 
 /// Numbers from a mind's last decision. They give `why.NAME` in breakpoints and watches.

@@ -41,6 +41,7 @@ mod stream;
 mod symmetry;
 #[cfg(test)]
 pub mod testing;
+mod time_course;
 mod why;
 mod wording;
 mod world;
@@ -51,7 +52,7 @@ pub use agent::{AgentId, Body, check_bodies};
 pub use capabilities::{CANNOT_PLACE, Drawing, Editing, Metrics, NOTHING_TO_PAINT, Probes, Rules, Storage};
 pub use chart::Chart;
 pub use choice::Choice;
-pub use curves::{Curves, Sample};
+pub use curves::{Curves, Line, Sample, Totals};
 pub use decision::{Decision, Move, Thought};
 pub use entries::Entries;
 pub use error::{Error, Place, Result, Spot, printable};
@@ -63,7 +64,7 @@ pub use graph::{Belief, Beliefs, Edge, Future, Graph, Layer, Node};
 pub use grid::{Edges, Grid};
 pub use look::{Look, Texture};
 pub use machine::{MachineView, TransitionView};
-pub use metric::{Metric, Plot, Window};
+pub use metric::{Metric, Plot, Total, Window};
 pub use mind::Mind;
 pub use name::{check_names, intern, position};
 pub use palette::Palette;
@@ -83,6 +84,7 @@ pub use simulation::{Explain, Group, Simulation, State};
 pub use stored::{Digest, Kind, Payload, Stored, WorldSpec};
 pub use stream::Stream;
 pub use symmetry::Symmetry;
+pub use time_course::{Stretches, TimeCourse};
 pub use why::{
     Bar, Basis, Contest, Course, FuzzySet, History, Lane, Section, Series, Shape, Stage, Table, TableRow, Why,
 };

@@ -21,14 +21,14 @@ pub struct Selection<'a> {
 }
 
 /// The signature of one agent in a trace, its world, and what there is to say of the file.
-pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, String, Option<Error>)> {
+pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, String, Vec<Error>)> {
     let in_file = |error: Error| error.in_file(path.display());
     let mut agent = selection.agent.map(String::from);
     let mut agents = BTreeSet::new();
     let trace = trace::read(&read_own(path, Format::Trace)?, |line| {
         let is_wanted = *agent.get_or_insert_with(|| line.agent.clone()) == line.agent
             && !(selection.only_driven && line.by == By::Mind);
-        let kept = line.position()?.filter(|_| is_wanted).map(|at| (at, line.done));
+        let kept = line.position()?.filter(|_| is_wanted).map(|at| (line.part, at, line.done));
         agents.insert(line.agent);
         Ok(kept)
     });
@@ -38,17 +38,17 @@ pub fn signature(path: &Path, selection: Selection<'_>) -> Result<(Signature, St
     }
     let mut signature = Signature::default();
     let mut expected = None;
-    for (tick, (at, done)) in trace.decisions {
-        if expected != Some(tick) {
+    for (tick, (part, at, done)) in trace.decisions {
+        if expected != Some((part, tick)) {
             signature.break_off();
         }
         signature.note(at);
-        expected = tick.checked_add(1).filter(|_| !done);
+        expected = tick.checked_add(1).filter(|_| !done).map(|next| (part, next));
     }
     let moves = if selection.only_driven { "a driver's decisions" } else { "decisions" };
     Error::unless(signature.steps() > 0, format_args!("it has no two {moves} in a row with a `pos`"))
         .map_err(in_file)?;
-    Ok((signature, trace.header.world, trace.warning.map(in_file)))
+    Ok((signature, trace.header.world, trace.warnings.into_iter().map(in_file).collect()))
 }
 
 /// Torgerson's (1952) classical scaling: the two leading eigenvectors of the doubly centred squared

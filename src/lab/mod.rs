@@ -7,9 +7,11 @@ pub mod experiment;
 pub mod figures;
 pub mod learn;
 pub mod maps;
+pub mod recorder;
 pub mod report;
 pub mod runner;
-mod statistics;
+pub mod search;
+pub mod statistics;
 pub mod sweep;
 
 use std::ops::ControlFlow;

@@ -1,13 +1,15 @@
 //! Runs a simulation until it is told to stop, with a driver and a trace if wanted.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::recorder::Recorder;
 use crate::debug::driver::{Answer, Driver};
 use crate::debug::expression::Condition;
-use crate::engine::{Depth, Explain, Move, Result, Simulation};
+use crate::engine::{Depth, Explain, Move, Result, Simulation, counted};
 use crate::store::Length;
 use crate::store::trace::{TraceFile, decision_line};
 
@@ -34,6 +36,25 @@ impl Limits {
     pub fn or(self, length: Length) -> Self {
         if self == Self::default() { length.into() } else { self }
     }
+
+    /// One of so many equal parts.
+    pub fn divided(self, parts: u64) -> Self {
+        let part = |most: Option<u64>| most.map(|most| most.div_ceil(parts));
+        Self { ticks: part(self.ticks), episodes: part(self.episodes) }
+    }
+}
+
+impl fmt::Display for Limits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = [(self.episodes, "episode"), (self.ticks, "tick")];
+        let given: Vec<String> =
+            limits.into_iter().filter_map(|(most, noun)| Some(counted(most?, noun))).collect();
+        out.write_str(&if given.is_empty() {
+            "the world's own length".to_owned()
+        } else {
+            given.join(" or ")
+        })
+    }
 }
 
 impl From<Length> for Limits {
@@ -58,6 +79,7 @@ pub struct Runner {
     pub until: Option<Condition>,
     pub driver: Option<Driver>,
     pub tracing: Option<Tracing>,
+    pub recorder: Option<Recorder>,
     /// Things that the caller should pass on, though the run went on.
     pub warnings: Vec<String>,
 }
@@ -69,7 +91,12 @@ impl Runner {
         sim: &mut Simulation,
         mut pulse: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Stopped> {
-        let mut stopped = self.go(sim, &mut pulse);
+        let stopped = self.go(sim, &mut pulse);
+        self.finish(sim, stopped)
+    }
+
+    /// Lets the driver go and closes the trace, whether or not the run has failed.
+    pub fn finish(&mut self, sim: &Simulation, mut stopped: Result<Stopped>) -> Result<Stopped> {
         if let Some(driver) = self.driver.take() {
             let failure = driver.part(sim, sim.subject(), &[]);
             self.warnings.extend(failure.map(|failure| format!("{failure} after the last tick")));
@@ -84,7 +111,8 @@ impl Runner {
         stopped.and_then(|stopped| flushed.map(|()| stopped))
     }
 
-    fn go(
+    /// Runs to the limits, and keeps the driver for more. [`finish`](Self::finish) must follow.
+    pub fn go(
         &mut self,
         sim: &mut Simulation,
         pulse: &mut impl FnMut(f64) -> ControlFlow<()>,
@@ -128,6 +156,9 @@ impl Runner {
                 agents
                     .filter_map(|agent| sim.decision(agent))
                     .try_for_each(|made| file.write(&decision_line(&made)))?;
+            }
+            if let Some(recorder) = &mut self.recorder {
+                recorder.note(sim);
             }
             if self.until.as_mut().is_some_and(|until| until.check(sim).is_some()) {
                 return Ok(Stopped::Until);

@@ -13,7 +13,7 @@ use super::space::MOST_NUMBERS;
 use super::{survey, tuning};
 use crate::engine::{
     AgentId, Body, Drawing, Error, Kind, Look, Metric, Metrics, Mode, Outcome, Payload, Query, Question,
-    Reading, Rendering, Result, Role, Scene, Seat, Senses, Setting, Storage, Stored, Stream, World,
+    Reading, Rendering, Result, Role, Scene, Seat, Senses, Setting, Storage, Stored, Stream, Total, World,
     WorldSpec, capabilities, capitalised,
 };
 use crate::questions::Tuning;
@@ -225,6 +225,10 @@ impl Metrics for Outside {
             "steps" => self.record.mean_steps(),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        self.record.total(name)
     }
 }
 

@@ -20,6 +20,13 @@ pub const EXPORT_HEADING: &str =
 pub const MODEL_HEADING: &str =
     "// Made by `animat classify`. Remove this line, and `--save` will not replace the file.";
 
+/// The first line of the mind file that a search wrote.
+pub const SEARCH_HEADING: &str =
+    "// Found by `animat search`. Remove this line, and `--save` will not replace the file.";
+
+/// What a figure in PDF or PNG names as its maker, near its start.
+pub const FIGURE_MAKER: &str = "Drawn by animat";
+
 /// The first line of a map file that was exported.
 pub const MAP_HEADING: &str = "// Exported by animat. Remove this line, and no export will replace the file.";
 
@@ -48,6 +55,8 @@ pub enum Content {
     ExportedMap,
     /// A list of rules that was learned from a table.
     Model,
+    /// A mind file with the parameters that a search found.
+    FoundMind,
     /// A commented file to start from. It replaces nothing.
     Template,
 }
@@ -61,9 +70,12 @@ impl Content {
             Some(Format::Trace) => Self::of_trace(path),
             Some(Format::World) if first_line == EXPORT_HEADING => Some(Self::ExportedWorld),
             Some(Format::Mind) if first_line == MODEL_HEADING => Some(Self::Model),
+            Some(Format::Mind) if first_line == SEARCH_HEADING => Some(Self::FoundMind),
             Some(Format::Map) if first_line == MAP_HEADING => Some(Self::ExportedMap),
             Some(format) => Some(Self::Own(format)),
-            None if is_our_figure(first_line) => Some(Self::Figure),
+            None if is_our_figure(first_line) || is_our_converted_figure(first_line, &head) => {
+                Some(Self::Figure)
+            }
             None if first_line.starts_with(TABLE_CORNER) || head.lines().nth(2) == Some(MODELER_REMARK) => {
                 Some(Self::ExportedMap)
             }
@@ -107,6 +119,10 @@ fn is_our_figure(line: &str) -> bool {
     without_sizes == r#"<svg width="" height="" viewBox="   " xmlns="http://www.w.org//svg">"#
 }
 
+fn is_our_converted_figure(first_line: &str, head: &str) -> bool {
+    (first_line.starts_with("%PDF-") || first_line == "\u{fffd}PNG") && head.contains(FIGURE_MAKER)
+}
+
 fn is_exported_rule(line: &str) -> bool {
     let is_header = line.starts_with("condition,action,") && line.ends_with(",origin,rule");
     let is_sentence = ["; learned)", "; taught)"].iter().any(|ending| line.ends_with(ending));
@@ -124,6 +140,7 @@ impl Display for Content {
             Self::ExportedWorld => out.write_str("an exported world"),
             Self::ExportedMap => out.write_str("an exported map"),
             Self::Model => out.write_str("a model of a table"),
+            Self::FoundMind => out.write_str("a mind that a search found"),
             Self::Template => out.write_str("empty"),
         }
     }

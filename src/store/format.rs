@@ -62,7 +62,11 @@ impl Format {
 
     /// The version that we write, and the newest that we read.
     pub fn version(self) -> u32 {
-        1
+        match self {
+            // It may have been extended, and then numbers its runs in a way that version 1 would misread.
+            Self::Sweep => 2,
+            _ => 1,
+        }
     }
 
     /// Which of our formats the text is in. `None` if it is another tool's.

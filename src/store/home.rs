@@ -39,8 +39,14 @@ impl Home {
         self.0.join("served")
     }
 
+    /// For the moves that are made at the keyboard.
     pub fn demos(&self) -> PathBuf {
         self.0.join("demos")
+    }
+
+    /// For the moves of outside programs. It is not inside `demos`, so that no pattern for those takes these too.
+    pub fn driven(&self) -> PathBuf {
+        self.0.join("driven")
     }
 
     pub fn create(folder: &Path) -> Result<()> {

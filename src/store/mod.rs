@@ -13,7 +13,10 @@ mod text;
 pub mod trace;
 mod workbook;
 
-pub use content::{Content, EXPORT_HEADING, MAP_HEADING, MODEL_HEADING, MODELER_REMARK, TABLE_CORNER};
+pub use content::{
+    Content, EXPORT_HEADING, FIGURE_MAKER, MAP_HEADING, MODEL_HEADING, MODELER_REMARK, SEARCH_HEADING,
+    TABLE_CORNER,
+};
 pub use errors::{io_error, json_error};
 pub use foreign::{Foreign, xml_root};
 pub use format::Format;

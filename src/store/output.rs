@@ -64,14 +64,18 @@ impl Output {
 
     /// Writes to a temporary file beside it, which is then renamed.
     pub fn write(&self, text: &str) -> Result<()> {
+        self.write_bytes(text.as_bytes())
+    }
+
+    pub fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
         let write = || {
             // Devices and pipes cannot be replaced, so they are written in place.
             if is_stream(&self.0) {
-                return fs::write(&self.0, text);
+                return fs::write(&self.0, bytes);
             }
             let target = target(&self.0);
             let mut draft = draft(&target)?;
-            draft.as_file_mut().write_all(text.as_bytes())?;
+            draft.as_file_mut().write_all(bytes)?;
             draft.as_file().sync_data()?;
             draft.persist(target).map(drop).map_err(|failure| failure.error)
         };

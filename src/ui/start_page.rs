@@ -98,17 +98,21 @@ impl StartPage {
         let saves = [home.0.clone(), home.0.join("examples")]
             .into_iter()
             .flat_map(|folder| Home::newest_first(&folder, "ron"));
-        let demos = Home::newest_first(&home.demos(), "jsonl")
-            .into_iter()
-            .filter(|(_, path)| path.with_extension(crate::store::REPLAY_EXTENSION).exists());
-        let demos = demos.take(MOST_RECENT).map(file("Demonstrations, to watch again"));
+        let recordings = |folder, heading| {
+            let files = Home::newest_first(folder, "jsonl").into_iter();
+            let whole =
+                files.filter(|(_, path)| path.with_extension(crate::store::REPLAY_EXTENSION).exists());
+            whole.take(MOST_RECENT).map(file(heading))
+        };
+        let folders = [home.demos(), home.driven()];
         let entries: Vec<Entry> = latest
             .into_iter()
             .chain([tour])
             .chain(worlds)
             .chain(saves.map(file("Saves")))
             .chain(autosaves)
-            .chain(demos)
+            .chain(recordings(&folders[0], "Demonstrations, to watch again"))
+            .chain(recordings(&folders[1], "Runs of a driver, to watch again"))
             .collect();
         let mut list = ListState::default();
         list.set_length(entries.len());

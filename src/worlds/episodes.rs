@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Error, MAX_COUNT, Result};
+use crate::engine::{Error, MAX_COUNT, Result, Total};
 
 const KEPT: usize = 100;
 
@@ -24,6 +24,29 @@ pub struct Record {
     /// The last exploit episodes, oldest first.
     recent: VecDeque<Episode>,
     pub successes: u64,
+    #[serde(skip)]
+    totals: Totals,
+}
+
+/// Of every exploit episode since the record was made or restored.
+#[derive(Clone, Debug, Default)]
+struct Totals {
+    returns: Vec<Total>,
+    success: Total,
+    steps_to_goal: Total,
+    steps: Total,
+}
+
+impl Totals {
+    fn note(&mut self, episode: &Episode) {
+        self.returns.resize(episode.returns.len(), Total::default());
+        self.returns.iter_mut().zip(&episode.returns).for_each(|(total, &earned)| total.note(earned));
+        self.success.note(episode.is_success.into());
+        self.steps.note(episode.steps.into());
+        if episode.is_success {
+            self.steps_to_goal.note(episode.steps.into());
+        }
+    }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -45,6 +68,22 @@ impl Record {
         if !self.episode.explored {
             self.recent.drain(..(self.recent.len() + 1).saturating_sub(KEPT));
             self.recent.push_back(self.episode.clone());
+            self.totals.note(&self.episode);
+        }
+    }
+
+    pub fn total_return(&self, agent: usize) -> Total {
+        self.totals.returns.get(agent).copied().unwrap_or_default()
+    }
+
+    /// The running total of one of the main agent's metrics.
+    pub fn total(&self, metric: &str) -> Option<Total> {
+        match metric {
+            "return" => Some(self.total_return(0)),
+            "success" => Some(self.totals.success),
+            "steps_to_goal" => Some(self.totals.steps_to_goal),
+            "steps" => Some(self.totals.steps),
+            _ => None,
         }
     }
 

@@ -129,8 +129,8 @@ pub struct Args {
     /// How many links or loops a table lists
     #[arg(long, value_name = "N", default_value_t = 10, help_heading = OUTPUT)]
     pub top: usize,
-    /// Also draw the result as a figure
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["csv", "dot"], help_heading = OUTPUT)]
+    /// Also draw the result as a figure: .svg, .pdf or .png
+    #[arg(long, visible_alias = "figure", value_name = "FILE", conflicts_with_all = ["csv", "dot"], help_heading = OUTPUT)]
     pub svg: Option<PathBuf>,
     /// Also write the map, merged or fitted, as .ron, .csv or .mmp
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]

@@ -24,6 +24,7 @@ use crate::catalog::fcm::analysis::Conditions;
 use crate::catalog::fcm::{self, Map, Onset, Scenario};
 use crate::catalog::{MapForm, Registry};
 use crate::engine::{Error, Result, counted, printable};
+use crate::lab::figures::FigureFile;
 use crate::lab::maps as studies;
 use crate::lab::maps::fit::{FitReport, Freedom};
 use crate::lab::maps::merge::MergeReport;
@@ -107,7 +108,7 @@ struct Presenter<'a> {
     args: &'a Args,
     subject: &'a Subject,
     conditions: &'a Conditions,
-    drawing: Option<Output>,
+    drawing: Option<FigureFile>,
 }
 
 impl Presenter<'_> {
@@ -172,7 +173,7 @@ impl Presenter<'_> {
 pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     args.save.as_deref().map(MapForm::of).transpose()?;
     let saving = args.force.claim(args.save.as_deref(), Content::ExportedMap)?;
-    let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
+    let drawing = args.force.claim_figure(args.svg.as_deref())?;
     let mut subject = Subject::read(registry, args)?;
     subject.map = args.with_settings(subject.map, None)?;
     let mut fit = None;

@@ -43,8 +43,8 @@ pub struct Args {
     /// that have no value]
     #[arg(long, value_name = "X[,Y]", value_delimiter = ',', conflicts_with = "inputs")]
     over: Vec<String>,
-    /// Also draw the plot as a figure
-    #[arg(long, value_name = "FILE", conflicts_with = "inputs")]
+    /// Also draw the plot as a figure: .svg, .pdf or .png
+    #[arg(long, visible_alias = "figure", value_name = "FILE", conflicts_with = "inputs")]
     svg: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]

@@ -9,7 +9,6 @@ use crate::catalog::fuzzy::RuleBase;
 use crate::catalog::fuzzy::surface::{Axis, Surface, Sweep};
 use crate::engine::{Error, Result, figure, printable};
 use crate::lab::figures::surface_svg;
-use crate::store::Content;
 use crate::ui::{Curve, Theme, plot_as_text};
 
 /// The places along each input: for a curve, for a heat map in a file, and for one in 80 columns of a terminal.
@@ -78,7 +77,7 @@ fn points(surface: &Surface, axes: &[usize], held: &[f64]) -> Vec<f64> {
 }
 
 pub fn run(source: &Source, base: &Arc<RuleBase>, args: &Args, given: &[Option<f64>]) -> Result<()> {
-    let drawing = args.force.claim(args.svg.as_deref(), Content::Figure)?;
+    let drawing = args.force.claim_figure(args.svg.as_deref())?;
     let named = args.split_plot().0;
     let plotted = named.map_or(Ok(0), |name| base.output(name)).map_err(|error| error.in_flag("--plot"))?;
     let axes = axes(base, args, given).map_err(|error| error.in_flag("--over"))?;

@@ -248,11 +248,12 @@ impl Host {
             return None;
         }
         let tick = self.timeline.now().tick();
-        let recording = match hand {
-            Hand::Viewer(id) => &mut self.viewers[id.0].takeover.as_mut()?.recording,
-            Hand::Program => &mut self.outsider.as_mut()?.recording,
+        let (recording, by) = match hand {
+            Hand::Viewer(id) => (&mut self.viewers[id.0].takeover.as_mut()?.recording, By::Human),
+            Hand::Program => (&mut self.outsider.as_mut()?.recording, By::Driver),
         };
-        let begin = || Recording { file: self.demos.begin(&unique_stem(&self.brief.name)), first_tick: tick };
+        let begin =
+            || Recording { file: self.demos.begin(&unique_stem(&self.brief.name), by), first_tick: tick };
         let recording = recording.get_or_insert_with(begin);
         recording.first_tick = recording.first_tick.min(tick);
         Some(Arc::clone(&recording.file))

@@ -92,8 +92,10 @@ impl Simulation {
         let (Some(first), Some(last)) = (new.first(), new.last()) else { return };
         let (mut groups, chosen) = self.split(&(first.agents.start..last.agents.end));
         groups.splice(chosen, new);
+        let totals = self.totals();
         self.groups = groups;
         self.number_members();
+        self.carry_totals(&totals);
     }
 
     /// Gives an agent the mind that it has in another run, where it must have the same body.
@@ -107,7 +109,7 @@ impl Simulation {
     /// Takes over the minds of a run that has the same agents, each at the start of its next episode.
     pub fn adopt_minds(&mut self, old: &Self) {
         self.install(old.groups.clone());
-        self.subject = old.subject;
+        self.set_subject(old.subject);
         self.frozen = old.frozen;
         for agent in self.agents() {
             let is_under_way = old.decision(agent).is_some_and(|made| !made.outcome.done);

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{By, Metric, Plot, Point, Signature};
+use crate::engine::{By, Metric, Point, Signature};
 
-pub const DISTANCE: Metric = Metric {
-    name: "distance_from_you",
-    about: "how unlike the demonstrations it has moved since the last, from 0 to 1",
-    plot: Plot::Alone,
-};
+pub const DISTANCE: Metric = Metric::new(
+    "distance_from_you",
+    "how unlike the demonstrations it has moved since the last, from 0 to 1",
+);
 
 /// Fewer steps than these make no signature to speak of.
 const FEWEST_STEPS: u64 = 20;

@@ -1,8 +1,10 @@
 //! The metrics of a run: the world's, an agent's mind's, and those that compare the two.
 
+use std::sync::Arc;
+
 use super::Simulation;
 use super::likeness::DISTANCE;
-use crate::engine::{AgentId, Curves, Metric, Sample};
+use crate::engine::{AgentId, Curves, Metric, Metrics, Sample, Totals};
 
 impl Simulation {
     /// The world's metrics, then those of an agent's mind.
@@ -35,7 +37,38 @@ impl Simulation {
             Some((metric.name.to_owned(), value))
         };
         let metrics = self.metrics_of(agent).into_iter().filter_map(measured).collect();
-        Sample { tick: self.tick, episode: self.episode(agent), metrics }
+        Sample { tick: self.tick, episode: self.episode(agent), metrics, totals: Totals::new() }
+    }
+
+    /// The totals that the world and the subject's mind hold themselves.
+    fn own_totals(&self) -> Totals {
+        let owners = [self.mind(self.subject).as_metrics(), self.world.as_metrics()];
+        let totals = |owner: &dyn Metrics| -> Totals {
+            let total = |metric: &Metric| {
+                let total = owner.running_total(metric.name)?;
+                (total.sum.is_finite() && total.count.is_finite()).then(|| (metric.name.to_owned(), total))
+            };
+            owner.metrics().iter().filter_map(total).collect()
+        };
+        owners.into_iter().flatten().flat_map(totals).collect()
+    }
+
+    /// The running totals since the run began, through any save and any change of mind.
+    pub fn totals(&self) -> Totals {
+        let mut totals = self.own_totals();
+        for (name, total) in &mut totals {
+            *total = total.plus(self.carried.get(name).copied().unwrap_or_default());
+        }
+        totals
+    }
+
+    /// Makes the running totals go on from these, whatever the world and the mind now hold.
+    pub(super) fn carry_totals(&mut self, so_far: &Totals) {
+        let carried = self.own_totals().into_iter().map(|(name, own)| {
+            let carried = so_far.get(&name).copied().unwrap_or_default().since(own);
+            (name, carried)
+        });
+        self.carried = Arc::new(carried.collect());
     }
 
     pub fn metrics(&self) -> Vec<Metric> {
@@ -47,7 +80,7 @@ impl Simulation {
     }
 
     pub fn sample(&self) -> Sample {
-        self.sample_of(self.subject)
+        Sample { totals: self.totals(), ..self.sample_of(self.subject) }
     }
 
     pub fn curves(&self) -> &Curves {

@@ -18,7 +18,7 @@ pub use tick::Explain;
 
 use super::{
     AgentId, Body, By, Choice, Curves, Decision, Error, Mind, Mode, Point, Result, Role, Seat, Senses,
-    Stream, Why, World, check_bodies,
+    Stream, Totals, Why, World, check_bodies,
 };
 
 /// One mind and the neighbouring agents that it serves.
@@ -70,6 +70,8 @@ pub struct Simulation {
     /// The agent that the run is about: its mind's metrics and its episodes go into the curves.
     subject: AgentId,
     curves: Curves,
+    /// What must be added to the running totals of the world and the mind, which a save may not hold.
+    carried: Arc<Totals>,
     /// The agents whose episodes have just ended. It is kept only so that a tick need not allocate.
     ended: Vec<AgentId>,
     /// Room for the senses that an episode ends on, kept for the same reason.
@@ -110,6 +112,7 @@ impl Simulation {
             frozen: false,
             subject: AgentId(0),
             curves: Curves::default(),
+            carried: Arc::default(),
             ended: Vec::new(),
             spare_senses: None,
             keeps_endings: false,
@@ -165,7 +168,11 @@ impl Simulation {
 
     /// Changes whose metrics are kept. The run itself is not affected.
     pub fn set_subject(&mut self, agent: AgentId) {
-        self.subject = agent;
+        if agent != self.subject {
+            let totals = self.totals();
+            self.subject = agent;
+            self.carry_totals(&totals);
+        }
     }
 
     pub fn bodies(&self) -> &[Body] {

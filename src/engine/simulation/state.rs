@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Group, Likeness, Simulation};
-use crate::engine::{Curves, Digest, Error, MAX_COUNT, Point, Result, Stream, World};
+use crate::engine::{Curves, Digest, Error, MAX_COUNT, Point, Result, Stream, Total, Totals, World};
 
 /// What a simulation holds besides its world and minds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct State {
     pub stream: Stream,
     pub agents: Vec<AgentState>,
     pub curves: Curves,
+    #[serde(default, skip_serializing_if = "Totals::is_empty")]
+    pub totals: Totals,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub likeness: Option<Box<Likeness>>,
 }
@@ -45,6 +47,7 @@ impl Simulation {
             stream: self.stream.clone(),
             agents: agents.collect(),
             curves: self.curves.clone(),
+            totals: self.totals().into_iter().filter(|(_, total)| *total != Total::default()).collect(),
             likeness: self.agents[self.subject.0].likeness.clone(),
         }
     }
@@ -65,6 +68,7 @@ impl Simulation {
         sim.tick = state.tick;
         sim.subject = sim.agent(&state.focus)?;
         sim.curves = state.curves;
+        sim.carry_totals(&state.totals);
         sim.agents[sim.subject.0].likeness = state.likeness;
         Ok(sim)
     }

@@ -1,8 +1,17 @@
-//! SVG figures of single results. A sweep's curves are in [`report`](super::report).
+//! Figures. Each is drawn as SVG, and [`FigureFile`] writes it in the format that its name asks for.
 
+mod curves;
+mod file;
+mod heat;
+mod page;
 mod rows;
+mod shades;
 mod surface;
 
+pub use curves::{Band, CurveChart, Panel};
+pub use file::FigureFile;
+pub use heat::{Cell, HeatChart, HeatPanel};
+pub use page::{Captions, Scale};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 pub use rows::{Row, RowChart};
@@ -74,4 +83,9 @@ pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area<'_>) -> Result<()>) -> Resu
     root.present().map_err(Error::new)?;
     drop(root);
     Ok(text)
+}
+
+/// Smoothing would leave seams between the cells of a heat map.
+fn with_crisp_cells(svg: &str) -> String {
+    svg.replacen('\n', "\n<style>rect { shape-rendering: crispEdges }</style>\n", 1)
 }

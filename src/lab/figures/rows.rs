@@ -82,6 +82,9 @@ impl Row {
 }
 
 impl RowChart {
+    /// The letters of a note that fit under the chart.
+    pub const NOTE_WIDTH: usize = 78;
+
     fn notes(&self) -> Vec<String> {
         let cut = format!("The first {MOST_ROWS} of {} are shown.", self.rows.len());
         self.notes.iter().cloned().chain((self.rows.len() > MOST_ROWS).then_some(cut)).collect()

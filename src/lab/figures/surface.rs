@@ -5,28 +5,15 @@ use std::ops::Range;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::{Area, COLOURS, FONT, axis, label, number, svg};
+use super::shades::{SCALE_WIDTH, draw_scale, shade};
+use super::{Area, COLOURS, FONT, axis, label, number, svg, with_crisp_cells};
 use crate::catalog::fuzzy::surface::{Axis, Surface};
 use crate::engine::{Error, Result};
 
 const SIZE: (u32, u32) = (720, 520);
 const NOTE_HEIGHT: u32 = 50;
-const SCALE_WIDTH: u32 = 130;
-const SCALE_STEPS: u32 = 50;
-/// From dark to light, so that it reads in grey too. They are points of viridis (van der Walt and Smith 2015).
-const SHADES: [[f64; 3]; 5] =
-    [[68.0, 1.0, 84.0], [59.0, 82.0, 139.0], [33.0, 145.0, 140.0], [94.0, 201.0, 98.0], [253.0, 231.0, 37.0]];
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-
-fn shade(value: f64, range: &Range<f64>) -> RGBColor {
-    let along =
-        ((value - range.start) / (range.end - range.start)).clamp(0.0, 1.0) * (SHADES.len() - 1) as f64;
-    let below = (along as usize).min(SHADES.len() - 2);
-    let mixed =
-        |it: usize| SHADES[below][it] + (along - below as f64) * (SHADES[below + 1][it] - SHADES[below][it]);
-    RGBColor(mixed(0) as u8, mixed(1) as u8, mixed(2) as u8)
-}
 
 fn span(input: &Axis) -> Result<Range<f64>> {
     axis(input.places[0], input.places[input.places.len() - 1], 0.0)
@@ -71,22 +58,6 @@ fn draw_curve(area: &Area<'_>, surface: &Surface, (low, high): (f64, f64)) -> Re
     Ok(())
 }
 
-fn draw_scale(area: &Area<'_>, name: &str, range: &Range<f64>) -> Result<()> {
-    let mut builder = ChartBuilder::on(area);
-    builder.margin_top(40).margin_bottom(48).margin_right(30).right_y_label_area_size(76);
-    let mut scale = builder.build_cartesian_2d(0.0..1.0, range.clone()).map_err(Error::new)?;
-    let mut mesh = scale.configure_mesh();
-    mesh.disable_mesh()
-        .y_labels(6)
-        .label_style((FONT, 17))
-        .axis_desc_style((FONT, 19))
-        .y_label_formatter(&number);
-    mesh.y_desc(label(name, 40)).draw().map_err(Error::new)?;
-    let at = |step: u32| range.start + (range.end - range.start) * f64::from(step) / f64::from(SCALE_STEPS);
-    let band = |step| Rectangle::new([(0.0, at(step)), (1.0, at(step + 1))], shade(at(step), range).filled());
-    scale.draw_series((0..SCALE_STEPS).map(band)).map(drop).map_err(Error::new)
-}
-
 fn draw_heat(area: &Area<'_>, surface: &Surface, y: &Axis, (low, high): (f64, f64)) -> Result<()> {
     let range = axis(low, high, 0.0)?;
     let (left, right) = area.split_horizontally(SIZE.0 - SCALE_WIDTH);
@@ -99,7 +70,7 @@ fn draw_heat(area: &Area<'_>, surface: &Surface, y: &Axis, (low, high): (f64, f6
         };
         chart.draw_series(values.iter().enumerate().filter_map(patch)).map_err(Error::new)?;
     }
-    draw_scale(&right, &surface.output, &range)
+    draw_scale(&right, &surface.output, &range, &number)
 }
 
 /// `held` tells of the inputs that are not on an axis.
@@ -117,6 +88,5 @@ pub fn surface_svg(surface: &Surface, title: &str, held: &str) -> Result<String>
         let write = |(note, y): (&str, i32)| foot.draw(&Text::new(label(note, 90), (82, y), (FONT, 16)));
         notes.zip([4, 26]).try_for_each(write).map_err(Error::new)
     })?;
-    // Smoothing would leave seams between the cells of a heat map.
-    Ok(text.replacen('\n', "\n<style>rect { shape-rendering: crispEdges }</style>\n", 1))
+    Ok(with_crisp_cells(&text))
 }

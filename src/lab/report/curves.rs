@@ -1,135 +1,233 @@
-//! Mean learning curves, with a confidence band, for each combination of a sweep.
+//! Learning curves, with a confidence band, for each group of a report.
 
 use serde::Serialize;
 
-use super::super::statistics::{interval, mean};
-use super::super::sweep::RunResult;
-use super::Report;
-use crate::engine::{Error, Result};
+use super::super::recorder::{Unit, spacing};
+use super::super::statistics::{Centre, interval, mean};
+use super::super::sweep::{Measured, RunResult};
+use super::{Group, Report};
+use crate::engine::{Error, Result, Stretches, TimeCourse};
 
-const POINTS: usize = 100;
+/// Unless asked otherwise, a curve has at most this many stretches.
+const USUAL_STRETCHES: u64 = 100;
 
-/// What a curve is drawn against: whichever the runs were all given as much of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Axis {
-    Ticks,
-    Episodes,
-}
-
-impl Axis {
-    pub fn name(self) -> &'static str {
-        if self == Self::Ticks { "ticks" } else { "episodes" }
-    }
+/// How curves are cut into stretches. What is left out is chosen to suit the runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sampling {
+    pub unit: Option<Unit>,
+    pub stretch: Option<u64>,
+    pub smoothing: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Figure {
     pub metric: String,
-    pub axis: Axis,
+    pub axis: Unit,
     /// The level to reach, by name, if it is the same for every run.
     pub level: Option<(String, f64)>,
     pub series: Vec<Series>,
-    /// The combinations whose runs have no span in common, and so no mean curve.
+    /// The groups that have runs, and yet no curve.
     pub left_out: Vec<String>,
+    /// The width of the stretch that each point is the mean of. Without it, a point is the metric as it stood.
+    pub stretch: Option<u64>,
+    pub smoothing: Option<u64>,
+    /// What the bands are the intervals of.
+    pub centre: Centre,
+    /// What the points are, in sentences.
+    pub method: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Series {
     pub label: String,
+    pub values: serde_json::Map<String, serde_json::Value>,
     pub runs: usize,
     pub points: Vec<Point>,
+    /// Its position in the report.
+    #[serde(skip)]
+    pub group: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Point {
     pub at: f64,
     pub mean: f64,
+    pub iqm: f64,
     pub low: f64,
     pub high: f64,
+    /// The runs that have a value here.
+    pub runs: usize,
 }
 
-/// The value of a rising list of points at `x`, which lies within them.
-fn value_at(points: &[(f64, f64)], x: f64) -> f64 {
-    let after = points.partition_point(|point| point.0 <= x).clamp(1, points.len());
-    match (points[after - 1], points.get(after)) {
-        ((x0, y0), Some(&(x1, y1))) if x1 > x0 => y0 + (y1 - y0) * (x - x0) / (x1 - x0),
-        ((_, y), _) => y,
+impl Point {
+    pub fn centre(&self, centre: Centre) -> f64 {
+        match centre {
+            Centre::Mean => self.mean,
+            Centre::Iqm => self.iqm,
+        }
     }
 }
 
-/// It spans only what every run does: a mean over those that went on longest would be biased.
-fn band(runs: &[Vec<(f64, f64)>]) -> Vec<Point> {
-    let first = runs.iter().filter_map(|run| Some(run.first()?.0)).fold(f64::MIN, f64::max);
-    let last = runs.iter().filter_map(|run| Some(run.last()?.0)).fold(f64::MAX, f64::min);
-    let point = |index: usize| {
-        let at = first + (last - first) * index as f64 / POINTS as f64;
-        let values: Vec<f64> = runs.iter().map(|run| value_at(run, at)).collect();
-        let mean = mean(&values)?;
-        let (low, high) = interval(&values).unwrap_or((mean, mean));
-        Some(Point { at, mean, low, high })
-    };
-    (0..=POINTS).filter(|_| first < last).filter_map(point).collect()
+/// How one metric is read from every run of a report, so that they can be compared.
+pub(super) struct Reader {
+    pub metric: String,
+    pub unit: Unit,
+    pub width: u64,
+    /// Whether every run has running totals of it.
+    pub has_totals: bool,
+}
+
+fn has_totals(run: &RunResult, metric: &str) -> bool {
+    run.curve.iter().any(|sample| sample.totals.contains_key(metric))
+}
+
+/// What all of some spans cover. A mean over only the runs that went on longest would be biased.
+pub(super) fn common(spans: impl Iterator<Item = (u64, u64)>) -> Option<(u64, u64)> {
+    spans.reduce(|one, other| (one.0.max(other.0), one.1.min(other.1))).filter(|(from, to)| from < to)
+}
+
+pub(super) fn span(run: &RunResult, unit: Unit) -> Option<(u64, u64)> {
+    Some((unit.of(run.curve.first()?), unit.of(run.curve.last()?)))
+}
+
+impl Reader {
+    pub fn course(&self, run: &RunResult) -> TimeCourse {
+        let samples = run.curve.iter().map(|sample| (self.unit.of(sample) as f64, sample));
+        match self.has_totals {
+            true => TimeCourse::of_totals(
+                samples.filter_map(|(at, it)| Some((at, *it.totals.get(&self.metric)?))),
+            ),
+            false => TimeCourse::Readings(
+                samples.filter_map(|(at, it)| Some((at, *it.metrics.get(&self.metric)?))).collect(),
+            ),
+        }
+    }
 }
 
 impl Report {
-    /// The curves of a metric; by default, of the first that makes one.
-    pub fn figure(&self, wanted: Option<&str>) -> Result<Option<Figure>> {
-        let metrics = self.metrics();
-        let metric = match wanted {
-            None => metrics.iter().find(|metric| metric.plotted),
-            Some(name) => {
-                let unknown = || Error::unknown("metric", name, metrics.iter().map(|metric| &metric.name));
-                Some(metrics.iter().find(|metric| metric.name == name).ok_or_else(unknown)?)
-            }
-        };
-        let Some(metric) = metric else { return Ok(None) };
-        let by_episodes =
-            self.runs.values().any(|run| run.stopped == super::super::runner::Stopped::Episodes);
-        let axis = if by_episodes || self.plan.limits.episodes.is_some() && self.plan.limits.ticks.is_none() {
-            Axis::Episodes
-        } else {
-            Axis::Ticks
-        };
-        let curve = |run: &RunResult| -> Vec<(f64, f64)> {
-            let along = |tick: u64, episode: u64| if axis == Axis::Ticks { tick } else { episode } as f64;
-            run.curve
+    /// The first metric that makes a curve, and that every run has if there is one such.
+    pub fn usual_metric(&self) -> Option<&Measured> {
+        let plotted: Vec<&Measured> = self.metrics().into_iter().filter(|metric| metric.plotted).collect();
+        let shared = plotted.iter().find(|metric| self.runs().all(|run| run.find(&metric.name).is_some()));
+        shared.or(plotted.first()).copied()
+    }
+
+    pub(super) fn reader(&self, metric: &str, sampling: Sampling) -> Result<Reader> {
+        let unit = sampling.unit.unwrap_or(self.unit);
+        let runs = || self.runs().filter(|run| run.find(metric).is_some());
+        let length = |(from, to): (u64, u64)| to.saturating_sub(from);
+        let spacing = spacing(runs().filter_map(|run| span(run, unit)).map(length).max().unwrap_or(0));
+        let shared = |group: &Group| common(group.runs.values().filter_map(|run| span(run, unit)));
+        let longest = self.groups.iter().filter_map(shared).map(length).max().unwrap_or(0);
+        let mut round = (0..19).flat_map(|power| [1, 2, 4, 5].map(|digit| digit * 10_u64.pow(power)));
+        let usual =
+            round.find(|width| width.is_multiple_of(spacing) && longest.div_ceil(*width) <= USUAL_STRETCHES);
+        let width = sampling.stretch.or(usual).unwrap_or(spacing);
+        if !width.is_multiple_of(spacing) {
+            let cause = format!(
+                "runs this long are sampled every {spacing} {}; give a multiple of that",
+                unit.name()
+            );
+            return Err(Error::new(cause).in_flag("--stretch"));
+        }
+        Ok(Reader {
+            metric: metric.to_owned(),
+            unit,
+            width,
+            has_totals: runs().all(|run| has_totals(run, metric)),
+        })
+    }
+
+    fn series(&self, number: usize, reader: &Reader, smoothing: Option<u64>) -> Series {
+        let group = &self.groups[number];
+        let courses = group.runs.values().map(|run| reader.course(run));
+        let courses: Vec<TimeCourse> = courses.filter(|course| course.span().is_some()).collect();
+        let lines: Vec<Vec<(f64, Option<f64>)>> = match common(courses.iter().filter_map(TimeCourse::span)) {
+            None => Vec::new(),
+            Some((from, to)) => courses
                 .iter()
-                .filter_map(|sample| {
-                    Some((along(sample.tick, sample.episode), *sample.metrics.get(&metric.name)?))
-                })
-                .collect()
+                .map(|course| course.points(Stretches { from, to, width: reader.width, smoothing }))
+                .collect(),
         };
-        let series = (0..self.plan.combinations()).map(|combination| {
-            let runs: Vec<_> =
-                self.runs_of(combination).map(curve).filter(|curve| !curve.is_empty()).collect();
-            Series { label: self.plan.label(combination), runs: runs.len(), points: band(&runs) }
-        });
-        let (series, empty): (Vec<Series>, Vec<Series>) =
-            series.partition(|series| !series.points.is_empty());
-        let left_out =
-            empty.into_iter().filter(|series| series.runs > 0).map(|series| series.label).collect();
-        let level = metric.against.clone().and_then(|name| self.constant(&name).map(|level| (name, level)));
+        let point = |(index, &(at, _)): (usize, &(f64, _))| {
+            let values: Vec<f64> = lines.iter().filter_map(|line| line[index].1).collect();
+            let centre = self.centre.of(&values)?;
+            let (low, high) = interval(&values, self.centre).unwrap_or((centre, centre));
+            Some(Point {
+                at,
+                mean: mean(&values)?,
+                iqm: Centre::Iqm.of(&values)?,
+                low,
+                high,
+                runs: values.len(),
+            })
+        };
+        let points = lines.first().into_iter().flatten().enumerate().filter_map(point).collect();
+        Series {
+            label: self.label(group),
+            values: self.settings(group),
+            runs: courses.len(),
+            points,
+            group: number,
+        }
+    }
+
+    fn method(
+        &self,
+        metric: &Measured,
+        reader: &Reader,
+        smoothing: Option<u64>,
+        series: &[Series],
+    ) -> String {
+        let unit = reader.unit.name();
+        let mut method = match reader.has_totals {
+            true if smoothing.is_some() => String::new(),
+            true => {
+                format!("Each point is the mean of a stretch of {} {unit}, with no smoothing. ", reader.width)
+            }
+            false => format!("Each point is the metric as it stood: {}. ", metric.about),
+        };
+        if let Some(window) = smoothing {
+            method += &format!("The curves are smoothed by a centred moving mean of {window} {unit}. ");
+        }
+        // Version 0.1 took its first sample after the start, and kept no totals.
+        let is_old =
+            |run: &RunResult| run.curve.first().is_some_and(|it| it.totals.is_empty() && it.tick > 0);
+        if !reader.has_totals && self.runs().any(is_old) {
+            method += "The runs kept no more than that, and a trailing mean lags behind what happened. ";
+        }
+        if series.iter().any(|series| series.points.iter().any(|point| point.runs < series.runs)) {
+            method += "A run with nothing to measure in a stretch is left out of that point. ";
+        }
+        method.trim_end().to_owned()
+    }
+
+    /// `None` if no group has a curve of the metric.
+    pub fn figure(&self, metric: &str, sampling: Sampling) -> Result<Option<Figure>> {
+        let metric = self.metric(metric)?;
+        let reader = self.reader(&metric.name, sampling)?;
+        let smoothing = sampling.smoothing;
+        if smoothing.is_some_and(|window| window <= reader.width) && reader.has_totals {
+            let cause = format!(
+                "each point is the mean of {} {} already; give more",
+                reader.width,
+                reader.unit.name()
+            );
+            return Err(Error::new(cause).in_flag("--smooth"));
+        }
+        let all = (0..self.groups.len()).map(|group| self.series(group, &reader, smoothing));
+        let (series, empty): (Vec<Series>, Vec<Series>) = all.partition(|series| !series.points.is_empty());
+        let left_out = empty.into_iter().filter(|series| !self.groups[series.group].runs.is_empty());
         Ok((!series.is_empty()).then(|| Figure {
             metric: metric.name.clone(),
-            axis,
-            level,
+            axis: reader.unit,
+            level: metric.against.clone().and_then(|name| self.constant(&name).map(|level| (name, level))),
+            left_out: left_out.map(|series| series.label).collect(),
+            stretch: reader.has_totals.then_some(reader.width),
+            smoothing,
+            centre: self.centre,
+            method: self.method(metric, &reader, smoothing, &series),
             series,
-            left_out,
         }))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_band_interpolates_over_what_every_run_covers() {
-        let points = band(&[vec![(0.0, 0.0), (10.0, 10.0)], vec![(2.0, 4.0), (4.0, 4.0), (20.0, 20.0)]]);
-        let [first, middle, last] =
-            [0, POINTS / 2, POINTS].map(|index| (points[index].at, points[index].mean));
-        assert_eq!([first, middle, last], [(2.0, 3.0), (6.0, 6.0), (10.0, 10.0)]);
-        assert_eq!((points[0].low, points[0].high), (2.0, 4.0));
     }
 }

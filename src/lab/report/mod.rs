@@ -1,29 +1,62 @@
-//! Merges the folders of a sweep, and sums up its runs.
+//! Sums up the runs of one or more sweeps: estimates, curves, measures of speed, and comparisons.
 
+mod charts;
+mod comparison;
 mod curves;
-mod svg;
+mod gather;
+mod labels;
+mod sentence;
+mod speed;
+#[cfg(test)]
+mod tests;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use curves::Figure;
+pub use charts::Layout;
+pub use comparison::Comparison;
+pub use curves::{Figure, Sampling};
+use labels::Labels;
+pub use sentence::p_value;
 use serde::Serialize;
+pub use speed::{AREA_PREFIX, Level, Reach, base_metric};
 
+use super::recorder::Unit;
 use super::runner::Stopped;
-use super::statistics::{interval, mean, median};
-use super::sweep::{Folder, Found, Measured, Plan, RunResult};
+use super::statistics::{Centre, interval, mean, median};
+use super::sweep::{Measured, RunResult};
 use crate::engine::{Error, Result};
 use crate::store::csv_text;
 
+/// Where an expression stops the runs, how long they took is the result.
+pub const STOPPING_METRICS: [&str; 3] = ["until_met", "tick", "episode"];
+
 pub struct Report {
-    pub plan: Plan,
-    /// By their numbers in the plan.
-    runs: BTreeMap<u64, RunResult>,
-    /// Files that could not be read, whose runs count as missing.
-    pub damaged: Vec<Error>,
+    /// The world of the first sweep. If there are others, `world` is one of the keys.
+    pub world: String,
+    /// What the groups differ in.
+    pub keys: Vec<String>,
+    pub groups: Vec<Group>,
+    /// What stands for a group's runs in tables, figures and comparisons.
+    pub centre: Centre,
+    /// What the runs were all given as much of.
+    unit: Unit,
+    /// For each time that a run may be cut off before, the metric that is 0 in such a run.
+    censored: BTreeMap<String, String>,
+    labels: Labels,
 }
 
-/// One metric over the runs of one combination.
+/// The runs of one combination of settings.
+#[derive(Default)]
+pub struct Group {
+    /// For each key of the report, unless the group's sweep left that as it was.
+    pub values: Vec<Option<String>>,
+    /// The seeds that its sweeps are to run.
+    pub planned: BTreeSet<u64>,
+    /// By seed.
+    pub runs: BTreeMap<u64, RunResult>,
+}
+
+/// One metric over the runs of one group.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
     /// The runs in which it has a value.
@@ -32,118 +65,159 @@ pub struct Estimate {
     /// The 95% bootstrap interval of the mean.
     pub interval: Option<(f64, f64)>,
     pub median: f64,
+    pub iqm: f64,
+    /// Worked out only if the report is of interquartile means.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iqm_interval: Option<(f64, f64)>,
+    /// For the time to some event: the runs that ended before it, and are counted as if it came then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_off: Option<usize>,
+}
+
+impl Estimate {
+    /// A centre, with its interval.
+    pub fn of(&self, centre: Centre) -> (f64, Option<(f64, f64)>) {
+        match centre {
+            Centre::Mean => (self.mean, self.interval),
+            Centre::Iqm => (self.iqm, self.iqm_interval),
+        }
+    }
+
+    /// Whether a centre counts runs that were cut off, so that the true one is higher.
+    pub fn is_lower_bound(&self, centre: Centre) -> bool {
+        self.cut_off.is_some_and(|cut_off| cut_off > centre.trimmed(self.runs))
+    }
+}
+
+impl Group {
+    pub fn missing(&self) -> Vec<u64> {
+        self.planned.iter().copied().filter(|seed| !self.runs.contains_key(seed)).collect()
+    }
+
+    /// Of the runs that have one.
+    pub fn values_of(&self, metric: &str) -> Vec<f64> {
+        self.runs.values().filter_map(|run| run.metric(metric)).collect()
+    }
 }
 
 impl Report {
-    pub fn read(folders: &[PathBuf]) -> Result<Self> {
-        let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
-        let plan = folders.first().ok_or_else(|| Error::new("there is no folder to report on"))?.plan()?;
-        let mut report = Self { plan, runs: BTreeMap::new(), damaged: Vec::new() };
-        for folder in &folders {
-            folder.require(&report.plan)?;
-            for run in 0..report.plan.runs() {
-                match folder.find(&report.plan, run)? {
-                    Found::Nothing => {}
-                    Found::Damaged(error) => report.damaged.push(error),
-                    Found::Result(result) => report.add(*result, folder)?,
-                }
-            }
+    /// `has_until` says whether an expression could stop the runs.
+    pub fn new(world: String, keys: Vec<String>, groups: Vec<Group>, has_until: bool) -> Self {
+        let is_by_episodes =
+            groups.iter().flat_map(|group| group.runs.values()).any(|run| run.stopped == Stopped::Episodes);
+        let mut report = Self {
+            world,
+            keys,
+            groups,
+            centre: Centre::Mean,
+            unit: if is_by_episodes { Unit::Episodes } else { Unit::Ticks },
+            censored: BTreeMap::new(),
+            labels: Labels::default(),
+        };
+        if has_until {
+            report.add_stopping_metrics();
         }
-        Ok(report)
+        report
     }
 
-    fn add(&mut self, mut result: RunResult, folder: &Folder) -> Result<()> {
-        if self.runs.get(&result.run).is_some_and(|twin| twin.state_hash != result.state_hash) {
-            let cause = format!(
-                "its run {} ended differently in another folder, so they cannot be merged",
-                result.run
-            );
-            return Err(Error::new(cause).in_file(folder.0.display()));
+    fn add_stopping_metrics(&mut self) {
+        let [met, tick, episode] = STOPPING_METRICS;
+        for run in self.groups.iter_mut().flat_map(|group| group.runs.values_mut()) {
+            let is_met = f64::from(run.stopped == Stopped::Until);
+            run.metrics.extend([
+                Measured::new(met, Some(is_met), "1 if the expression held, 0 if the run was cut off first"),
+                Measured::new(
+                    tick,
+                    Some(run.tick as f64),
+                    "the tick at which the run stopped or was cut off",
+                ),
+                Measured::new(
+                    episode,
+                    Some(run.episode as f64),
+                    "the episode at which the run stopped or was cut off",
+                ),
+            ]);
         }
-        // Where an expression stops the runs, how long they took is the result.
-        let stopping = [
-            (
-                "until_met",
-                u64::from(result.stopped == Stopped::Until),
-                "1 if the expression held, 0 if the run was cut off first",
-            ),
-            ("tick", result.tick, "the tick at which the run stopped or was cut off"),
-            ("episode", result.episode, "the episode at which the run stopped or was cut off"),
-        ];
-        for (name, count, about) in stopping.into_iter().filter(|_| self.plan.until.is_some()) {
-            result.metrics.push(Measured {
-                name: name.into(),
-                value: Some(count as f64),
-                about: about.into(),
-                plotted: false,
-                against: None,
-            });
-        }
-        self.runs.insert(result.run, result);
-        Ok(())
+        self.censored.extend([tick, episode].map(|time| (time.to_owned(), met.to_owned())));
     }
 
-    pub fn count(&self) -> usize {
-        self.runs.len()
+    pub fn runs(&self) -> impl Iterator<Item = &RunResult> + Clone {
+        self.groups.iter().flat_map(|group| group.runs.values())
     }
 
-    fn runs_of(&self, combination: u64) -> impl Iterator<Item = &RunResult> + Clone {
-        self.runs
-            .range(combination * self.plan.seeds..(combination + 1) * self.plan.seeds)
-            .map(|(_, run)| run)
-    }
-
-    /// Each combination that lacks some runs, with their seeds.
-    pub fn missing(&self) -> BTreeMap<u64, Vec<u64>> {
-        let mut missing: BTreeMap<u64, Vec<u64>> = BTreeMap::new();
-        for (combination, seed) in
-            (0..self.plan.runs()).filter(|run| !self.runs.contains_key(run)).map(|run| self.plan.run(run))
-        {
-            missing.entry(combination).or_default().push(seed);
-        }
-        missing
+    pub fn planned(&self) -> usize {
+        self.groups.iter().map(|group| group.planned.len()).sum()
     }
 
     /// Every metric that any run has, in the order in which they first appear.
     pub fn metrics(&self) -> Vec<&Measured> {
-        let mut metrics: Vec<&Measured> = Vec::new();
-        for metric in self.runs.values().flat_map(|run| &run.metrics) {
-            if metrics.iter().all(|known| known.name != metric.name) {
-                metrics.push(metric);
-            }
-        }
-        metrics
+        let mut seen = BTreeSet::new();
+        self.runs().flat_map(|run| &run.metrics).filter(|metric| seen.insert(&metric.name)).collect()
+    }
+
+    pub fn metric(&self, name: &str) -> Result<&Measured> {
+        let unknown = || Error::unknown("metric", name, self.metrics().iter().map(|metric| &metric.name));
+        self.runs().find_map(|run| run.find(name)).ok_or_else(unknown)
+    }
+
+    /// The position of a key.
+    pub fn key(&self, name: &str) -> Result<usize> {
+        Error::unless(!self.keys.is_empty(), "nothing is varied in these runs")?;
+        self.keys.iter().position(|key| key == name).ok_or_else(|| Error::unknown("key", name, &self.keys))
     }
 
     /// The value of a metric, if every run has the same.
     pub fn constant(&self, metric: &str) -> Option<f64> {
-        let first = self.runs.values().next()?.metric(metric)?;
-        self.runs.values().all(|run| run.metric(metric) == Some(first)).then_some(first)
+        constant(self.runs(), metric)
     }
 
-    pub fn estimate(&self, combination: u64, metric: &str) -> Option<Estimate> {
-        let values: Vec<f64> = self.runs_of(combination).filter_map(|run| run.metric(metric)).collect();
+    /// Whether a metric only says which runs were cut off, as the table of their times does too.
+    pub fn marks_cut_offs(&self, metric: &str) -> bool {
+        !STOPPING_METRICS.contains(&metric) && self.censored.values().any(|flag| flag == metric)
+    }
+
+    /// How many of these runs were cut off, if the metric is the time to some event.
+    fn cut_off<'a>(&self, metric: &str, runs: impl Iterator<Item = &'a RunResult>) -> Option<usize> {
+        let flag = self.censored.get(metric)?;
+        Some(runs.filter(|run| run.metric(flag) == Some(0.0)).count())
+    }
+
+    pub fn estimate(&self, group: &Group, metric: &str) -> Option<Estimate> {
+        let values = group.values_of(metric);
         Some(Estimate {
             runs: values.len(),
             mean: mean(&values)?,
-            interval: interval(&values),
+            interval: interval(&values, Centre::Mean),
             median: median(&values)?,
+            iqm: Centre::Iqm.of(&values)?,
+            iqm_interval: (self.centre == Centre::Iqm).then(|| interval(&values, Centre::Iqm)).flatten(),
+            cut_off: self.cut_off(metric, group.runs.values()),
         })
     }
 
-    /// A row for each run: the varied keys, the seed, and the metrics.
+    /// A group's settings, by key.
+    pub fn settings(&self, group: &Group) -> serde_json::Map<String, serde_json::Value> {
+        self.keys.iter().cloned().zip(group.values.iter().map(|value| value.clone().into())).collect()
+    }
+
+    /// A row for each run: the keys, the seed, and the metrics.
     pub fn csv(&self) -> Result<String> {
         let metrics = self.metrics();
-        let keys = self.plan.vary.iter().map(|axis| axis.key.clone());
-        let header =
-            keys.chain(["seed".to_owned()]).chain(metrics.iter().map(|metric| metric.name.clone())).collect();
-        let row = |run: &RunResult| {
-            let values = self.plan.values(self.plan.run(run.run).0).into_iter().map(String::from);
+        let names = metrics.iter().map(|metric| metric.name.clone());
+        let header = self.keys.iter().cloned().chain(["seed".to_owned()]).chain(names).collect();
+        let row = |(group, run): (&Group, &RunResult)| {
+            let values = group.values.iter().map(|value| value.clone().unwrap_or_default());
             let numbers = metrics
                 .iter()
                 .map(|metric| run.metric(&metric.name).map_or(String::new(), |value| value.to_string()));
             values.chain([run.seed.to_string()]).chain(numbers).collect()
         };
-        csv_text([header].into_iter().chain(self.runs.values().map(row)))
+        let runs = self.groups.iter().flat_map(|group| group.runs.values().map(move |run| (group, run)));
+        csv_text([header].into_iter().chain(runs.map(row)))
     }
+}
+
+fn constant<'a>(mut runs: impl Iterator<Item = &'a RunResult>, metric: &str) -> Option<f64> {
+    let first = runs.next()?.metric(metric)?;
+    runs.all(|run| run.metric(metric) == Some(first)).then_some(first)
 }

@@ -1,28 +1,29 @@
 //! Sweeps: every combination of some settings, on several seeds.
 //!
-//! A run depends only on its number in the plan, and its result is a file of its own. So neither
+//! A run depends only on its settings and its seed, and its result is a file of its own. So neither
 //! threads, shards nor restarts can change what a sweep finds.
 
+mod axis;
+mod design;
 mod folder;
+mod frozen_test;
+mod inputs;
 mod plan;
+mod result;
 
 use std::str::FromStr;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use folder::{Folder, Found, Measured, RunResult};
-pub use plan::{Axis, Plan};
-use rayon::iter::{ParallelBridge, ParallelIterator};
+pub use axis::{Axis, is_same_value};
+pub use design::{DRIVER_PREFIX, Design, ENV_PREFIX, Job, Prepared};
+pub use folder::{Folder, Found};
+pub use frozen_test::{TEST_EPISODES, TEST_PREFIX};
+use plan::Digests;
+pub use plan::{Combination, Plan, pairs};
+pub use result::{Measured, RunResult};
 
-use super::runner::{Limits, Runner, Stopped};
-use super::{Pulse, on_threads};
-use crate::catalog::{Options, Registry, Run, Source};
-use crate::debug::driver::{Driver, DriverSpec};
-use crate::debug::expression::Condition;
-use crate::engine::{Digest, Error, Place, Result, Setting};
-use crate::store::trace::header_line;
-
-/// The progress of a run is counted in this many parts.
-const PARTS: f64 = 1024.0;
+use super::Pulse;
+use crate::engine::{Digest, Error, Result};
+use crate::store::Replace;
 
 /// Every `count`th run, from number `index`, which is counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,182 +39,148 @@ impl FromStr for Shard {
         let shard = text
             .split_once('/')
             .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("expected I/N, with I from 1 to N")
+        match shard {
+            Some(shard) if (1..=shard.count).contains(&shard.index) => Ok(shard),
+            Some(_) => Err(
+                "expected I/N, with I from 1 to N; N is the number of all the shards, even when only some are run again",
+            ),
+            None => Err("expected I/N, with I from 1 to N"),
+        }
     }
 }
 
-/// What a person asks to be swept.
-pub struct Design {
-    pub world: String,
-    pub options: Options,
-    pub vary: Vec<Axis>,
-    pub seeds: u64,
-    pub limits: Limits,
-    pub until: Option<String>,
-    pub driver: Option<DriverSpec>,
+/// Changes to the files that are watched for edits.
+#[derive(Clone, Copy, Debug)]
+pub struct Watching<'a> {
+    pub also: &'a [String],
+    pub not: &'a [String],
 }
 
+/// A design, and the folder that it has claimed.
 pub struct Sweep {
     pub plan: Plan,
     design: Design,
-    source: Source,
+    folder: Folder,
 }
 
 /// How a shard's runs stand.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub ran: u64,
     pub already_done: u64,
     /// Above 0 only after an interruption.
     pub left: u64,
+    /// The watched files that changed meanwhile.
+    pub changed: Vec<String>,
+}
+
+/// Loads each combination of a plan once. Returns a digest of how they all start, and one of each file they are from.
+fn survey(design: &Design, plan: &Plan) -> Result<(String, Digests)> {
+    let mut states = Digest::default();
+    let mut sources = Digests::new();
+    for number in 0..plan.combinations() {
+        let Prepared { run, runner, other_world, .. } =
+            design.prepare(&plan.combination(number), plan.first_seed)?;
+        let [ticks, episodes] = [runner.limits.ticks, runner.limits.episodes].map(|most| most.unwrap_or(0));
+        states.add(&format!("{} {} {ticks} {episodes}", run.sim.state_hash()?, run.sim.subject().0));
+        let world = other_world.as_ref().unwrap_or(&design.source);
+        let minds =
+            run.sim.groups().iter().map(|group| &*group.source).filter(|source| source.contains(['/', '.']));
+        let minds = minds.map(|path| (path.to_owned(), path.to_owned()));
+        // A report knows a world by its name, so two files of one name must be seen to differ.
+        let world = world.path.as_ref().map(|path| (world.name.clone(), path.display().to_string()));
+        for (name, path) in minds.chain(world) {
+            if !sources.contains_key(&name) {
+                sources.extend(inputs::digest_of(&path).map(|digest| (name, digest)));
+            }
+        }
+    }
+    Ok((states.to_string(), sources))
+}
+
+/// The digests of the files that outside programs read. Those of an older plan must not have changed.
+fn watched(design: &Design, old: Option<&Plan>, watching: Watching<'_>) -> Result<Digests> {
+    let is_watched = |path: &String| !watching.not.contains(path);
+    let mut digests = old.map(|old| old.inputs.clone()).unwrap_or_default();
+    digests.retain(|path, _| is_watched(path));
+    if let Some((path, _)) =
+        digests.iter().find(|(path, digest)| inputs::digest_of(path).as_ref() != Some(digest))
+    {
+        return Err(Error::new(format!(
+            "`{path}` has changed since this sweep began; pick another folder, or add `--unwatch {path}` if the \
+             runs do not depend on the change"
+        )));
+    }
+    // A file that the old commands name, and that was not there at first, is an output.
+    let known = old.map(|old| design.named_files(&old.vary)).unwrap_or_default();
+    let named = design.named_files(&design.vary);
+    for path in named.difference(&known).chain(watching.also).filter(|path| is_watched(path)) {
+        digests.extend(inputs::digest_of(path).map(|digest| (path.clone(), digest)));
+    }
+    Ok(digests)
 }
 
 impl Sweep {
-    /// Loads each combination once, so that a mistake in any is reported before anything runs.
-    pub fn new(registry: &Registry, design: Design) -> Result<Self> {
-        let source = registry.find_world(&design.world)?;
-        let options = &design.options;
-        let first_seed = match source.environment() {
-            Some(_) => options.seed.unwrap_or(0),
-            None => {
-                let bare =
-                    Options { seed: options.seed, columns: options.columns.clone(), ..Options::default() };
-                Run::load(&source, &bare)?.sim.seed()
-            }
-        };
-        let plan = Plan {
-            program: env!("CARGO_PKG_VERSION").into(),
-            world: source.name.clone(),
-            vary: design.vary.clone(),
-            seeds: design.seeds,
-            first_seed,
-            limits: design.limits,
-            until: design.until.clone(),
-            agent: options.agent.clone(),
-            minds: options.minds.clone(),
-            set: options
-                .settings
-                .iter()
-                .map(|setting| format!("{}={}", setting.key, setting.value))
-                .collect(),
-            frozen: options.frozen,
-            driver: design.driver.as_ref().map(|driver| driver.command.clone()),
-            files: String::new(),
-        };
-        plan.check().map_err(|error| error.in_flag("--vary"))?;
-        let is_fixed = |key: &str| {
-            options.settings.iter().any(|setting| setting.key == key)
-                || key == "mind" && options.minds.iter().any(|mind| !mind.contains('='))
-        };
-        if let Some(axis) = plan.vary.iter().find(|axis| is_fixed(&axis.key)) {
-            return Err(Error::new(format!("`{}` is both varied and fixed", axis.key)).in_flag("--vary"));
+    /// Claims a folder that is new, or holds this sweep or a part of it. A mistake in any combination is reported
+    /// before anything is written.
+    pub fn claim(
+        design: Design,
+        seeds: u64,
+        folder: Folder,
+        watching: Watching<'_>,
+        replace: Replace,
+    ) -> Result<Self> {
+        if let Some(path) = watching.also.iter().find(|path| !std::path::Path::new(path).is_file()) {
+            return Err(Error::new(format!("`{path}` is not a file")).in_flag("--watch"));
         }
-        let mut sweep = Self { plan, design, source };
-        let mut digest = Digest::default();
-        for combination in 0..sweep.plan.combinations() {
-            let (run, runner) = sweep.prepare(combination * sweep.plan.seeds)?;
-            let [ticks, episodes] =
-                [runner.limits.ticks, runner.limits.episodes].map(|most| most.unwrap_or(0));
-            digest.add(&format!("{} {} {ticks} {episodes}", run.sim.state_hash()?, run.sim.subject().0));
-        }
-        sweep.plan.files = digest.to_string();
-        Ok(sweep)
-    }
-
-    fn prepare(&self, number: u64) -> Result<(Run, Runner)> {
-        let (combination, seed) = self.plan.run(number);
-        let mut options = Options { seed: Some(seed), ..self.design.options.clone() };
-        let mut other_world = None;
-        for (Axis { key, .. }, value) in self.plan.vary.iter().zip(self.plan.values(combination)) {
-            match key.as_str() {
-                "world" => {
-                    other_world = Some(
-                        self.source.registry.find_world(value).map_err(|error| error.in_flag("--vary"))?,
-                    )
-                }
-                "mind" => options.minds.push(value.to_owned()),
-                _ => options.settings.push(Setting {
-                    key: key.clone(),
-                    value: value.to_owned(),
-                    place: Place::Flag("--vary".into()),
-                }),
+        let mut plan = design.plan(seeds)?;
+        (plan.files, plan.sources) = survey(&design, &plan)?;
+        let old = folder.open(replace)?;
+        let in_folder = |error: Error| error.in_file(folder.0.display());
+        if let Some(old) = &old {
+            plan.require_to_include(old).map_err(in_folder)?;
+            let files = if plan.has_the_runs_of(old) { plan.files.clone() } else { survey(&design, old)?.0 };
+            if files != old.files {
+                let what = plan
+                    .edited_file(old)
+                    .map_or("its world or mind files were".into(), |name| format!("`{name}` was"));
+                return Err(in_folder(Error::new(format!(
+                    "this folder holds a different sweep: {what} different"
+                ))));
             }
         }
-        let mut run = Run::load(other_world.as_ref().unwrap_or(&self.source), &options)?;
-        if self.design.driver.is_some() {
-            run.sim.expect_driver(run.sim.subject());
+        plan.inputs = watched(&design, old.as_ref(), watching).map_err(in_folder)?;
+        let is_resumed = old.as_ref().is_some_and(|old| plan.has_the_runs_of(old));
+        let is_watching_anew = old.as_ref().is_some_and(|old| old.inputs != plan.inputs);
+        old.into_iter().for_each(|old| plan.follow(old));
+        if !is_resumed {
+            folder.claim(&plan, replace)?;
+        } else if is_watching_anew {
+            folder.keep_plan(&plan)?;
         }
-        let until = self.plan.until.as_ref().map(|text| Condition::parse(text, &run.sim)).transpose();
-        let limits = self.plan.limits.or(run.brief.length);
-        let until = until.map_err(|error| error.in_flag("--until"))?;
-        Ok((run, Runner { limits, until, ..Runner::default() }))
+        Ok(Self { plan, design, folder })
     }
 
-    /// Does the shard's runs that the folder, which must have been claimed, does not have yet.
-    pub fn run(
-        &self,
-        folder: &Folder,
-        shard: Option<Shard>,
-        jobs: Option<usize>,
-        pulse: Pulse<'_>,
-    ) -> Result<Tally> {
-        let mut tally = Tally::default();
+    /// Does the shard's runs that the folder does not have yet.
+    pub fn run(&self, shard: Option<Shard>, threads: Option<usize>, pulse: Pulse<'_>) -> Result<Tally> {
+        let mut already_done = 0;
         let mut wanted = Vec::new();
-        for run in
-            (0..self.plan.runs()).filter(|run| shard.is_none_or(|shard| run % shard.count + 1 == shard.index))
-        {
-            match folder.find(&self.plan, run)? {
-                Found::Result(_) => tally.already_done += 1,
-                Found::Nothing | Found::Damaged(_) => wanted.push(run),
+        let is_ours = |place: &u64| shard.is_none_or(|shard| place % shard.count + 1 == shard.index);
+        for place in (0..self.plan.runs()).filter(is_ours) {
+            match self.folder.find(&self.plan.slot(place))? {
+                Found::Result(_) => already_done += 1,
+                Found::Nothing | Found::Damaged(_) => wanted.push(place),
             }
         }
-        let parts = AtomicU64::new(0);
-        let ran = AtomicU64::new(0);
-        let advance = |more: u64| {
-            pulse((parts.fetch_add(more, Ordering::Relaxed) + more) as f64 / PARTS / wanted.len() as f64)
+        let watch = inputs::Watch::new(&self.plan.inputs);
+        let job = |&place: &u64| {
+            let slot = self.plan.slot(place);
+            Job { combination: slot.combination, seed: slot.seed, shortening: 1 }
         };
-        let one = |&number: &u64| {
-            let mut counted = 0;
-            let mut progress = |share: f64| {
-                let now = ((share * PARTS) as u64).max(counted);
-                advance(now - std::mem::replace(&mut counted, now))
-            };
-            if progress(0.0).is_continue()
-                && self.run_one(number, folder, &mut progress)? != Stopped::Interrupted
-            {
-                ran.fetch_add(1, Ordering::Relaxed);
-                let _ = progress(1.0);
-            }
-            Ok(())
+        let keep = |&place: &u64, result| {
+            self.folder.keep(self.plan.slot(place), RunResult { changed: watch.changed(), ..result })
         };
-        on_threads(jobs, || wanted.iter().par_bridge().try_for_each(one))?;
-        tally.ran = ran.into_inner();
-        Ok(Tally { left: wanted.len() as u64 - tally.ran, ..tally })
-    }
-
-    fn run_one(
-        &self,
-        number: u64,
-        folder: &Folder,
-        progress: impl FnMut(f64) -> std::ops::ControlFlow<()>,
-    ) -> Result<Stopped> {
-        let (Run { brief, mut sim, .. }, mut runner) = self.prepare(number)?;
-        let console = self.source.registry.console();
-        let start = |spec| Driver::start(spec, &header_line(&brief.name, &sim), sim.tick(), console);
-        runner.driver = self.design.driver.as_ref().map(start).transpose()?;
-        let (combination, seed) = self.plan.run(number);
-        let locate =
-            |cause: String| Error::new(format!("{}, seed {seed}: {cause}", self.plan.label(combination)));
-        let stopped = runner.run(&mut sim, progress).map_err(|error| locate(error.to_string()))?;
-        // The mind's result must not be filed as that of a driver which crashed.
-        if let Some(failure) = runner.warnings.pop() {
-            return Err(locate(format!("{failure}, so the run is not kept")));
-        }
-        if stopped != Stopped::Interrupted {
-            folder.keep(&RunResult::of(&self.plan, number, &sim, stopped)?)?;
-        }
-        Ok(stopped)
+        let ran = self.design.run_all(&wanted, job, keep, threads, pulse)?;
+        Ok(Tally { ran, already_done, left: wanted.len() as u64 - ran, changed: watch.changed() })
     }
 }

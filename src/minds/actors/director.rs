@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::bodies::Bound;
 use crate::bodies::citizen::{Actor, REPORT_SUFFIX, Report, WITHDRAW};
 use crate::engine::{
-    Basis, By, Choice, Depth, Error, Kind, Metric, Metrics, Mind, Payload, Plot, Prose, Result, Role, RuleId,
+    Basis, By, Choice, Depth, Error, Kind, Metric, Metrics, Mind, Payload, Prose, Result, Role, RuleId,
     RuleRow, Seat, Section, Shape, SightingId, Standing, Storage, Stored, Why, capabilities, check_names,
     position,
 };
@@ -17,9 +17,9 @@ use crate::objects::PriorKnowledge;
 pub const KIND: Kind = Kind::new("director", 1);
 
 const METRICS: [Metric; 3] = [
-    Metric { name: "scenes", about: "scenes that an actor has reported done", plot: Plot::Alone },
-    Metric { name: "failures", about: "scenes that an actor has reported impossible", plot: Plot::No },
-    Metric { name: "fallbacks", about: "fallback scenes that an actor has reported done", plot: Plot::No },
+    Metric::new("scenes", "scenes that an actor has reported done").counting(),
+    Metric::new("failures", "scenes that an actor has reported impossible").counting().unplotted(),
+    Metric::new("fallbacks", "fallback scenes that an actor has reported done").counting().unplotted(),
 ];
 
 /// The story starts with the first scene.

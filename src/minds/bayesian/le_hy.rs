@@ -16,7 +16,7 @@ use super::{EXAMPLES, FORESIGHT};
 use crate::engine::params::params;
 use crate::engine::{
     By, Choice, Depth, Error, Kind, MAX_COUNT, Metric, Metrics, Mind, Mode, Param, Params, Payload, Probes,
-    Result, Role, Seat, Section, Storage, Stored, Stream, Why, capabilities,
+    Result, Role, Seat, Section, Storage, Stored, Stream, Total, Why, capabilities,
 };
 
 pub const KIND: Kind = Kind::new("le-hy", 1);
@@ -263,6 +263,10 @@ impl Metrics for LeHy {
             "examples" => Some(self.state.examples as f64),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "foresight").then_some(self.state.story.all_foreseen)
     }
 }
 

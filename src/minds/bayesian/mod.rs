@@ -11,12 +11,7 @@ mod story;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::{Metric, Plot};
+use crate::engine::Metric;
 
-const FORESIGHT: Metric = Metric {
-    name: "foresight",
-    about: "share of the mentor's last 100 moves that it foresaw",
-    plot: Plot::Alone,
-};
-const EXAMPLES: Metric =
-    Metric { name: "examples", about: "decisions that it has been shown", plot: Plot::No };
+const FORESIGHT: Metric = Metric::new("foresight", "share of the mentor's last 100 moves that it foresaw");
+const EXAMPLES: Metric = Metric::new("examples", "decisions that it has been shown").unplotted();

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::spread::{Spread, likeliest};
-use crate::engine::{Bar, Basis, Choice, Lane, Role, Section, Shape, Table, TableRow, Why};
+use crate::engine::{Bar, Basis, Choice, Lane, Role, Section, Shape, Table, TableRow, Total, Why};
 
 const TICKS: usize = 160;
 const MOVES: usize = 100;
@@ -14,6 +14,8 @@ const MOVES: usize = 100;
 pub struct Story {
     decisions: VecDeque<u8>,
     foreseen: VecDeque<bool>,
+    #[serde(skip)]
+    pub all_foreseen: Total,
 }
 
 fn keep<T>(latest: &mut VecDeque<T>, item: T, most: usize) {
@@ -33,7 +35,9 @@ impl Story {
     /// A mentor made the move, so the last decision is the one that explains it best.
     pub fn shown(&mut self, belief: Spread, chances: &[f32], choice: Choice) {
         self.decisions.back_mut().into_iter().for_each(|last| *last = belief.likeliest() as u8);
-        keep(&mut self.foreseen, likeliest(chances) == choice.index(), MOVES);
+        let is_foreseen = likeliest(chances) == choice.index();
+        keep(&mut self.foreseen, is_foreseen, MOVES);
+        self.all_foreseen.note(is_foreseen.into());
     }
 
     pub fn foresight(&self) -> Option<f64> {

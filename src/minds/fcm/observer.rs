@@ -11,7 +11,7 @@ use super::design::{Design, Wired};
 use super::forecast::{Attributes, Case, Forecasts};
 use super::learning::{Estimate, Example, FcmParams, Learner, Student, Tracker, check_covariance};
 use super::map::is_sound;
-use crate::engine::{Error, Mode, Result, Seat, SightingId, Stream};
+use crate::engine::{Error, Mode, Result, Seat, SightingId, Stream, Total};
 
 /// The errors are means over this many ticks.
 const WINDOW: usize = 500;
@@ -127,6 +127,8 @@ pub struct Observer {
     pub beliefs: Vec<Belief>,
     /// For each recent tick, the mean error of each [`Forecaster`].
     errors: VecDeque<[f32; 3]>,
+    #[serde(skip)]
+    all_errors: [Total; 3],
     /// How many it learned about on this tick.
     #[serde(skip)]
     pub surprised: usize,
@@ -201,6 +203,10 @@ impl Observer {
         (!self.errors.is_empty()).then(|| sum / self.errors.len() as f64)
     }
 
+    pub fn total_error(&self, forecaster: Forecaster) -> Total {
+        self.all_errors[forecaster as usize]
+    }
+
     /// What it sees next does not follow from what it saw last.
     pub fn look_away(&mut self) {
         self.beliefs.iter_mut().for_each(Belief::lose_sight);
@@ -265,7 +271,9 @@ impl Observer {
             }
         }
         self.errors.drain(..(self.errors.len() + 1).saturating_sub(WINDOW));
-        self.errors.push_back([own, unlearned, as_before].map(|sum| sum / cases.len() as f32));
+        let errors = [own, unlearned, as_before].map(|sum| sum / cases.len() as f32);
+        self.errors.push_back(errors);
+        self.all_errors.iter_mut().zip(errors).for_each(|(total, error)| total.note(error.into()));
         self.surprised = surprises.len();
         if design.prototypes.len() > 1 {
             self.consult_library(design, params, &surprises);

@@ -21,8 +21,8 @@ use crate::bodies::player::{DESTINATION, Fellow, GO, JOIN, OUTING_CHANNEL, Outin
 use crate::bodies::{Bound, Seen};
 use crate::engine::params::params;
 use crate::engine::{
-    Choice, Error, Metric, Metrics, Mind, Param, Params, Plot, Probes, Query, Result, Role, Rules, Seat,
-    Senses, Storage, Stored, capabilities,
+    Choice, Error, Metric, Metrics, Mind, Param, Params, Probes, Query, Result, Role, Rules, Seat, Senses,
+    Storage, Stored, capabilities,
 };
 use crate::questions::{IsCurious, Surprise};
 
@@ -42,7 +42,7 @@ params! {
 }
 
 const OUTINGS: Metric =
-    Metric { name: "outings", about: "destinations that its player has chosen", plot: Plot::No };
+    Metric::new("outings", "destinations that its player has chosen").counting().unplotted();
 
 /// Why it is bound where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

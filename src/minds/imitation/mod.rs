@@ -39,8 +39,8 @@ pub use stored::{KIND, restore};
 use super::code;
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    Choice, Error, Metric, Metrics, Mind, Offers, Param, Params, Plot, Probes, Query, Result, Role, RuleEdit,
-    RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Window, capabilities,
+    Choice, Error, Metric, Metrics, Mind, Offers, Param, Params, Probes, Query, Result, Role, RuleEdit,
+    RuleId, RuleTable, Rules, Seat, Senses, Storage, Stored, Total, Window, capabilities,
 };
 use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, SpareWork, Surprise, TicksOf};
 
@@ -80,14 +80,10 @@ params! {
 }
 
 const METRICS: [Metric; 4] = [
-    Metric {
-        name: "foresight",
-        about: "share of the mentor's last 100 moves that it foresaw",
-        plot: Plot::Alone,
-    },
-    Metric { name: "rules", about: "rules that it has made of the lesson", plot: Plot::No },
-    Metric { name: "examples", about: "decisions in the lesson", plot: Plot::No },
-    Metric { name: "novelties", about: "times that it has met something new by itself", plot: Plot::No },
+    Metric::new("foresight", "share of the mentor's last 100 moves that it foresaw"),
+    Metric::new("rules", "rules that it has made of the lesson").unplotted(),
+    Metric::new("examples", "decisions in the lesson").unplotted(),
+    Metric::new("novelties", "times that it has met something new by itself").counting().unplotted(),
 ];
 
 #[derive(Clone)]
@@ -204,6 +200,10 @@ impl Metrics for Pupil {
             "novelties" => Some(self.progress.novelties.into()),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "foresight").then(|| self.foreseen.total())
     }
 }
 

@@ -19,8 +19,8 @@ use crate::bodies::juggler::{BallSeen, HandMove, HandSenses, Moves, Partner, SID
 use crate::bodies::{Bound, Seen, require_controls};
 use crate::engine::params::{SWITCH, params, words};
 use crate::engine::{
-    Error, Kind, Metric, Metrics, Mind, Mode, Payload, Plot, Point, Result, Role, Seat, Storage, Stored,
-    Stream, capabilities,
+    Error, Kind, Metric, Metrics, Mind, Mode, Payload, Point, Result, Role, Seat, Storage, Stored, Stream,
+    capabilities,
 };
 
 pub const KIND: Kind = Kind::new("juggler", 1);
@@ -49,8 +49,7 @@ params! {
     }
 }
 
-const METRICS: [Metric; 1] =
-    [Metric { name: "guess_error", about: "how far off T1 has lately been, in metres", plot: Plot::Alone }];
+const METRICS: [Metric; 1] = [Metric::new("guess_error", "how far off T1 has lately been, in metres")];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct State {

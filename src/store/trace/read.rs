@@ -1,4 +1,6 @@
 //! Reading a trace back, less what was retracted.
+//!
+//! A file may be several traces, joined with `cat`. Each header then starts a part, with ticks of its own.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -18,6 +20,9 @@ pub struct Header {
 /// One decision, with everything still by name.
 #[derive(Debug, Deserialize)]
 pub struct Line {
+    /// The number of headers before the one that it comes under.
+    #[serde(skip)]
+    pub part: usize,
     pub tick: u64,
     pub agent: String,
     pub role: String,
@@ -42,10 +47,30 @@ struct Retraction {
 
 pub struct Trace<T> {
     pub header: Header,
+    /// Those of the other parts, each with its place.
+    pub later_headers: Vec<(Header, Place)>,
     /// What was made of each decision that stands, with its tick.
     pub decisions: Vec<(u64, T)>,
-    /// Says so if the last line was cut short and skipped.
-    pub warning: Option<Error>,
+    /// One for each part whose last line was cut short and skipped.
+    pub warnings: Vec<Error>,
+}
+
+/// How every header that we write begins. In a JSON string the quotes would be escaped.
+const HEADER_START: &str = "{\"format\":\"animat-trace\"";
+
+/// The lines with their numbers. Where a cut line runs on into the next header, the two are parted.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let numbered = (1..).zip(text.split_inclusive('\n'));
+    let pieces = numbered.flat_map(|(number, line)| {
+        let (cut, rest) = line.split_at(line.find(HEADER_START).unwrap_or(0));
+        // Each of the joined files may have had a byte-order mark.
+        [cut, rest].map(|piece| (number, piece.trim_matches('\u{feff}')))
+    });
+    pieces.filter(|(_, line)| !line.trim().is_empty())
+}
+
+fn header(line: &str, number: usize) -> Result<Header> {
+    serde_json::from_str(line.trim_end()).map_err(|error| json_error(&error, number))
 }
 
 /// Reads a trace. `keep` turns each decision into what the caller needs of it, if anything.
@@ -59,30 +84,55 @@ pub fn read_with_text<T>(
     mut keep: impl FnMut(Line, &str) -> Result<Option<T>>,
 ) -> Result<Trace<T>> {
     Format::Trace.require(text)?;
-    let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = lines(text);
     let (number, first) = lines.next().unwrap_or((1, ""));
-    let header = serde_json::from_str(first.trim_end()).map_err(|error| json_error(&error, number))?;
-    let mut trace = Trace { header, decisions: Vec::new(), warning: None };
+    let mut trace = Trace {
+        header: header(first, number)?,
+        later_headers: Vec::new(),
+        decisions: Vec::new(),
+        warnings: Vec::new(),
+    };
+    let mut in_this_part = Vec::new();
     for (number, line) in lines {
         let place = Place::Text(Spot { line: number, column: 1 });
         match serde_json::from_str::<Line>(line.trim_end()) {
             Ok(decision) => {
                 let tick = decision.tick;
-                trace.decisions.extend(
-                    keep(decision, line.trim()).map_err(|error| error.at(&place))?.map(|kept| (tick, kept)),
-                );
+                let kept = keep(Line { part: trace.later_headers.len(), ..decision }, line.trim());
+                in_this_part.extend(kept.map_err(|error| error.at(&place))?.map(|kept| (tick, kept)));
             }
             Err(error) if error.is_eof() && !line.ends_with('\n') => {
-                trace.warning = Some(Error::new("the last line was cut short, and is skipped").at(&place));
+                trace.warnings.push(Error::new("the last line was cut short, and is skipped").at(&place));
+            }
+            Err(_) if Format::named_in(line).is_some() => {
+                Format::Trace.require(line).map_err(|error| error.without_place().at(&place))?;
+                trace.later_headers.push((header(line, number)?, place));
+                trace.decisions.append(&mut in_this_part);
             }
             Err(error) => {
                 let Retraction { retract } =
                     serde_json::from_str(line).map_err(|_| json_error(&error, number))?;
-                trace.decisions.retain(|(tick, _)| *tick < retract);
+                in_this_part.retain(|(tick, _)| *tick < retract);
             }
         }
     }
+    trace.decisions.append(&mut in_this_part);
     Ok(trace)
+}
+
+impl<T> Trace<T> {
+    /// Refuses parts that the first header does not describe, for a reader that goes by that alone.
+    pub fn require_one_body(&self) -> Result<()> {
+        match self.later_headers.iter().find(|(header, _)| header.roles != self.header.roles) {
+            None => Ok(()),
+            Some((header, place)) => {
+                let world = &header.world;
+                let cause =
+                    format!("a trace of {world} is joined on here, and it has other senses or actions");
+                Err(Error::new(cause).at(place))
+            }
+        }
+    }
 }
 
 /// An action as traces and drivers give it: by name, by controls, or both.
@@ -183,6 +233,25 @@ mod tests {
             read(&text, |line| Ok(Some((line.senses(role)?.readings, line.action(role)?, line.outcome()?))))
                 .unwrap();
         assert_eq!(trace.decisions, made[..4]);
-        assert_eq!(trace.warning.unwrap().to_string(), "9:1: the last line was cut short, and is skipped");
+        assert_eq!(trace.warnings[0].to_string(), "9:1: the last line was cut short, and is skipped");
+    }
+
+    #[test]
+    fn joined_traces_read_as_they_do_apart() {
+        let mut sim = LineWorld::simulation(1, Drifter::boxed);
+        let mut whole = header_line("line", &sim);
+        for _ in 0..3 {
+            sim.step().unwrap();
+            whole += &decision_line(&sim.decision(AgentId(1)).unwrap());
+        }
+        let cut = &whole[..whole.len() - 20];
+        let text = format!("{whole}\u{feff}{cut}{whole}{}", retraction_line(1));
+        let trace = read(&text, |line| Ok(Some(line.part))).unwrap();
+        assert_eq!(trace.decisions, [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (0, 2)]);
+        assert_eq!(trace.warnings[0].to_string(), "8:1: the last line was cut short, and is skipped");
+        let newer = whole.clone() + &whole.replace("\"version\":1", "\"version\":9");
+        assert!(
+            read(&newer, |_| Ok(Some(()))).err().unwrap().to_string().starts_with("5:1: this is version 9")
+        );
     }
 }

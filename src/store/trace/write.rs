@@ -235,6 +235,8 @@ pub fn question_line(sim: &Simulation, agent: AgentId, occasion: Occasion, misse
         last_senses: Option<Readings>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         missed: Vec<Value>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        frozen: bool,
         #[serde(rename = "final", skip_serializing_if = "std::ops::Not::not")]
         is_final: bool,
     }
@@ -255,6 +257,7 @@ pub fn question_line(sim: &Simulation, agent: AgentId, occasion: Occasion, misse
         last_action: last.map(|decision| decision.action_name()),
         last_senses: last.and_then(|decision| decision.last_senses).map(|senses| readings(role, senses)),
         missed: missed.iter().filter_map(|line| serde_json::from_str(line).ok()).collect(),
+        frozen: sim.is_frozen(),
         is_final: occasion == Occasion::End,
     })
 }

@@ -225,6 +225,11 @@ pub fn zoom(app: &mut App, _: &str) -> Result<()> {
     Ok(())
 }
 
+pub fn smooth(app: &mut App, ticks: &str) -> Result<()> {
+    app.panes.curves.smoothing = Some(number(ticks)?).filter(|&ticks| ticks > 0);
+    if app.panes.focus == Pane::Branches { Ok(()) } else { show(app, Pane::Curves) }
+}
+
 pub fn overlay(app: &mut App, _: &str) -> Result<()> {
     app.panes.map.overlay ^= true;
     Ok(())

@@ -398,6 +398,7 @@ const LOOKING: &[Command] = &[
         .keys(&["shift-tab"]),
     Command::new("senses", "Show the senses; `1` is the map, `2` is why, and `3` to `9` are the mind's panes", |app, _| act::show(app, Pane::Senses)).keys(&["v"]),
     Command::new("curves", "Show the learning curves", |app, _| act::show(app, Pane::Curves)).keys(&["c"]),
+    Command::new("smooth", "Smooth the curves over this many ticks; 0 stops that", act::smooth).takes(Argument::Number),
     Command::new("params", "Show the parameters", |app, _| act::show(app, Pane::Params)).keys(&["P"]),
     Command::new("theme", "Change the colours: `dark`, `light`, `plain` or a theme file", act::theme).takes(Argument::Theme),
     Command::new("zoom", "Let the focused pane fill the screen, or go back", act::zoom)

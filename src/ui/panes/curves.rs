@@ -5,10 +5,31 @@ use ratatui::text::Span;
 
 use super::super::theme::{BOLD, DIM};
 use super::super::widgets::plot::{Curve, Plot};
-use super::super::widgets::{clip, cut_top, put};
+use super::super::widgets::{clip, cut_bottom, cut_top, put};
 use super::Canvas;
 use crate::debug::View;
-use crate::engine::{self, Metric, figure};
+use crate::engine::{self, Line, Metric, Sample, figure};
+
+/// What the Curves and Branches panes show.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CurveState {
+    /// Its place among the plotted metrics.
+    pub metric: usize,
+    /// In ticks.
+    pub smoothing: Option<u64>,
+}
+
+/// What a point of the line stands for, unless it is simply the metric at that tick.
+pub fn method(line: &Line, smoothing: Option<u64>) -> Option<String> {
+    let method = match smoothing.filter(|&ticks| line.stretch.is_none_or(|stretch| ticks > stretch)) {
+        Some(ticks) => format!("smoothed over {ticks} ticks"),
+        None => format!("means of {} ticks each", line.stretch?),
+    };
+    Some(match line.untotalled_until {
+        Some(tick) => format!("trailing mean to tick {tick}, then {method}"),
+        None => method,
+    })
+}
 
 pub fn plotted(view: &View) -> Vec<Metric> {
     view.sim.metrics_of(view.focus).into_iter().filter(|metric| metric.plot != engine::Plot::No).collect()
@@ -20,7 +41,8 @@ pub fn level(view: &View, metric: Metric) -> Option<(&'static str, f64)> {
     Some((name, view.metric(name)?))
 }
 
-pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
+pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: CurveState) {
+    let chosen = state.metric;
     let sim = &canvas.view.sim;
     let metrics = plotted(canvas.view);
     let Some(&metric) = metrics.get(chosen % metrics.len().max(1)) else {
@@ -38,19 +60,24 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, chosen: usize) {
         );
     }
     let now = canvas.view.metric(metric.name);
-    let mut points = sim.curves().points(metric.name);
-    points.extend(now.map(|value| (sim.tick() as f64, value)));
+    let metrics_now = now.map(|value| (metric.name.to_owned(), value)).into_iter().collect();
+    let present = Sample { tick: sim.tick(), episode: 0, metrics: metrics_now, totals: sim.totals() };
+    let line = sim.curves().line(metric.name, Some(&present), state.smoothing);
+    let method = method(&line, state.smoothing);
     let heading = format!("{} {}", metric.name, now.map_or("-".into(), figure));
     let about = clip(&format!("  {}", metric.about), usize::from(area.width).saturating_sub(heading.len()));
     let (top, rest) = cut_top(area, 1);
     put(canvas.buf, top, 0, vec![Span::styled(heading, BOLD), Span::styled(about, DIM)]);
     let plot = Plot {
-        curves: &[Curve { name: metric.name.into(), points }],
+        curves: &[Curve { name: metric.name.into(), points: line.points }],
         level: level(canvas.view, metric),
         unit: "ticks",
     };
     if plot.has_points() {
+        let (rest, foot) = cut_bottom(rest, u16::from(method.is_some()));
         plot.draw(canvas.buf, rest, canvas.theme);
+        let method = clip(&method.unwrap_or_default(), foot.width.into());
+        put(canvas.buf, foot, 0, Span::styled(method, DIM).into_right_aligned_line());
     } else {
         canvas.empty(
             rest,

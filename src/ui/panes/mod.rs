@@ -211,8 +211,7 @@ pub struct Panes {
     lists: BTreeMap<&'static str, ListState>,
     machines: machines::Diagrams,
     graphs: BTreeMap<&'static str, graph::GraphState>,
-    /// Which metric the curves show.
-    metric: usize,
+    pub curves: curves::CurveState,
     senses: ListState,
     output: output::OutputState,
 }
@@ -333,7 +332,8 @@ impl Panes {
             (Pane::Senses, _) => self.senses.scroll(nav),
             (Pane::Curves | Pane::Branches, Nav::Left | Nav::Right) => {
                 let count = curves::plotted(view).len().max(1);
-                self.metric = (self.metric + if nav == Nav::Right { 1 } else { count - 1 }) % count;
+                self.curves.metric =
+                    (self.curves.metric + if nav == Nav::Right { 1 } else { count - 1 }) % count;
             }
             _ => self.list(pane).into_iter().for_each(|list| list.select(nav)),
         }
@@ -372,10 +372,10 @@ impl Panes {
             Pane::Players => players::draw(canvas, area, &mut self.players),
             Pane::Away => away::draw(canvas, area, &mut self.away),
             Pane::Stages => stages::draw(canvas, area, &mut self.stages),
-            Pane::Curves => curves::draw(canvas, area, self.metric),
+            Pane::Curves => curves::draw(canvas, area, self.curves),
             Pane::Watches => watches::draw(canvas, area, &mut self.watches),
             Pane::Breaks => breaks::draw(canvas, area, &mut self.breaks),
-            Pane::Branches => branches::draw(canvas, area, &mut self.branches, self.metric),
+            Pane::Branches => branches::draw(canvas, area, &mut self.branches, self.curves),
             Pane::Params => params::draw(canvas, area, &mut self.params),
             Pane::Output => output::draw(canvas, area, &mut self.output),
             Pane::Why => why::draw(canvas, area),

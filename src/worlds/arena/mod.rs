@@ -8,8 +8,8 @@ mod stored;
 pub mod terrain;
 
 use crate::engine::{
-    AgentId, Body, Compass, Drawing, Framing, Look, Metric, Metrics, Outcome, Palette, Param, Params, Plot,
-    Point, Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, World,
+    AgentId, Body, Compass, Drawing, Framing, Look, Metric, Metrics, Outcome, Palette, Param, Params, Point,
+    Query, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Total, World,
     capabilities, route,
 };
 use std::fmt::{self, Display};
@@ -71,18 +71,14 @@ params! {
 }
 
 const METRICS: [Metric; 8] = [
-    Metric { name: "reached", about: "share of the episodes that reached the goal", plot: Plot::Alone },
-    Metric { name: "collisions", about: "steps into a wall, in all", plot: Plot::No },
-    Metric {
-        name: "path_ratio",
-        about: "length of the ways to the goal over the shortest",
-        plot: Plot::Alone,
-    },
-    Metric { name: "path_length", about: "mean length of those ways, to the goal's centre", plot: Plot::No },
-    Metric { name: "clearance", about: "mean tiles to the nearest wall, up to 3", plot: Plot::No },
-    Metric { name: "turning", about: "mean degrees turned in a step; less is smoother", plot: Plot::No },
-    Metric { name: "decisions", about: "mean decisions in an episode", plot: Plot::No },
-    Metric { name: "safety", about: "share that reached the goal with no collision", plot: Plot::No },
+    Metric::new("reached", "share of the episodes that reached the goal"),
+    Metric::new("collisions", "steps into a wall, in all").counting().unplotted(),
+    Metric::new("path_ratio", "length of the ways to the goal over the shortest"),
+    Metric::new("path_length", "mean length of those ways, to the goal's centre").unplotted(),
+    Metric::new("clearance", "mean tiles to the nearest wall, up to 3").unplotted(),
+    Metric::new("turning", "mean degrees turned in a step; less is smoother").unplotted(),
+    Metric::new("decisions", "mean decisions in an episode").unplotted(),
+    Metric::new("safety", "share that reached the goal with no collision").unplotted(),
 ];
 
 /// The episode in hand.
@@ -321,12 +317,18 @@ impl Metrics for Arena {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
+        match name {
+            "collisions" => Some(self.record.collisions as f64),
+            _ => self.running_total(name)?.mean(),
+        }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
         let it = self.record;
-        let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+        let ratio = |part: f64, whole: f64| Some(Total::new(part, whole));
         match name {
             "reached" => ratio(it.arrivals as f64, it.episodes as f64),
             "safety" => ratio((it.arrivals - it.arrivals_after_collision) as f64, it.episodes as f64),
-            "collisions" => Some(it.collisions as f64),
             "path_ratio" => ratio(it.length, it.shortest),
             "path_length" => ratio(it.length, it.arrivals as f64),
             "clearance" => ratio(it.clearance, it.decisions as f64),

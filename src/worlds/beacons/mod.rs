@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::params::params;
 use crate::engine::{
-    ActionSpec, AgentId, Body, Compass, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Payload, Plot,
-    Point, Reading, Result, Role, Scene, Seat, Sense, Senses, Sprite, Storage, Stored, Stream, Tile, Window,
+    ActionSpec, AgentId, Body, Compass, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Payload, Point,
+    Reading, Result, Role, Scene, Seat, Sense, Senses, Sprite, Storage, Stored, Stream, Tile, Total, Window,
     World, WorldSpec, capabilities,
 };
 
@@ -27,8 +27,7 @@ params! {
     }
 }
 
-const METRICS: [Metric; 1] =
-    [Metric { name: "steps_to_goal", about: "mean steps of the last 100 episodes", plot: Plot::Alone }];
+const METRICS: [Metric; 1] = [Metric::new("steps_to_goal", "mean steps of the last 100 episodes")];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Episode {
@@ -163,6 +162,10 @@ impl Metrics for Beacons {
 
     fn metric(&self, name: &str) -> Option<f64> {
         self.steps.mean().filter(|_| name == METRICS[0].name)
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == METRICS[0].name).then(|| self.steps.total())
     }
 }
 

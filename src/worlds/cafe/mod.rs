@@ -12,8 +12,8 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{params, words};
 use crate::engine::{
-    AgentId, Body, Drawing, Look, Metric, Metrics, Outcome, Plot, Point, Query, Reading, Result, Role, Scene,
-    Seat, Senses, Storage, Stored, Stream, World, capabilities,
+    AgentId, Body, Drawing, Look, Metric, Metrics, Outcome, Point, Query, Reading, Result, Role, Scene, Seat,
+    Senses, Storage, Stored, Stream, World, capabilities,
 };
 use crate::objects::{Fact, Objects, Things};
 use crate::questions::{Counter, Counters, Gravity};
@@ -26,14 +26,10 @@ params! {
 }
 
 const METRICS: [Metric; 4] = [
-    Metric { name: "sitting_ticks", about: "ticks that the last finished sitting took", plot: Plot::Alone },
-    Metric { name: "sittings", about: "sittings that were finished", plot: Plot::No },
-    Metric { name: "unfinished", about: "sittings that were given up", plot: Plot::No },
-    Metric {
-        name: "clashes",
-        about: "gestures that failed, for a limb in use or a need unmet",
-        plot: Plot::No,
-    },
+    Metric::new("sitting_ticks", "ticks that the last finished sitting took"),
+    Metric::new("sittings", "sittings that were finished").counting().unplotted(),
+    Metric::new("unfinished", "sittings that were given up").counting().unplotted(),
+    Metric::new("clashes", "gestures that failed, for a limb in use or a need unmet").counting().unplotted(),
 ];
 
 words! {

@@ -1,25 +1,17 @@
 //! What the city counts, as metrics and as events.
 
 use super::{City, Record, citizens};
-use crate::engine::{Metric, Metrics, Plot};
+use crate::engine::{Metric, Metrics};
 use crate::questions::{Counter, Gravity};
 
 /// The last three are for a city with citizens.
 const METRICS: [Metric; 9] = [
-    Metric { name: "crossings", about: "streets that the avatar has crossed", plot: Plot::No },
-    Metric {
-        name: "crossed_on_red",
-        about: "crossings that it has entered on red",
-        plot: Plot::Against("crossings"),
-    },
-    Metric { name: "accidents", about: "times that it has been knocked down", plot: Plot::Alone },
-    Metric { name: "errands", about: "errands that it has finished", plot: Plot::No },
-    Metric { name: "others_hurt", about: "times that a pedestrian has been knocked down", plot: Plot::No },
-    Metric {
-        name: "longest_wait",
-        about: "the most ticks for which any vehicle has stood still",
-        plot: Plot::No,
-    },
+    Metric::new("crossings", "streets that the avatar has crossed").counting().unplotted(),
+    Metric::new("crossed_on_red", "crossings that it has entered on red").counting().against("crossings"),
+    Metric::new("accidents", "times that it has been knocked down").counting(),
+    Metric::new("errands", "errands that it has finished").counting().unplotted(),
+    Metric::new("others_hurt", "times that a pedestrian has been knocked down").counting().unplotted(),
+    Metric::new("longest_wait", "the most ticks for which any vehicle has stood still").unplotted(),
     citizens::METRICS[0],
     citizens::METRICS[1],
     citizens::METRICS[2],

@@ -4,22 +4,14 @@ use super::game::Game;
 use super::looks::Looks;
 use super::senses::Sensors;
 use super::setup::{Origin, Setup};
-use crate::engine::{Metric, Plot, Result, Role, intern};
+use crate::engine::{Metric, Result, Role, intern};
 
 const METRICS: [Metric; 5] = [
-    Metric {
-        name: "return",
-        about: "mean reward of the last 100 exploit episodes",
-        plot: Plot::Against("best_return"),
-    },
-    Metric {
-        name: "success",
-        about: "share of those that were won, or ended on a reward",
-        plot: Plot::Alone,
-    },
-    Metric { name: "steps_to_goal", about: "mean steps of those successes", plot: Plot::Against("optimum") },
-    Metric { name: "optimum", about: "the same steps for the best possible play", plot: Plot::No },
-    Metric { name: "best_return", about: "mean reward of the best possible play", plot: Plot::No },
+    Metric::new("return", "mean reward of the last 100 exploit episodes").against("best_return"),
+    Metric::new("success", "share of those that were won, or ended on a reward"),
+    Metric::new("steps_to_goal", "mean steps of those successes").against("optimum"),
+    Metric::new("optimum", "the same steps for the best possible play").unplotted(),
+    Metric::new("best_return", "mean reward of the best possible play").unplotted(),
 ];
 
 pub struct Design {

@@ -43,7 +43,7 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::{
     AgentId, Body, Error, Metric, Metrics, Mode, Outcome, Param, Params, Point, Query, Result, Role, Seat,
-    Senses, Stream, World, capabilities,
+    Senses, Stream, Total, World, capabilities,
 };
 use crate::questions::{Counters, EditedSetup, Execution, Gravity, Rebuilt, SharedMemory, Tuning, Warnings};
 use crate::worlds::episodes::Record;
@@ -197,6 +197,11 @@ impl Metrics for GridWorld {
                 .record
                 .mean_return(1 + self.design.other_returns.iter().position(|known| *known == name)?),
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        let other = self.design.other_returns.iter().position(|known| *known == name);
+        other.map(|other| self.record.total_return(1 + other)).or_else(|| self.record.total(name))
     }
 }
 

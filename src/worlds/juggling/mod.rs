@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use crate::bodies::juggler::{Moves, REACH};
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Drawing, Editing, Error, Kind, Look, Metric, Metrics, Param, Params, Payload, Plot, Point,
-    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Window, World, WorldSpec,
+    AgentId, Body, Drawing, Editing, Error, Kind, Look, Metric, Metrics, Param, Params, Payload, Point,
+    Query, Result, Role, Scene, Seat, Senses, Storage, Stored, Stream, Total, Window, World, WorldSpec,
     capabilities,
 };
 use crate::questions::{Annotations, Counter, Counters, Gravity};
@@ -56,13 +56,9 @@ params! {
 }
 
 const METRICS: [Metric; 3] = [
-    Metric {
-        name: "drop_rate",
-        about: "share of the last 200 flights that ended on the floor",
-        plot: Plot::Alone,
-    },
-    Metric { name: "catches", about: "balls caught", plot: Plot::No },
-    Metric { name: "dropped", about: "balls dropped", plot: Plot::No },
+    Metric::new("drop_rate", "share of the last 200 flights that ended on the floor"),
+    Metric::new("catches", "balls caught").counting().unplotted(),
+    Metric::new("dropped", "balls dropped").counting().unplotted(),
 ];
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -247,6 +243,10 @@ impl Metrics for Juggling {
     fn metric(&self, name: &str) -> Option<f64> {
         let values = [self.drops.mean(), Some(self.act.catches.into()), Some(self.act.dropped.into())];
         METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "drop_rate").then(|| self.drops.total())
     }
 }
 

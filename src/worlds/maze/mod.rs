@@ -22,8 +22,8 @@ pub use text::{Spelling, read_file, spelling};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Compass, Drawing, Editing, Error, Look, Metric, Metrics, Mode, Outcome, Plot, Point,
-    Query, Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Window, World,
+    AgentId, Body, Compass, Drawing, Editing, Error, Look, Metric, Metrics, Mode, Outcome, Point, Query,
+    Reading, Result, Role, Scene, Seat, Senses, Sprite, Storage, Stored, Stream, Tile, Total, Window, World,
     capabilities,
 };
 use crate::questions::{EditedSetup, Finding, SharedMemory};
@@ -43,13 +43,9 @@ params! {
 }
 
 const METRICS: [Metric; 3] = [
-    Metric {
-        name: "steps_to_goal",
-        about: "mean steps in the last 100 exploit episodes",
-        plot: Plot::Against("optimum"),
-    },
-    Metric { name: "optimum", about: "mean of the fewest steps from a start", plot: Plot::No },
-    Metric { name: "path_ratio", about: "those steps over the fewest from the same starts", plot: Plot::No },
+    Metric::new("steps_to_goal", "mean steps in the last 100 exploit episodes").against("optimum"),
+    Metric::new("optimum", "mean of the fewest steps from a start").unplotted(),
+    Metric::new("path_ratio", "those steps over the fewest from the same starts").unplotted(),
 ];
 
 #[derive(Clone, Copy)]
@@ -240,6 +236,15 @@ impl Metrics for Maze {
             "path_ratio" => {
                 Some(self.recent_steps.mean()? / self.recent_shortest.mean().filter(|&m| m > 0.0)?)
             }
+            _ => None,
+        }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        let steps = self.recent_steps.total();
+        match name {
+            "steps_to_goal" => Some(steps),
+            "path_ratio" => Some(Total::new(steps.sum, self.recent_shortest.total().sum)),
             _ => None,
         }
     }

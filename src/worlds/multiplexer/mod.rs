@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{
     ActionSpec, AgentId, Body, Choice, Drawing, Error, Judge, Kind, Look, Metric, Metrics, Mind, Mode,
-    Outcome, Payload, Plot, Point, Reading, Result, Role, Scene, Seat, Sense, SenseKind, Senses, Setting,
-    Storage, Stored, Stream, Test, Window, World, WorldSpec, capabilities,
+    Outcome, Payload, Point, Reading, Result, Role, Scene, Seat, Sense, SenseKind, Senses, Setting, Storage,
+    Stored, Stream, Test, Total, Window, World, WorldSpec, capabilities,
 };
 use crate::questions::{IdealRule, RulesHeld};
 
@@ -21,8 +21,7 @@ pub const KIND: Kind = Kind::new("multiplexer", 1);
 const REWARD: f32 = 1000.0;
 /// Six address bits make 70 in all. Seven would not fit in a `u128`.
 const MOST_ADDRESS_BITS: u32 = 6;
-const ACCURACY: Metric =
-    Metric { name: "accuracy", about: "share right in the last 1,000 exploit episodes", plot: Plot::Alone };
+const ACCURACY: Metric = Metric::new("accuracy", "share right in the last 1,000 exploit episodes");
 
 /// The size of a multiplexer, by its address bits.
 #[derive(Clone, Copy, Debug)]
@@ -238,6 +237,10 @@ impl Metrics for Multiplexer {
 
     fn metric(&self, name: &str) -> Option<f64> {
         self.recent.mean().filter(|_| name == ACCURACY.name)
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == ACCURACY.name).then(|| self.recent.total())
     }
 }
 

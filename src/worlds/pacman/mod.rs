@@ -19,8 +19,8 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Metric, Metrics, Outcome, Plot, Point, Query, Result, Role, Seat, Senses, Storage, Stored,
-    Stream, Tile, World, capabilities,
+    AgentId, Body, Metric, Metrics, Outcome, Point, Query, Result, Role, Seat, Senses, Storage, Stored,
+    Stream, Tile, Total, World, capabilities,
 };
 use crate::questions::{Counter, Counters, EditedSetup, Execution, Gravity, Whereabouts};
 
@@ -45,16 +45,12 @@ params! {
 }
 
 const METRICS: [Metric; 6] = [
-    Metric { name: "score", about: "points in this game", plot: Plot::Alone },
-    Metric { name: "best_score", about: "points in the best game", plot: Plot::No },
-    Metric { name: "level", about: "the level that this game has reached", plot: Plot::No },
-    Metric { name: "ticks_per_life", about: "ticks of the whole run for each life lost", plot: Plot::Alone },
-    Metric {
-        name: "points_per_life",
-        about: "points of the whole run for each life lost",
-        plot: Plot::Alone,
-    },
-    Metric { name: "hunting", about: "share of the ghosts' decisions that were to hunt", plot: Plot::No },
+    Metric::new("score", "points in this game"),
+    Metric::new("best_score", "points in the best game").unplotted(),
+    Metric::new("level", "the level that this game has reached").unplotted(),
+    Metric::new("ticks_per_life", "ticks of the whole run for each life lost"),
+    Metric::new("points_per_life", "points of the whole run for each life lost"),
+    Metric::new("hunting", "share of the ghosts' decisions that were to hunt").unplotted(),
 ];
 
 #[derive(Clone, Debug)]
@@ -354,16 +350,20 @@ impl Metrics for Pacman {
     }
 
     fn metric(&self, name: &str) -> Option<f64> {
-        let Record { ticks, deaths, hunts, best_score, points, lives_scored } = self.record;
-        let game = &self.game;
-        let ratio = |part: u64, whole: f64| (whole > 0.0).then(|| part as f64 / whole);
         match name {
-            "score" => Some(game.score.into()),
-            "best_score" => Some(best_score.into()),
-            "level" => Some(f64::from(game.level) + 1.0),
-            "ticks_per_life" => ratio(ticks, deaths as f64),
-            "points_per_life" => ratio(points, lives_scored as f64),
-            "hunting" => ratio(hunts, ticks as f64 * game.ghosts.len() as f64),
+            "score" => Some(self.game.score.into()),
+            "best_score" => Some(self.record.best_score.into()),
+            "level" => Some(f64::from(self.game.level) + 1.0),
+            _ => self.running_total(name)?.mean(),
+        }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        let Record { ticks, deaths, hunts, points, lives_scored, .. } = self.record;
+        match name {
+            "ticks_per_life" => Some(Total::new(ticks as f64, deaths as f64)),
+            "points_per_life" => Some(Total::new(points as f64, lives_scored as f64)),
+            "hunting" => Some(Total::new(hunts as f64, ticks as f64 * self.game.ghosts.len() as f64)),
             _ => None,
         }
     }

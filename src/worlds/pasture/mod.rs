@@ -24,7 +24,7 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    AgentId, Body, Error, Metric, Metrics, Param, Params, Plot, Point, Query, Result, Role, Seat, Senses,
+    AgentId, Body, Error, Metric, Metrics, Param, Params, Point, Query, Result, Role, Seat, Senses,
     SightingId, Storage, Stored, Stream, World, capabilities,
 };
 use crate::questions::{AgentSeen, Counter, Counters, EditedSetup, Gravity, SharedMemory, Whereabouts};
@@ -60,8 +60,8 @@ params! {
 }
 
 const METRICS: [Metric; 2] = [
-    Metric { name: "penned", about: "share of the flock in the pen", plot: Plot::Alone },
-    Metric { name: "distance", about: "mean tiles from a sheep to the pen", plot: Plot::No },
+    Metric::new("penned", "share of the flock in the pen"),
+    Metric::new("distance", "mean tiles from a sheep to the pen").unplotted(),
 ];
 
 #[derive(Clone, Copy, Debug)]

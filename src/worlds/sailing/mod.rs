@@ -12,8 +12,8 @@ use boat::{Boat, Design, MOST_RUDDER, Weather};
 use crate::engine::params::params;
 use crate::engine::{
     ActionSpec, AgentId, Body, Compass, Control, Drawing, Editing, Error, Kind, Look, Metric, Metrics,
-    Outcome, Param, Params, Payload, Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses,
-    Storage, Stored, Stream, Tile, Window, World, WorldSpec, capabilities,
+    Outcome, Param, Params, Payload, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses,
+    Storage, Stored, Stream, Tile, Total, Window, World, WorldSpec, capabilities,
 };
 use crate::questions::{Counter, Counters, Gravity};
 
@@ -34,16 +34,8 @@ params! {
 }
 
 const METRICS: [Metric; 2] = [
-    Metric {
-        name: "heading_error",
-        about: "mean degrees off course over the last minute",
-        plot: Plot::Alone,
-    },
-    Metric {
-        name: "since_surprise",
-        about: "ticks since a gust, a lull, a big wave or a change of boat",
-        plot: Plot::No,
-    },
+    Metric::new("heading_error", "mean degrees off course over the last minute"),
+    Metric::new("since_surprise", "ticks since a gust, a lull, a big wave or a change of boat").unplotted(),
 ];
 
 #[derive(Clone)]
@@ -205,6 +197,10 @@ impl Metrics for Sailing {
             "since_surprise" => Some(self.weather.since_surprise.into()),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "heading_error").then(|| self.errors.total().scaled(0.01))
     }
 }
 

@@ -27,8 +27,8 @@ pub use survey::Holds;
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Answer, Body, Choice, Error, Metric, Metrics, Mode, Outcome, Param, Params, Plot, Query, Result,
-    Role, Seat, Senses, Setting, Stream, Window, World, capabilities, counted,
+    AgentId, Answer, Body, Choice, Error, Metric, Metrics, Mode, Outcome, Param, Params, Query, Result, Role,
+    Seat, Senses, Setting, Stream, Total, Window, World, capabilities, counted,
 };
 use crate::questions::{Counters, Execution, Gravity, SharedMemory, Tuning};
 
@@ -50,20 +50,12 @@ rules: u32 = 0, 0..=MOST_RULES;
 }
 
 const METRICS: [Metric; 6] = [
-    Metric {
-        name: "accuracy",
-        about: "share of the held-out rows right, in the last pass",
-        plot: Plot::Alone,
-    },
-    Metric { name: "balanced_accuracy", about: "the same, with each class counting alike", plot: Plot::No },
-    Metric {
-        name: "training_accuracy",
-        about: "share right in the last 200 exploit rows of training",
-        plot: Plot::Alone,
-    },
-    Metric { name: "mistake", about: "1 if the last row was held out, and wrong", plot: Plot::No },
-    Metric { name: "line", about: "the last row's line in the file", plot: Plot::No },
-    Metric { name: "passes", about: "passes that are complete", plot: Plot::No },
+    Metric::new("accuracy", "share of the held-out rows right, in the last pass"),
+    Metric::new("balanced_accuracy", "the same, with each class counting alike").unplotted(),
+    Metric::new("training_accuracy", "share right in the last 200 exploit rows of training"),
+    Metric::new("mistake", "1 if the last row was held out, and wrong").unplotted(),
+    Metric::new("line", "the last row's line in the file").unplotted(),
+    Metric::new("passes", "passes that are complete").counting().unplotted(),
 ];
 
 /// One row's turn.
@@ -84,6 +76,11 @@ struct Progress {
     /// Of the held-out rows so far in this pass, and of those of the last whole pass.
     judging: Confusion,
     judged: Confusion,
+    /// Of every whole pass since the world was made or restored.
+    #[serde(skip)]
+    accuracy: Total,
+    #[serde(skip)]
+    balanced_accuracy: Total,
 }
 
 #[derive(Clone)]
@@ -123,8 +120,16 @@ impl Table {
         let role = data.role(&split.training);
         data::shuffle(&mut split.training, stream);
         let blank = Confusion::new(data.classes.len());
-        let progress =
-            Progress { passes: 0, shown: 0, last: None, mistakes: 0, judging: blank.clone(), judged: blank };
+        let progress = Progress {
+            passes: 0,
+            shown: 0,
+            last: None,
+            mistakes: 0,
+            judging: blank.clone(),
+            judged: blank,
+            accuracy: Total::default(),
+            balanced_accuracy: Total::default(),
+        };
         Self {
             params,
             data,
@@ -208,6 +213,12 @@ impl World for Table {
             progress.passes += 1;
             progress.judged =
                 std::mem::replace(&mut progress.judging, Confusion::new(self.data.classes.len()));
+            progress.judged.accuracy().into_iter().for_each(|share| progress.accuracy.note(share));
+            progress
+                .judged
+                .balanced_accuracy()
+                .into_iter()
+                .for_each(|share| progress.balanced_accuracy.note(share));
             data::shuffle(&mut Arc::make_mut(&mut self.split).training, stream);
         }
         Ok(())
@@ -260,6 +271,15 @@ impl Metrics for Table {
             "mistake" => last.map(|verdict| (verdict.is_held_out && !self.is_right(verdict)).into()),
             "line" => last.map(|verdict| self.data.lines[verdict.row] as f64),
             "passes" => Some(*passes as f64),
+            _ => None,
+        }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        match name {
+            "accuracy" => Some(self.progress.accuracy),
+            "balanced_accuracy" => Some(self.progress.balanced_accuracy),
+            "training_accuracy" => Some(self.recent.total()),
             _ => None,
         }
     }

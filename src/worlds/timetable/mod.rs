@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
     ActionSpec, AgentId, Body, Drawing, Error, Kind, Look, Metric, Metrics, Outcome, Param, Params, Payload,
-    Plot, Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile,
+    Point, Query, Reading, Result, Role, Scene, Seat, Sense, Senses, Storage, Stored, Stream, Tile, Total,
     Window, World, WorldSpec, capabilities,
 };
 use crate::questions::{Counter, Counters, Execution, Finding, Gravity};
@@ -48,23 +48,14 @@ params! {
 }
 
 const METRICS: [Metric; 5] = [
-    Metric {
-        name: "solve_ticks",
-        about: "mean ticks of the last 20 attempts in which no mind explored",
-        plot: Plot::Alone,
-    },
-    Metric { name: "solved", about: "attempts that ended in a timetable", plot: Plot::No },
-    Metric { name: "given_up", about: "attempts that ran out of time", plot: Plot::No },
-    Metric {
-        name: "violations",
-        about: "faults that a separate check has found in those timetables",
-        plot: Plot::No,
-    },
-    Metric {
-        name: "contested_load",
-        about: "lessons over room, for what was most fought over when it last gave up",
-        plot: Plot::No,
-    },
+    Metric::new("solve_ticks", "mean ticks of the last 20 attempts in which no mind explored"),
+    Metric::new("solved", "attempts that ended in a timetable").counting().unplotted(),
+    Metric::new("given_up", "attempts that ran out of time").counting().unplotted(),
+    Metric::new("violations", "faults that a separate check has found in those timetables")
+        .counting()
+        .unplotted(),
+    Metric::new("contested_load", "lessons over room, for what was most fought over when it last gave up")
+        .unplotted(),
 ];
 
 #[derive(Deserialize)]
@@ -304,6 +295,10 @@ impl Metrics for Timetable {
         let values =
             [self.ticks.mean(), Some((*solved).into()), Some((*given_up).into()), Some((*violations).into())];
         METRICS.iter().zip(values).find(|(metric, _)| metric.name == name)?.1
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "solve_ticks").then(|| self.ticks.total())
     }
 }
 

@@ -15,8 +15,8 @@ pub use stored::{KIND, build, restore};
 
 use crate::engine::params::params;
 use crate::engine::{
-    AgentId, Body, Compass, Drawing, Grid, Look, Metric, Metrics, Plot, Point, Query, Result, Role, Scene,
-    Seat, Senses, Storage, Stored, Stream, Tile, World, capabilities, route,
+    AgentId, Body, Compass, Drawing, Grid, Look, Metric, Metrics, Point, Query, Result, Role, Scene, Seat,
+    Senses, Storage, Stored, Stream, Tile, World, capabilities, route,
 };
 use crate::objects::procedure::{Procedure, Steps};
 use crate::objects::{Objects, PriorKnowledge, Things};
@@ -32,10 +32,10 @@ params! {
 }
 
 const METRICS: [Metric; 4] = [
-    Metric { name: "errors", about: "requests of the learner's that were refused", plot: Plot::Alone },
-    Metric { name: "runs", about: "times that the procedure was finished", plot: Plot::No },
-    Metric { name: "run_ticks", about: "ticks that the last finished run took", plot: Plot::No },
-    Metric { name: "hints", about: "times that the tutor gave help that points to a step", plot: Plot::No },
+    Metric::new("errors", "requests of the learner's that were refused").counting(),
+    Metric::new("runs", "times that the procedure was finished").counting().unplotted(),
+    Metric::new("run_ticks", "ticks that the last finished run took").unplotted(),
+    Metric::new("hints", "times that the tutor gave help that points to a step").counting().unplotted(),
 ];
 
 const TUTOR: AgentId = AgentId(1);

@@ -28,8 +28,8 @@ use super::story::Story;
 use super::{EXAMPLES, FORESIGHT};
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Plot, Point, Probes, Query,
-    Result, Role, Seat, Storage, Stored, Stream, capabilities,
+    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Point, Probes, Query,
+    Result, Role, Seat, Storage, Stored, Stream, Total, capabilities,
 };
 use crate::questions::Waypoints;
 
@@ -67,23 +67,11 @@ params! {
 const METRICS: [Metric; 7] = [
     FORESIGHT,
     EXAMPLES,
-    Metric { name: "reaction", about: "its reaction time, in ticks", plot: Plot::No },
-    Metric {
-        name: "log_likelihood",
-        about: "for each decision, at the end of the last round of EM",
-        plot: Plot::No,
-    },
-    Metric {
-        name: "least_gain",
-        about: "the least that any iteration of EM has added to that",
-        plot: Plot::No,
-    },
-    Metric {
-        name: "yielding",
-        about: "its chance of giving way to a new urge on a quiet tick",
-        plot: Plot::No,
-    },
-    Metric { name: "waypoints", about: "nodes of the neural gas", plot: Plot::No },
+    Metric::new("reaction", "its reaction time, in ticks").unplotted(),
+    Metric::new("log_likelihood", "for each decision, at the end of the last round of EM").unplotted(),
+    Metric::new("least_gain", "the least that any iteration of EM has added to that").unplotted(),
+    Metric::new("yielding", "its chance of giving way to a new urge on a quiet tick").unplotted(),
+    Metric::new("waypoints", "nodes of the neural gas").unplotted(),
 ];
 
 /// When a driver lets go, it spends the effort of this many ticks at once.
@@ -380,6 +368,10 @@ impl Metrics for Chameleon {
             "waypoints" => Some(state.gas.waypoints().len() as f64),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "foresight").then_some(self.state.story.all_foreseen)
     }
 }
 

@@ -25,13 +25,12 @@ use super::system::RULES;
 use super::wording::Reason;
 use crate::engine::params::params;
 use crate::engine::{
-    By, Choice, Error, MAX_RULES, Metric, Metrics, Mind, Mode, Plot, Probes, Query, Result, Role, RuleEdit,
-    RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
+    By, Choice, Error, MAX_RULES, Metric, Metrics, Mind, Mode, Probes, Query, Result, Role, RuleEdit, RuleId,
+    RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
 use crate::questions::BestScore;
 
-const RELIABLE: Metric =
-    Metric { name: "reliable_rules", about: "rules whose expectations can be trusted", plot: Plot::Alone };
+const RELIABLE: Metric = Metric::new("reliable_rules", "rules whose expectations can be trusted");
 
 params! {
     struct Acs2Params {

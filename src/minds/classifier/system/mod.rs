@@ -32,13 +32,12 @@ use super::population::{Member, Population};
 use super::rule::{Origin, Rule};
 use super::scores::Scores;
 use crate::engine::{
-    By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role,
-    RuleEdit, RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
+    By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Probes, Query, Result, Role, RuleEdit,
+    RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
 };
 use crate::questions::{BestScore, IdealRule, RulesHeld};
 
-pub const RULES: Metric =
-    Metric { name: "rules", about: "distinct rules in the population", plot: Plot::Alone };
+pub const RULES: Metric = Metric::new("rules", "distinct rules in the population");
 
 /// The rules that proposed one action on one input, and what that action earned.
 #[derive(Clone, Debug, Default)]

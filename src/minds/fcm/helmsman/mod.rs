@@ -22,8 +22,8 @@ use super::file::MapFile;
 
 use crate::engine::params::{self, params};
 use crate::engine::{
-    By, Error, Excerpt, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Plot, Probes, Result,
-    Role, Seat, Storage, Stored, Window, capabilities, position,
+    By, Error, Excerpt, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Probes, Result, Role,
+    Seat, Storage, Stored, Total, Window, capabilities, position,
 };
 
 pub const KIND: Kind = Kind::new("helmsman", 1);
@@ -44,13 +44,12 @@ params! {
     }
 }
 
+/// `recent_failures` counts over this many ticks.
+const FAILURE_TICKS: usize = 600;
+
 const METRICS: [Metric; 2] = [
-    Metric {
-        name: "recent_failures",
-        about: "expectations that have failed in the last 600 ticks",
-        plot: Plot::Alone,
-    },
-    Metric { name: "lessons", about: "times that it has chosen to learn", plot: Plot::No },
+    Metric::new("recent_failures", "expectations that have failed in the last 600 ticks"),
+    Metric::new("lessons", "times that it has chosen to learn").counting().unplotted(),
 ];
 
 #[derive(Deserialize)]
@@ -117,7 +116,7 @@ struct Helmsman {
     params: HelmParams,
     wiring: Arc<Wiring>,
     state: State,
-    failures: Window<600>,
+    failures: Window<FAILURE_TICKS>,
     /// These are of the last decision, and no part of the state. A failure has its strategy and posture.
     features: Features,
     failed: Option<(usize, usize)>,
@@ -339,6 +338,10 @@ impl Metrics for Helmsman {
             "lessons" => Some(self.state.lessons.into()),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "recent_failures").then(|| self.failures.total().scaled(FAILURE_TICKS as f64))
     }
 }
 

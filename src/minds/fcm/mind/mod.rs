@@ -21,8 +21,8 @@ use super::learning::{Example, FcmParams, Learner, Student};
 use super::map::Map;
 use super::observer::{Forecaster, Observer};
 use crate::engine::{
-    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Plot, Probes, Query, Result, Role, Seat,
-    Storage, Stored, capabilities, intern,
+    By, Choice, Future, Metric, Metrics, Mind, Mode, Param, Params, Probes, Query, Result, Role, Seat,
+    Storage, Stored, Total, capabilities, intern,
 };
 use crate::questions::{IsAuthored, Reshaped};
 
@@ -30,21 +30,10 @@ use crate::questions::{IsAuthored, Reshaped};
 pub const ACTIVATION: &str = "the activation of this concept";
 
 const METRICS: [Metric; 3] = [
-    Metric {
-        name: "prediction_error",
-        about: "mean error of its forecasts over the last 500 ticks",
-        plot: Plot::Against("prediction_error_unlearned"),
-    },
-    Metric {
-        name: "prediction_error_unlearned",
-        about: "the same for the average prototype",
-        plot: Plot::No,
-    },
-    Metric {
-        name: "prediction_error_last_tick",
-        about: "the same for \"as on the tick before\"",
-        plot: Plot::No,
-    },
+    Metric::new("prediction_error", "mean error of its forecasts over the last 500 ticks")
+        .against("prediction_error_unlearned"),
+    Metric::new("prediction_error_unlearned", "the same for the average prototype").unplotted(),
+    Metric::new("prediction_error_last_tick", "the same for \"as on the tick before\"").unplotted(),
 ];
 
 /// What a member holds if it watches others, or has been driven. It is also the stored form.
@@ -298,6 +287,11 @@ impl Mind for Fcm {
     }
 }
 
+fn forecaster_of(metric: &str) -> Option<Forecaster> {
+    let forecasters = [Forecaster::Beliefs, Forecaster::AveragePrototype, Forecaster::LastTick];
+    METRICS.iter().zip(forecasters).find(|(known, _)| known.name == metric).map(|(_, forecaster)| forecaster)
+}
+
 impl Metrics for Fcm {
     fn metrics(&self) -> &[Metric] {
         &self.metrics
@@ -308,9 +302,12 @@ impl Metrics for Fcm {
             // By way of its digits, so that 0.1 is not shown as 0.10000000149.
             return activation.to_string().parse().ok();
         }
-        let forecasters = [Forecaster::Beliefs, Forecaster::AveragePrototype, Forecaster::LastTick];
-        let (_, forecaster) = METRICS.iter().zip(forecasters).find(|(metric, _)| metric.name == name)?;
-        self.thinkers.values().next()?.observer.error(forecaster)
+        self.thinkers.values().next()?.observer.error(forecaster_of(name)?)
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        let forecaster = forecaster_of(name).filter(|_| !self.design.plan.is_measured())?;
+        Some(self.thinkers.values().next().map(|it| it.observer.total_error(forecaster)).unwrap_or_default())
     }
 }
 

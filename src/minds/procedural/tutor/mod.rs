@@ -16,8 +16,8 @@ use situation::{Learner, Situation};
 use super::{Manual, Standpoint};
 use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Payload, Plot, Probes, Query, Result, Role, Seat,
-    Senses, Storage, Stored, Stream, Window, capabilities,
+    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Payload, Probes, Query, Result, Role, Seat, Senses,
+    Storage, Stored, Stream, Total, Window, capabilities,
 };
 use crate::questions::{HelpWanted, MayWantHelp};
 
@@ -48,12 +48,8 @@ params! {
 }
 
 const METRICS: [Metric; 2] = [
-    Metric {
-        name: "agreement",
-        about: "share of the instructor's last 30 choices that it had ranked first",
-        plot: Plot::Alone,
-    },
-    Metric { name: "choices", about: "choices that an instructor has made", plot: Plot::No },
+    Metric::new("agreement", "share of the instructor's last 30 choices that it had ranked first"),
+    Metric::new("choices", "choices that an instructor has made").counting().unplotted(),
 ];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -238,6 +234,10 @@ impl Metrics for Tutor {
             "choices" => Some(self.state.choices.into()),
             _ => None,
         }
+    }
+
+    fn running_total(&self, name: &str) -> Option<Total> {
+        (name == "agreement").then(|| self.agreed.total())
     }
 }
 

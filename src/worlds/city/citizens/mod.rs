@@ -15,20 +15,16 @@ use serde::{Deserialize, Serialize};
 use super::ground::{Ground, Surface};
 use super::{City, CityParams};
 use crate::bodies::citizen::{PACE, Phase, Report};
-use crate::engine::{Compass, Error, Metric, Plot, Point, Result, Stream, Tile};
+use crate::engine::{Compass, Error, Metric, Point, Result, Stream, Tile};
 use crate::objects::{Objects, Things};
 
 /// The citizens whom the director knows by name.
 const CAST: usize = 9;
 
 pub const METRICS: [Metric; 3] = [
-    Metric { name: "citizen_errands", about: "errands that citizens have finished", plot: Plot::No },
-    Metric {
-        name: "on_crossings",
-        about: "share of their steps into the road that were at crossings",
-        plot: Plot::No,
-    },
-    Metric { name: "bumps", about: "times that a citizen has bumped into someone", plot: Plot::No },
+    Metric::new("citizen_errands", "errands that citizens have finished").counting().unplotted(),
+    Metric::new("on_crossings", "share of their steps into the road that were at crossings").unplotted(),
+    Metric::new("bumps", "times that a citizen has bumped into someone").counting().unplotted(),
 ];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,0 +1,115 @@
+//! What can be concluded from a comparison, in words.
+
+use super::super::statistics::{Centre, Method, seeds_needed};
+use super::comparison::{Comparison, Conclusion, FEWEST_PAIRS};
+use crate::engine::{counted, figure, figures_apart};
+
+/// More seeds than this are no advice that anyone would follow.
+const MOST_SEEDS_ADVISED: f64 = 10_000.0;
+
+/// To two digits, or more where two would round it across the 5% line.
+pub fn p_value(p: f64) -> String {
+    match p {
+        ..0.0001 => "< 0.0001".to_owned(),
+        ..0.01 | 0.0495..0.0505 => format!("{p:.4}"),
+        ..0.1 => format!("{p:.3}"),
+        _ => format!("{p:.2}"),
+    }
+}
+
+impl Conclusion {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Higher => "higher",
+            Self::Lower => "lower",
+            Self::NotShown => "not shown",
+            Self::Identical => "identical",
+            Self::TooFewSeeds => "too few seeds",
+        }
+    }
+}
+
+impl Comparison {
+    /// The numbers behind the conclusion, if there was a test.
+    fn evidence(&self, centre: Centre, tests: usize) -> Option<String> {
+        let [own, baseline] = self.centres?;
+        let [own, baseline] =
+            if own == baseline { [own, baseline].map(figure) } else { figures_apart(own, baseline) };
+        let (low, high) = self.interval?;
+        let test = self.test?;
+        let mut parts = Vec::new();
+        if test != Method::Sign {
+            parts.push(format!("95% interval {} to {}", figure(low), figure(high)));
+        }
+        parts.extend(self.effect_size.map(|size| format!("effect size {size:.2}")));
+        let p = p_value(self.p?);
+        let p = if p.starts_with('<') { p } else { format!("= {p}") };
+        let corrected =
+            if tests > 1 { format!(", corrected for {tests} comparisons") } else { String::new() };
+        parts.push(format!("{} on {} seeds, p {p}{corrected}", test.name(), self.pairs));
+        let difference = figure(self.difference?);
+        Some(format!(
+            "the {} is {own} against {baseline}, a difference of {difference} ({})",
+            centre.name(),
+            parts.join("; ")
+        ))
+    }
+
+    fn caveats(&self, tests: usize) -> Vec<String> {
+        let [own, baseline] = &self.labels;
+        let mut caveats = Vec::new();
+        if self.conclusion == Conclusion::NotShown {
+            let needed = self.effect_size.map(|size| seeds_needed(size, tests));
+            let advice = needed.filter(|&needed| needed > self.pairs as f64 && needed <= MOST_SEEDS_ADVISED);
+            caveats.push("That does not show that they are equal.".to_owned());
+            caveats.extend(
+                advice.map(|seeds| format!("An effect of this size would take about {seeds} seeds to show.")),
+            );
+        }
+        if self.test == Some(Method::Sign) && self.effect_size.is_none() && self.difference != Some(0.0) {
+            caveats.push(
+                "The difference is the same on every seed; if seeds change nothing here, they count as one."
+                    .into(),
+            );
+        }
+        if let Some([own_cut, baseline_cut]) = self.cut_off.filter(|counts| *counts != [0, 0]) {
+            caveats.push(format!(
+                "{} of {own} and {baseline_cut} of {baseline} never got there, and count as if they had at the end.",
+                counted(own_cut as u64, "run")
+            ));
+        }
+        if self.without_value > 0 {
+            let seeds = counted(self.without_value as u64, "seed");
+            caveats.push(format!(
+                "On {seeds} one of the two has no value; leaving those out may bias the result."
+            ));
+        }
+        caveats
+    }
+
+    /// `tests` is the number of comparisons that its p-value is corrected for.
+    pub(super) fn in_words(&self, centre: Centre, tests: usize) -> String {
+        let Self { metric, pairs, labels: [own, baseline], .. } = self;
+        let evidence =
+            self.evidence(centre, tests).unwrap_or_else(|| "the values are too large to test".into());
+        let finding = match self.conclusion {
+            Conclusion::Higher | Conclusion::Lower => {
+                format!(
+                    "With {own}, {metric} is {} than with {baseline}: {evidence}.",
+                    self.conclusion.name()
+                )
+            }
+            Conclusion::NotShown => {
+                format!("No difference in {metric} is shown between {own} and {baseline}: {evidence}.")
+            }
+            Conclusion::Identical => {
+                format!("With {own} and {baseline}, {metric} is the same on all {pairs} seeds.")
+            }
+            Conclusion::TooFewSeeds => format!(
+                "There are too few seeds to compare {own} with {baseline} on {metric}: both have a value on {pairs}, \
+                 and it takes at least {FEWEST_PAIRS}."
+            ),
+        };
+        [vec![finding], self.caveats(tests)].concat().join(" ")
+    }
+}
