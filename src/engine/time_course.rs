@@ -5,7 +5,7 @@
 
 use super::Total;
 
-/// Equal parts of a run, in ticks or in episodes. The last may be shorter.
+/// Equal parts of a run, in ticks or in episodes. What is left over joins the last, if it is less than half of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretches {
     pub from: u64,
@@ -19,8 +19,10 @@ impl Stretches {
     /// The start and the end of each.
     pub fn bounds(self) -> impl Iterator<Item = (f64, f64)> {
         let width = self.width.max(1);
-        let bounds = move |start: u64| (start as f64, start.saturating_add(width).min(self.to) as f64);
-        (self.from..self.to).step_by(width as usize).map(bounds)
+        let length = self.to.saturating_sub(self.from);
+        let count = (length / width + u64::from(length % width >= width.div_ceil(2))).max(length.min(1));
+        let edge = move |index: u64| if index == count { self.to } else { self.from + index * width } as f64;
+        (0..count).map(move |index| (edge(index), edge(index + 1)))
     }
 
     /// Near either end of the run the window shrinks, so that it stays centred.
@@ -144,6 +146,12 @@ mod tests {
     fn a_sum_waits_for_its_case_and_a_total_may_start_again() {
         let course = totals(&[(0., 0., 0.), (10., 10., 0.), (20., 20., 0.), (30., 30., 2.), (40., 7., 1.)]);
         assert_eq!(course.points(TENS), [(5., None), (15., None), (25., Some(15.)), (35., Some(7.))]);
+    }
+
+    #[test]
+    fn a_short_remainder_joins_the_last_stretch() {
+        let last = |to| Stretches { to, ..TENS }.bounds().last();
+        assert_eq!([0, 3, 24, 25].map(last), [None, Some((0., 3.)), Some((10., 24.)), Some((20., 25.))]);
     }
 
     #[test]

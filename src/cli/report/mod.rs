@@ -101,12 +101,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else if args.json {
         output::print_json(&as_json(&report, &findings))
     } else {
-        output::print(&text::whole(
-            &report,
-            findings.curves.as_ref(),
-            findings.heat.as_ref(),
-            findings.comparisons.as_deref(),
-        ))
+        output::print(&text::whole(&report, &findings))
     }
 }
 

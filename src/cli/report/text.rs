@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::super::output::{paragraph, table};
-use super::concepts;
+use super::{Findings, concepts};
 use crate::catalog::fcm::ACTIVATION;
 use crate::engine::{capitalised, figure, printable};
 use crate::lab::figures::HeatChart;
@@ -158,17 +158,18 @@ fn comparisons(all: &[Comparison]) -> String {
     all.iter().fold(text, |text, comparison| text + "\n" + &paragraph(&comparison.sentence, ""))
 }
 
-pub fn whole(
-    report: &Report,
-    curves: Option<&Figure>,
-    heat: Option<&HeatChart>,
-    compared: Option<&[Comparison]>,
-) -> String {
+/// With comparisons, it lists only the metrics that were compared.
+pub fn whole(report: &Report, findings: &Findings) -> String {
+    let compared = findings.comparisons.as_deref();
+    let wanted: BTreeSet<&String> = compared.into_iter().flatten().map(|it| &it.metric).collect();
+    let is_listed = |metric: &&Measured| match wanted.is_empty() {
+        true => metric.about != ACTIVATION && !report.marks_cut_offs(&metric.name),
+        false => metric.about != ACTIVATION && wanted.contains(&metric.name),
+    };
     let mut text = heading(report) + &concepts::tables(report);
-    let listed = |metric: &&Measured| metric.about != ACTIVATION && !report.marks_cut_offs(&metric.name);
-    text.extend(report.metrics().into_iter().filter(listed).map(|metric| estimates(report, metric)));
-    text.extend(curves.map(plots));
-    text.extend(heat.map(heat_tables));
+    text.extend(report.metrics().into_iter().filter(is_listed).map(|metric| estimates(report, metric)));
+    text.extend(findings.curves.as_ref().map(plots));
+    text.extend(findings.heat.as_ref().map(heat_tables));
     text.extend(compared.map(comparisons));
     text
 }

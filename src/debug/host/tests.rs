@@ -370,4 +370,17 @@ fn a_driver_that_learns_hears_of_a_branch_and_of_what_a_person_showed() {
         missed.map(|made| format!("{} {} {}", made["tick"], made["by"], made["action"])).collect();
     assert_eq!(missed, [r#"2 "human" "n""#], "it heard what came of tick 1 before the branch");
     assert_eq!((&lines[6]["final"], &lines[6]["tick"]), (&true.into(), &4.into()));
+
+    let makers = |folder: &str| {
+        let files = Home::newest_first(&room.folder.path().join(folder), "jsonl");
+        let read =
+            |text: String| crate::store::trace::read(&text, |line| Ok(Some(line.by))).unwrap().decisions;
+        files.iter().flat_map(|(_, path)| read(crate::store::read_text(path).unwrap())).collect::<Vec<_>>()
+    };
+    assert_eq!(makers("demos"), [(2, By::Human)]);
+    assert_eq!(
+        makers("driven"),
+        [0, 1, 3].map(|tick| (tick, By::Driver)),
+        "it is kept apart, and follows the branch"
+    );
 }

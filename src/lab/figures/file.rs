@@ -40,10 +40,11 @@ fn parse(svg: &str) -> Result<Tree> {
     let fonts = options.fontdb_mut();
     fonts.load_font_data(dejavu::sans_condensed::regular().to_vec());
     let family = fonts.faces().flat_map(|face| &face.families).map(|(family, _)| family.clone()).next();
-    fonts.set_sans_serif_family(family.unwrap_or_default());
     if !svg.is_ascii() {
         fonts.load_system_fonts();
     }
+    // This comes last, since loading the machine's fonts also sets its choice.
+    fonts.set_sans_serif_family(family.unwrap_or_default());
     Tree::from_str(svg, &options).map_err(Error::new)
 }
 

@@ -91,7 +91,7 @@ impl RowChart {
     }
 
     fn draw_key(&self, area: &Area<'_>, left: i32) -> Result<()> {
-        let mut heights = (0..).map(|row| row * ROW_HEIGHT as i32 + 10);
+        let mut heights = (0..).map(|row| row * ROW_HEIGHT as i32 + 16);
         let words =
             |text: &str, x: i32, y: i32| area.draw(&Text::new(label(text, 90), (x, y - 6), (FONT, 16)));
         for ((bar, name), y) in self.bars.iter().enumerate().zip(&mut heights) {

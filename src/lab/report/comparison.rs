@@ -50,6 +50,11 @@ pub struct Comparison {
     /// What the group and the baseline are called.
     #[serde(skip)]
     pub labels: [String; 2],
+    /// The same by only the values in which they differ, and then the values that they share.
+    #[serde(skip)]
+    pub(super) contrast: [String; 2],
+    #[serde(skip)]
+    pub(super) shared: String,
     pub sentence: String,
 }
 
@@ -116,6 +121,8 @@ impl Report {
             [0, 1].map(|it| side(it).filter_map(|run| run.metric(metric)).collect::<Vec<f64>>());
         let centres = self.centre.of(&own).zip(self.centre.of(&baseline));
         let found = Difference::between(&own, &baseline, self.centre);
+        let (shared, differing): (Vec<usize>, Vec<usize>) =
+            (0..self.keys.len()).partition(|&key| groups[0].values[key] == groups[1].values[key]);
         Some(Comparison {
             values: self.settings(groups[0]),
             against: self.settings(groups[1]),
@@ -136,6 +143,8 @@ impl Report {
                 _ => Conclusion::NotShown,
             },
             labels: groups.map(|group| self.label(group)),
+            contrast: groups.map(|group| self.name_by(group, differing.iter().copied())),
+            shared: self.label_by(groups[0], shared.into_iter()),
             sentence: String::new(),
         })
     }

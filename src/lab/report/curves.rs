@@ -142,7 +142,9 @@ impl Report {
         let group = &self.groups[number];
         let courses = group.runs.values().map(|run| reader.course(run));
         let courses: Vec<TimeCourse> = courses.filter(|course| course.span().is_some()).collect();
-        let lines: Vec<Vec<(f64, Option<f64>)>> = match common(courses.iter().filter_map(TimeCourse::span)) {
+        let spans = group.runs.values().filter_map(|run| span(run, reader.unit));
+        let spans = spans.chain(courses.iter().filter_map(TimeCourse::span));
+        let lines: Vec<Vec<(f64, Option<f64>)>> = match common(spans) {
             None => Vec::new(),
             Some((from, to)) => courses
                 .iter()

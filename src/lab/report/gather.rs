@@ -98,11 +98,14 @@ fn keys(sweeps: &[Opened]) -> Vec<String> {
 impl Report {
     /// Warnings are logged. A file that cannot be read gets one, and its run counts as missing.
     pub fn read(folders: &[PathBuf]) -> Result<Self> {
-        let open = |path: &PathBuf| {
-            let folder = Folder(path.clone());
-            folder.plan().map(|plan| Opened { fixed: plan.fixed(), folder, plan })
-        };
-        let mut sweeps = folders.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
+        let mut plans = folders.iter().map(Folder::plan).collect::<Result<Vec<_>>>()?;
+        // Version 1 did not name the world's own mind, and its shards must still merge with later ones.
+        let unnamed: BTreeSet<String> =
+            plans.iter().filter(|it| it.own_mind.is_none()).map(|it| it.world.clone()).collect();
+        plans.iter_mut().filter(|plan| unnamed.contains(&plan.world)).for_each(|plan| plan.own_mind = None);
+        let open = |(folder, plan): (Folder, Plan)| Opened { fixed: plan.fixed(), folder, plan };
+        let mut sweeps: Vec<Opened> = folders.into_iter().zip(plans).map(open).collect();
         Error::unless(!sweeps.is_empty(), "there is no folder to report on")?;
         mark_conflicts(&mut sweeps);
         let keys = keys(&sweeps);

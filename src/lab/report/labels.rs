@@ -76,12 +76,15 @@ impl Report {
         keys.filter_map(part).collect::<Vec<_>>().join(" ")
     }
 
+    /// The same, where there must be a name even if the group sets none of those keys.
+    pub(super) fn name_by(&self, group: &Group, keys: impl Iterator<Item = usize>) -> String {
+        Some(self.label_by(group, keys))
+            .filter(|label| !label.is_empty())
+            .unwrap_or_else(|| "the default".into())
+    }
+
     /// All of a group's values, or the world's name if nothing varies.
     pub fn label(&self, group: &Group) -> String {
-        match self.label_by(group, 0..self.keys.len()) {
-            _ if self.keys.is_empty() => self.world.clone(),
-            label if label.is_empty() => "the default".to_owned(),
-            label => label,
-        }
+        if self.keys.is_empty() { self.world.clone() } else { self.name_by(group, 0..self.keys.len()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::super::statistics::{Centre, Method, seeds_needed};
 use super::comparison::{Comparison, Conclusion, FEWEST_PAIRS};
-use crate::engine::{counted, figure, figures_apart};
+use crate::engine::{capitalised, counted, figure, figures_apart};
 
 /// More seeds than this are no advice that anyone would follow.
 const MOST_SEEDS_ADVISED: f64 = 10_000.0;
@@ -56,7 +56,7 @@ impl Comparison {
     }
 
     fn caveats(&self, tests: usize) -> Vec<String> {
-        let [own, baseline] = &self.labels;
+        let [own, baseline] = &self.contrast;
         let mut caveats = Vec::new();
         if self.conclusion == Conclusion::NotShown {
             let needed = self.effect_size.map(|size| seeds_needed(size, tests));
@@ -89,27 +89,29 @@ impl Comparison {
 
     /// `tests` is the number of comparisons that its p-value is corrected for.
     pub(super) fn in_words(&self, centre: Centre, tests: usize) -> String {
-        let Self { metric, pairs, labels: [own, baseline], .. } = self;
+        let Self { metric, pairs, contrast: [own, baseline], shared, .. } = self;
         let evidence =
             self.evidence(centre, tests).unwrap_or_else(|| "the values are too large to test".into());
         let finding = match self.conclusion {
             Conclusion::Higher | Conclusion::Lower => {
                 format!(
-                    "With {own}, {metric} is {} than with {baseline}: {evidence}.",
+                    "the {metric} of {own} is {} than that of {baseline}: {evidence}.",
                     self.conclusion.name()
                 )
             }
             Conclusion::NotShown => {
-                format!("No difference in {metric} is shown between {own} and {baseline}: {evidence}.")
+                format!("no difference in {metric} is shown between {own} and {baseline}: {evidence}.")
             }
             Conclusion::Identical => {
-                format!("With {own} and {baseline}, {metric} is the same on all {pairs} seeds.")
+                format!("the {metric} of {own} equals that of {baseline} on all {pairs} seeds.")
             }
             Conclusion::TooFewSeeds => format!(
-                "There are too few seeds to compare {own} with {baseline} on {metric}: both have a value on {pairs}, \
+                "there are too few seeds to compare {own} with {baseline} on {metric}: both have a value on {pairs}, \
                  and it takes at least {FEWEST_PAIRS}."
             ),
         };
+        let finding =
+            if shared.is_empty() { capitalised(&finding) } else { format!("With {shared}, {finding}") };
         [vec![finding], self.caveats(tests)].concat().join(" ")
     }
 }

@@ -43,7 +43,12 @@ fn report(keys: &str, groups: &[(&str, Vec<Vec<f64>>)]) -> Report {
         planned: (0..runs.len() as u64).collect(),
         runs: (0..).zip(runs).map(|(seed, means)| (seed, run(seed, means))).collect(),
     };
-    Report::new("w".into(), keys.split(' ').map(String::from).collect(), groups.iter().map(group).collect(), false)
+    Report::new(
+        "w".into(),
+        keys.split(' ').map(String::from).collect(),
+        groups.iter().map(group).collect(),
+        false,
+    )
 }
 
 fn ending_at(values: &[f64]) -> Vec<Vec<f64>> {
@@ -64,10 +69,15 @@ fn the_area_covers_what_every_run_does_and_fills_a_gap_with_the_episode_under_wa
 fn a_level_must_be_held_and_a_run_that_never_reaches_it_counts_as_the_whole_span() {
     let lucky = vec![2.0, 9.0, 3.0, NONE, 3.0, 9.0];
     let mut report = report("mind", &[("a", vec![lucky, vec![9.0, 9.0, 9.0, 9.0, 9.0, 1.0], vec![NONE; 6]])]);
-    let name = report.add_time_to("steps", Sampling::default(), Reach { level: Level::AtMost(3.0), hold: 2 }).unwrap();
+    let name = report
+        .add_time_to("steps", Sampling::default(), Reach { level: Level::AtMost(3.0), hold: 2 })
+        .unwrap();
     assert_eq!(report.groups[0].values_of(&name), [6.0, 12.0, 12.0]);
     let estimate = report.estimate(&report.groups[0], "episodes_to.steps").unwrap();
-    assert_eq!((estimate.mean, estimate.cut_off, estimate.is_lower_bound(Centre::Mean)), (10.0, Some(2), true));
+    assert_eq!(
+        (estimate.mean, estimate.cut_off, estimate.is_lower_bound(Centre::Mean)),
+        (10.0, Some(2), true)
+    );
 }
 
 #[test]
@@ -76,24 +86,35 @@ fn pairing_by_seed_finds_a_difference_that_the_spread_between_seeds_hides() {
     let better = [9.0, 48.0, 89.0, 28.0, 69.0, 18.0];
     let mut shuffled = better;
     shuffled.rotate_left(1);
-    let groups = [("a", ending_at(&base)), ("b", ending_at(&better)), ("c", ending_at(&shuffled)), ("d", ending_at(&base))];
+    let groups = [
+        ("a", ending_at(&base)),
+        ("b", ending_at(&better)),
+        ("c", ending_at(&shuffled)),
+        ("d", ending_at(&base)),
+    ];
     let found = report("mind", &groups).compare(&["mind=a".into()], &[]).unwrap();
     let conclusions: Vec<_> = found.iter().map(|it| it.conclusion).collect();
     assert_eq!(conclusions, [Conclusion::Lower, Conclusion::NotShown, Conclusion::Identical]);
     assert_eq!(found[0].p, found[0].uncorrected_p.map(|p| 3.0 * p));
     assert_eq!(
         found[0].sentence,
-        "With mind=b, steps is lower than with mind=a: the mean is 43.5 against 45, a difference of -1.50 (95% \
+        "The steps of mind=b is lower than that of mind=a: the mean is 43.5 against 45, a difference of -1.50 (95% \
          interval -2.07 to -0.93; effect size -2.74; paired t-test on 6 seeds, p = 0.0033, corrected for 3 comparisons)."
     );
 }
 
 #[test]
 fn five_pairs_are_too_few_however_small_p_is_and_a_seed_with_no_value_is_owned_up_to() {
-    let groups = [("a", ending_at(&[50.0, 51.0, 52.0, 50.0, 51.0, 9.0])), ("b", ending_at(&[3.0, 3.0, 3.0, 3.0, 3.0, NONE]))];
+    let groups = [
+        ("a", ending_at(&[50.0, 51.0, 52.0, 50.0, 51.0, 9.0])),
+        ("b", ending_at(&[3.0, 3.0, 3.0, 3.0, 3.0, NONE])),
+    ];
     let found = report("mind", &groups).compare(&["mind=a".into()], &[]).unwrap().remove(0);
     assert!(found.p.unwrap() < 1e-6 && found.conclusion == Conclusion::TooFewSeeds, "{found:?}");
-    assert!(found.sentence.contains("too few seeds") && found.sentence.contains("On 1 seed one of the two has no value"));
+    assert!(
+        found.sentence.contains("too few seeds")
+            && found.sentence.contains("On 1 seed one of the two has no value")
+    );
 }
 
 #[test]
@@ -101,7 +122,15 @@ fn a_group_meets_the_baseline_that_shares_its_other_values() {
     let groups = ["a 1", "a 2", "b 1.0", "b 2", "b 3", "c -"].map(|values| (values, ending_at(&[1.0])));
     let found = report("mind n", &groups).compare(&["mind=a".into()], &["steps".into()]).unwrap();
     let pairs: Vec<String> = found.iter().map(|it| it.labels.join(" / ")).collect();
-    assert_eq!(pairs, ["mind=b n=1.0 / mind=a n=1", "mind=b n=2 / mind=a n=2", "mind=c / mind=a n=1", "mind=c / mind=a n=2"]);
+    assert_eq!(
+        pairs,
+        [
+            "mind=b n=1.0 / mind=a n=1",
+            "mind=b n=2 / mind=a n=2",
+            "mind=c / mind=a n=1",
+            "mind=c / mind=a n=2"
+        ]
+    );
 }
 
 /// With no true difference, five groups against one give a false finding in about 1 report of 20, and about 1 of 5
@@ -111,7 +140,8 @@ fn the_correction_keeps_false_findings_to_one_report_in_twenty() {
     let mut random = fastrand::Rng::with_seed(1);
     let [mut corrected, mut uncorrected] = [0, 0];
     for _ in 0..600 {
-        let groups = ["a", "b", "c", "d", "e", "f"].map(|name| (name, (0..10).map(|_| vec![random.f64()]).collect()));
+        let groups =
+            ["a", "b", "c", "d", "e", "f"].map(|name| (name, (0..10).map(|_| vec![random.f64()]).collect()));
         let found = report("mind", &groups).compare(&["mind=a".into()], &[]).unwrap();
         corrected += u32::from(found.iter().any(|it| it.conclusion != Conclusion::NotShown));
         uncorrected += u32::from(found.iter().any(|it| it.uncorrected_p < Some(0.05)));
@@ -122,7 +152,12 @@ fn the_correction_keeps_false_findings_to_one_report_in_twenty() {
 #[test]
 fn a_label_may_hold_equals_signs_on_both_sides() {
     let mut report = report("driver", &[("run", vec![]), ("run=3", vec![]), ("other", vec![])]);
-    ["run=3=rate = 3", "driver=run=Plain", "driver=agent"].iter().for_each(|label| report.rename(label).unwrap());
-    assert_eq!(report.groups.iter().map(|it| report.label(it)).collect::<Vec<_>>(), ["Plain", "rate = 3", "agent=other"]);
+    ["run=3=rate = 3", "driver=run=Plain", "driver=agent"]
+        .iter()
+        .for_each(|label| report.rename(label).unwrap());
+    assert_eq!(
+        report.groups.iter().map(|it| report.label(it)).collect::<Vec<_>>(),
+        ["Plain", "rate = 3", "agent=other"]
+    );
     assert!(report.rename("mind=x").is_err());
 }

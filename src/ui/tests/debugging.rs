@@ -200,3 +200,23 @@ fn save_and_export_replace_only_their_own_kind_unless_forced() {
     }
     desk.command("export rules.csv").command("export rules.csv").shows("The rules are in");
 }
+
+#[test]
+fn the_curve_shows_each_stretch_and_names_any_smoothing() {
+    let mut desk = Desk::open("maze4");
+    desk.command("mind q-learning").command("goto 4000").keys("c z").shows("means of 64 ticks each");
+    let view = desk.view();
+    let sim = &view.sim;
+    let trailing = sim.curves().samples().find(|it| it.tick >= 2000).unwrap().metrics["steps_to_goal"];
+    let line = sim.curves().line("steps_to_goal", None, None).points;
+    let then: Vec<f64> = line.iter().filter(|it| (1750.0..2250.0).contains(&it.0)).map(|it| it.1).collect();
+    let then = then.iter().sum::<f64>() / then.len() as f64;
+    assert!(
+        then < 4.2 && trailing > 5.0,
+        "it had learned by then, and the metric still lagged: {then} and {trailing}"
+    );
+    desk.command("smooth 500")
+        .shows("smoothed over 500 ticks")
+        .command("smooth 0")
+        .shows("means of 64 ticks each");
+}

@@ -57,7 +57,11 @@ impl Plot<'_> {
             true => (value / low).ln() / (high / low).ln(),
             false => (value - low) / (high - low),
         };
-        let row_of = |value: f64| ((1.0 - height(value)) * f64::from(canvas.height - 1)).round() as u16;
+        let braille = theme.unicode && self.curves.len() == 1;
+        // A level must be on the row that a curve of the same height is drawn on.
+        let dots_a_row = if braille { 4 } else { 1 };
+        let lowest_dot = f64::from(canvas.height) * f64::from(dots_a_row) - 1.0;
+        let row_of = |value: f64| (((1.0 - height(value)) * lowest_dot).round() as u32 / dots_a_row) as u16;
         let label = |value: f64, style| Line::styled(format!("{} ", figure(value)), style).right_aligned();
         let middle = if is_log { (low * high).sqrt() } else { low.midpoint(high) };
         for value in
@@ -70,7 +74,6 @@ impl Plot<'_> {
             put(buf, axis, row_of(level), label(level, GOOD));
             put(buf, canvas, row_of(level), Span::styled("╌".repeat(canvas.width.into()), GOOD));
         }
-        let braille = theme.unicode && self.curves.len() == 1;
         for (curve, (style, glyph)) in self.curves.iter().zip(SERIES.iter().cycle()) {
             let at = |&(x, y): &(f64, f64)| {
                 ((x - left) / (right - left).max(f64::MIN_POSITIVE), height(y).clamp(0.0, 1.0))
