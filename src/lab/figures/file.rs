@@ -39,12 +39,18 @@ fn parse(svg: &str) -> Result<Tree> {
     let mut options = Options::default();
     let fonts = options.fontdb_mut();
     fonts.load_font_data(dejavu::sans_condensed::regular().to_vec());
-    let family = fonts.faces().flat_map(|face| &face.families).map(|(family, _)| family.clone()).next();
+    let families = fonts.faces().flat_map(|face| &face.families);
+    let family = families.map(|(family, _)| family.clone()).next().unwrap_or_default();
     if !svg.is_ascii() {
         fonts.load_system_fonts();
+        // The machine's wider faces of the same family would be taken in place of ours.
+        let rivals =
+            fonts.faces().skip(1).filter(|face| face.families.iter().any(|(name, _)| *name == family));
+        let rivals: Vec<_> = rivals.map(|face| face.id).collect();
+        rivals.into_iter().for_each(|id| fonts.remove_face(id));
     }
     // This comes last, since loading the machine's fonts also sets its choice.
-    fonts.set_sans_serif_family(family.unwrap_or_default());
+    fonts.set_sans_serif_family(family);
     Tree::from_str(svg, &options).map_err(Error::new)
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::page::{Captions, PANEL_TITLE_HEIGHT, Scale, TEXT_SIZE, centred, grid, letters};
-use super::shades::{SCALE_WIDTH, draw_scale, shade};
+use super::page::{Captions, Scale, TEXT_SIZE, centred, grid, letters};
+use super::shades::{SCALE_FOOT, SCALE_TOP, SCALE_WIDTH, draw_scale, shade};
 use super::{Area, FONT, axis, label, with_crisp_cells};
 use crate::engine::{Error, Result, figure};
 
@@ -83,7 +83,7 @@ impl HeatChart {
         let (rows, columns) = grid(self.panels.len())?;
         let (cell_width, cell_height) = self.cell_size();
         let width = LEFT + cell_width * self.columns.len() as u32 + GAP;
-        let height = PANEL_TITLE_HEIGHT + cell_height * self.rows.len() as u32 + FOOT;
+        let height = SCALE_TOP + cell_height * self.rows.len() as u32 + FOOT;
         let text =
             self.captions.svg((width * columns as u32 + SCALE_WIDTH, height * rows as u32), |body| {
                 let (maps, side) = body.split_horizontally(width * columns as u32);
@@ -94,7 +94,12 @@ impl HeatChart {
                     Scale::Linear => super::number(place),
                     Scale::Log => figure(10f64.powf(*place)),
                 };
-                draw_scale(&side.split_vertically(height).0, &self.measure, &range, &words)
+                draw_scale(
+                    &side.split_vertically(height - FOOT + SCALE_FOOT).0,
+                    &self.measure,
+                    &range,
+                    &words,
+                )
             })?;
         Ok(with_crisp_cells(&text))
     }
@@ -105,7 +110,7 @@ impl HeatChart {
         let height = cell_height * self.rows.len() as u32;
         // These take columns and rows in halves, so that they give middles as well as edges.
         let x = |halves: usize| (LEFT + cell_width * halves as u32 / 2) as i32;
-        let y = |halves: usize| (PANEL_TITLE_HEIGHT + height - cell_height * halves as u32 / 2) as i32;
+        let y = |halves: usize| (SCALE_TOP + height - cell_height * halves as u32 / 2) as i32;
         let small = || TextStyle::from((FONT, TEXT_SIZE));
         let large = || TextStyle::from((FONT, 19));
         for (row, cells) in panel.cells.iter().enumerate() {
@@ -132,7 +137,7 @@ impl HeatChart {
             centred(area, name, (x(2 * column + 1), y(0) + 14), cell_width, small())?;
         }
         let middle = x(self.columns.len());
-        centred(area, &panel.title, (middle, 14), width, large())?;
+        centred(area, &panel.title, (middle, SCALE_TOP as i32 - 16), width, large())?;
         centred(area, &self.captions.across, (middle, y(0) + 40), width, large())?;
         let upright = large().transform(FontTransform::Rotate270);
         centred(area, &self.captions.up, (20, y(self.rows.len())), height + FOOT, upright)

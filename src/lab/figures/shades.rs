@@ -7,7 +7,10 @@ use plotters::prelude::*;
 use super::{Area, FONT, label};
 use crate::engine::{Error, Result};
 
+/// In pixels: the scale with its labels, and the margins above and below it.
 pub const SCALE_WIDTH: u32 = 130;
+pub const SCALE_TOP: u32 = 40;
+pub const SCALE_FOOT: u32 = 48;
 const SCALE_STEPS: u32 = 50;
 /// From dark to light, so that it reads in grey too. They are points of viridis (van der Walt and Smith 2015).
 const SHADES: [[f64; 3]; 5] =
@@ -30,7 +33,7 @@ pub fn draw_scale(
     words: &dyn Fn(&f64) -> String,
 ) -> Result<()> {
     let mut builder = ChartBuilder::on(area);
-    builder.margin_top(40).margin_bottom(48).margin_right(30).right_y_label_area_size(76);
+    builder.margin_top(SCALE_TOP).margin_bottom(SCALE_FOOT).margin_right(30).right_y_label_area_size(76);
     let mut scale = builder.build_cartesian_2d(0.0..1.0, range.clone()).map_err(Error::new)?;
     let mut mesh = scale.configure_mesh();
     mesh.disable_mesh()

@@ -31,7 +31,7 @@ fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
 
 fn in_words(metric: &str) -> String {
     match metric.split_once('.') {
-        Some(("area", base)) => format!("{base} (area under the curve)"),
+        Some(("area", base)) => format!("{base} (mean of curve)"),
         Some(("test", base)) => format!("{base} (frozen test)"),
         Some((time @ ("episodes_to" | "ticks_to"), _)) => format!("{time} reach the level"),
         _ => metric.to_owned(),

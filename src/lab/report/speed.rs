@@ -3,16 +3,16 @@
 //! Each is worked out from the unsmoothed curve of one run, over the span that every run of the report covers, and
 //! is then a metric like any other.
 
-use super::super::sweep::Measured;
+use super::super::sweep::{Measured, TEST_PREFIX};
 use super::Report;
 use super::curves::{Reader, Sampling, common, span};
 use crate::engine::{Error, Result, Stretches, TimeCourse, counted};
 
 pub const AREA_PREFIX: &str = "area.";
 const REACHED_PREFIX: &str = "reached.";
-const PREFIXES: [&str; 4] = [AREA_PREFIX, REACHED_PREFIX, "episodes_to.", "ticks_to."];
+const PREFIXES: [&str; 5] = [TEST_PREFIX, AREA_PREFIX, REACHED_PREFIX, "episodes_to.", "ticks_to."];
 
-/// The metric that a measure of speed is made from. Any other name is its own.
+/// The metric that a measure of speed or a test's result is made from. Any other name is its own.
 pub fn base_metric(name: &str) -> &str {
     PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
 }
