@@ -69,7 +69,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let header = header_line(&run.brief.name, &run.sim);
     let file = trace.map(|output| TraceFile::new(output, header.clone()));
     let mut runner = Runner {
-        recorder: None,
+        recorders: Vec::new(),
         limits: args.stop.limits().or(run.brief.length),
         until,
         driver: args

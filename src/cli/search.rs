@@ -11,6 +11,7 @@ use super::progress::{Interrupt, Progress};
 use crate::catalog::Registry;
 use crate::engine::params::Values;
 use crate::engine::{Error, Result, counted, figure};
+use crate::lab::report::Conclusion;
 use crate::lab::search::{Aim, Outcome, Round, Rules, Search, Standing};
 use crate::lab::sweep::{DRIVER_PREFIX, Design, Plan, pairs};
 use crate::store::Content;
@@ -159,6 +160,11 @@ fn as_text(plan: &Plan, rules: &Rules, outcome: &Outcome<'_>, about: &str) -> St
     let last = outcome.rounds.last().into_iter().flat_map(|round| &round.standings).take(MOST_LISTED);
     text += &table(&[header].into_iter().chain(last.map(row)).collect::<Vec<_>>());
     let mut verdict = format!("The winner is {}.", pairs(&outcome.winner));
+    if let Some([first, second, ..]) = outcome.rounds.last().map(|round| &round.standings[..])
+        && (first.score, first.without_value) == (second.score, second.without_value)
+    {
+        verdict += " It ties with the next, and was only listed first.";
+    }
     for key in at_an_end(plan, &outcome.winner) {
         verdict += &format!(" Its {key} is at an end of the range, so a better one may lie beyond.");
     }
@@ -174,6 +180,11 @@ fn as_text(plan: &Plan, rules: &Rules, outcome: &Outcome<'_>, about: &str) -> St
         }
     };
     judged.extend(outcome.comparison.iter().map(|comparison| format!(" {}", comparison.sentence)));
+    judged += match (outcome.comparison.as_ref().map(|comparison| comparison.conclusion), rules.aim) {
+        (Some(Conclusion::Lower), Aim::Lowest) | (Some(Conclusion::Higher), Aim::Highest) | (None, _) => "",
+        (Some(Conclusion::Lower | Conclusion::Higher), _) => " So the winner is worse: keep what you had.",
+        _ => " So the search has shown no gain.",
+    };
     text + &paragraph(&judged, "")
 }
 

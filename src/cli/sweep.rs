@@ -7,8 +7,8 @@ use super::options::{ForceArgs, JobArgs};
 use super::output;
 use super::progress::{Interrupt, Progress};
 use crate::catalog::Registry;
-use crate::engine::{Error, Result, printable};
-use crate::lab::sweep::{Folder, Shard, Sweep, Watching};
+use crate::engine::{Error, Result, counted, printable};
+use crate::lab::sweep::{Folder, GIVEN_UP, Shard, Sweep, Watching};
 
 #[derive(clap::Args)]
 #[command(mut_arg("world", |world| world.required_unless_present("vary")))]
@@ -52,6 +52,9 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let progress = Progress::new(&plan.world);
     let tally = sweep.run(args.shard, args.jobs.jobs(), &|share| progress.pulse(share, &interrupt))?;
     drop(progress);
+    if tally.given_up > 0 {
+        output::say("warning", &format!("{} {GIVEN_UP}", counted(tally.given_up, "run")));
+    }
     for path in &tally.changed {
         let remark = format!(
             "`{path}` changed during the sweep, so its runs may not be alike; if it is only an output, add `--unwatch {path}`"

@@ -76,11 +76,13 @@ impl Recorder {
         self.next = self.start + (length + 1).next_multiple_of(self.spacing);
     }
 
-    /// The samples, with one for the end of the run.
-    pub fn finish(mut self, sim: &Simulation) -> Vec<Sample> {
-        self.samples.retain(|sample| sample.tick < sim.tick());
-        self.samples.push(sim.sample());
-        self.samples
+    /// The samples of them all, in order, with one for the end of the run.
+    pub fn finish(recorders: Vec<Self>, sim: &Simulation) -> Vec<Sample> {
+        let taken = recorders.into_iter().flat_map(|recorder| recorder.samples);
+        let mut samples: Vec<Sample> = taken.chain([sim.sample()]).collect();
+        samples.sort_by_key(|sample| sample.tick);
+        samples.dedup_by_key(|sample| sample.tick);
+        samples
     }
 }
 
@@ -98,7 +100,8 @@ mod tests {
             sim.step().unwrap();
             recorder.note(&sim);
         }
-        let episodes: Vec<u64> = recorder.finish(&sim).iter().map(|sample| sample.episode).collect();
+        let episodes: Vec<u64> =
+            Recorder::finish(vec![recorder], &sim).iter().map(|sample| sample.episode).collect();
         assert_eq!(episodes, (0..=2600).step_by(20).chain([2605]).collect::<Vec<_>>());
     }
 }

@@ -79,7 +79,7 @@ pub struct Runner {
     pub until: Option<Condition>,
     pub driver: Option<Driver>,
     pub tracing: Option<Tracing>,
-    pub recorder: Option<Recorder>,
+    pub recorders: Vec<Recorder>,
     /// Things that the caller should pass on, though the run went on.
     pub warnings: Vec<String>,
 }
@@ -157,9 +157,7 @@ impl Runner {
                     .filter_map(|agent| sim.decision(agent))
                     .try_for_each(|made| file.write(&decision_line(&made)))?;
             }
-            if let Some(recorder) = &mut self.recorder {
-                recorder.note(sim);
-            }
+            self.recorders.iter_mut().for_each(|recorder| recorder.note(sim));
             if self.until.as_mut().is_some_and(|until| until.check(sim).is_some()) {
                 return Ok(Stopped::Until);
             }

@@ -8,19 +8,18 @@ use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
 use super::Pulse;
-use super::report::{AREA_PREFIX, Comparison, Estimate, Group, Report, STOPPING_METRICS, Sampling};
+use super::report::{AREA_PREFIX, Comparison, Estimate, Group, Report, Sampling};
 use super::runner::Limits;
 use super::statistics::mean;
-use super::sweep::{Combination, Design, Job, Plan, TEST_PREFIX};
+use super::sweep::{Combination, Design, Job, Plan, RunResult, STOPPING_METRICS, TEST_PREFIX};
 use crate::engine::{Error, Result};
 
 /// From each round to the next, the settings fall and the runs grow by this factor.
 const FACTOR: usize = 3;
 /// With more, the first runs would be too short to say much of a learner.
 const USUAL_ROUNDS: u32 = 3;
-/// The key of the last comparison, and its values.
+/// The key of the last comparison.
 const VERDICT_KEY: &str = "setting";
-const FINALISTS: [&str; 2] = ["the winner", "the untuned mind"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
@@ -128,14 +127,20 @@ impl<'a> Search<'a> {
             seed,
             shortening,
         };
-        let keep = |&(index, seed): &(usize, u64), result| {
+        let keep = |&(index, seed): &(usize, u64), mut result: RunResult| {
+            if self.plan.until.is_some() {
+                result.add_stopping_metrics();
+            }
+            if !self.rules.metric.starts_with(AREA_PREFIX) {
+                result.curve = Vec::new();
+            }
             groups.lock().unwrap_or_else(PoisonError::into_inner)[index].runs.insert(seed, result);
             Ok(())
         };
         let ended = self.design.run_all(&runs, job, keep, self.rules.threads, pulse)?;
         Error::unless(ended == runs.len() as u64, "interrupted, so nothing was found")?;
         let groups = groups.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut report = Report::new(self.plan.world.clone(), Vec::new(), groups, self.plan.until.is_some());
+        let mut report = Report::new(self.plan.world.clone(), Vec::new(), groups);
         if let Some(metric) = self.rules.metric.strip_prefix(AREA_PREFIX) {
             report.add_area(metric, Sampling::default())?;
         }
@@ -192,12 +197,14 @@ impl<'a> Search<'a> {
         let fresh_seeds = seeds.end..seeds.end + fresh_seeds;
         let mut report =
             self.run(&[winner.clone(), Self::untuned(&winner)], fresh_seeds.clone(), 1, &stage(stages - 1))?;
+        let is_of_minds = winner.iter().all(|(key, _)| *key == "mind");
+        let finalists = ["the winner", if is_of_minds { "the world's own mind" } else { "the untuned mind" }];
         report.keys = vec![VERDICT_KEY.to_owned()];
-        for (group, name) in report.groups.iter_mut().zip(FINALISTS) {
+        for (group, name) in report.groups.iter_mut().zip(finalists) {
             group.values = vec![Some(name.to_owned())];
         }
-        FINALISTS.iter().try_for_each(|name| report.rename(&format!("{name}={name}")))?;
-        let against = [format!("{VERDICT_KEY}={}", FINALISTS[1])];
+        finalists.iter().try_for_each(|name| report.rename(&format!("{name}={name}")))?;
+        let against = [format!("{VERDICT_KEY}={}", finalists[1])];
         let comparison = report.compare(&against, std::slice::from_ref(metric))?.pop();
         Ok(Outcome {
             rounds,

@@ -119,7 +119,18 @@ fn a_frozen_test_measures_only_its_own_episodes() {
 fn a_test_that_would_never_end_is_given_up_and_owned_up_to() {
     let here = Folder::new();
     here.out("sweep sailing --seeds 1 --ticks 10 --test 500 --out s");
-    assert!(here.call("report s", &[]).2.contains("1 run finished fewer than the 500 episodes"));
+    assert!(here.call("report s", &[]).2.contains("1 run had a test episode that did not end"));
+    assert!(here.json("report s")["groups"][0]["metrics"]["test.heading_error"].is_null());
+}
+
+#[test]
+fn a_limit_that_is_never_reached_leaves_the_curve_alone() {
+    let here = Folder::new();
+    here.out("sweep sailing --seeds 1 --ticks 600 --out one");
+    here.out("sweep sailing --seeds 1 --ticks 600 --episodes 100 --out two");
+    assert_eq!(here.json("report one")["curves"], here.json("report two")["curves"]);
+    refused(&here, "report one --down-to 1 --hold 500", "must be held for 500 stretches");
+    refused(&here, "report one --along episodes", "no curve");
 }
 
 #[test]
@@ -127,12 +138,13 @@ fn a_driver_goes_on_into_the_test_and_is_told_that_it_is_frozen() {
     let here = Folder::new();
     let driver = r#"read h; while read l; do case $l in *'"frozen":true'*) a=right;; *) a=left;; esac; echo "{\"action\":\"$a\"}"; done"#;
     let (_, _, errors) = here.call(
-        "sweep --mind idle --seeds 1 --episodes 2 --test 3 --out s --driver",
+        "sweep --mind idle --seeds 1 --ticks 20 --test 3 --out s --driver",
         &[driver, "--env", CORRIDOR],
     );
     assert_eq!(errors, "");
     let report = here.json("report s");
-    assert_eq!(["success", "test.success"].map(|metric| estimate(&report, 0, metric)), [0.0, 1.0]);
+    assert!(report["groups"][0]["metrics"]["success"].is_null(), "going left, it never ended an episode");
+    assert_eq!(["test.success", "test.steps"].map(|metric| estimate(&report, 0, metric)), [1.0, 4.0]);
 }
 
 #[test]
@@ -154,7 +166,7 @@ fn an_extended_sweep_keeps_its_runs_and_equals_a_whole_one() {
     here.out(&sweep("0.1:0.4:0.1", "--seeds 4", "whole"));
     assert_eq!(here.json("report grown"), here.json("report whole"));
     assert_eq!(fs::read(here.path("grown/run-000003.json")).unwrap(), first);
-    refused(&here, &sweep("0.5", "--seeds 4", "grown"), "it has mind.learning_rate=0.1");
+    refused(&here, &sweep("0.5", "--seeds 4", "grown"), "it has mind.learning_rate=0.1,");
     refused(&here, &sweep("0.1:0.4:0.1", "--seeds 3", "grown"), "the seeds 0 to 3");
 }
 
@@ -189,10 +201,10 @@ fn outside_agents_and_worlds_of_every_sort_share_a_sweep() {
     fs::write(here.path("corridor.sh"), CORRIDOR).unwrap();
     let minds = "mind=idle,driver:sh agent.sh right,driver:sh agent.sh left";
     let (_, _, errors) =
-        here.call("sweep --seeds 2 --episodes 3 --out a --vary", &[minds, "--env", "sh corridor.sh"]);
+        here.call("sweep --seeds 2 --ticks 30 --out a --vary", &[minds, "--env", "sh corridor.sh"]);
     assert_eq!(errors, "");
     let report = here.json("report a");
-    assert_eq!([1, 2].map(|group| estimate(&report, group, "success")), [1.0, 0.0]);
+    assert!(estimate(&report, 1, "success") == 1.0 && report["groups"][2]["metrics"]["success"].is_null());
 
     let rows: String =
         (0..40).map(|row| format!("{row},{},{}\n", row % 3, if row < 20 { "low" } else { "high" })).collect();
@@ -245,6 +257,24 @@ fn a_changed_script_or_table_is_noticed() {
     here.out("sweep rows.csv --target class --seeds 1 --ticks 9 --out t");
     fs::write(here.path("rows.csv"), table("30,a\n")).unwrap();
     refused(&here, "sweep rows.csv --target class --seeds 2 --ticks 9 --out t", "`rows` was different");
+}
+
+#[test]
+fn a_shard_of_a_table_with_a_plan_of_version_1_merges_and_resumes() {
+    let here = Folder::new();
+    let rows: String = (0..30).map(|row| format!("{row},{}\n", ["a", "b"][row / 15])).collect();
+    fs::write(here.path("rows.csv"), format!("x,class\n{rows}")).unwrap();
+    let sweep = "sweep rows.csv --target class --seeds 2 --ticks 9";
+    here.out(&format!("{sweep} --shard 1/2 --out old"));
+    here.out(&format!("{sweep} --shard 2/2 --out new"));
+    let mut plan: Value = serde_json::from_slice(&fs::read(here.path("old/sweep.json")).unwrap()).unwrap();
+    let later = ["test", "columns", "own_mind", "sources", "inputs", "earlier"];
+    plan.as_object_mut().unwrap().retain(|field, _| !later.contains(&field.as_str()));
+    plan["version"] = 1.into();
+    fs::write(here.path("old/sweep.json"), plan.to_string()).unwrap();
+    let merged = here.out("report old new --csv");
+    assert_eq!(here.json(&format!("{sweep} --out old"))["ran"], 1);
+    assert_eq!(here.out("report old --csv"), merged);
 }
 
 #[test]
@@ -308,6 +338,9 @@ fn figures_have_panels_labels_dashes_and_the_format_of_their_names() {
         fs::write(here.path(name), [start, b"1.4\r\nsomeone's own"].concat()).unwrap();
         refused(&here, &format!("report s --svg {name}"), "--force");
     }
+    // A letter beyond ASCII brings in the machine's fonts, which must not displace ours.
+    here.out("report s --figure greek.pdf --title α");
+    assert!(fs::read(here.path("greek.pdf")).unwrap().windows(19).any(|it| it == b"DejaVuSansCondensed"));
     refused(&here, "report s --figure f.jpg", "cannot be written as .jpg");
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::super::options::ForceArgs;
-use crate::engine::Result;
+use crate::engine::{Error, Result};
 use crate::lab::figures::Scale;
 use crate::lab::recorder::Unit;
 use crate::lab::report::{Layout, Level, Reach, Report, Sampling};
@@ -34,7 +34,7 @@ pub struct Args {
     /// The folders of sweeps, or of their shards
     #[arg(value_name = "DIR", required = true)]
     pub folders: Vec<PathBuf>,
-    /// The metric to draw, measure and compare; repeat it to compare more [default: the first that makes a curve]
+    /// The metric to draw and measure; any further ones are only compared [default: the first that makes a curve]
     #[arg(long, value_name = "NAME")]
     pub metric: Vec<String>,
     /// Use the interquartile mean over seeds in place of the mean
@@ -79,7 +79,7 @@ pub struct Args {
     smooth: Option<u64>,
 
     /// Also draw a figure: .svg, .pdf or .png
-    #[arg(long, visible_alias = "figure", value_name = "FILE", help_heading = FIGURE)]
+    #[arg(long = "figure", visible_alias = "svg", value_name = "FILE", help_heading = FIGURE)]
     pub svg: Option<PathBuf>,
     /// Show the metric over two keys as a heat map, in place of curves
     #[arg(long, value_name = "ACROSS,UP", help_heading = FIGURE)]
@@ -113,6 +113,24 @@ impl Args {
     pub fn reach(&self) -> Option<Reach> {
         let level = self.down_to.map(Level::AtMost).or(self.up_to.map(Level::AtLeast))?;
         Some(Reach { level, hold: self.hold.into() })
+    }
+
+    /// Refuses an option that could do nothing to what is shown.
+    pub fn refuse_unused(&self, has_curves: bool, has_measures: bool) -> Result<()> {
+        let is_laid_out = self.heat.is_some() || has_curves && self.svg.is_some();
+        let unused = [
+            ("--smooth", self.smooth.is_some() && !has_curves),
+            ("--stretch", self.stretch.is_some() && !has_curves && !has_measures),
+            ("--along", self.along.is_some() && !has_curves && !has_measures),
+            ("--panels", self.panels.is_some() && !is_laid_out),
+            ("--y-label", self.y_label.is_some() && !is_laid_out),
+            ("--scale", self.scale.is_some() && !is_laid_out),
+        ];
+        match unused.into_iter().find(|(_, is_unused)| *is_unused) {
+            Some((flag, _)) if has_curves => Err(Error::new("it needs --figure").in_flag(flag)),
+            Some((flag, _)) => Err(Error::new("there is no curve here for it to change").in_flag(flag)),
+            None => Ok(()),
+        }
     }
 
     pub fn layout(&self, report: &Report) -> Result<Layout> {

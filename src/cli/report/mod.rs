@@ -66,14 +66,16 @@ pub fn run(args: &Args) -> Result<()> {
     let is_of_a_map = args.metric.is_empty() && !concepts::of(&report).is_empty();
     let usual = report.usual_metric().filter(|_| !is_of_a_map).map(|metric| &metric.name);
     let drawn = args.metric.first().or(usual);
-    let heat = args.heat.as_ref().map(|keys| heat_chart(&report, keys, named.first().or(usual), &layout));
+    let mapped = args.metric.first().filter(|name| measures.contains(name)).or(measures.first()).or(drawn);
+    let heat = args.heat.as_ref().map(|keys| heat_chart(&report, keys, mapped, &layout));
     let heat = heat.transpose().map_err(|error| error.in_flag("--heat"))?;
-    let wants_curves = heat.is_none() && (!args.csv || drawing.is_some());
+    let wants_curves = args.json || heat.is_none() && (!args.csv || drawing.is_some());
     let curves = drawn
         .filter(|_| wants_curves)
         .map(|metric| report.figure(metric, args.sampling()))
         .transpose()?
         .flatten();
+    args.refuse_unused(curves.is_some(), !measures.is_empty())?;
     if let Some(curves) = &curves {
         let why = format!("has no curve of {}: its runs have no values over a common span", curves.metric);
         curves.left_out.iter().for_each(|label| output::say("warning", &format!("{label} {why}")));

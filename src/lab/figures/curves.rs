@@ -189,7 +189,8 @@ impl CurveChart {
             let marked = bands.iter().skip((step / 4 + key * step.div_ceil(4)) % step).step_by(step);
             let marks = marked.map(|it| EmptyElement::at((it.at, it.centre)) + marker(*key, (0, 0)));
             chart.draw_series(marks).map_err(Error::new)?;
-            strokes.push(Stroke::of_key(*key, bands.iter().map(|it| place(it.at, it.centre)).collect()));
+            let points = bands.iter().map(|it| place(it.at, it.centre)).collect();
+            strokes.extend((bands.len() > 1).then(|| Stroke::of_key(*key, points)));
         }
         Ok(strokes)
     }

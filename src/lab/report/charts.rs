@@ -68,7 +68,8 @@ impl Report {
         let panels = layout.panels.or(world.filter(|_| self.keys.len() > 1));
         let group = |series: &Series| &self.groups[series.group];
         let name = |series: &Series| match panels {
-            Some(panels) => self.label_by(group(series), (0..self.keys.len()).filter(|&key| key != panels)),
+            Some(_) if self.keys.len() == 1 => String::new(),
+            Some(panels) => self.name_by(group(series), (0..self.keys.len()).filter(|&key| key != panels)),
             None => series.label.clone(),
         };
         let names = distinct(curves.series.iter().map(name));

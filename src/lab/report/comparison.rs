@@ -130,8 +130,8 @@ impl Report {
             pairs: pairs.len(),
             without_value: both.len() - pairs.len(),
             centres: centres.map(<[f64; 2]>::from),
-            difference: centres.map(|(own, baseline)| own - baseline),
-            interval: found.map(|found| found.interval),
+            difference: found.map(|found| found.size).or(centres.map(|(own, baseline)| own - baseline)),
+            interval: found.and_then(|found| found.interval),
             effect_size: found.and_then(|found| found.effect_size),
             p: None,
             uncorrected_p: found.map(|found| found.p),
@@ -139,12 +139,13 @@ impl Report {
             cut_off: self.cut_off(metric, side(0)).zip(self.cut_off(metric, side(1))).map(<[usize; 2]>::from),
             conclusion: match pairs.len() {
                 0..FEWEST_PAIRS => Conclusion::TooFewSeeds,
-                _ if own == baseline => Conclusion::Identical,
+                _ if found.is_some_and(|found| found.is_nil) => Conclusion::Identical,
                 _ => Conclusion::NotShown,
             },
             labels: groups.map(|group| self.label(group)),
             contrast: groups.map(|group| self.name_by(group, differing.iter().copied())),
-            shared: self.label_by(groups[0], shared.into_iter()),
+            shared: self
+                .label_by(groups[0], shared.into_iter().filter(|&key| self.is_telling(groups[0], key))),
             sentence: String::new(),
         })
     }
@@ -162,9 +163,7 @@ impl Report {
             let found: Vec<Comparison> =
                 pairings.iter().filter_map(|&groups| self.compare_pair(groups, metric)).collect();
             // A level to reach is a fact about the world, and is the same on both sides of every pair.
-            let differs = |it: &Comparison| {
-                it.difference != Some(0.0) || it.interval.is_some_and(|(low, high)| low < high)
-            };
+            let differs = |it: &Comparison| it.difference != Some(0.0) || it.effect_size.is_some();
             let is_aside =
                 self.marks_cut_offs(metric) || metric == TEST_EPISODES || !found.iter().any(differs);
             if named.is_empty() && is_aside {

@@ -75,6 +75,8 @@ pub(super) struct Reader {
     pub width: u64,
     /// Whether every run has running totals of it.
     pub has_totals: bool,
+    /// Whether some run has none because it is too old.
+    pub may_lag: bool,
 }
 
 fn has_totals(run: &RunResult, metric: &str) -> bool {
@@ -90,16 +92,23 @@ pub(super) fn span(run: &RunResult, unit: Unit) -> Option<(u64, u64)> {
     Some((unit.of(run.curve.first()?), unit.of(run.curve.last()?)))
 }
 
+/// Of the samples that were taken in one episode, the first is nearest to where it began.
+fn firsts<T>(samples: impl Iterator<Item = (f64, T)>) -> Vec<(f64, T)> {
+    let mut samples: Vec<_> = samples.collect();
+    samples.dedup_by_key(|sample| sample.0);
+    samples
+}
+
 impl Reader {
     pub fn course(&self, run: &RunResult) -> TimeCourse {
         let samples = run.curve.iter().map(|sample| (self.unit.of(sample) as f64, sample));
         match self.has_totals {
-            true => TimeCourse::of_totals(
+            true => TimeCourse::of_totals(firsts(
                 samples.filter_map(|(at, it)| Some((at, *it.totals.get(&self.metric)?))),
-            ),
-            false => TimeCourse::Readings(
-                samples.filter_map(|(at, it)| Some((at, *it.metrics.get(&self.metric)?))).collect(),
-            ),
+            )),
+            false => TimeCourse::Readings(firsts(
+                samples.filter_map(|(at, it)| Some((at, *it.metrics.get(&self.metric)?))),
+            )),
         }
     }
 }
@@ -119,9 +128,10 @@ impl Report {
         let spacing = spacing(runs().filter_map(|run| span(run, unit)).map(length).max().unwrap_or(0));
         let shared = |group: &Group| common(group.runs.values().filter_map(|run| span(run, unit)));
         let longest = self.groups.iter().filter_map(shared).map(length).max().unwrap_or(0);
+        // Runs of a few long episodes have few samples, and more stretches than that would be made up.
+        let most = runs().map(|run| run.curve.len() as u64).max().unwrap_or(0).clamp(1, USUAL_STRETCHES);
         let mut round = (0..19).flat_map(|power| [1, 2, 4, 5].map(|digit| digit * 10_u64.pow(power)));
-        let usual =
-            round.find(|width| width.is_multiple_of(spacing) && longest.div_ceil(*width) <= USUAL_STRETCHES);
+        let usual = round.find(|width| width.is_multiple_of(spacing) && longest.div_ceil(*width) <= most);
         let width = sampling.stretch.or(usual).unwrap_or(spacing);
         if !width.is_multiple_of(spacing) {
             let cause = format!(
@@ -130,11 +140,16 @@ impl Report {
             );
             return Err(Error::new(cause).in_flag("--stretch"));
         }
+        let has_totals = runs().all(|run| has_totals(run, metric));
+        // Version 0.1 took its first sample after the start, and kept no totals.
+        let is_old =
+            |run: &RunResult| run.curve.first().is_some_and(|it| it.totals.is_empty() && it.tick > 0);
         Ok(Reader {
             metric: metric.to_owned(),
             unit,
             width,
-            has_totals: runs().all(|run| has_totals(run, metric)),
+            has_totals,
+            may_lag: !has_totals && runs().any(is_old),
         })
     }
 
@@ -192,11 +207,8 @@ impl Report {
         if let Some(window) = smoothing {
             method += &format!("The curves are smoothed by a centred moving mean of {window} {unit}. ");
         }
-        // Version 0.1 took its first sample after the start, and kept no totals.
-        let is_old =
-            |run: &RunResult| run.curve.first().is_some_and(|it| it.totals.is_empty() && it.tick > 0);
-        if !reader.has_totals && self.runs().any(is_old) {
-            method += "The runs kept no more than that, and a trailing mean lags behind what happened. ";
+        if reader.may_lag {
+            method += "Old runs kept no more than that, and a trailing mean lags behind what happened. ";
         }
         if series.iter().any(|series| series.points.iter().any(|point| point.runs < series.runs)) {
             method += "A run with nothing to measure in a stretch is left out of that point. ";

@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::super::recorder::Unit;
-use super::super::sweep::{Folder, Found, Plan, RunResult, TEST_EPISODES};
+use super::super::sweep::{Folder, Found, GIVEN_UP, Plan, RunResult};
 use super::{Group, Report};
 use crate::engine::{Error, Result, counted};
-use crate::store::Length;
 
 /// The key that tells apart sweeps whose settings are alike, by their folders.
 const SWEEP_KEY: &str = "sweep";
@@ -51,13 +50,7 @@ impl Opened {
         let changed = result.changed.iter().filter(|path| self.plan.inputs.contains_key(*path));
         let mut doubts: Vec<String> =
             changed.map(|path| format!("ended after `{path}` had changed")).collect();
-        if let Some((Length::Episodes(wanted), done)) = self.plan.test.zip(result.metric(TEST_EPISODES))
-            && done < wanted as f64
-        {
-            doubts.push(format!(
-                "finished fewer than the {wanted} episodes of the test; in a world with no episodes, use --test-ticks"
-            ));
-        }
+        doubts.extend(result.is_test_given_up.then(|| GIVEN_UP.to_owned()));
         doubts
     }
 }
@@ -100,10 +93,13 @@ impl Report {
     pub fn read(folders: &[PathBuf]) -> Result<Self> {
         let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
         let mut plans = folders.iter().map(Folder::plan).collect::<Result<Vec<_>>>()?;
-        // Version 1 did not name the world's own mind, and its shards must still merge with later ones.
-        let unnamed: BTreeSet<String> =
-            plans.iter().filter(|it| it.own_mind.is_none()).map(|it| it.world.clone()).collect();
-        plans.iter_mut().filter(|plan| unnamed.contains(&plan.world)).for_each(|plan| plan.own_mind = None);
+        // Version 1 said less, and its shards must still merge with later ones.
+        let old: BTreeSet<String> =
+            plans.iter().filter(|it| it.is_of_version_1()).map(|it| it.world.clone()).collect();
+        for plan in plans.iter_mut().filter(|plan| old.contains(&plan.world)) {
+            plan.own_mind = None;
+            plan.columns = None;
+        }
         let open = |(folder, plan): (Folder, Plan)| Opened { fixed: plan.fixed(), folder, plan };
         let mut sweeps: Vec<Opened> = folders.into_iter().zip(plans).map(open).collect();
         Error::unless(!sweeps.is_empty(), "there is no folder to report on")?;
@@ -127,7 +123,10 @@ impl Report {
                 match sweep.folder.find(&slot)? {
                     Found::Nothing => {}
                     Found::Damaged(error) => log::warn!("{error}"),
-                    Found::Result(result) => {
+                    Found::Result(mut result) => {
+                        if sweep.plan.until.is_some() {
+                            result.add_stopping_metrics();
+                        }
                         if group.runs.get(&slot.seed).is_some_and(|twin| twin.state_hash != result.state_hash)
                         {
                             let cause = format!(
@@ -149,8 +148,13 @@ impl Report {
                 .for_each(|(doubt, runs)| sweep.warn(format!("{} {doubt}", counted(runs, "run"))));
         }
         let plans = || sweeps.iter().map(|sweep| &sweep.plan);
+        if keys.iter().any(|key| key == "mind") && plans().all(|plan| plan.driver.is_some()) {
+            log::warn!(
+                "a driver played in all of these runs, so the minds made only the moves that it left to them"
+            );
+        }
         let world = sweeps[0].plan.world.clone();
-        let mut report = Self::new(world, keys, groups, plans().any(|plan| plan.until.is_some()));
+        let mut report = Self::new(world, keys, groups);
         if plans().all(|plan| plan.limits.episodes.is_some() && plan.limits.ticks.is_none()) {
             report.unit = Unit::Episodes;
         }

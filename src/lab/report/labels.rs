@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::super::sweep::{BYSTANDER, NO_DRIVER};
 use super::{Group, Report};
 use crate::engine::{Error, Result};
 
@@ -76,11 +77,22 @@ impl Report {
         keys.filter_map(part).collect::<Vec<_>>().join(" ")
     }
 
-    /// The same, where there must be a name even if the group sets none of those keys.
-    pub(super) fn name_by(&self, group: &Group, keys: impl Iterator<Item = usize>) -> String {
-        Some(self.label_by(group, keys))
-            .filter(|label| !label.is_empty())
-            .unwrap_or_else(|| "the default".into())
+    /// Beside outside agents, neither the lack of a driver nor the mind that idly watches one is worth naming.
+    pub(super) fn is_telling(&self, group: &Group, key: usize) -> bool {
+        let is_driven =
+            || self.key("driver").is_ok_and(|driver| group.values[driver].as_deref() != Some(NO_DRIVER));
+        match (self.keys[key].as_str(), group.values[key].as_deref()) {
+            ("driver", Some(NO_DRIVER)) => false,
+            ("mind", Some(BYSTANDER)) => !is_driven(),
+            _ => true,
+        }
+    }
+
+    /// The same as [`label_by`](Self::label_by), but short where it can be, and never empty.
+    pub(super) fn name_by(&self, group: &Group, keys: impl Iterator<Item = usize> + Clone) -> String {
+        let short = self.label_by(group, keys.clone().filter(|&key| self.is_telling(group, key)));
+        let names = [short, self.label_by(group, keys)];
+        names.into_iter().find(|name| !name.is_empty()).unwrap_or_else(|| "the default".into())
     }
 
     /// All of a group's values, or the world's name if nothing varies.

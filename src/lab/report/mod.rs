@@ -13,7 +13,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use charts::Layout;
-pub use comparison::Comparison;
+pub use comparison::{Comparison, Conclusion};
 pub use curves::{Figure, Sampling};
 use labels::Labels;
 pub use sentence::p_value;
@@ -23,12 +23,9 @@ pub use speed::{AREA_PREFIX, Level, Reach, base_metric};
 use super::recorder::Unit;
 use super::runner::Stopped;
 use super::statistics::{Centre, interval, mean, median};
-use super::sweep::{Measured, RunResult};
+use super::sweep::{Measured, RunResult, STOPPING_METRICS};
 use crate::engine::{Error, Result};
 use crate::store::csv_text;
-
-/// Where an expression stops the runs, how long they took is the result.
-pub const STOPPING_METRICS: [&str; 3] = ["until_met", "tick", "episode"];
 
 pub struct Report {
     /// The world of the first sweep. If there are others, `world` is one of the keys.
@@ -101,8 +98,7 @@ impl Group {
 }
 
 impl Report {
-    /// `has_until` says whether an expression could stop the runs.
-    pub fn new(world: String, keys: Vec<String>, groups: Vec<Group>, has_until: bool) -> Self {
+    pub fn new(world: String, keys: Vec<String>, groups: Vec<Group>) -> Self {
         let is_by_episodes =
             groups.iter().flat_map(|group| group.runs.values()).any(|run| run.stopped == Stopped::Episodes);
         let mut report = Self {
@@ -114,31 +110,11 @@ impl Report {
             censored: BTreeMap::new(),
             labels: Labels::default(),
         };
-        if has_until {
-            report.add_stopping_metrics();
+        let [met, tick, episode] = STOPPING_METRICS;
+        if report.metric(met).is_ok() {
+            report.censored.extend([tick, episode].map(|time| (time.to_owned(), met.to_owned())));
         }
         report
-    }
-
-    fn add_stopping_metrics(&mut self) {
-        let [met, tick, episode] = STOPPING_METRICS;
-        for run in self.groups.iter_mut().flat_map(|group| group.runs.values_mut()) {
-            let is_met = f64::from(run.stopped == Stopped::Until);
-            run.metrics.extend([
-                Measured::new(met, Some(is_met), "1 if the expression held, 0 if the run was cut off first"),
-                Measured::new(
-                    tick,
-                    Some(run.tick as f64),
-                    "the tick at which the run stopped or was cut off",
-                ),
-                Measured::new(
-                    episode,
-                    Some(run.episode as f64),
-                    "the episode at which the run stopped or was cut off",
-                ),
-            ]);
-        }
-        self.censored.extend([tick, episode].map(|time| (time.to_owned(), met.to_owned())));
     }
 
     pub fn runs(&self) -> impl Iterator<Item = &RunResult> + Clone {

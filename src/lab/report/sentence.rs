@@ -33,12 +33,14 @@ impl Comparison {
     /// The numbers behind the conclusion, if there was a test.
     fn evidence(&self, centre: Centre, tests: usize) -> Option<String> {
         let [own, baseline] = self.centres?;
-        let [own, baseline] =
-            if own == baseline { [own, baseline].map(figure) } else { figures_apart(own, baseline) };
-        let (low, high) = self.interval?;
+        let [own, baseline] = if self.difference == Some(0.0) {
+            [own, baseline].map(figure)
+        } else {
+            figures_apart(own, baseline)
+        };
         let test = self.test?;
         let mut parts = Vec::new();
-        if test != Method::Sign {
+        if let Some((low, high)) = self.interval.filter(|_| test != Method::Sign) {
             parts.push(format!("95% interval {} to {}", figure(low), figure(high)));
         }
         parts.extend(self.effect_size.map(|size| format!("effect size {size:.2}")));
@@ -59,7 +61,10 @@ impl Comparison {
         let [own, baseline] = &self.contrast;
         let mut caveats = Vec::new();
         if self.conclusion == Conclusion::NotShown {
-            let needed = self.effect_size.map(|size| seeds_needed(size, tests));
+            let needed = self
+                .effect_size
+                .filter(|_| self.test == Some(Method::PairedT))
+                .map(|size| seeds_needed(size, tests));
             let advice = needed.filter(|&needed| needed > self.pairs as f64 && needed <= MOST_SEEDS_ADVISED);
             caveats.push("That does not show that they are equal.".to_owned());
             caveats.extend(

@@ -8,6 +8,9 @@ use super::Report;
 use super::curves::{Reader, Sampling, common, span};
 use crate::engine::{Error, Result, Stretches, TimeCourse, counted};
 
+/// With fewer, holding a level takes much of the span.
+const FEWEST_STRETCHES: usize = 10;
+
 pub const AREA_PREFIX: &str = "area.";
 const REACHED_PREFIX: &str = "reached.";
 const PREFIXES: [&str; 5] = [TEST_PREFIX, AREA_PREFIX, REACHED_PREFIX, "episodes_to.", "ticks_to."];
@@ -89,6 +92,12 @@ impl Report {
                 "some runs went on to {longest} {unit}, but speed is measured up to {to}, which all of them reached"
             );
         }
+        if reader.may_lag {
+            let about = &self.metric(&reader.metric)?.about;
+            log::warn!(
+                "old runs kept only the metric as it stood, so the speed of every run is measured on that: {about}"
+            );
+        }
         Ok(Stretches { from, to, width: reader.width, smoothing: None })
     }
 
@@ -121,6 +130,17 @@ impl Report {
         let reader = self.reader(metric, sampling)?;
         let stretches = self.shared_stretches(&reader)?;
         let unit = reader.unit.name();
+        let count = stretches.bounds().count();
+        let stretches_in_all =
+            format!("the span that the runs share has only {count} of {} {unit}", reader.width);
+        Error::unless(
+            reach.hold <= count,
+            format_args!("the level must be held for {} stretches, but {stretches_in_all}", reach.hold),
+        )
+        .map_err(|error| error.in_flag("--hold"))?;
+        if count < FEWEST_STRETCHES {
+            log::warn!("times to the level are coarse, for lack of stretches: {stretches_in_all}");
+        }
         let name = format!("{unit}_to.{metric}");
         let flag = format!("{REACHED_PREFIX}{metric}");
         let level = match reach.level {
@@ -144,6 +164,11 @@ impl Report {
                 ),
             ]
         });
+        if self.runs().filter_map(|run| run.metric(&name)).all(|time| time <= reader.width as f64) {
+            log::warn!(
+                "`{metric}` is {level} from the start in every run; --metric names another to measure"
+            );
+        }
         self.censored.insert(name.clone(), flag);
         Ok(name)
     }

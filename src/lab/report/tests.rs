@@ -1,7 +1,6 @@
 //! Measures and comparisons, on made-up runs whose results can be worked by hand.
 
 use super::super::sweep::Measured;
-use super::comparison::Conclusion;
 use super::*;
 use crate::engine::{Sample, Total};
 
@@ -33,6 +32,7 @@ fn run(seed: u64, means: &[f64]) -> RunResult {
         metrics: vec![Measured { plotted: true, ..Measured::new("steps", means.last().copied(), "steps") }],
         curve,
         changed: Vec::new(),
+        is_test_given_up: false,
     }
 }
 
@@ -43,12 +43,7 @@ fn report(keys: &str, groups: &[(&str, Vec<Vec<f64>>)]) -> Report {
         planned: (0..runs.len() as u64).collect(),
         runs: (0..).zip(runs).map(|(seed, means)| (seed, run(seed, means))).collect(),
     };
-    Report::new(
-        "w".into(),
-        keys.split(' ').map(String::from).collect(),
-        groups.iter().map(group).collect(),
-        false,
-    )
+    Report::new("w".into(), keys.split(' ').map(String::from).collect(), groups.iter().map(group).collect())
 }
 
 fn ending_at(values: &[f64]) -> Vec<Vec<f64>> {
@@ -99,7 +94,7 @@ fn pairing_by_seed_finds_a_difference_that_the_spread_between_seeds_hides() {
     assert_eq!(
         found[0].sentence,
         "The steps of mind=b is lower than that of mind=a: the mean is 43.5 against 45, a difference of -1.50 (95% \
-         interval -2.07 to -0.93; effect size -2.74; paired t-test on 6 seeds, p = 0.0033, corrected for 3 comparisons)."
+         interval -2.07 to -0.925; effect size -2.74; paired t-test on 6 seeds, p = 0.0033, corrected for 3 comparisons)."
     );
 }
 

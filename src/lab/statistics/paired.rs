@@ -37,8 +37,10 @@ impl Method {
 pub struct Difference {
     /// The first sample's centre less the second's.
     pub size: f64,
-    /// At 95%.
-    pub interval: (f64, f64),
+    /// At 95%. There is none where only the runs that were trimmed have any spread.
+    pub interval: Option<(f64, f64)>,
+    /// Whether the two are the same in every pair, but for rounding.
+    pub is_nil: bool,
     /// Cohen's (1988) d for pairs: the mean of the differences over their standard deviation.
     pub effect_size: Option<f64>,
     pub p: f64,
@@ -74,10 +76,12 @@ impl Difference {
         if pairs < 2 {
             return None;
         }
-        let size = centre.of(first)? - centre.of(second)?;
         let rounding =
             ROUNDING * first.iter().chain(second).fold(0.0, |largest, value| value.abs().max(largest));
+        let size = centre.of(first)? - centre.of(second)?;
+        let size = if size.abs() <= rounding { 0.0 } else { size };
         let raw = differences(first, second);
+        let is_nil = raw.iter().all(|difference| difference.abs() <= rounding);
         let deviation = (squares(&raw)? / (pairs - 1) as f64).sqrt();
         let effect_size = Some(mean(&raw)? / deviation).filter(|_| deviation > rounding);
         // With nothing trimmed, Yuen's test is Student's.
@@ -89,13 +93,15 @@ impl Difference {
             return None;
         } else if standard_error <= rounding {
             let p = sign_test(&raw, rounding)?;
-            return Some(Self { size, interval: (size, size), effect_size, p, method: Method::Sign });
+            let interval = effect_size.is_none().then_some((size, size));
+            return Some(Self { size, interval, is_nil, effect_size, p, method: Method::Sign });
         }
         let t = StudentsT::new(0.0, 1.0, kept - 1.0).ok()?;
         let margin = standard_error * t.inverse_cdf(1.0 - ALPHA / 2.0);
         Some(Self {
             size,
-            interval: (size - margin, size + margin),
+            interval: Some((size - margin, size + margin)),
+            is_nil,
             effect_size,
             p: 2.0 * t.sf(size.abs() / standard_error),
             method: if trimmed == 0 { Method::PairedT } else { Method::Yuen },
@@ -136,7 +142,8 @@ mod tests {
     const SECOND: [f64; 10] = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0];
 
     fn assert_near(found: Difference, wanted: [f64; 4]) {
-        let numbers = [found.size, found.interval.0, found.interval.1, found.p];
+        let (low, high) = found.interval.unwrap();
+        let numbers = [found.size, low, high, found.p];
         assert!(numbers.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-7), "{found:?}");
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -26,7 +27,7 @@ pub const DRIVER_PREFIX: &str = "driver:";
 /// Marks a value of `world` as the command of an environment.
 pub const ENV_PREFIX: &str = "env:";
 /// What watches such a driver. It learns nothing, and has no metrics to be taken for the driver's.
-const BYSTANDER: &str = "idle";
+pub const BYSTANDER: &str = "idle";
 /// The progress of a run is counted in this many parts.
 const PARTS: f64 = 1024.0;
 
@@ -115,7 +116,7 @@ impl Design {
             driver: self.driver.clone(),
             files: String::new(),
             test: self.test,
-            columns: columns.collect(),
+            columns: Some(columns.collect()),
             own_mind,
             sources: Default::default(),
             inputs: Default::default(),
@@ -161,6 +162,14 @@ impl Design {
                     options.minds.push(BYSTANDER.to_owned());
                     drivers.push(command);
                 }
+                ("mind", None)
+                    if value.contains(' ') && !Path::new(value).exists() && !value.contains('=') =>
+                {
+                    let cause = format!(
+                        "`{value}` is no mind or mind file; for a program, write `{DRIVER_PREFIX}{value}`"
+                    );
+                    return Err(in_flag(Error::new(cause)));
+                }
                 ("mind", None) => options.minds.push(value.to_owned()),
                 _ => options.settings.push(Setting {
                     key: key.to_owned(),
@@ -198,19 +207,21 @@ impl Design {
             runner.driver = Some(Driver::start(&spec, &header, sim.tick(), self.source.registry.console())?);
         }
         runner.limits = runner.limits.divided(job.shortening);
-        let unit = if runner.limits.episodes.is_some() { Unit::Episodes } else { Unit::Ticks };
-        runner.recorder = Some(Recorder::new(unit, &sim));
+        // A report goes by whichever ended the runs, and with two limits or an expression that may be either.
+        let Limits { ticks, episodes } = runner.limits;
+        let units =
+            [(Unit::Episodes, episodes.is_some()), (Unit::Ticks, ticks.is_some() || self.until.is_some())];
+        runner.recorders =
+            units.into_iter().filter(|it| it.1).map(|(unit, _)| Recorder::new(unit, &sim)).collect();
         sim.stop_curves();
         let mut result = None;
         let stopped = runner.go(&mut sim, &mut pulse).and_then(|stopped| {
-            let curve = runner.recorder.take().map(|recorder| recorder.finish(&sim)).unwrap_or_default();
+            let curve = Recorder::finish(std::mem::take(&mut runner.recorders), &sim);
             let result = result.insert(RunResult::of(&job.combination, &sim, stopped, curve)?);
             let Some(length) = self.test.filter(|_| stopped != Stopped::Interrupted) else {
                 return Ok(stopped);
             };
-            let (stopped, tested) = frozen_test::run(&mut runner, &mut sim, length, &mut pulse)?;
-            result.metrics.extend(tested);
-            Ok(stopped)
+            frozen_test::run(&mut runner, &mut sim, length, result, &mut pulse)
         });
         let stopped = runner.finish(&sim, stopped).map_err(|error| locate(error.to_string()))?;
         // The mind's result must not be filed as that of a driver which crashed.

@@ -6,13 +6,16 @@
 use std::ops::ControlFlow;
 
 use super::super::runner::{Limits, Runner, Stopped};
-use super::result::Measured;
+use super::result::{Measured, RunResult};
 use crate::engine::{Metric, Result, Sample, Simulation};
 use crate::store::Length;
 
 pub const TEST_PREFIX: &str = "test.";
 /// The number of episodes that a test finished.
 pub const TEST_EPISODES: &str = "test.episodes";
+/// What there is to say of a test that was given up.
+pub const GIVEN_UP: &str = "had a test episode that did not end, and so no test results; give the world a step limit, \
+                            or use --test-ticks";
 /// A frozen mind may go round in a circle. An episode is given up after this many ticks, or as many as training took.
 const PATIENCE: u64 = 10_000;
 
@@ -33,13 +36,14 @@ fn measured(metric: Metric, before: &Sample, after: &Sample) -> Measured {
     Measured::new(format!("{TEST_PREFIX}{name}"), value, format!("{name}, {about}"))
 }
 
-/// Returns how it stopped, and its results.
+/// Adds its results to those of the training.
 pub fn run(
     runner: &mut Runner,
     sim: &mut Simulation,
     length: Length,
+    result: &mut RunResult,
     pulse: &mut impl FnMut(f64) -> ControlFlow<()>,
-) -> Result<(Stopped, Vec<Measured>)> {
+) -> Result<Stopped> {
     let one_episode = Limits { episodes: Some(1), ticks: Some(PATIENCE.max(sim.tick())) };
     let mut go = |sim: &mut Simulation, limits: Limits| {
         runner.limits = limits;
@@ -64,6 +68,11 @@ pub fn run(
     let after = sim.sample();
     let episodes = Some((after.episode - before.episode) as f64);
     let episodes = Measured::new(TEST_EPISODES, episodes, "episodes that the frozen test finished");
+    // The episodes before a mind got stuck would flatter it.
+    let is_given_up = stopped == Stopped::Ticks && matches!(length, Length::Episodes(_));
     let results = sim.metrics().into_iter().map(|metric| measured(metric, &before, &after));
-    Ok((stopped, results.chain([episodes]).collect()))
+    let results = results.map(|it| Measured { value: it.value.filter(|_| !is_given_up), ..it });
+    result.metrics.extend(results.chain([episodes]));
+    result.is_test_given_up = is_given_up;
+    Ok(stopped)
 }

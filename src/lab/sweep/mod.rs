@@ -12,14 +12,15 @@ mod plan;
 mod result;
 
 use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use axis::{Axis, is_same_value};
-pub use design::{DRIVER_PREFIX, Design, ENV_PREFIX, Job, Prepared};
+pub use design::{BYSTANDER, DRIVER_PREFIX, Design, ENV_PREFIX, Job, Prepared};
 pub use folder::{Folder, Found};
-pub use frozen_test::{TEST_EPISODES, TEST_PREFIX};
+pub use frozen_test::{GIVEN_UP, TEST_EPISODES, TEST_PREFIX};
 use plan::Digests;
-pub use plan::{Combination, Plan, pairs};
-pub use result::{Measured, RunResult};
+pub use plan::{Combination, NO_DRIVER, Plan, pairs};
+pub use result::{Measured, RunResult, STOPPING_METRICS};
 
 use super::Pulse;
 use crate::engine::{Digest, Error, Result};
@@ -72,6 +73,8 @@ pub struct Tally {
     pub left: u64,
     /// The watched files that changed meanwhile.
     pub changed: Vec<String>,
+    /// The runs whose frozen test was given up.
+    pub given_up: u64,
 }
 
 /// Loads each combination of a plan once. Returns a digest of how they all start, and one of each file they are from.
@@ -100,7 +103,8 @@ fn survey(design: &Design, plan: &Plan) -> Result<(String, Digests)> {
 
 /// The digests of the files that outside programs read. Those of an older plan must not have changed.
 fn watched(design: &Design, old: Option<&Plan>, watching: Watching<'_>) -> Result<Digests> {
-    let is_watched = |path: &String| !watching.not.contains(path);
+    let whole = |path: &String| std::path::absolute(path).ok();
+    let is_watched = |path: &String| watching.not.iter().all(|other| whole(other) != whole(path));
     let mut digests = old.map(|old| old.inputs.clone()).unwrap_or_default();
     digests.retain(|path, _| is_watched(path));
     if let Some((path, _)) =
@@ -112,7 +116,8 @@ fn watched(design: &Design, old: Option<&Plan>, watching: Watching<'_>) -> Resul
         )));
     }
     // A file that the old commands name, and that was not there at first, is an output.
-    let known = old.map(|old| design.named_files(&old.vary)).unwrap_or_default();
+    let known =
+        old.filter(|old| !old.is_of_version_1()).map(|old| design.named_files(&old.vary)).unwrap_or_default();
     let named = design.named_files(&design.vary);
     for path in named.difference(&known).chain(watching.also).filter(|path| is_watched(path)) {
         digests.extend(inputs::digest_of(path).map(|digest| (path.clone(), digest)));
@@ -177,10 +182,13 @@ impl Sweep {
             let slot = self.plan.slot(place);
             Job { combination: slot.combination, seed: slot.seed, shortening: 1 }
         };
-        let keep = |&place: &u64, result| {
+        let given_up = AtomicU64::new(0);
+        let keep = |&place: &u64, result: RunResult| {
+            given_up.fetch_add(result.is_test_given_up.into(), Ordering::Relaxed);
             self.folder.keep(self.plan.slot(place), RunResult { changed: watch.changed(), ..result })
         };
         let ran = self.design.run_all(&wanted, job, keep, threads, pulse)?;
-        Ok(Tally { ran, already_done, left: wanted.len() as u64 - ran, changed: watch.changed() })
+        let left = wanted.len() as u64 - ran;
+        Ok(Tally { ran, already_done, left, changed: watch.changed(), given_up: given_up.into_inner() })
     }
 }

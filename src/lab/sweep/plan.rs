@@ -54,7 +54,7 @@ pub struct Plan {
     pub test: Option<Length>,
     /// How a table is read, as `KEY=VALUE` pairs.
     #[serde(default)]
-    pub columns: Vec<String>,
+    pub columns: Option<Vec<String>>,
     /// The name of the subject's mind, if it is the world's own.
     #[serde(default)]
     pub own_mind: Option<String>,
@@ -106,6 +106,11 @@ impl Plan {
         self.combinations() * self.seeds
     }
 
+    /// Such a plan says nothing of a table's columns, of the world's own mind, or of the files that programs read.
+    pub fn is_of_version_1(&self) -> bool {
+        self.columns.is_none()
+    }
+
     pub fn seed_range(&self) -> Range<u64> {
         self.first_seed..self.first_seed + self.seeds
     }
@@ -153,7 +158,7 @@ impl Plan {
         let pair = |key: &str, value: &str| (key.to_owned(), value.to_owned());
         let mut fixed = vec![pair("world", &self.world)];
         fixed.extend(self.own_mind.iter().map(|mind| pair("mind", mind)));
-        for text in self.minds.iter().chain(&self.set).chain(&self.columns) {
+        for text in self.minds.iter().chain(&self.set).chain(self.columns.iter().flatten()) {
             let (key, value) = text.split_once('=').unwrap_or(("mind", text));
             fixed.retain(|(known, _)| known != key);
             fixed.push(pair(key, value));
@@ -197,9 +202,18 @@ impl Plan {
 
     /// Fails unless this plan has all the runs of an older one, and says the first thing in which they differ.
     pub fn require_to_include(&self, old: &Self) -> Result<()> {
-        let different = |how: String| Err(Error::new(format!("this folder holds a different sweep: {how}")));
+        let different = |how: String| {
+            Err(Error::new(format!("this folder holds a different sweep, so pick another: {how}")))
+        };
+        if self.limits != old.limits {
+            return different(format!("it runs for {}, not {}", old.limits, self.limits));
+        }
         let [wanted, found] = [self, old].map(|plan| serde_json::to_value(plan).unwrap_or_default());
-        let is_free = |key: &str| FREE_FIELDS.contains(&key) || key == "world" && self.axis(key).is_some();
+        let is_free = |key: &str| match key {
+            "world" => self.axis(key).is_some(),
+            "columns" => old.is_of_version_1(),
+            _ => FREE_FIELDS.contains(&key),
+        };
         let mut fields = wanted.as_object().into_iter().flatten().filter(|(key, _)| !is_free(key));
         if let Some((key, value)) = fields.find(|(key, value)| found[key.as_str()] != **value) {
             return different(format!("its `{key}` is {}, not {value}", found[key.as_str()]));
@@ -211,9 +225,7 @@ impl Plan {
             let Some(own) = self.axis(key) else { return different(format!("it varies `{key}` too")) };
             let own: BTreeSet<&String> = own.values.iter().collect();
             if let Some(value) = values.iter().find(|value| !own.contains(value)) {
-                return different(format!(
-                    "it has {key}={value}; to extend it, give its values with the new ones"
-                ));
+                return different(format!("it has {key}={value}, and can only gain values"));
             }
         }
         let last_seed = old.seed_range().end - 1;

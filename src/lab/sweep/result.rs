@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::super::runner::Stopped;
 use crate::engine::{Plot, Result, Sample, Simulation};
 
+pub const STOPPING_METRICS: [&str; 3] = ["until_met", "tick", "episode"];
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunResult {
     /// The digest of its plan.
@@ -24,6 +26,8 @@ pub struct RunResult {
     /// The watched files that had changed by its end.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_test_given_up: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,7 +73,23 @@ impl RunResult {
             metrics: metrics.collect(),
             curve,
             changed: Vec::new(),
+            is_test_given_up: false,
         })
+    }
+
+    /// Where an expression stops the runs, how long they took is the result.
+    pub fn add_stopping_metrics(&mut self) {
+        let [met, tick, episode] = STOPPING_METRICS;
+        let is_met = f64::from(self.stopped == Stopped::Until);
+        self.metrics.extend([
+            Measured::new(met, Some(is_met), "1 if the expression held, 0 if the run was cut off first"),
+            Measured::new(tick, Some(self.tick as f64), "the tick at which the run stopped or was cut off"),
+            Measured::new(
+                episode,
+                Some(self.episode as f64),
+                "the episode at which the run stopped or was cut off",
+            ),
+        ]);
     }
 
     pub fn find(&self, name: &str) -> Option<&Measured> {
