@@ -206,8 +206,9 @@ fn outside_agents_and_worlds_of_every_sort_share_a_sweep() {
     let report = here.json("report a");
     assert!(estimate(&report, 1, "success") == 1.0 && report["groups"][2]["metrics"]["success"].is_null());
 
-    let rows: String =
-        (0..40).map(|row| format!("{row},{},{}\n", row % 3, if row < 20 { "low" } else { "high" })).collect();
+    let rows: String = (0..40)
+        .map(|row| format!("{},{},{}\n", row % 7, row / 10, if row < 20 { "low" } else { "high" }))
+        .collect();
     fs::write(here.path("rows.csv"), format!("x,y,class\n{rows}")).unwrap();
     let worlds = "world=maze4,frozen-lake,rows.csv,env:sh corridor.sh";
     let (_, _, errors) =

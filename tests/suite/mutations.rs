@@ -247,6 +247,20 @@ fn stored_files() {
             .for_each(|it| fs::write(folder.path().join(it), sweep(it)).unwrap());
         survives(folder.path(), &sweep(file), file, "report . --svg f.svg");
     }
+    let here = crate::cli::Folder::new();
+    for seeds in [1, 2] {
+        here.out(&format!("sweep woods1 --vary mind=zcs,xcs --episodes 12 --test 2 --seeds {seeds} --out ."));
+    }
+    for file in ["sweep.json", "run-000000.json"] {
+        let text = fs::read_to_string(here.path(file)).unwrap();
+        survives(
+            &here.path(""),
+            &text,
+            file,
+            "report . --area --down-to 3 --against mind=zcs --smooth 6 --svg f.svg",
+        );
+        fs::write(here.path(file), text).unwrap();
+    }
 }
 
 #[test]

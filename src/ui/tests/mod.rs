@@ -38,9 +38,6 @@ use crate::store::{Home, read_text, trace};
 /// The budget for history, in bytes.
 const HISTORY: usize = 64 << 20;
 
-/// A run in real time is always overdue on a machine that cannot keep its pace, so it is left after this many slices.
-const MOST_SLICES: u32 = 20;
-
 fn theme(name: &str) -> Theme {
     Theme { unicode: true, scheme: super::theme::Scheme::find(name).unwrap() }
 }
@@ -93,7 +90,6 @@ impl Desk {
     /// Obeys the orders given, and finishes any job but running, of which it does one slice.
     fn settle(&mut self) {
         self.app.orders.drain(..).for_each(|order| self.workbench.obey(order));
-        let mut slices_run = 0;
         loop {
             if self.is_repeatable {
                 self.workbench.take_time();
@@ -105,9 +101,7 @@ impl Desk {
             assert_eq!(panic, None);
             let is_running =
                 self.app.view.as_ref().is_some_and(|view| view.activity == crate::debug::Activity::Running);
-            slices_run += u32::from(is_running);
             if self.workbench.is_idle()
-                || slices_run == MOST_SLICES
                 || (is_running && self.workbench.next_due().is_none_or(|due| due > std::time::Instant::now()))
             {
                 break;
