@@ -8,8 +8,8 @@ use tempfile::TempDir;
 
 use crate::pty::{PATIENCE, Terminal};
 
-fn demonstrations(saves: &Path) -> String {
-    let paths = std::fs::read_dir(saves.join("demos")).unwrap().map(|entry| entry.unwrap().path());
+fn recordings(folder: &Path) -> String {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths
         .filter(|path| path.extension().unwrap() == "jsonl")
         .map(|path| std::fs::read_to_string(path).unwrap())
@@ -22,7 +22,7 @@ fn keys_typed_ahead_pick_a_maze_drive_and_quit() {
     let mut terminal = Terminal::start(saves.path(), &[], &[]);
     terminal.shows("maze4").send("\rt\x1b[A\x1b[Cut").shows("Recorded").shows("tick 3 ");
     terminal.send(" ").shows("tick 5 ").send("q").leaves();
-    assert_eq!(demonstrations(saves.path()).matches("\"by\":\"human\"").count(), 3);
+    assert_eq!(recordings(&saves.path().join("demos")).matches("\"by\":\"human\"").count(), 3);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_killed_process_has_written_its_demonstration() {
     let saves = TempDir::new().unwrap();
     let mut terminal = Terminal::start(saves.path(), &["open", "maze5"], &[]);
     terminal.shows("tick 0").send("thlhl").shows("tick 4 ").signal(Signal::KILL).child.wait().unwrap();
-    assert_eq!(demonstrations(saves.path()).lines().count(), 5);
+    assert_eq!(recordings(&saves.path().join("demos")).lines().count(), 5);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn an_outside_driver_moves_rewinds_and_keeps_its_chatter_off_the_screen() {
         .shows("tick 31 ")
         .send("q")
         .leaves();
-    assert_eq!(demonstrations(saves.path()).matches("\"by\":\"driver\"").count(), 31);
+    assert_eq!(recordings(&saves.path().join("driven")).matches("\"by\":\"driver\"").count(), 31);
 }
 
 #[test]
