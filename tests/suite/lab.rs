@@ -206,6 +206,9 @@ fn outside_agents_and_worlds_of_every_sort_share_a_sweep() {
     let report = here.json("report a");
     assert!(estimate(&report, 1, "success") == 1.0 && report["groups"][2]["metrics"]["success"].is_null());
 
+    let errors = here.call("sweep maze4 --out c --vary", &["mind=xcs,sh agent.sh n"]).2;
+    assert!(errors.contains("write `driver:sh agent.sh n`"), "{errors}");
+
     let rows: String = (0..40)
         .map(|row| format!("{},{},{}\n", row % 7, row / 10, if row < 20 { "low" } else { "high" }))
         .collect();

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::output;
 use crate::engine::{Error, Result};
 use crate::lab::figures::HeatChart;
-use crate::lab::report::{AREA_PREFIX, Comparison, Figure, Group, Layout, Report, base_metric};
+use crate::lab::report::{AREA_PREFIX, Comparison, Figure, Group, Layout, Report, base_metric, distinct};
 use crate::lab::statistics::Centre;
 
 /// What there is to show besides the estimates.
@@ -23,7 +23,7 @@ struct Findings {
 
 /// Adds the measures of speed that were asked for, and returns their names.
 fn add_measures(report: &mut Report, args: &Args) -> Result<Vec<String>> {
-    let is_area = |name: &&String| name.starts_with(AREA_PREFIX) && report.metric(name).is_err();
+    let is_area = |name: &&String| name.starts_with(AREA_PREFIX) && report.find_metric(name).is_none();
     let mut areas: Vec<String> =
         args.metric.iter().filter(is_area).map(|name| base_metric(name).to_owned()).collect();
     let first = args.metric.first().map(|name| base_metric(name).to_owned());
@@ -33,10 +33,8 @@ fn add_measures(report: &mut Report, args: &Args) -> Result<Vec<String>> {
         areas.push(first()?);
     }
     let mut added = Vec::new();
-    for (index, metric) in areas.iter().enumerate() {
-        if !areas[..index].contains(metric) {
-            added.push(report.add_area(metric, args.sampling())?);
-        }
+    for metric in distinct(areas.iter()) {
+        added.push(report.add_area(metric, args.sampling())?);
     }
     if let Some(reach) = args.reach() {
         added.push(report.add_time_to(&first()?, args.sampling(), reach)?);
@@ -57,10 +55,9 @@ pub fn run(args: &Args) -> Result<()> {
     args.label.iter().try_for_each(|label| report.rename(label)).map_err(|error| error.in_flag("--label"))?;
     let layout = args.layout(&report)?;
     let measures = add_measures(&mut report, args)?;
-    let mut named: Vec<String> = Vec::new();
-    for name in args.metric.iter().chain(&measures) {
+    let named = distinct(args.metric.iter().chain(&measures).cloned());
+    for name in &named {
         report.metric(name).map_err(|error| error.in_flag("--metric"))?;
-        named.extend((!named.contains(name)).then(|| name.clone()));
     }
     // A map's result is where it ends, so its curves are drawn only on request.
     let is_of_a_map = args.metric.is_empty() && !concepts::of(&report).is_empty();

@@ -6,7 +6,7 @@ use super::super::output::{paragraph, table};
 use super::{Findings, concepts};
 use crate::catalog::fcm::ACTIVATION;
 use crate::engine::{capitalised, figure, printable};
-use crate::lab::figures::HeatChart;
+use crate::lab::figures::{Cell, HeatChart};
 use crate::lab::report::{Comparison, Figure, Group, Report, p_value};
 use crate::lab::statistics::Centre;
 use crate::lab::sweep::Measured;
@@ -36,7 +36,7 @@ pub fn missing(report: &Report) -> Vec<String> {
 fn heading(report: &Report) -> String {
     let seeds: BTreeSet<u64> = report.groups.iter().flat_map(|group| &group.planned).copied().collect();
     let seeds = ranges(&Vec::from_iter(seeds)).replace('-', " to ");
-    let world = if report.key("world").is_ok() { "Several worlds" } else { &report.world };
+    let world = if report.find_key("world").is_some() { "Several worlds" } else { &report.world };
     let mut text =
         printable(&format!("{world}: {} of {} runs, seeds {seeds}", report.runs().count(), report.planned()))
             + "\n";
@@ -66,9 +66,7 @@ fn estimates(report: &Report, metric: &Measured) -> String {
             Some(estimate) => {
                 let (centre, interval) = estimate.of(report.centre);
                 let cut_off = estimate.cut_off.unwrap_or(0);
-                let shown = |value: f64, is_bound: bool| {
-                    format!("{}{}", if is_bound { ">" } else { "" }, figure(value))
-                };
+                let shown = |value: f64, is_lower_bound: bool| Cell { value, is_lower_bound }.text();
                 row.push(estimate.runs.to_string());
                 row.push(shown(centre, estimate.is_lower_bound(report.centre)));
                 row.push(span(interval));
@@ -162,10 +160,9 @@ fn comparisons(all: &[Comparison]) -> String {
 pub fn whole(report: &Report, findings: &Findings) -> String {
     let compared = findings.comparisons.as_deref();
     let wanted: BTreeSet<&String> = compared.into_iter().flatten().map(|it| &it.metric).collect();
-    let is_listed = |metric: &&Measured| match wanted.is_empty() {
-        true => metric.about != ACTIVATION && !report.marks_cut_offs(&metric.name),
-        false => metric.about != ACTIVATION && wanted.contains(&metric.name),
-    };
+    let is_wanted =
+        |name: &String| if wanted.is_empty() { !report.marks_cut_offs(name) } else { wanted.contains(name) };
+    let is_listed = |metric: &&Measured| metric.about != ACTIVATION && is_wanted(&metric.name);
     let mut text = heading(report) + &concepts::tables(report);
     text.extend(report.metrics().into_iter().filter(is_listed).map(|metric| estimates(report, metric)));
     text.extend(findings.curves.as_ref().map(plots));

@@ -4,7 +4,7 @@ use super::super::figures::{
     Band, Captions, Cell, CurveChart, HeatChart, HeatPanel, Panel, Row, RowChart, Scale,
 };
 use super::curves::{Figure, Series};
-use super::{Group, Report, constant};
+use super::{Group, Report, constant, distinct, is_lower_bound};
 use crate::engine::{Error, Result, figure, listed};
 
 /// What a person has asked of a figure. What is left out is chosen to suit the report.
@@ -16,17 +16,6 @@ pub struct Layout {
     pub x_label: Option<String>,
     pub y_label: Option<String>,
     pub scale: Option<Scale>,
-}
-
-/// In the order in which they first come.
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut distinct = Vec::new();
-    for item in items {
-        if !distinct.contains(&item) {
-            distinct.push(item);
-        }
-    }
-    distinct
 }
 
 fn in_words(metric: &str) -> String {
@@ -48,7 +37,7 @@ fn count_of_runs(counts: impl Iterator<Item = usize> + Clone) -> String {
 
 impl Report {
     fn captions(&self, layout: &Layout, across: &str, up: &str, notes: Vec<String>) -> Captions {
-        let usual_title = if self.key("world").is_ok() { "" } else { &self.world };
+        let usual_title = if self.find_key("world").is_some() { "" } else { &self.world };
         let or = |given: &Option<String>, usual: &str| given.clone().unwrap_or_else(|| usual.to_owned());
         Captions {
             title: or(&layout.title, usual_title),
@@ -64,7 +53,7 @@ impl Report {
 
     /// Several worlds have a panel each, unless each has only one curve.
     pub fn curve_chart(&self, curves: &Figure, layout: &Layout) -> Result<CurveChart> {
-        let world = self.key("world").ok();
+        let world = self.find_key("world");
         let panels = layout.panels.or(world.filter(|_| self.keys.len() > 1));
         let group = |series: &Series| &self.groups[series.group];
         let name = |series: &Series| match panels {
@@ -157,8 +146,8 @@ impl Report {
                     ticks.iter().position(|(value, _)| *value == group.values[key].as_ref()).unwrap_or(0)
                 };
                 let values = group.values_of(metric);
-                let is_lower_bound =
-                    self.cut_off(metric, group.runs.values()) > Some(self.centre.trimmed(values.len()));
+                let cut_off = self.cut_off(metric, group.runs.values());
+                let is_lower_bound = is_lower_bound(self.centre, values.len(), cut_off);
                 cells[place(&rows, up)][place(&columns, across)] =
                     self.centre.of(&values).map(|value| Cell { value, is_lower_bound });
             }

@@ -79,8 +79,9 @@ impl Report {
 
     /// Beside outside agents, neither the lack of a driver nor the mind that idly watches one is worth naming.
     pub(super) fn is_telling(&self, group: &Group, key: usize) -> bool {
-        let is_driven =
-            || self.key("driver").is_ok_and(|driver| group.values[driver].as_deref() != Some(NO_DRIVER));
+        let is_driven = || {
+            self.find_key("driver").is_some_and(|driver| group.values[driver].as_deref() != Some(NO_DRIVER))
+        };
         match (self.keys[key].as_str(), group.values[key].as_deref()) {
             ("driver", Some(NO_DRIVER)) => false,
             ("mind", Some(BYSTANDER)) => !is_driven(),

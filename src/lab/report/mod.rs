@@ -71,6 +71,10 @@ pub struct Estimate {
     pub cut_off: Option<usize>,
 }
 
+fn is_lower_bound(centre: Centre, runs: usize, cut_off: Option<usize>) -> bool {
+    cut_off.is_some_and(|cut_off| cut_off > centre.trimmed(runs))
+}
+
 impl Estimate {
     /// A centre, with its interval.
     pub fn of(&self, centre: Centre) -> (f64, Option<(f64, f64)>) {
@@ -82,7 +86,7 @@ impl Estimate {
 
     /// Whether a centre counts runs that were cut off, so that the true one is higher.
     pub fn is_lower_bound(&self, centre: Centre) -> bool {
-        self.cut_off.is_some_and(|cut_off| cut_off > centre.trimmed(self.runs))
+        is_lower_bound(centre, self.runs, self.cut_off)
     }
 }
 
@@ -111,7 +115,7 @@ impl Report {
             labels: Labels::default(),
         };
         let [met, tick, episode] = STOPPING_METRICS;
-        if report.metric(met).is_ok() {
+        if report.find_metric(met).is_some() {
             report.censored.extend([tick, episode].map(|time| (time.to_owned(), met.to_owned())));
         }
         report
@@ -131,15 +135,23 @@ impl Report {
         self.runs().flat_map(|run| &run.metrics).filter(|metric| seen.insert(&metric.name)).collect()
     }
 
+    pub fn find_metric(&self, name: &str) -> Option<&Measured> {
+        self.runs().find_map(|run| run.find(name))
+    }
+
     pub fn metric(&self, name: &str) -> Result<&Measured> {
         let unknown = || Error::unknown("metric", name, self.metrics().iter().map(|metric| &metric.name));
-        self.runs().find_map(|run| run.find(name)).ok_or_else(unknown)
+        self.find_metric(name).ok_or_else(unknown)
     }
 
     /// The position of a key.
+    pub fn find_key(&self, name: &str) -> Option<usize> {
+        self.keys.iter().position(|key| key == name)
+    }
+
     pub fn key(&self, name: &str) -> Result<usize> {
         Error::unless(!self.keys.is_empty(), "nothing is varied in these runs")?;
-        self.keys.iter().position(|key| key == name).ok_or_else(|| Error::unknown("key", name, &self.keys))
+        self.find_key(name).ok_or_else(|| Error::unknown("key", name, &self.keys))
     }
 
     /// The value of a metric, if every run has the same.
@@ -191,6 +203,17 @@ impl Report {
         let runs = self.groups.iter().flat_map(|group| group.runs.values().map(move |run| (group, run)));
         csv_text([header].into_iter().chain(runs.map(row)))
     }
+}
+
+/// In the order in which they first come.
+pub fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut distinct = Vec::new();
+    for item in items {
+        if !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
 }
 
 fn constant<'a>(mut runs: impl Iterator<Item = &'a RunResult>, metric: &str) -> Option<f64> {

@@ -15,7 +15,7 @@ use super::axis::Axis;
 use super::plan::{Combination, NO_DRIVER, Plan, pairs};
 use super::result::RunResult;
 use super::{frozen_test, inputs};
-use crate::catalog::{FileKind, Options, Run, Source};
+use crate::catalog::{FileKind, Options, Run, Shelf, Source};
 use crate::debug::driver::{Driver, DriverSpec};
 use crate::debug::expression::Condition;
 use crate::engine::{Error, Place, Result, Setting};
@@ -146,6 +146,17 @@ impl Design {
         commands.chain(self.driver.as_deref()).chain(environment).flat_map(inputs::named_by).collect()
     }
 
+    /// The likely cause of a failure to load, if the mind seems to be a command.
+    fn missing_prefix(&self, combination: &[(&str, &str)]) -> Option<Error> {
+        let &(_, mind) = combination.iter().find(|(key, _)| *key == "mind")?;
+        let looks_like_a_command =
+            mind.contains(' ') && !mind.contains('=') && !mind.starts_with(DRIVER_PREFIX);
+        let is_known =
+            || Path::new(mind).exists() || self.source.registry.find(mind, &[Shelf::Minds]).is_ok();
+        let cause = format!("`{mind}` is no mind or mind file; for a program, write `{DRIVER_PREFIX}{mind}`");
+        (looks_like_a_command && !is_known()).then(|| Error::new(cause).in_flag("--vary"))
+    }
+
     pub fn prepare(&self, combination: &[(&str, &str)], seed: u64) -> Result<Prepared> {
         let in_flag = |error: Error| error.in_flag("--vary");
         let world = combination.iter().find(|(key, _)| *key == "world");
@@ -162,14 +173,6 @@ impl Design {
                     options.minds.push(BYSTANDER.to_owned());
                     drivers.push(command);
                 }
-                ("mind", None)
-                    if value.contains(' ') && !Path::new(value).exists() && !value.contains('=') =>
-                {
-                    let cause = format!(
-                        "`{value}` is no mind or mind file; for a program, write `{DRIVER_PREFIX}{value}`"
-                    );
-                    return Err(in_flag(Error::new(cause)));
-                }
                 ("mind", None) => options.minds.push(value.to_owned()),
                 _ => options.settings.push(Setting {
                     key: key.to_owned(),
@@ -180,7 +183,8 @@ impl Design {
         }
         Error::unless(drivers.len() <= 1, format_args!("{} has two drivers", pairs(combination)))
             .map_err(in_flag)?;
-        let mut run = Run::load(world, &options)?;
+        let mut run =
+            Run::load(world, &options).map_err(|error| self.missing_prefix(combination).unwrap_or(error))?;
         if !drivers.is_empty() {
             run.sim.expect_driver(run.sim.subject());
         }
