@@ -1,4 +1,4 @@
-"""Rewrites the tables of docs/results.md from what `animat reproduce` measured.
+"""Rewrites the tables of docs/reference/results.md from what `animat reproduce` measured.
 
     animat reproduce --json > results.json
     python3 scripts/results_tables.py results.json
@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TypedDict
 
-PAGE = Path(__file__).parent.parent / "docs" / "results.md"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "results.md"
 HEADER = "| measure | expected | measured | seeds | result |\n|---|---|---|---|---|\n"
 # By kind: what to say if the row holds, and if it does not.
 VERDICTS = {

@@ -9,7 +9,7 @@ const AS_CSV: &str = "save its table as CSV";
 const AS_XLSX: &str = "save it as .xlsx, .ods or CSV, with no password";
 const AS_TEXT: &str = "save what it holds as plain text";
 const AS_TILES: &str = "write its tiles as rows of letters; `animat new grid FILE` shows how";
-const SEE_FORMATS: &str = "docs/formats.md lists the files that animat reads";
+const SEE_FORMATS: &str = "docs/reference/formats.md lists the files that animat reads";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Foreign {

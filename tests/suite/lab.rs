@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::cli::Folder;
 
 const CORRIDOR: &str = include_str!("../../examples/corridor.sh");
-const MANUAL: &str = include_str!("../../docs/lab.md");
+const MANUAL: &str = include_str!("../../docs/how-to/lab.md");
 
 /// A driver that always answers with its first argument.
 const STUBBORN: &str = r#"read h; while read l; do echo "{\"action\":\"$1\"}"; done"#;

@@ -43,7 +43,7 @@ fn both_learners_solve_a_room_with_a_key_and_a_door_and_random_play_does_not() {
 #[test]
 fn the_tutorials_print_what_they_show() {
     let here = Folder::new();
-    let page = include_str!("../../docs/grids.md");
+    let page = include_str!("../../docs/reference/grids.md");
     let room = page.split("```ron").nth(1).unwrap().split("```").next().unwrap();
     let [shut, opened] = ["\"on door: block\"", "\"on door if has key: remove\""];
     let mended = room.replace(shut, "SHUT").replace(opened, shut).replace("SHUT", opened);
@@ -53,7 +53,8 @@ fn the_tutorials_print_what_they_show() {
     }
     fs::write(here.path("seedlings.csv"), include_str!("../../examples/seedlings.csv")).unwrap();
     assert!(
-        include_str!("../../docs/tables.md").contains(&here.out("classify seedlings.csv --target outcome"))
+        include_str!("../../docs/reference/tables.md")
+            .contains(&here.out("classify seedlings.csv --target outcome"))
     );
 }
 

@@ -1,4 +1,4 @@
-//! The two sets of conventions that fuzzylite's versions have. `docs/fuzzy.md` lists where they differ.
+//! The two sets of conventions that fuzzylite's versions have. `docs/reference/fuzzy.md` lists where they differ.
 
 use std::fmt::{self, Display};
 

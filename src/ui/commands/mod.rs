@@ -1,5 +1,5 @@
 //! The one table of commands. It gives key dispatch, the `:` line and its completion, the hint bar,
-//! the help, and `docs/keys.md`.
+//! the help, and `docs/reference/keys.md`.
 
 mod actions;
 mod sharing;

@@ -7,22 +7,27 @@ use super::Desk;
 use crate::catalog::{Options, load};
 use crate::engine::Param;
 
-/// Checks the text between `<!-- NAME -->` and `<!-- end -->`.
+/// Checks the text between `<!-- NAME -->` and `<!-- end -->`, on the one page that has it.
 #[track_caller]
-fn check(file: &str, name: &str, wanted: &str) {
+fn check(name: &str, wanted: &str) {
     // Several tests may rewrite one file.
     static WRITING: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = WRITING.lock();
-    let path = format!("{}/{file}", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(&path).unwrap();
-    let (before, rest) = text.split_once(&format!("<!-- {name} -->\n")).unwrap();
+    let start = format!("<!-- {name} -->\n");
+    let folders =
+        ["tutorials", "how-to", "reference"].map(|it| format!("{}/docs/{it}", env!("CARGO_MANIFEST_DIR")));
+    let pages = folders.iter().flat_map(|it| std::fs::read_dir(it).unwrap()).map(|it| it.unwrap().path());
+    let pages = pages.map(|path| (std::fs::read_to_string(&path).unwrap(), path));
+    let pages: Vec<_> = pages.filter(|(text, _)| text.contains(&start)).collect();
+    let [(text, path)] = &pages[..] else { panic!("{} pages have `{name}`", pages.len()) };
+    let (before, rest) = text.split_once(&start).unwrap();
     let (found, after) = rest.split_once("<!-- end -->").unwrap();
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, format!("{before}<!-- {name} -->\n{wanted}<!-- end -->{after}")).unwrap();
+        std::fs::write(path, format!("{before}{start}{wanted}<!-- end -->{after}")).unwrap();
     } else {
         assert!(
             found == wanted,
-            "`{name}` in {file} is out of date; run UPDATE_DOCS=1 cargo test. It should be:\n{wanted}"
+            "`{name}` in {path:?} is out of date; run UPDATE_DOCS=1 cargo test. It should be:\n{wanted}"
         );
     }
 }
@@ -48,7 +53,7 @@ fn the_table_of_keys() {
             .unwrap();
         }
     }
-    check("docs/keys.md", "commands", &(text + "\n"));
+    check("commands", &(text + "\n"));
 }
 
 #[test]
@@ -65,59 +70,54 @@ fn the_tables_of_parameters() {
     let with =
         |mind: &str| load("maze7", &Options { minds: vec![mind.into()], ..Options::default() }).unwrap().sim;
     let xcs = with("xcs");
-    check("docs/worlds.md", "maze parameters", &table(xcs.world().params()));
-    check("docs/minds.md", "classifier parameters", &table(xcs.mind(xcs.subject()).params()));
+    check("maze parameters", &table(xcs.world().params()));
+    check("classifier parameters", &table(xcs.mind(xcs.subject()).params()));
     let pasture = load("pasture", &Options::default()).unwrap().sim;
     let general =
         pasture.mind(pasture.subject()).params().into_iter().take_while(|param| param.name != "strategy");
     let rooms = load("four-rooms", &Options::default()).unwrap().sim;
     let mut unset = rooms.world().params();
     unset[0].value = "by size".into();
-    check("docs/grids.md", "grid parameters", &table(unset));
-    check("docs/worlds.md", "pasture parameters", &table(pasture.world().params()));
-    check("docs/cognitive-maps.md", "parameters", &table(general.collect()));
+    check("grid parameters", &table(unset));
+    check("pasture parameters", &table(pasture.world().params()));
+    check("map parameters", &table(general.collect()));
     let pacman = load("pacman", &Options::default()).unwrap().sim;
-    check("docs/worlds.md", "pacman parameters", &table(pacman.world().params()));
-    check("docs/fuzzy.md", "fuzzy parameters", &table(pacman.mind(crate::engine::AgentId(1)).params()));
+    check("pacman parameters", &table(pacman.world().params()));
+    check("fuzzy parameters", &table(pacman.mind(crate::engine::AgentId(1)).params()));
     let arena = load("arena-trap", &Options::default()).unwrap().sim;
     let mut unset = arena.world().params();
     unset.iter_mut().filter(|it| it.name == "step_limit").for_each(|it| it.value = "by the map".into());
-    check("docs/worlds.md", "arena parameters", &table(unset));
-    check("docs/fuzzy.md", "steering parameters", &table(arena.mind(arena.subject()).params()));
+    check("arena parameters", &table(unset));
+    check("steering parameters", &table(arena.mind(arena.subject()).params()));
     let city = load("city-empty", &Options::default()).unwrap().sim;
-    check("docs/worlds.md", "city parameters", &table(city.world().params()));
+    check("city parameters", &table(city.world().params()));
     let town = load("city-outings", &Options::default()).unwrap().sim;
     let own = town.mind(town.subject()).params().into_iter().take_while(|param| param.name != "method");
-    check("docs/sharing.md", "parameters", &table(own.collect()));
-    check("docs/imitation.md", "parameters", &table(city.mind(city.subject()).params()));
+    check("habits parameters", &table(own.collect()));
+    check("imitation parameters", &table(city.mind(city.subject()).params()));
     for (mind, block) in [("chameleon", "chameleon parameters"), ("le-hy", "le-hy parameters")] {
         let sim = with(mind);
-        check("docs/believability.md", block, &table(sim.mind(sim.subject()).params()));
+        check(block, &table(sim.mind(sim.subject()).params()));
     }
-    for (page, world, agent) in [
-        ("actors", "cafe", "patron"),
-        ("actors", "city", "citizen-1"),
-        ("tutor", "bakery", "learner"),
-        ("tutor", "bakery", "tutor"),
-        ("anticipation", "juggler", "juggler"),
-        ("anticipation", "sailing", "helmsman"),
+    for (world, agent) in [
+        ("cafe", "patron"),
+        ("city", "citizen-1"),
+        ("bakery", "learner"),
+        ("bakery", "tutor"),
+        ("juggler", "juggler"),
+        ("sailing", "helmsman"),
     ] {
         let sim = load(world, &Options { agent: Some(agent.into()), ..Options::default() }).unwrap().sim;
         let general = sim.mind(sim.subject()).params().into_iter().filter(|param| !param.name.contains('.'));
-        check(&format!("docs/{page}.md"), &format!("{agent} parameters"), &table(general.collect()));
+        check(&format!("{agent} parameters"), &table(general.collect()));
     }
-    for (page, world) in [
-        ("tutor", "bakery"),
-        ("anticipation", "juggler"),
-        ("anticipation", "sailing"),
-        ("anticipation", "timetable"),
-    ] {
+    for world in ["bakery", "juggler", "sailing", "timetable"] {
         let sim = load(world, &Options::default()).unwrap().sim;
-        check(&format!("docs/{page}.md"), &format!("{world} world"), &table(sim.world().params()));
+        check(&format!("{world} world"), &table(sim.world().params()));
     }
     for mind in ["acs2", "linear", "history"] {
         let sim = with(mind);
-        check("docs/minds.md", &format!("{mind} parameters"), &table(sim.mind(sim.subject()).params()));
+        check(&format!("{mind} parameters"), &table(sim.mind(sim.subject()).params()));
     }
 }
 
@@ -128,25 +128,17 @@ fn the_examples_of_outside_programs() {
         ("taxi", include_str!("../../../examples/xcs_taxi.py")),
         ("clone", include_str!("../../../examples/clone_policy.py")),
     ] {
-        check("docs/python.md", name, &format!("```python\n{text}```\n"));
+        check(name, &format!("```python\n{text}```\n"));
     }
-    check(
-        "docs/environments.md",
-        "corridor",
-        &format!("```sh\n{}```\n", include_str!("../../../examples/corridor.sh")),
-    );
-    check(
-        "docs/drivers.md",
-        "driver",
-        &format!("```python\n{}```\n", include_str!("../../../examples/driver.py")),
-    );
+    check("corridor", &format!("```sh\n{}```\n", include_str!("../../../examples/corridor.sh")));
+    check("driver", &format!("```python\n{}```\n", include_str!("../../../examples/driver.py")));
 }
 
 #[test]
 fn the_tutorial_goes_as_it_says() {
     let mut desk = Desk::open("maze4");
     desk.command("goto 2000").command("break not explore and sense.n == rock and action == n").keys("> tab");
-    check("docs/tutorial.md", "bump", &capture(&mut desk));
+    check("bump", &capture(&mut desk));
     let bump = desk.tick();
     let at = desk.view().shown.position.tile();
     assert_eq!((bump, at.to_string().as_str()), (2741, "2:1"));
@@ -158,7 +150,7 @@ fn the_tutorial_goes_as_it_says() {
     desk.keys("esc T").shows("YOU DRIVE").shows("tick 2740").keys("n").shows("This starts branch 2");
     desk.keys("n u u t").shows("reward 1000").keys("r .");
     let top: String = desk.screen().split_inclusive('\n').take(9).collect();
-    check("docs/tutorial.md", "taught", &format!("```text\n{top}```\n"));
+    check("taught", &format!("```text\n{top}```\n"));
     desk.keys(". . .")
         .shows("reward 1000")
         .command("unbreak 1")
