@@ -18,3 +18,4 @@ mod pty;
 mod serving;
 mod signals;
 mod terminal;
+mod tutorials;
