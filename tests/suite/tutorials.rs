@@ -63,7 +63,7 @@ impl Reader {
         let mut shell = Command::new("sh");
         shell.args(["-ec", script]).current_dir(self.folder.path()).env_clear();
         shell.env("PATH", format!("{}:/usr/bin:/bin", programs.display())).env("LANG", "C.UTF-8");
-        shell.env("HOME", self.folder.path()).env("XDG_RUNTIME_DIR", self.folder.path());
+        shell.env("HOME", self.folder.path()).env("ANIMAT_RUNTIME", self.folder.path());
         shell.env("ANIMAT_SAVES", ".");
         shell
     }
@@ -75,7 +75,7 @@ impl Reader {
             let words: Vec<&str> = words.iter().map(String::as_str).collect();
             if let ["animat"] | ["animat", "open" | "attach", ..] = words[..] {
                 let home = self.folder.path().to_str().unwrap();
-                let env = [("HOME", home), ("XDG_RUNTIME_DIR", home)];
+                let env = [("HOME", home), ("ANIMAT_RUNTIME", home)];
                 self.current = self.terminals.len();
                 self.terminals.push(Terminal::start(self.folder.path(), &words[1..], &env));
             } else {
@@ -122,7 +122,7 @@ impl Reader {
 impl Drop for Reader {
     /// A page that fails halfway must leave no shared world running.
     fn drop(&mut self) {
-        self.shell("animat stop pasture").output().ok();
+        self.shell("animat serve --stop class").output().ok();
     }
 }
 
