@@ -88,7 +88,7 @@ pub use engine::{By, Decision, Error, Mode, Outcome, Point, Stream, Tile};
 // Bodies.
 pub use engine::{
     Action, ActionSpec, Choice, Compass, Control, Reading, Role, SeenTile, Sense, SenseKind, Senses,
-    Sighting, SightingId, SightingKind, Symbol,
+    Sighting, SightingId, Symbol,
 };
 
 // A world or a mind of your own.

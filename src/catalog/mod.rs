@@ -5,6 +5,7 @@ mod builtin;
 mod cognitive_map;
 mod environment;
 mod export;
+mod guide;
 mod identify;
 mod import;
 mod kinds;
@@ -27,6 +28,7 @@ mod tests;
 mod workbooks;
 mod world_file;
 
+pub use guide::{Family, Guide};
 pub use identify::FileKind;
 pub use kinds::{MindKind, WorldKind};
 pub use load::{Options, load};
@@ -36,7 +38,7 @@ pub use registry::Registry;
 pub use restore::{restore_group, restore_simulation};
 pub use run::Run;
 pub use settings::{Pairs, RawSettings};
-pub use shelf::Shelf;
+pub use shelf::{Entry, Shelf};
 pub use source::{Source, read_own};
 
 // `animat fcm` and `animat fuzzy` work on a map or a rule base itself, outside any world.

@@ -44,7 +44,7 @@ pub struct Look {
 
 impl Look {
     /// Nothing at all. It needs no place in [`Drawing::looks`](super::Drawing::looks).
-    pub const VOID: Self = Self::new("", "  ", Palette::Plain).with(Texture::Backdrop);
+    pub(crate) const VOID: Self = Self::new("", "  ", Palette::Plain).with(Texture::Backdrop);
     /// Open ground, on which an agent's trail shows.
     pub const FLOOR: Self =
         Self::new("floor", "· ", Palette::Faint).with(Texture::Floor).shaded(Palette::Floor);

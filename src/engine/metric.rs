@@ -21,7 +21,7 @@ impl Metric {
 
     /// The same with no curve, as suits a count.
     #[must_use]
-    pub const fn unplotted(self) -> Self {
+    pub(crate) const fn unplotted(self) -> Self {
         Self { plot: Plot::No, ..self }
     }
 

@@ -160,13 +160,13 @@ impl Role {
 
     /// The same body, able to see things of these kinds.
     #[must_use]
-    pub fn seeing(self, kinds: &[SightingKind]) -> Self {
+    pub(crate) fn seeing(self, kinds: &[SightingKind]) -> Self {
         Self { sees: kinds.to_vec(), ..self }
     }
 
     /// The same body, knowing its own [`place`](super::Senses::place).
     #[must_use]
-    pub fn locating(self) -> Self {
+    pub(crate) fn locating(self) -> Self {
         Self { locates: true, ..self }
     }
 

@@ -230,7 +230,7 @@ impl RuleTable {
     }
 
     /// Marks a rule as one of those that made this decision.
-    pub fn mark_acting(&mut self, id: RuleId) {
+    pub(crate) fn mark_acting(&mut self, id: RuleId) {
         self.rows.iter_mut().filter(|row| row.id == id).for_each(|row| row.standing = Standing::Acting);
     }
 }

@@ -46,7 +46,7 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) const ONGOING: Self = Self { reward: 0.0, done: false, truncated: false };
     /// A step limit ends the episode, with no reward.
-    pub const CUT_SHORT: Self = Self { reward: 0.0, done: true, truncated: true };
+    pub(crate) const CUT_SHORT: Self = Self { reward: 0.0, done: true, truncated: true };
 
     /// The action earns this, and the episode goes on.
     pub const fn earning(reward: f32) -> Self {

@@ -6,40 +6,68 @@ use std::time::{Duration, SystemTime};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use super::panes::Target;
-use super::theme::{BOLD, DIM, PLAIN, SELECTED, STRONG};
+use super::theme::{ACCENT, BOLD, DIM, PLAIN, SELECTED, STRONG};
 use super::widgets::list::ListState;
 use super::widgets::{clip, cut_top, pad, put};
-use crate::catalog::{Registry, Shelf};
+use crate::catalog::{self, Family, Guide, Registry};
 use crate::store::{Home, read_head};
 
-/// One of each kind, in the order that suits a newcomer. The selection starts on the first.
-const FEATURED: [&str; 10] = [
-    "maze4",
-    "pasture",
-    "pacman",
-    "city",
-    "arena-trap",
-    "cafe",
-    "flight-deck",
-    "juggler",
-    "sailing",
-    "timetable",
-];
 const MOST_RECENT: usize = 5;
+const NARROWEST_NAME: usize = 9;
+const WIDEST_NAME: usize = 36;
+/// What stands before an entry's name, and between that and its description.
+const MARGINS: usize = 5;
+/// The rows that stay in view from the selected one down, the mark of more included.
+const ROWS_AHEAD: usize = 3;
+const FIRST: &str = "Start with one of these";
+const MORE: &str = "More";
 
+/// How to bring a problem of one's own.
+pub const YOUR_OWN: [&str; 15] = [
+    "Leave with q, and type one of these in your shell.",
+    "",
+    "A level, as text to edit:",
+    "  animat new grid room.ron && animat open room.ron",
+    "A table of examples:",
+    "  animat open plants.csv --target outcome",
+    "A Gymnasium task:",
+    "  animat open gym:CartPole-v1",
+    "An agent in any language:",
+    "  animat open maze4 --driver \"python3 agent.py\"",
+    "An agent in Python, with its own reasons:",
+    "  animat.open(env, agent=mine)",
+    "",
+    "A maze, a Sokoban level, a cognitive map or a save",
+    "also opens from here, with :open FILE.",
+];
+
+/// What choosing an entry does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Chosen {
+    Open(String),
+    Tour,
+    YourOwn,
+    /// Shows a family's worlds, or hides them again.
+    Unfold(&'static Family),
+}
+
+#[derive(Clone)]
 struct Entry {
     heading: &'static str,
     name: String,
     about: String,
-    /// What to open, or nothing for the tour.
-    target: Option<String>,
+    chosen: Chosen,
+    /// The family that must be unfolded for it to show.
+    within: Option<&'static Family>,
 }
 
 #[derive(Default)]
 pub struct StartPage {
     entries: Vec<Entry>,
+    unfolded: Option<&'static Family>,
     pub list: ListState,
 }
 
@@ -58,115 +86,152 @@ fn age(modified: SystemTime) -> String {
     }
 }
 
+impl Entry {
+    fn new(heading: &'static str, name: &str, about: &str, chosen: Chosen) -> Self {
+        Self { heading, name: name.into(), about: about.into(), chosen, within: None }
+    }
+
+    fn of_world(heading: &'static str, world: &catalog::Entry) -> Self {
+        Self::new(heading, &world.name, &world.about, Chosen::Open(world.name.clone()))
+    }
+
+    fn of_file(heading: &'static str, (modified, path): (SystemTime, PathBuf)) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let about: Vec<String> = title(&path).into_iter().chain([age(modified)]).collect();
+        Self::new(heading, &name, &about.join(", "), Chosen::Open(path.to_string_lossy().into_owned()))
+    }
+}
+
+/// The worlds to start with, and then each family with its worlds.
+fn worlds(guide: &Guide) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = guide.first.iter().map(|world| Entry::of_world(FIRST, world)).collect();
+    let about = "A level, a table, a Gymnasium task or an agent that you wrote";
+    entries.push(Entry::new(MORE, "your own", about, Chosen::YourOwn));
+    for &(family, ref members) in &guide.families {
+        let about = format!("{} ({})", family.about, members.len());
+        entries.push(Entry::new(MORE, family.name, &about, Chosen::Unfold(family)));
+        entries.extend(
+            members.iter().map(|world| Entry { within: Some(family), ..Entry::of_world(MORE, world) }),
+        );
+    }
+    entries
+}
+
+/// The newest recordings in a folder that can be watched again.
+fn recordings(folder: &Path, heading: &'static str) -> impl Iterator<Item = Entry> + use<> {
+    let files = Home::newest_first(folder, "jsonl").into_iter();
+    let whole = files.filter(|(_, path)| path.with_extension(crate::store::REPLAY_EXTENSION).exists());
+    whole.take(MOST_RECENT).map(move |file| Entry::of_file(heading, file))
+}
+
 impl StartPage {
     pub fn new(home: &Home, registry: &Registry) -> Self {
-        let file = |heading| {
-            move |(modified, path): (SystemTime, PathBuf)| Entry {
-                heading,
-                name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-                about: title(&path).into_iter().chain([age(modified)]).collect::<Vec<_>>().join(", "),
-                target: Some(path.to_string_lossy().into_owned()),
-            }
-        };
-        let autosaves =
-            Home::newest_first(&home.autosaves(), "ron").into_iter().take(MOST_RECENT).map(file("Autosaves"));
-        let mut autosaves = autosaves.map(|entry| Entry { name: "autosave".into(), ..entry });
+        let autosaves = Home::newest_first(&home.autosaves(), "ron").into_iter().take(MOST_RECENT);
+        let mut autosaves =
+            autosaves.map(|file| Entry { name: "autosave".into(), ..Entry::of_file("Autosaves", file) });
         let latest = autosaves.next().map(|entry| Entry {
             heading: "Where you left off",
             name: "resume".into(),
             ..entry
         });
-        let about = "Five minutes: why a sheep fled, why a ghost turned, how to teach".into();
-        let tour = Entry { heading: "New here?", name: "tour".into(), about, target: None };
-        let mut worlds = registry.entries(Shelf::Worlds);
-        worlds.sort_by_key(|world| {
-            (
-                world.is_built_in,
-                FEATURED.iter().position(|&name| name == world.name).unwrap_or(FEATURED.len()),
-            )
-        });
-        let worlds = worlds.into_iter().map(|world| Entry {
-            heading: if !world.is_built_in || FEATURED.contains(&world.name.as_str()) {
-                "Worlds"
-            } else {
-                "More worlds"
-            },
-            name: world.name.clone(),
-            about: world.about,
-            target: Some(world.name),
-        });
-        let saves = [home.0.clone(), home.0.join("examples")]
-            .into_iter()
-            .flat_map(|folder| Home::newest_first(&folder, "ron"));
-        let recordings = |folder, heading| {
-            let files = Home::newest_first(folder, "jsonl").into_iter();
-            let whole =
-                files.filter(|(_, path)| path.with_extension(crate::store::REPLAY_EXTENSION).exists());
-            whole.take(MOST_RECENT).map(file(heading))
-        };
-        let folders = [home.demos(), home.driven()];
+        let about = "Five minutes: why a sheep fled, why a ghost turned, how to teach";
+        let tour = Entry::new("New here?", "tour", about, Chosen::Tour);
+        let folders = [home.0.clone(), home.0.join("examples")];
+        let saves = folders.into_iter().flat_map(|folder| Home::newest_first(&folder, "ron"));
         let entries: Vec<Entry> = latest
             .into_iter()
             .chain([tour])
-            .chain(worlds)
-            .chain(saves.map(file("Saves")))
+            .chain(worlds(&Guide::to_worlds(registry)))
+            .chain(saves.map(|file| Entry::of_file("Saves", file)))
             .chain(autosaves)
-            .chain(recordings(&folders[0], "Demonstrations, to watch again"))
-            .chain(recordings(&folders[1], "Runs of a driver, to watch again"))
+            .chain(recordings(&home.demos(), "Demonstrations, to watch again"))
+            .chain(recordings(&home.driven(), "Runs of a driver, to watch again"))
             .collect();
-        let mut list = ListState::default();
-        list.set_length(entries.len());
-        list.selected = entries.iter().position(|entry| entry.name == FEATURED[0]).unwrap_or(0);
-        Self { entries, list }
+        let mut page = Self { entries, ..Self::default() };
+        page.list.set_length(page.shown().count());
+        let first_world = page.shown().position(|entry| entry.name == "maze4");
+        page.list.selected = first_world.unwrap_or(0);
+        page
     }
 
-    pub fn selected(&self) -> Option<String> {
-        self.entries.get(self.list.selected).and_then(|entry| entry.target.clone())
+    fn shown(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.within.is_none() || entry.within == self.unfolded)
+    }
+
+    pub fn selected(&self) -> Option<Chosen> {
+        self.shown().nth(self.list.selected).map(|entry| entry.chosen.clone())
+    }
+
+    /// Shows a family's worlds in place of any other's, or hides them if they are shown.
+    pub fn unfold(&mut self, family: &'static Family) {
+        self.unfolded = Some(family).filter(|_| self.unfolded != Some(family));
+        self.list.set_length(self.shown().count());
+        let row = self.shown().position(|entry| entry.chosen == Chosen::Unfold(family));
+        self.list.selected = row.unwrap_or(0);
+    }
+
+    /// Each line of the list, with the position of its entry.
+    fn rows(&self, width: usize) -> Vec<(Line<'static>, Option<usize>)> {
+        let mut rows = Vec::new();
+        let mut heading = "";
+        for (index, entry) in self.shown().enumerate() {
+            if entry.heading != heading {
+                heading = entry.heading;
+                rows.extend([(Line::default(), None), (Line::styled(format!(" {heading}"), BOLD), None)]);
+            }
+            let alike = self.shown().filter(|other| other.heading == heading && other.within == entry.within);
+            let longest = alike.map(|other| other.name.width()).max().unwrap_or(0);
+            let name_width = longest.clamp(NARROWEST_NAME, WIDEST_NAME);
+            let indent = if entry.within.is_some() { "   " } else { " " };
+            let about = clip(&entry.about, width.saturating_sub(name_width + MARGINS + indent.len() - 1));
+            let (mark, style) = match entry.chosen {
+                _ if index == self.list.selected => ('▶', STRONG.patch(SELECTED)),
+                Chosen::Unfold(family) if self.unfolded == Some(family) => ('-', PLAIN),
+                Chosen::Unfold(_) => ('+', PLAIN),
+                _ => (' ', PLAIN),
+            };
+            let name = Span::styled(format!("{mark} {} ", pad(&entry.name, name_width)), style);
+            rows.push((Line::from(vec![indent.into(), name, " ".into(), about.into()]), Some(index)));
+        }
+        rows
+    }
+
+    /// The last row that should be in view: the end of the selected family's worlds, or else the selected row.
+    fn last_wanted(&self, selected_row: usize) -> usize {
+        let is_on_unfolded =
+            self.unfolded.is_some_and(|family| self.selected() == Some(Chosen::Unfold(family)));
+        let is_among_its_worlds = self.shown().nth(self.list.selected).is_some_and(|it| it.within.is_some());
+        let below = self.shown().skip(self.list.selected + 1).take_while(|entry| entry.within.is_some());
+        selected_row + if is_on_unfolded || is_among_its_worlds { below.count() } else { 0 }
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect, targets: &mut Vec<(Rect, Target)>) {
         let (top, body) = cut_top(area, 1);
-        put(
-            buf,
-            top,
-            0,
-            vec![Span::styled(" animat", STRONG), Span::raw("  Watch, debug and teach adaptive agents.")],
-        );
-        let mut rows: Vec<(Line<'_>, Option<usize>)> = Vec::new();
-        for (index, entry) in self.entries.iter().enumerate() {
-            if index == 0 || self.entries[index - 1].heading != entry.heading {
-                rows.extend([
-                    (Line::default(), None),
-                    (Line::styled(format!(" {}", entry.heading), BOLD), None),
-                ]);
-            }
-            let alike = self.entries.iter().filter(|other| other.heading == entry.heading);
-            let width =
-                alike.map(|other| clip(&other.name, 36).chars().count()).max().unwrap_or(0).clamp(9, 36);
-            let (mark, style) =
-                if index == self.list.selected { ('▶', STRONG.patch(SELECTED)) } else { (' ', PLAIN) };
-            let name = Span::styled(format!("{mark} {} ", pad(&entry.name, width)), style);
-            let about = clip(&entry.about, usize::from(area.width).saturating_sub(width + 5));
-            rows.push((
-                Line::from(vec![Span::raw(" "), name, Span::raw(" "), Span::raw(about)]),
-                Some(index),
-            ));
-        }
+        let verb = |word| Span::styled(word, ACCENT);
+        let title = vec![
+            Span::styled(" animat  ", STRONG),
+            verb("Rewind"),
+            " any agent, ".into(),
+            verb("ask why"),
+            " it acted, and ".into(),
+            verb("take over"),
+            ". Yours too.".into(),
+        ];
+        put(buf, top, 0, title);
+        let rows = self.rows(area.width.into());
         let height = usize::from(body.height);
         let count = rows.len();
         let selected = rows.iter().position(|(_, index)| *index == Some(self.list.selected)).unwrap_or(0);
-        let first = (selected + 3).saturating_sub(height).min(count.saturating_sub(height)).min(selected);
-        self.list.scrolled_window(self.entries.len(), body.height);
+        let first = (self.last_wanted(selected) + ROWS_AHEAD).saturating_sub(height);
+        let first = first.min(count.saturating_sub(height)).min(selected);
+        self.list.scrolled_window(self.shown().count(), body.height);
         for (row, (line, index)) in (0..body.height).zip(rows.into_iter().skip(first)) {
-            if row + 1 == body.height && first + height < count && height > 3 {
+            if row + 1 == body.height && first + height < count && height > ROWS_AHEAD {
                 put(buf, body, row, Span::styled("   ▼ more", DIM));
             } else {
                 put(buf, body, row, line);
-                targets.extend(
-                    index.map(|index| {
-                        (Rect { y: body.y + row, height: 1, ..body }, Target::StartEntry(index))
-                    }),
-                );
+                let place = Rect { y: body.y + row, height: 1, ..body };
+                targets.extend(index.map(|index| (place, Target::StartEntry(index))));
             }
         }
     }

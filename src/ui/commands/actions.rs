@@ -6,6 +6,7 @@ use super::super::app::App;
 use super::super::panes::world::MapState;
 use super::super::panes::{Pane, TableState, events};
 use super::super::popup::{Popup, Topic};
+use super::super::start_page::{Chosen, YOUR_OWN};
 use super::super::theme::Scheme;
 use super::sharing;
 use crate::debug::{Activity, Order, Pattern, Request};
@@ -184,12 +185,23 @@ pub fn delete(app: &mut App, _: &str) -> Result<()> {
     }
 }
 
+fn choose_on_the_start_page(app: &mut App) -> Result<()> {
+    match app.start.selected() {
+        Some(Chosen::Open(target)) => return app.order(Order::Open(target)),
+        Some(Chosen::Tour) => return app.tour_on(),
+        Some(Chosen::Unfold(family)) => app.start.unfold(family),
+        Some(Chosen::YourOwn) => {
+            let lines = YOUR_OWN.map(String::from).to_vec();
+            app.popup = Some(Popup::on(Topic::Printed { title: "Your own world or agent".into(), lines }));
+        }
+        None => {}
+    }
+    Ok(())
+}
+
 pub fn choose(app: &mut App) -> Result<()> {
     let Some(view) = app.view.clone() else {
-        return match app.start.selected() {
-            Some(target) => app.order(Order::Open(target)),
-            None => app.tour_on(),
-        };
+        return choose_on_the_start_page(app);
     };
     match app.panes.focus {
         Pane::Breaks if view.brief.breakpoints.is_empty() => prompt(app, "break "),

@@ -60,6 +60,16 @@ fn draws_at_every_size((world, change): (&str, &str)) {
 }
 
 #[test]
+fn the_start_page_keeps_all_but_five_worlds_folded_by_topic() {
+    let mut desk = Desk::at_start();
+    assert!(!desk.shows("vault").screen().contains("sokoban"));
+    desk.keys("down down down down down enter").shows("animat new grid").keys("esc");
+    desk.keys("down enter").shows("woods101").keys("enter down enter").shows("sokoban");
+    assert!(!desk.screen().contains("woods101"));
+    desk.keys("down enter").shows("cliff-walk").shows("tick 0");
+}
+
+#[test]
 fn the_tour_shows_what_it_says() {
     let mut desk = Desk::at_start();
     desk.keys("up enter").shows("Tour 1/7").shows("fear");
