@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn a_missing_attribute_is_refused_and_another_kind_is_passed_over() {
-        let blind = role(Vec::new()).seeing(&[SightingKind::new("sheep", &["x", "y"])]);
+        let blind = role(Vec::new()).seeing(&[SightingKind { name: "sheep", attributes: &["x", "y"] }]);
         assert!(Sheep::require(&blind).unwrap_err().to_string().contains("penned"));
         assert!(Sheep::of(&Gate { x: 1.0, y: 2.0 }.seen(0)).is_none());
     }

@@ -1,8 +1,9 @@
 //! Writes a world as it has been edited, as a world file.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use super::{Options, Registry, Run};
+use super::{Options, Registry, Run, Source};
 use crate::engine::params::Values;
 use crate::engine::{AgentId, Error, Result, Simulation};
 use crate::questions::{EditedSetup, Tuning};
@@ -21,14 +22,22 @@ fn settings<'a>(values: impl IntoIterator<Item = (&'a String, &'a String)>) -> R
     Ok(format!("{{{}}}", values.into_iter().map(pair).collect::<Result<Vec<_>>>()?.join(", ")))
 }
 
-/// The mind of each role's first agent. A path is made absolute, since the file may go anywhere.
-fn minds(sim: &Simulation) -> Result<Values> {
+/// The mind of each role's first agent. A file under the world's own folder is named from there, so that the two
+/// can be moved together. Any other path is made absolute.
+fn minds(sim: &Simulation, world_file: &Path) -> Result<Values> {
+    let world_file = std::path::absolute(world_file).map_err(Error::new)?;
+    let folder = world_file.parent().unwrap_or(&world_file);
     let mut minds = Values::new();
     for group in sim.groups().iter().rev() {
         let source = match &*group.source {
             "" => group.name.to_string(),
             path if path.contains(['/', '.']) => {
-                std::path::absolute(path).map_err(Error::new)?.display().to_string()
+                let whole = std::path::absolute(path).map_err(Error::new)?;
+                whole
+                    .strip_prefix(folder)
+                    .map_or(whole.clone(), |rest| Path::new(".").join(rest))
+                    .display()
+                    .to_string()
             }
             name => name.to_owned(),
         };
@@ -53,8 +62,8 @@ fn tuned(brief: &Brief, sim: &Simulation) -> BTreeMap<String, Values> {
 }
 
 impl Registry {
-    /// The text of a world file. It has been tried, so it opens.
-    pub(crate) fn export_world(&self, brief: &Brief, sim: &Simulation) -> Result<String> {
+    /// The text of a world file that is to be at `path`. It has been tried, so it opens.
+    pub(crate) fn export_world(&self, brief: &Brief, sim: &Simulation, path: &Path) -> Result<String> {
         let setup =
             sim.world().ask(&EditedSetup).ok_or_else(|| Error::new("this world has no map to export"))??;
         let params = sim.world().params();
@@ -66,7 +75,7 @@ impl Registry {
             ("kind", ron(&setup.kind.name)?),
             ("setup", setup.text.clone()),
             ("params", settings(params.map(|param| (&param.name, &param.value)))?),
-            ("minds", settings(&minds(sim)?)?),
+            ("minds", settings(&minds(sim, path)?)?),
         ];
         let of_mind = |(mind, values): (&String, &Values)| {
             Ok(format!("        {}: {},\n", ron(mind)?, settings(values)?))
@@ -86,8 +95,8 @@ impl Registry {
         }
         let fields: String = fields.iter().map(|(name, value)| format!("    {name}: {value},\n")).collect();
         let text = format!("{EXPORT_HEADING}\n(\n{fields})\n");
-        let tried = Run::load(&self.source(&brief.name, text.clone().into())?, &Options::default());
-        tried
+        let source = Source { path: Some(path.to_owned()), ..self.source(&brief.name, text.clone().into())? };
+        Run::load(&source, &Options::default())
             .map(|_| text)
             .map_err(|error| Error::new(format!("that file would not open: {}", error.without_place())))
     }

@@ -39,6 +39,9 @@ pub struct Args {
     /// Ticks a second, or `max` [default: the world's own pace, or as it was left]
     #[arg(long, value_name = "N", value_parser = speed)]
     speed: Option<Speed>,
+    /// Wait until a player of your account presses Space
+    #[arg(long)]
+    paused: bool,
     /// List the worlds that your account is serving
     #[arg(long, conflicts_with_all = ["world", "env", "name", "stop"])]
     list: bool,
@@ -72,13 +75,26 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             if args.json {
                 output::print_json(&serde_json::json!({"stopped": name.to_string()}))
             } else {
-                output::print(&format!("Stopped {name}."))
+                output::print(&format!("Stopped {name}.{}", ways_on(name)))
             }
         }
         None if args.list => list(args),
         None if args.foreground || args.detached => host(args.hosting(registry)?, args),
         None => args.hosting(registry).and_then(|_| start_in_the_background()),
     }
+}
+
+/// How to go on with a world that has been stopped, and how to start it afresh.
+fn ways_on(name: &WorldName) -> String {
+    let folder = Home::find().served().join(name.to_string());
+    if Home::newest_first(&folder, "ron").is_empty() {
+        return String::new();
+    }
+    format!(
+        " `{} serve --name {name}` goes on with it.\nTo start afresh instead, remove {}",
+        invocation::program(),
+        folder.display()
+    )
 }
 
 impl Args {
@@ -109,6 +125,7 @@ impl Args {
             world: world.map(String::from),
             options: self.world.options()?,
             speed: self.speed,
+            starts_paused: self.paused,
             budget: self.history.bytes(),
             guests: guests.collect::<Result<_>>()?,
         })
@@ -190,12 +207,11 @@ fn announcement(Listing { name, allowed, status, .. }: &Listing, opened: &Opened
     let program = invocation::program();
     let mut text = format!("Serving {} as {name}", status.world);
     if *opened == Opened::Resumed {
-        let paused = if status.paused { ", paused" } else { "" };
-        text += &format!(
-            ", from tick {} with {}{paused}",
-            status.tick,
-            counted(status.players.len() as u64, "player")
-        );
+        text +=
+            &format!(", from tick {} with {}", status.tick, counted(status.players.len() as u64, "player"));
+    }
+    if status.paused {
+        text += ", paused";
     }
     let mut commands = vec![vec![format!("{program} attach {name}"), "joins it".to_owned()]];
     if !allowed.is_empty() {
@@ -225,7 +241,7 @@ fn list(args: &Args) -> Result<()> {
     stopped.retain(|name| listings.iter().all(|listing| listing.name != *name));
     stopped.sort();
     if !stopped.is_empty() {
-        text += &format!("Stopped, and ready to go on with `serve --name`: {}\n", stopped.join(", "));
+        text += &format!("Stopped: {}. `serve --name NAME` goes on with one.\n", stopped.join(", "));
     }
     output::print(&text)
 }

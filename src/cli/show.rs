@@ -11,7 +11,7 @@ use crate::catalog::fuzzy::RuleBase;
 use crate::catalog::{FileKind, MindSource, Options, Registry, Run, Shelf, Source};
 use crate::debug::export::{self, Style};
 use crate::debug::expression::{Condition, Quantity};
-use crate::engine::{By, Error, Param, Result, printable};
+use crate::engine::{By, Error, Param, Result, Role, printable};
 use crate::lab::experiment::Experiment;
 use crate::store::{Format, trace};
 use crate::ui::{Theme, legend};
@@ -33,6 +33,9 @@ pub struct Args {
     /// Describe a world with this setting, such as world.level=2
     #[arg(long, value_name = "KEY=VALUE", conflicts_with_all = ["source", "rules"])]
     set: Vec<String>,
+    /// Describe a world with this mind for its focus agent, or for a whole role
+    #[arg(long, value_name = "[ROLE=]M", conflicts_with_all = ["source", "rules"])]
+    mind: Vec<String>,
     /// Print the description as JSON
     #[arg(long)]
     json: bool,
@@ -83,7 +86,8 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
         FileKind::Own(Format::Trace) => trace(&source),
         FileKind::RuleBase(_) => rule_base(&source),
         _ => {
-            world(&source, &Options { settings: super::options::settings(&args.set)?, ..Options::default() })
+            let settings = super::options::settings(&args.set)?;
+            world(&source, &Options { settings, minds: args.mind.clone(), ..Options::default() })
         }
     }?;
     if args.json { output::print_json(&description.json) } else { output::print(&description.text) }
@@ -92,6 +96,21 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
 fn values(params: &[(String, Param)]) -> Map<String, Value> {
     let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| text.into());
     params.iter().map(|(key, param)| (key.clone(), value(&param.value))).collect()
+}
+
+/// The names that written rules and expressions can use.
+fn roles(roles: &[Role]) -> String {
+    const MOST_NAMES: usize = 16;
+    let listed = |names: Vec<&str>| match names.len().saturating_sub(MOST_NAMES) {
+        0 => names.join(" "),
+        more => format!("{} and {more} more", names[..MOST_NAMES].join(" ")),
+    };
+    let rows = |role: &Role| {
+        let senses = listed(role.senses.iter().map(|sense| sense.name.as_str()).collect());
+        let actions = listed(role.actions.iter().map(|action| action.name.as_str()).collect());
+        [vec![role.name.clone(), "senses".into(), senses], vec![String::new(), "actions".into(), actions]]
+    };
+    table(&roles.iter().flat_map(rows).collect::<Vec<_>>())
 }
 
 fn world(source: &Source, options: &Options) -> Result<Description> {
@@ -112,9 +131,10 @@ fn world(source: &Source, options: &Options) -> Result<Description> {
     let params = sim.keyed_params(sim.subject());
     let rows: Vec<_> = params.iter().map(|(key, param)| vec![key.clone(), param.value.clone()]).collect();
     let text = format!(
-        "{}\n{}\n{legend}\nParameters\n{}\n{}",
+        "{}\n{}\n{legend}\nRoles\n{}\nParameters\n{}\n{}",
         summary::text(&run, None),
         printable(&brief.about),
+        roles(sim.world().roles()),
         table(&rows),
         notes.join("\n")
     );

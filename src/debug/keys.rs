@@ -3,12 +3,18 @@
 //! Terminals report no key release, and held keys pile up, so a move is made on every tick until another replaces it.
 //! A choice for another part of the body, such as a destination, is made once, together with that move.
 
-use crate::engine::{Action, Role};
+use crate::engine::{Action, Error, Result, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct Keys {
     held: Option<Action>,
     once: Option<Action>,
+}
+
+/// What `:wait` does where there is no red light: the body's own action of that name.
+pub fn waiting_action(role: &Role) -> Result<Action> {
+    let refusal = "there is no red light to wait at on this tile, and this body has no `wait` action";
+    role.choice("wait").map(Action::from).map_err(|_| Error::new(refusal))
 }
 
 impl Keys {

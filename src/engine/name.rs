@@ -13,11 +13,6 @@ pub fn intern(name: &str) -> &'static str {
     Intern::<str>::from(name).as_ref()
 }
 
-pub fn intern_all(names: &[&str]) -> &'static [&'static str] {
-    let names: Vec<&'static str> = names.iter().copied().map(intern).collect();
-    Intern::<[&'static str]>::from(names.as_slice()).as_ref()
-}
-
 /// Names go into actions, senses and expressions, so each is one word, and is used once.
 pub fn check_names<'a>(what: &str, names: impl IntoIterator<Item = &'a String>, most: usize) -> Result<()> {
     let mut seen = Vec::new();

@@ -228,11 +228,6 @@ impl RuleTable {
     pub(crate) fn fate(&self, id: RuleId) -> Option<Fate> {
         self.fates.iter().find(|(rule, _)| *rule == id).map(|(_, fate)| *fate)
     }
-
-    /// Marks a rule as one of those that made this decision.
-    pub(crate) fn mark_acting(&mut self, id: RuleId) {
-        self.rows.iter_mut().filter(|row| row.id == id).for_each(|row| row.standing = Standing::Acting);
-    }
 }
 
 impl RuleRow {

@@ -101,6 +101,8 @@ pub struct Seat {
     pub outcome: Outcome,
     /// Present when someone wants this decision explained. Filling it must change nothing else.
     pub why: Option<Box<Why>>,
+    /// Always true, since every agent decides on every tick.
+    pub due: bool,
     /// False until a tick has been done, and after one has failed.
     pub(crate) has_decided: bool,
     pub(crate) depth: Depth,
@@ -130,6 +132,7 @@ impl Seat {
             by: By::Mind,
             outcome: Outcome::ONGOING,
             why: None,
+            due: true,
             has_decided: false,
             depth: Depth::Decision,
             tick: None,

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::name::{intern, intern_all};
 use super::{Point, Tile};
 
 const MOST_ATTRIBUTES: usize = 8;
@@ -84,14 +83,6 @@ pub struct SightingKind {
 }
 
 impl SightingKind {
-    /// A kind with these attributes. Any past the eighth are left out.
-    pub fn new(name: &str, attributes: &[&str]) -> Self {
-        Self {
-            name: intern(name),
-            attributes: intern_all(&attributes[..attributes.len().min(MOST_ATTRIBUTES)]),
-        }
-    }
-
     /// The thing of this kind that has this number, with a value for each attribute.
     #[inline]
     pub fn seen(self, id: u32, known: &[f32]) -> Sighting {

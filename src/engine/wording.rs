@@ -55,6 +55,9 @@ impl Sense {
     }
 
     fn subject(&self) -> String {
+        if let Some(way) = self.looks.filter(|way| self.cell.is_some() && self.name == way.name()) {
+            return format!("the {} tile", way.in_words());
+        }
         let attribute = self.name.rsplit('.').next().unwrap_or_default();
         self.slot.map_or_else(|| self.name.clone(), |slot| format!("the {attribute} of the {slot}"))
     }
@@ -83,18 +86,22 @@ impl Test {
     pub fn plainly(&self, sense: &Sense) -> String {
         let subject = sense.subject();
         let number = |value| sense.amount(value);
+        // A threshold between two whole numbers is told by the one that gives the same test.
+        let is_whole = sense.scale == Scale::Whole;
+        let up = |value: f32| number(if is_whole { value.ceil() } else { value });
+        let down = |value: f32| number(if is_whole { value.floor() } else { value });
         match self {
             Self::Any => "anything".to_owned(),
             Self::Among(readings) => {
                 readings.iter().map(|&reading| sense.plainly(reading)).collect::<Vec<_>>().join(" or ")
             }
             &Self::Between { low, high } => match (low.is_finite(), high.is_finite()) {
-                (true, true) => format!("{subject} is {} to {}", number(low), number(high)),
+                (true, true) => format!("{subject} is {} to {}", up(low), down(high)),
                 (true, false) if sense.scale != Scale::Even => {
-                    format!("{subject} is at least {}", number(low))
+                    format!("{subject} is at least {}", up(low))
                 }
                 (true, false) => format!("{subject} is over {}", number(low)),
-                (false, true) => format!("{subject} is under {}", number(high)),
+                (false, true) => format!("{subject} is under {}", up(high)),
                 (false, false) => sense.presence(true),
             },
             Self::Not(test) => match &**test {

@@ -55,7 +55,7 @@ impl Connection {
                 let others: Vec<String> = names.iter().filter(|other| *other != name).map(|other| format!("`{other}`")).collect();
                 Error::new(format!("`{name}` is not being served; your account has {}", listed(&others)))
             }
-            _ => Error::new(format!("`{name}` is not being served by your account. To join another account's, attach to OWNER/{name}")),
+            _ => Error::new(format!("`{name}` is not being served by your account. `serve --list` tells if it is stopped. To join another account's, attach to OWNER/{name}")),
         })
     }
 

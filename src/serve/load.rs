@@ -167,6 +167,7 @@ pub fn measure(terminals: u64, duration: Duration) -> Result<Load> {
         world: Some("city-busy".into()),
         options: Options { settings: counts.map(setting).into(), ..Options::default() },
         speed: None,
+        starts_paused: false,
         budget: 256 << 20,
         guests: Vec::new(),
     })?;

@@ -43,6 +43,7 @@ pub struct Hosting {
     pub world: Option<String>,
     pub options: Options,
     pub speed: Option<Speed>,
+    pub starts_paused: bool,
     /// The memory for history, in bytes.
     pub budget: usize,
     pub guests: Vec<Account>,
@@ -85,7 +86,8 @@ struct Slot {
 impl Server {
     /// Returns once the world can be joined.
     pub fn start(hosting: Hosting) -> Result<Self> {
-        let Hosting { name, runtime, registry, home, world, options, speed, budget, guests } = hosting;
+        let Hosting { name, runtime, registry, home, world, options, speed, starts_paused, budget, guests } =
+            hosting;
         let owner = own_account();
         let (claim, listener) =
             runtime.claim(&name, if guests.is_empty() { Access::Private } else { Access::Guests })?;
@@ -106,6 +108,7 @@ impl Server {
             world,
             options,
             speed,
+            starts_paused,
             budget,
             owner: owner.uid,
         };

@@ -34,7 +34,7 @@ pub fn draw(buf: &mut Buffer, area: Rect, view: &View, mode: Option<InputMode>) 
         (_, Driving::Person | Driving::Program) if view.teaching => "teaching",
         (_, Driving::Person | Driving::Program) => "not teaching",
         (Mode::Explore, _) => "exploring",
-        (Mode::Exploit, _) if sim.showing_from(focus).is_some() => "showing",
+        (Mode::Exploit, _) if ever_explores && sim.showing_from(focus).is_some() => "showing",
         (Mode::Exploit, _) if ever_explores => "exploiting",
         (Mode::Exploit, _) => "",
     };

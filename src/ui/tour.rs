@@ -14,7 +14,7 @@ pub struct Stop {
     pub words: &'static str,
 }
 
-pub const STOPS: [Stop; 7] = [
+pub const STOPS: [Stop; 8] = [
     Stop {
         moment: FLEEING,
         pane: Pane::World,
@@ -29,6 +29,11 @@ pub const STOPS: [Stop; 7] = [
         moment: FLEEING,
         pane: Pane::World,
         words: "You can question any decision. Type :whatif fear=0 for 20 and Enter, to see what it would do with no fear, and both futures. Esc closes the answer.",
+    },
+    Stop {
+        moment: Some(("pasture", "dog", 0)),
+        pane: Pane::World,
+        words: "To find such a moment yourself, set a breakpoint. Type :break sheep: why.flee > 0.8 and Enter. Then > runs until a sheep flees, and shows that sheep.",
     },
     Stop {
         moment: HUNTING,

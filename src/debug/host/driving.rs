@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::super::driver::{Answer, Driver, DriverSpec};
-use super::super::keys::Keys;
+use super::super::keys::{Keys, waiting_action};
 use super::super::questions::refuse_recorded;
 use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
 use super::super::{Driving, Notice, Reply, Speed};
 use super::jobs::{Job, Until};
 use super::{Host, Keeping, OWNER, ViewerId};
-use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result, Thought};
+use crate::engine::{
+    Action, AgentId, By, Choice, Error, Framing, Move, Result, Scene, Simulation, Thought, figure,
+};
 use crate::questions::WaitingMove;
 use crate::store::trace::{decision_line, header_line};
 use crate::store::{REPLAY_EXTENSION, unique_stem};
@@ -57,6 +59,20 @@ fn missed<'a>(timeline: &'a Timeline, driver: &Driver, agent: AgentId) -> Vec<&'
         _ => None,
     };
     branch.log.range(first..).filter_map(line).collect()
+}
+
+/// If the agent's last move ended an episode, the map already shows the next one, which is easy to miss.
+pub(super) fn episode_news(sim: &Simulation, agent: AgentId) -> Option<String> {
+    let outcome = sim.decision(agent)?.outcome;
+    let is_on_tiles =
+        || matches!(sim.world().scene(agent), Scene { framing: Framing::Tiles, width: 1.., .. });
+    let how = if outcome.truncated { "ran out of time" } else { "ended" };
+    (outcome.done && !sim.world().is_finished() && is_on_tiles()).then(|| {
+        format!(
+            "The episode {how}, with a last reward of {}. This is the next one.",
+            figure(outcome.reward.into())
+        )
+    })
 }
 
 impl Host {
@@ -222,9 +238,11 @@ impl Host {
         let viewer = self.viewer(id);
         Error::unless(viewer.takeover.is_some(), "take over first")?;
         Error::unless(!matches!(self.job, Job::Going { .. }), "still on the way; move once it is there")?;
-        let choice = self.timeline.now().world().ask(&WaitingMove(viewer.focus));
-        let choice = choice
-            .ok_or_else(|| Error::new("there is no red light to wait at here; walk up to one first"))?;
+        let sim = self.timeline.now();
+        let Some(choice) = sim.world().ask(&WaitingMove(viewer.focus)) else {
+            let action = waiting_action(sim.role(viewer.focus))?;
+            return self.steer(id, action);
+        };
         self.job = Job::repeating(id, choice, Until::Released, self.armed());
         Ok(())
     }
@@ -271,6 +289,7 @@ impl Host {
         )?;
         self.registry.console().set_tick(sim.tick());
         let files: Vec<_> = moves.iter().map(|(hand, _)| self.demonstration(*hand)).collect();
+        let hands: Vec<Hand> = moves.iter().map(|(hand, _)| *hand).collect();
         let moves: Vec<Move> = moves.into_iter().map(|(_, driven)| driven).collect();
         let branch = self.timeline.branch().number;
         let mut records = Vec::new();
@@ -281,6 +300,11 @@ impl Host {
         })?;
         self.follow(&rewrite);
         records.iter().for_each(|record| self.demos.append(&record.file, &record.line));
+        for (hand, driven) in hands.into_iter().zip(&moves) {
+            if let (Hand::Viewer(id), Some(news)) = (hand, episode_news(self.timeline.now(), driven.agent)) {
+                self.say(id, news);
+            }
+        }
         if branch != self.timeline.branch().number {
             self.announce(&Notice::plain(self.branch_news(branch)));
         }

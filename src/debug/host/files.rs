@@ -43,23 +43,27 @@ impl Host {
             host.greeting = Some(Notice::plain("This is a replay: run or step to watch it again."));
             return host.go_to(tick).map(|()| host);
         }
-        let Run { brief, sim, .. } = Run::load(source, options)?;
+        let Run { brief, mut sim, .. } = Run::load(source, options)?;
         let replay =
             replay.filter(|_| source.format() == Some(Format::Save) && *options == Options::default());
-        let (timeline, notice) =
-            match replay.map(|path| read_replay(registry, &path)?.into_timeline(Some(sim.clone()), budget)) {
-                Some(Ok(timeline)) => (timeline, None),
-                Some(Err(error)) => (
-                    Timeline::new(sim, budget),
-                    Some(Notice::trouble(&format!("Opened without its history: {error}"))),
-                ),
-                None => {
-                    // A person's own map may be too large for its pane to have room for these.
-                    let is_telling = source.format().is_none() || sim.world().is_recorded();
-                    let notes = is_telling.then(|| Notice::plain(sim.world().notes().join(" ")));
-                    (Timeline::new(sim, budget), notes)
-                }
-            };
+        let (timeline, notice) = match replay
+            .as_deref()
+            .map(|path| read_replay(registry, path)?.into_timeline(Some(sim.clone()), budget))
+        {
+            Some(Ok(timeline)) => (timeline, None),
+            Some(Err(error)) => {
+                let text = replay.and_then(|path| read_text(&path).ok());
+                sim.freeze(text.is_some_and(|text| Replay::was_frozen(&text)));
+                let notice = Notice::trouble(&format!("Opened without its history: {error}"));
+                (Timeline::new(sim, budget), Some(notice))
+            }
+            None => {
+                // A person's own map may be too large for its pane to have room for these.
+                let is_telling = source.format().is_none() || sim.world().is_recorded();
+                let notes = is_telling.then(|| Notice::plain(sim.world().notes().join(" ")));
+                (Timeline::new(sim, budget), notes)
+            }
+        };
         let host = Self::new(registry, brief, timeline, home);
         let opened_from = (source.format() != Some(Format::Save)).then(|| (source.clone(), options.clone()));
         Ok(Self {
@@ -123,7 +127,7 @@ impl Host {
             return self.export_maps(id, wanted);
         } else if is_a_world {
             let output = self.claim(wanted, "ron", Content::ExportedWorld)?;
-            output.write(&self.registry.export_world(&self.brief, self.timeline.now())?)?;
+            output.write(&self.registry.export_world(&self.brief, self.timeline.now(), output.path())?)?;
             self.say(id, format!("The world is in {}", output.path().display()));
             return Ok(());
         }

@@ -306,8 +306,10 @@ impl Host {
         self.timeline.mark_hit();
         let sim = self.timeline.now();
         let whom = if agent == sim.subject() { String::new() } else { format!(" for {}", sim.name(agent)) };
+        let news =
+            super::driving::episode_news(sim, agent).map(|news| format!(". {news}")).unwrap_or_default();
         self.announce(&Notice::plain(format!(
-            "Breakpoint {} holds{whom}: {}",
+            "Breakpoint {} holds{whom}: {}{news}",
             breakpoint + 1,
             self.brief.breakpoints[breakpoint].expression
         )));

@@ -242,6 +242,9 @@ impl Subject<'_> {
             Some(first) if is_a_control(first) || real.choice != imagined.choice => {
                 "It would act differently.".to_owned()
             }
+            Some(_) if ticks.is_none() && real.why.graph().is_some() => {
+                "Some of its numbers change, but not what it does on this tick. Add `for 10` to see later effects.".to_owned()
+            }
             Some(_) => "Some of its numbers change, but not what it does.".to_owned(),
         };
         let futures = ticks.map(|ticks| self.play(&assignments, real.why.graph(), ticks)).transpose()?;
@@ -250,7 +253,7 @@ impl Subject<'_> {
             let later: Vec<Change> =
                 differences(real.quantities(graph), imagined.quantities(graph)).collect();
             let played = counted(real.sim.tick() - self.sim.tick(), "tick");
-            let ending = if later.is_empty() { "ends just the same" } else { "ends otherwise" };
+            let ending = if later.is_empty() { "ends just the same" } else { "ends differently" };
             verdict += &format!(" With the change held for {played}, it {ending}.");
             changes.splice(..0, later);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::super::keys::Keys;
+use super::super::keys::{Keys, waiting_action};
 use super::super::{Attendance, Notice, PlayerName, PlayerView};
 use super::mailbox::Mailbox;
 use super::state::{Account, Member, State};
@@ -72,8 +72,9 @@ impl Hand {
     }
 
     pub fn wait(&mut self, sim: &Simulation, agent: AgentId) -> Result<()> {
-        let is_held = sim.world().ask(&WaitingMove(agent)).is_some();
-        Error::unless(is_held, "there is no red light to wait at here; walk up to one first")?;
+        if sim.world().ask(&WaitingMove(agent)).is_none() {
+            return self.press(waiting_action(sim.role(agent))?, sim, agent);
+        }
         self.waits = true;
         self.last_key = Instant::now();
         Ok(())
@@ -109,6 +110,13 @@ impl Links {
 
     pub fn announce(&self, notice: &Notice) {
         self.all.values().for_each(|link| link.tell(notice.clone()));
+    }
+
+    /// Tells everyone else what someone has done.
+    pub fn tell_of(&self, id: LinkId, deed: &str) {
+        let Some(player) = self.all.get(&id).and_then(|link| link.player.as_ref()) else { return };
+        let others = self.all.iter().filter(|(other, _)| **other != id);
+        others.for_each(|(_, link)| link.tell(Notice::plain(format!("{player} {deed}."))));
     }
 
     /// The time while the world stood still does not count as a driver's idleness.

@@ -30,6 +30,8 @@ pub struct Plan {
     pub world: Option<String>,
     pub options: Options,
     pub speed: Option<Speed>,
+    /// Otherwise it is as it was left.
+    pub starts_paused: bool,
     /// The memory for history, in bytes.
     pub budget: usize,
     pub owner: u32,
@@ -156,6 +158,7 @@ impl Plan {
         let is_known = path.symlink_metadata().is_ok();
         let (brief, mut state) = if is_known { self.resume(&path)? } else { self.begin()? };
         state.ledger.pace.speed = self.speed.unwrap_or(state.ledger.pace.speed);
+        state.ledger.pace.is_paused |= self.starts_paused;
 
         let sim = state.timeline.now();
         let is_own = Error::unless(!sim.world().is_recorded(), "its world is in another program");

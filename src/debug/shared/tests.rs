@@ -35,6 +35,7 @@ impl Served {
             world: Some(world.into()),
             options: Options { settings, ..Options::default() },
             speed: None,
+            starts_paused: false,
             budget,
             owner: OWNER,
         };

@@ -180,7 +180,7 @@ impl Diary {
             (!people.is_empty()).then(|| format!("met {}", commonest(people))),
             (*accidents > 0).then(|| format!("had {}", counted(*accidents, "accident"))),
             (*episodes > 0).then(|| format!("ended {}", counted(*episodes, "episode"))),
-            (*reward != 0.0).then(|| format!("earned {}", figure(*reward))),
+            (*reward != 0.0).then(|| format!("earned a reward of {}", figure(*reward))),
             (!surprises.is_empty()).then(|| format!("had {}", counted(surprises.len() as u64, "surprise"))),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")

@@ -255,6 +255,19 @@ impl Replay {
         ))
     }
 
+    /// Whether learning was stopped. A file of any version tells this, even if its history is of no use.
+    pub fn was_frozen(text: &str) -> bool {
+        #[derive(Deserialize)]
+        struct File {
+            outline: Switch,
+        }
+        #[derive(Deserialize)]
+        struct Switch {
+            frozen: bool,
+        }
+        Excerpt::new(text).parse::<File>().is_ok_and(|file| file.outline.frozen)
+    }
+
     pub fn read(registry: &Registry, text: &str) -> Result<Self> {
         let file = Excerpt::new(text);
         let StoredReplay { checkpoints, entries, outline } = file.parse()?;

@@ -116,8 +116,7 @@ fn watched(design: &Design, old: Option<&Plan>, watching: Watching<'_>) -> Resul
         )));
     }
     // A file that the old commands name, and that was not there at first, is an output.
-    let known =
-        old.filter(|old| !old.is_of_version_1()).map(|old| design.named_files(&old.vary)).unwrap_or_default();
+    let known = old.map(|old| design.named_files(&old.vary)).unwrap_or_default();
     let named = design.named_files(&design.vary);
     for path in named.difference(&known).chain(watching.also).filter(|path| is_watched(path)) {
         digests.extend(inputs::digest_of(path).map(|digest| (path.clone(), digest)));

@@ -205,13 +205,20 @@ impl Plan {
         let different = |how: String| {
             Err(Error::new(format!("this folder holds a different sweep, so pick another: {how}")))
         };
+        Error::unless(
+            self.program == old.program,
+            format_args!(
+                "animat {} began this sweep, and a sweep holds the runs of one version only. `animat report` \
+                 still reads it; finish it with that version, or pick another folder",
+                old.program
+            ),
+        )?;
         if self.limits != old.limits {
             return different(format!("it runs for {}, not {}", old.limits, self.limits));
         }
         let [wanted, found] = [self, old].map(|plan| serde_json::to_value(plan).unwrap_or_default());
         let is_free = |key: &str| match key {
             "world" => self.axis(key).is_some(),
-            "columns" => old.is_of_version_1(),
             _ => FREE_FIELDS.contains(&key),
         };
         let mut fields = wanted.as_object().into_iter().flatten().filter(|(key, _)| !is_free(key));

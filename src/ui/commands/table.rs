@@ -371,7 +371,7 @@ const RULES: &[Command] = &[
     .hint(1, |app| {
         match app.panes.selected_sentence(app.view.as_ref()?).filter(|_| is_in(app, InputMode::Watch))? {
             RuleRow { id: RuleId::Demonstration(_), .. } => Some("replay"),
-            row => when(row.taught, "its moments"),
+            row => when(row.taught, "when you showed it"),
         }
     }),
     Command::new(

@@ -24,10 +24,13 @@ pub fn has_news(view: &View) -> bool {
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, list: &mut ListState) {
     let view = canvas.view;
     let Some((shared, latest)) = view.shared.as_ref().zip(entry(view, 0)) else {
-        return canvas.empty(
-            area,
-            "When you come back, this lists where your agent went, whom it met and what surprised it.",
-        );
+        let has_been_away = view.shared.as_ref().is_some_and(|shared| shared.diary.left_at.is_some());
+        let text = if has_been_away {
+            "Nothing notable happened to your agent while you were away."
+        } else {
+            "When you come back, this lists where your agent went, whom it met and what surprised it."
+        };
+        return canvas.empty(area, text);
     };
     let count = shared.diary.entries.len();
     let digits = latest.tick.to_string().len();

@@ -110,7 +110,8 @@ fn label(view: &View, choice: Choice, theme: &Theme, keymap: &Keymap) -> String 
     let digit = if choice.index() < KEYED { (choice.index() + 1).to_string() } else { " ".to_owned() };
     let way = action.way().filter(|_| role.actions.iter().all(|it| it.arrow().is_none()));
     let key = way.and_then(|way| keymap.keys(way.in_words()).last());
-    format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!(",{key}")), action.name)
+    let comma = if choice.index() < KEYED { ',' } else { ' ' };
+    format!("{digit}{} {arrow}{}", key.map_or(String::new(), |key| format!("{comma}{key}")), action.name)
 }
 
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect) {

@@ -72,12 +72,13 @@ fn the_start_page_keeps_all_but_five_worlds_folded_by_topic() {
 #[test]
 fn the_tour_shows_what_it_says() {
     let mut desk = Desk::at_start();
-    desk.keys("up enter").shows("Tour 1/7").shows("fear");
+    desk.keys("up enter").shows("Tour 1/8").shows("fear");
     assert_eq!(desk.keys("N").app.panes.focus, STOPS[1].pane);
     desk.keys(", , , , N")
         .shows("tick 20 ")
         .command("whatif fear=0 for 20")
         .shows("It would act differently");
+    desk.keys("N").command("break sheep: why.flee > 0.8").keys(">").shows("Breakpoint 1 holds for sheep-");
     desk.keys("N").shows("Chooses to hunt").keys(",").shows("Chooses to roam");
     desk.keys("N i").shows("stage 2 of").keys("N").shows("[Lesson]").keys("N").shows("ends the tour");
     assert!(!desk.keys("N").screen().contains("Tour"));

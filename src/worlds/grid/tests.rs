@@ -134,6 +134,16 @@ fn counters_states_and_what_is_carried_are_conditions() {
 }
 
 #[test]
+fn a_distance_counts_the_steps_round_a_wall_and_is_absent_once_the_thing_is_gone() {
+    let mut room = trial("@#k ...", "on wall: block; on key: take", r#"senses: ["distance to key"]"#);
+    assert_eq!(room.sense("distance.key"), "4");
+    room.play("s e");
+    assert_eq!(room.sense("distance.key"), "2");
+    room.play("e n");
+    assert_eq!(room.sense("distance.key"), "absent");
+}
+
+#[test]
 fn a_thing_is_dropped_only_by_one_who_has_it() {
     let mut room = trial("@k..", "on key: take; do drop: drop key", r#"actions: ["e", "drop"]"#);
     room.play("drop");

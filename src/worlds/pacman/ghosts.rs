@@ -139,7 +139,7 @@ impl Pacman {
         let other = Compass::STRAIGHT[other].in_words();
         let target = match aim {
             Aim::Onward if rival == own => {
-                return Some(format!("It goes {name}, drawn at random from the ways on."));
+                return Some(format!("It goes {name}, picked at random from the open ways."));
             }
             Aim::Onward => return Some(format!("It goes {name}, the only way on.")),
             _ if own.unsigned_abs() == u64::from(UNREACHED) => {

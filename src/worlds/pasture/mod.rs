@@ -116,6 +116,7 @@ impl Pasture {
             Gravity::Notable
                 .counter(self.census.penned == self.sheep().len(), "The whole flock is in the pen."),
             Gravity::Notable.counter(self.told_to_stay, "The dog is told to stay."),
+            Gravity::Notable.counter(!self.told_to_stay, "The dog is told to go on."),
         ]
     }
 }

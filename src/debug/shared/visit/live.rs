@@ -18,7 +18,17 @@ impl Visit {
         }
         let pace = self.present.pace;
         let set_pace = |change: fn(Pace) -> Pace| {
-            move |room: &mut Room, _| room.set_pace(change(room.state.ledger.pace))
+            move |room: &mut Room, id| {
+                let old = room.state.ledger.pace;
+                let new = change(old);
+                if new.is_paused != old.is_paused {
+                    room.links.tell_of(
+                        id,
+                        if new.is_paused { "has paused the world" } else { "has resumed the world" },
+                    );
+                }
+                room.set_pace(new)
+            }
         };
         match request {
             Request::RunOrPause => self.call(set_pace(|pace| Pace { is_paused: !pace.is_paused, ..pace })),

@@ -139,7 +139,7 @@ impl Visit {
         let away = counted(sim.tick().saturating_sub(left_at), "tick");
         match self.diary.summary() {
             nothing if nothing.is_empty() => format!("Welcome back, {player}. You were away for {away}."),
-            summary => format!("In the {away} that you were away, it {summary}."),
+            summary => format!("Welcome back, {player}. In {away} without you, your agent {summary}."),
         }
     }
 

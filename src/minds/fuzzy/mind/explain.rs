@@ -64,10 +64,15 @@ impl Fuzzy {
             .inferences
             .last()
             .is_some_and(|last| rule.variables().all(|it| it >= last.base().inputs.len()));
+        let score = |option: usize| figure(self.standings[option].score);
+        let level = (0..self.standings.len()).find(|&other| other != winner && score(other) == score(winner));
+        let tie =
+            level.map(|other| format!(" It is level with {}.", role.action(candidates[other].choice).name));
         format!(
-            "Chooses to {}, because {}.",
+            "Chooses to {}, because {}.{}",
             role.action(candidates[winner].choice).in_words,
-            reason(&rule.text, is_a_fallback)
+            reason(&rule.text, is_a_fallback),
+            tie.unwrap_or_default()
         )
     }
 

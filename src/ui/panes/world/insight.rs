@@ -127,7 +127,7 @@ impl<'a> Survey<'a> {
     pub fn draw_attention(&self, sheet: &mut Sheet<'_>) {
         for &at in &self.view.shown.attended {
             sheet.stamp_beside(at, "<", PERSON.patch(BOLD).patch(CHIP));
-            sheet.legend.note(Kind::Intent, "what it goes by", [Span::styled("<", PERSON.patch(CHIP))]);
+            sheet.legend.note(Kind::Intent, "its main cue", [Span::styled("<", PERSON.patch(CHIP))]);
         }
     }
 }

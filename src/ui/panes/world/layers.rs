@@ -84,17 +84,17 @@ impl Motif<'_> {
             .flat_map(|scene| &scene.strokes)
             .for_each(|stroke| sheet.line(&stroke.points, stroke.look));
         self.scenes().flat_map(|scene| &scene.labels).for_each(|label| sheet.label(label));
-        self.name_the_players(&mut sheet);
         sheet
     }
 
     /// Each other player's name goes over their agent, in brackets while they are away. The legend names the focus agent.
     fn name_the_players(&self, sheet: &mut Sheet<'_>) {
         let Some(shared) = self.shared else { return };
-        // A place, or another player who has stopped, would spoil a name for as long as the player stayed.
-        let is_lasting =
-            |sprite: &&Sprite| sprite.agent.is_none_or(|agent| shared.player_of(agent).is_some());
-        self.scene.sprites.iter().filter(is_lasting).for_each(|sprite| sheet.reserve(sprite));
+        // A name may hide one of the crowd, but not a place, a player or the focus agent.
+        let must_show = |sprite: &&Sprite| {
+            sprite.agent.is_none_or(|agent| agent == self.focus || shared.player_of(agent).is_some())
+        };
+        self.scene.sprites.iter().filter(must_show).for_each(|sprite| sheet.reserve(sprite));
         for player in shared.players.iter().filter(|player| player.agent != self.focus) {
             let Some(sprite) = self.scene.sprites.iter().find(|sprite| sprite.agent == Some(player.agent))
             else {
@@ -197,6 +197,7 @@ impl Motif<'_> {
             self.name(sheet, sprite, *focus);
         }
         self.scene.fences.iter().for_each(|&tiles| sheet.fence(tiles));
+        self.name_the_players(sheet);
     }
 
     fn point_to_the_goal(&self, sheet: &mut Sheet<'_>) {

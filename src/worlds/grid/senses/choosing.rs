@@ -7,7 +7,7 @@ use super::super::looks::Looks;
 use super::super::rule::{Effect, Trigger};
 use super::super::setup::{Origin, Setup};
 use super::super::things::{Thing, Things};
-use super::{Axis, Quarry, Sensor, Sensors, View};
+use super::{Axis, MOST_SEARCHED, Quarry, Sensor, Sensors, View};
 use crate::engine::{Compass, Error, Look, Result, Sense, SenseKind, Symbol, Tile};
 
 /// The most senses that `things` makes.
@@ -15,7 +15,7 @@ pub const MOST_THING_SENSES: usize = 48;
 const MOST_COUNTED: usize = 255;
 /// How many of a kind are told of, if rules can go on making them.
 const ENDLESS: usize = 7;
-const KINDS: [&str; 11] = [
+const KINDS: [&str; 12] = [
     "position",
     "facing",
     "carrying",
@@ -27,6 +27,7 @@ const KINDS: [&str; 11] = [
     "view",
     "blocked",
     "way",
+    "distance",
 ];
 
 struct Builder<'a> {
@@ -118,17 +119,32 @@ impl Builder<'_> {
                 }
             }
             ["way", "to", name] => {
-                let roles: Vec<&str> = game.legend.roles.iter().map(String::as_str).collect();
-                let quarry = match game.legend.role(name) {
-                    Some(role) => Quarry::Role(role),
-                    None => Quarry::Things(game.legend.named(name, &roles)?),
-                };
-                self.push(Sensor::Way(quarry), directions(format!("way.{name}")).or_absent());
+                self.push(Sensor::Way(self.quarry(name)?), directions(format!("way.{name}")).or_absent());
+            }
+            ["distance", "to", name] => {
+                let tiles = game
+                    .levels
+                    .iter()
+                    .map(|level| level.fixed.width() as usize * level.fixed.height() as usize);
+                let longest = tiles.max().unwrap_or(1).min(MOST_SEARCHED);
+                let sense = Sense::whole(format!("distance.{name}"), longest).or_absent();
+                self.push(Sensor::Distance(self.quarry(name)?), sense);
             }
             ["way", ..] => return Err(Error::expected("a sense", "`way to THING`", text)),
+            ["distance", ..] => return Err(Error::expected("a sense", "`distance to THING`", text)),
             _ => return Err(Error::unknown("sense", text, KINDS)),
         }
         Ok(())
+    }
+
+    /// The role or the things that have this name.
+    fn quarry(&self, name: &str) -> Result<Quarry> {
+        let legend = &self.game.legend;
+        let roles: Vec<&str> = legend.roles.iter().map(String::as_str).collect();
+        match legend.role(name) {
+            Some(role) => Ok(Quarry::Role(role)),
+            None => legend.named(name, &roles).map(Quarry::Things),
+        }
     }
 
     /// The column and the row of the agent itself, or of something that can be absent.

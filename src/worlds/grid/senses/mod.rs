@@ -13,7 +13,7 @@ use super::state::{Actor, Board};
 use super::things::{Thing, Things};
 use crate::engine::{Compass, Reading, Tile};
 
-/// `way to` looks at no more tiles than this.
+/// `way to` and `distance to` look at no more tiles than this.
 const MOST_SEARCHED: usize = 2000;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,13 @@ enum Axis {
 enum Quarry {
     Things(Things),
     Role(usize),
+}
+
+/// A shortest way to a quarry.
+#[derive(Clone, Copy)]
+struct Way {
+    first_step: Compass,
+    length: usize,
 }
 
 /// The source of one reading, or of all those of a view.
@@ -47,6 +54,7 @@ enum Sensor {
     Neighbour(Compass),
     Blocked(Compass),
     Way(Quarry),
+    Distance(Quarry),
     View(View),
 }
 
@@ -148,7 +156,8 @@ impl<'a> Viewer<'a> {
             Sensor::Blocked(way) => {
                 flag(!self.board.beside(self.at, way).is_some_and(|it| self.is_passable(it)))
             }
-            Sensor::Way(quarry) => direction(self.way_to(quarry)?),
+            Sensor::Way(quarry) => direction(self.way_to(quarry)?.first_step),
+            Sensor::Distance(quarry) => Reading::Number(self.way_to(quarry)?.length as f32),
             Sensor::View(_) => return None,
         })
     }
@@ -159,8 +168,8 @@ impl<'a> Viewer<'a> {
         self.board.is_open(tile) && self.board.state.actor_at(tile).is_none_or(is_player)
     }
 
-    /// The first step of a shortest way, by a breadth-first search.
-    fn way_to(self, quarry: Quarry) -> Option<Compass> {
+    /// By a breadth-first search.
+    fn way_to(self, quarry: Quarry) -> Option<Way> {
         let board = self.board;
         let is_found = |tile: Tile| match quarry {
             Quarry::Things(things) => board.holds(tile, things),
@@ -169,13 +178,17 @@ impl<'a> Viewer<'a> {
             }
         };
         let mut reached: HashSet<Tile> = HashSet::from_iter([self.at]);
-        let mut queue = vec![(self.at, None)];
+        let mut queue: Vec<(Tile, Option<Way>)> = vec![(self.at, None)];
         for index in 0..MOST_SEARCHED {
-            let (tile, first) = *queue.get(index)?;
-            for way in Compass::STRAIGHT {
-                match board.beside(tile, way).filter(|&next| reached.insert(next)) {
-                    Some(next) if is_found(next) => return first.or(Some(way)),
-                    Some(next) if self.is_passable(next) => queue.push((next, first.or(Some(way)))),
+            let (tile, so_far) = *queue.get(index)?;
+            for step in Compass::STRAIGHT {
+                let way = match so_far {
+                    Some(so_far) => Way { length: so_far.length + 1, ..so_far },
+                    None => Way { first_step: step, length: 1 },
+                };
+                match board.beside(tile, step).filter(|&next| reached.insert(next)) {
+                    Some(next) if is_found(next) => return Some(way),
+                    Some(next) if self.is_passable(next) => queue.push((next, Some(way))),
                     _ => {}
                 }
             }
