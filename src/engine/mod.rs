@@ -85,6 +85,7 @@ pub use signature::Signature;
 pub use simulation::{Alone, Explain, Group, Reflexes, Simulation, StandIn, State};
 pub use stored::{Digest, Kind, Payload, Stored, WorldSpec};
 pub use stream::Stream;
+pub(crate) use stream::low_words;
 pub use symmetry::Symmetry;
 pub use threads::{CROWD, JOB, Threads};
 pub use time_course::{Stretches, TimeCourse};

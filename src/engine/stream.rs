@@ -96,6 +96,13 @@ impl Stream {
     }
 }
 
+/// The lowest `width` bits of three words, lowest first, as [`Stream::thin_words`] takes them.
+#[inline]
+pub(crate) fn low_words(width: u32) -> [u64; 3] {
+    let word = |index: u32| u64::MAX.checked_shr(64 - width.saturating_sub(64 * index).min(64));
+    [word(0).unwrap_or(0), word(1).unwrap_or(0), word(2).unwrap_or(0)]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! A situation as conditions test it: bits for the symbols, and the numbers as they are.
 
-use crate::engine::Stream;
+use crate::engine::{Stream, low_words};
 
 /// Bit `i` is position `i` of a condition as it is written.
 pub type Bits = ruint::aliases::U192;
@@ -15,8 +15,7 @@ pub struct Input {
 /// The lowest `width` bits.
 #[inline]
 pub fn low_bits(width: u32) -> Bits {
-    let word = |index: u32| u64::MAX.checked_shr(64 - width.saturating_sub(64 * index).min(64));
-    Bits::from_limbs([word(0).unwrap_or(0), word(1).unwrap_or(0), word(2).unwrap_or(0)])
+    Bits::from_limbs(low_words(width))
 }
 
 /// Keeps each bit of `among` with the given probability.

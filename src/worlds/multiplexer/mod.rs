@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{
     ActionSpec, AgentId, Body, Choice, Drawing, Error, Judge, Kind, Look, Metric, Metrics, Mind, Mode,
     Outcome, Payload, Point, Reading, Result, Role, Scene, Seat, Sense, SenseKind, Senses, Setting, Storage,
-    Stored, Stream, Test, Total, Window, World, WorldSpec, capabilities,
+    Stored, Stream, Test, Total, Window, World, WorldSpec, capabilities, low_words,
 };
 use crate::questions::{IdealRule, RulesHeld};
 
@@ -50,11 +50,7 @@ impl Size {
     }
 
     fn draw(self, stream: &mut Stream) -> Problem {
-        let word = |index: u32| {
-            let bits = self.bits().saturating_sub(64 * index).min(64);
-            u64::MAX.checked_shr(64 - bits).unwrap_or(0)
-        };
-        Problem(U192::from_limbs(stream.thin_words([word(0), word(1), word(2)], 0.5)))
+        Problem(U192::from_limbs(stream.thin_words(low_words(self.bits()), 0.5)))
     }
 
     fn role(self) -> Role {
