@@ -7,6 +7,7 @@
 pub mod citizen;
 mod imagination;
 pub mod juggler;
+pub mod locomotion;
 pub mod pacman;
 pub mod pasture;
 pub mod player;

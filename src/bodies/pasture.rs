@@ -2,9 +2,6 @@
 
 use super::typed::sighting;
 
-/// The controls of every body in the pasture.
-pub const CONTROLS: [&str; 3] = ["speed", "heading.x", "heading.y"];
-
 sighting! {
     pub struct Sheep = "sheep" {
         x: f32 = "x";

@@ -3,7 +3,6 @@
 use super::typed::senses;
 use crate::engine::{MAX_SIDE, Sense};
 
-pub const CONTROLS: [&str; 3] = ["speed", "heading.x", "heading.y"];
 const SIDE: f32 = MAX_SIDE as f32;
 
 senses! {

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use crate::bodies::pasture::{CONTROLS, Gate, Sheep};
+use crate::bodies::locomotion::CONTROLS;
+use crate::bodies::pasture::{Gate, Sheep};
 use crate::bodies::{Seen, require_controls};
 use crate::engine::params::params;
 use crate::engine::{

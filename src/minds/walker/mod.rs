@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use belief::Belief;
 
-use crate::bodies::walker::{Bearings, CONTROLS};
+use crate::bodies::locomotion::CONTROLS;
+use crate::bodies::walker::Bearings;
 use crate::bodies::{Bound, require_controls};
 use crate::engine::{Choice, Compass, Depth, MAX_SIDE, Point, Result, Role, Seat, Tile, route};
 

@@ -1,8 +1,9 @@
 //! The walker's body. It sees along rays, over 180 degrees in eight sectors (Jaafar 2009, 4.4.1).
 
 use super::Arena;
-use crate::bodies::walker::{Bearings, CONTROLS};
-use crate::engine::{ActionSpec, Compass, Control, Reading, Role, SeenTile, Sense, Senses, Tile, route};
+use crate::bodies::locomotion;
+use crate::bodies::walker::Bearings;
+use crate::engine::{Reading, Role, SeenTile, Sense, Senses, Tile, route};
 
 const SIGHT: f32 = 8.0;
 /// Each sector has four, and shares its outer two with its neighbours.
@@ -12,15 +13,7 @@ pub fn role() -> Role {
     let named = ["left", "front", "right"].map(String::from);
     let ranges = named.into_iter().chain((0..8).map(|sector| format!("s{sector}")));
     let senses = ranges.map(|name| Sense::number(name, 0.0, SIGHT)).chain(Bearings::senses());
-    let stop = ActionSpec { controls: vec![0.0; 3], ..ActionSpec::new("stop") };
-    let toward = |way: Compass| ActionSpec {
-        controls: vec![1.0, way.unit().x, way.unit().y],
-        ..ActionSpec::toward(way)
-    };
-    let controls =
-        CONTROLS.into_iter().zip([0.0, -1.0, -1.0]).map(|(name, low)| Control::new(name, low, 1.0));
-    let actions = [stop].into_iter().chain(Compass::ALL.map(toward));
-    Role::new("walker", senses.collect(), actions.collect()).with_controls(controls.collect()).locating()
+    locomotion::role("walker", senses.collect(), 1.0, &[]).locating()
 }
 
 impl Arena {

@@ -1,9 +1,9 @@
 //! The three bodies. A direction is two senses, `NAME.x` and `NAME.y`, which make a unit vector.
 
 use super::animal::DOG_SPEED;
-use crate::bodies::pasture::{CONTROLS, FieldSeen, Gate, Rock, Sheep, Shepherd};
-use crate::bodies::{Imagination, Seen};
-use crate::engine::{ActionSpec, Compass, Control, Role, Sense, SenseKind};
+use crate::bodies::pasture::{FieldSeen, Gate, Rock, Sheep, Shepherd};
+use crate::bodies::{Imagination, Seen, locomotion};
+use crate::engine::{Role, Sense, SenseKind};
 
 const SHEEP_SPEED: f32 = 0.5;
 const SHEPHERD_SPEED: f32 = 0.4;
@@ -54,19 +54,8 @@ fn with_words(sense: Sense) -> Sense {
     sense.called(words)
 }
 
-/// A body that can stop, give `orders`, or move at up to `speed`.
 fn walker(name: &str, senses: &[Vec<Sense>], speed: f32, orders: &[&str]) -> Role {
-    let stop = ActionSpec { controls: vec![0.0; 3], ..ActionSpec::new("stop") };
-    let toward = |way: Compass| ActionSpec {
-        controls: vec![speed, way.unit().x, way.unit().y],
-        ..ActionSpec::toward(way)
-    };
-    let actions =
-        [stop].into_iter().chain(orders.iter().copied().map(ActionSpec::new)).chain(Compass::ALL.map(toward));
-    let ranges = [(0.0, speed), (-1.0, 1.0), (-1.0, 1.0)];
-    let controls = CONTROLS.into_iter().zip(ranges).map(|(name, (low, high))| Control::new(name, low, high));
-    Role::new(name, senses.concat().into_iter().map(with_words).collect(), actions.collect())
-        .with_controls(controls.collect())
+    locomotion::role(name, senses.concat().into_iter().map(with_words).collect(), speed, orders)
 }
 
 pub fn dog() -> Role {
