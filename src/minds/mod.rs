@@ -20,7 +20,7 @@ pub mod strombom;
 pub mod walker;
 pub mod written;
 
-use crate::engine::{Choice, Result, Role, Seat, Stream};
+use crate::engine::{Bar, Choice, Result, Role, Seat, Shape, Stream, Why};
 
 /// The positions of the named senses.
 fn senses<const N: usize>(role: &Role, names: [impl AsRef<str>; N]) -> Result<[usize; N]> {
@@ -40,6 +40,12 @@ fn read<const N: usize>(seat: &Seat, senses: [usize; N]) -> [Option<f32>; N] {
 fn score_probes(role: &Role, own: &[&str]) -> Vec<String> {
     let actions = role.actions.iter().map(|action| action.name.as_str());
     ["best"].into_iter().chain(own.iter().copied()).chain(actions).map(String::from).collect()
+}
+
+/// A bar for each action that the explanation has a score for.
+fn score_bars(role: &Role, why: &Why) -> Shape {
+    let bar = |&(choice, value): &(Choice, f64)| Bar { name: role.action(choice).name.clone(), value };
+    Shape::Bars(why.scores.iter().map(bar).collect())
 }
 
 /// The reward, no larger than `most` either way. An outside world may pay what is no number, which counts as 0.

@@ -21,3 +21,7 @@ pub mod system;
 #[cfg(test)]
 mod tests;
 mod wording;
+
+use crate::engine::Metric;
+
+const RULES: Metric = Metric::new("rules", "distinct rules in the population");

@@ -1,9 +1,7 @@
 //! The sentences in which every classifier system accounts for its choice.
 
 use super::mentor::{Advice, Bearing};
-use crate::engine::{
-    Bar, Basis, Choice, Role, RuleRow, RuleTable, Senses, Shape, Why, figure, figures_apart,
-};
+use crate::engine::{Basis, Choice, Role, RuleRow, RuleTable, Senses, Why, counted, figure, figures_apart};
 
 /// What settled a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +58,7 @@ pub fn link_up(
             why.link_senses(role, &senses.readings, foremost.into_iter().flat_map(RuleRow::tested));
             let score = why.score(choice).map_or(String::new(), figure);
             [
-                format!("{} for {action}", count(action_set.rows.len(), "rule")),
+                format!("{} for {action}", counted(action_set.rows.len() as u64, "rule")),
                 format!("{action} scores {score}"),
             ]
         }
@@ -72,24 +70,11 @@ pub fn link_up(
     why.chain.extend(steps);
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 pub fn senses(role: &Role, senses: &Senses) -> String {
     let pairs = role.senses.iter().zip(&senses.readings);
     let pairs: Vec<String> =
         pairs.map(|(sense, reading)| format!("{} {}", sense.name, sense.show(*reading))).collect();
     format!("It senses {}.", pairs.join(", "))
-}
-
-pub fn bars(role: &Role, why: &Why) -> Shape {
-    Shape::Bars(
-        why.scores
-            .iter()
-            .map(|&(choice, value)| Bar { name: role.action(choice).name.clone(), value })
-            .collect(),
-    )
 }
 
 fn name(role: &Role, choice: Choice) -> &str {

@@ -5,9 +5,10 @@ use super::tree::ContextId;
 use super::views::{self, ViewId};
 use super::{History, Reason};
 use crate::engine::{
-    Bar, Basis, Choice, Depth, RuleId, RuleRow, RuleTable, Section, Shape, Standing, Table, TableRow, Why,
+    Basis, Choice, Depth, RuleId, RuleRow, RuleTable, Section, Shape, Standing, Table, TableRow, Why,
     counted, figure, figures_apart,
 };
+use crate::minds::score_bars;
 
 /// The pane lists no more contexts than this, the most visited first.
 const MOST_LISTED: usize = 1000;
@@ -54,8 +55,7 @@ impl History {
             why.score(choice)
                 .map_or(format!("{name}, untried"), |it| format!("{name} scores {}", figure(it))),
         );
-        let bar = |&(choice, value): &(Choice, f64)| Bar { name: role.action(choice).name.clone(), value };
-        let bars = Shape::Bars(why.scores.iter().map(bar).collect());
+        let bars = score_bars(role, why);
         why.stage_with("memory", self.recall_in_words(), Some(self.memory_table()));
         why.stage_with("plan", scoring, Some(bars));
         why.stage("choice", why.summary.clone());

@@ -1,11 +1,14 @@
 //! Puts ACS2's stages into words, and sets what its rules expected beside what happened.
 
-use super::super::wording::{self, Reason, count};
+use super::super::wording::{self, Reason};
 use super::learning::Tally;
 use super::perception::{self, Pattern};
 use super::rule::Rule;
 use super::{Acs2, Move};
-use crate::engine::{Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Shape, Standing, figure};
+use crate::engine::{
+    Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Shape, Standing, counted, figure,
+};
+use crate::minds::score_bars;
 
 const EXPECTED: &str = "Expected";
 
@@ -136,12 +139,15 @@ impl Acs2 {
         let choice = seat.action.choice;
         let matched = || self.rules.iter().filter(|rule| rule.condition.fits(&self.perception));
         let acting = || matched().filter(|rule| rule.choice == choice);
-        let summary =
-            format!("The input fits {} out of {}.", count(matched().count(), "rule"), self.rules.len());
+        let summary = format!(
+            "The input fits {} out of {}.",
+            counted(matched().count() as u64, "rule"),
+            self.rules.len()
+        );
         why.stage_with("match set", summary, self.table(matched(), |_| Standing::Matched).into_evidence());
         self.scores.report(why);
         let pooling = "Each action scores the highest quality x payoff among its rules that expect a change.";
-        why.stage_with("action scores", pooling, Some(wording::bars(role, why)));
+        why.stage_with("action scores", pooling, Some(score_bars(role, why)));
         let best = acting().filter_map(|rule| Some((rule, rule.score()?))).max_by(|a, b| a.1.total_cmp(&b.1));
         let claim = match best.filter(|(_, score)| Some(*score) == self.scores.of_choice(choice)) {
             Some((rule, _)) => {

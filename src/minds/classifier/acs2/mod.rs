@@ -18,11 +18,11 @@ use perception::{Pattern, Perception};
 use rule_set::RuleSet;
 pub use stored::{KIND, restore};
 
+use super::RULES;
 use super::encoding::Encoding;
 use super::input::Input;
 use super::mentor::{Advice, Imitation, Mentor};
 use super::scores::{Pooling, Scores};
-use super::system::RULES;
 use super::wording::Reason;
 use crate::engine::params::params;
 use crate::engine::{

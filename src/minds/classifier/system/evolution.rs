@@ -28,7 +28,7 @@ pub struct Breeding {
 }
 
 /// The state that one round of breeding works on.
-struct Nursery<'a> {
+struct Breeder<'a> {
     population: &'a mut Population,
     params: &'a SystemParams,
     conditions: &'a mut [Condition; 2],
@@ -47,7 +47,7 @@ impl System {
         if self.params.tracking > 0.0 {
             self.track(payments);
         }
-        let mut nursery = Nursery {
+        let mut breeder = Breeder {
             population: &mut self.population,
             params: &self.params,
             conditions: &mut self.offspring,
@@ -64,14 +64,14 @@ impl System {
                     [(&mut self.previous, payments.previous), (&mut self.current, payments.current)]
                 {
                     if paid.is_some() {
-                        nursery.tend_niche(set);
+                        breeder.tend_niche(set);
                     }
                 }
             }
-            Evolution::Panmictic if nursery.stream.chance(self.params.ga_rate) => nursery.breed_anywhere(),
+            Evolution::Panmictic if breeder.stream.chance(self.params.ga_rate) => breeder.breed_anywhere(),
             Evolution::Panmictic | Evolution::None => {}
         }
-        nursery.done
+        breeder.done
     }
 
     fn track(&mut self, payments: Payments) {
@@ -110,7 +110,7 @@ fn draw_parent(
     stream.roulette(slots.map(|slot| (slot, worth(slot))))
 }
 
-impl Nursery<'_> {
+impl Breeder<'_> {
     #[inline]
     fn tend_niche(&mut self, set: &mut ActionSet) {
         set.members.retain(|&member| self.population.has(member));

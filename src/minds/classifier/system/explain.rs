@@ -4,14 +4,16 @@ use super::super::condition::Condition;
 use super::super::input::Bits;
 use super::super::population::Population;
 use super::super::rule::Origin;
-use super::super::wording::{self, Reason, count};
+use super::super::wording::{self, Reason};
 use super::System;
 use super::credit::Payments;
 use super::evolution::Breeding;
 use super::params::{Covering, Credit, Evolution};
 use crate::engine::{
-    Bar, Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Senses, Shape, Standing, Why, figure,
+    Bar, Depth, Merit, Mode, RuleId, RuleRow, RuleTable, Seat, Section, Senses, Shape, Standing, Why,
+    counted, figure,
 };
+use crate::minds::score_bars;
 
 pub fn no_learning(why: &mut Why, watching: bool) {
     let reason =
@@ -108,8 +110,11 @@ impl System {
         if self.params.memory > 0 {
             why.inner.push(("memory".into(), self.register_text(self.register_in_input())));
         }
-        let summary =
-            format!("The input fits {} out of {}.", count(self.matched.len(), "rule"), self.population.len());
+        let summary = format!(
+            "The input fits {} out of {}.",
+            counted(self.matched.len() as u64, "rule"),
+            self.population.len()
+        );
         why.stage_with("match set", summary, self.evidence(self.matched.iter().copied(), Standing::Matched));
     }
 
@@ -121,10 +126,10 @@ impl System {
             (0, Covering::EveryAction) => "No rule is made: every action already has one here.".to_owned(),
             (0, Covering::WhenWeak) => "No rule is made: the match set is strong enough.".to_owned(),
             (made, Covering::EveryAction) => {
-                format!("It makes {}, for actions that had none here.", count(made as usize, "rule"))
+                format!("It makes {}, for actions that had none here.", counted(made.into(), "rule"))
             }
             (made, Covering::WhenWeak) => {
-                format!("It makes {}: the match set was empty or weak.", count(made as usize, "rule"))
+                format!("It makes {}: the match set was empty or weak.", counted(made.into(), "rule"))
             }
         };
         why.stage_with("covering", covering, self.evidence(self.made_since(first_new), Standing::Matched));
@@ -138,13 +143,13 @@ impl System {
         why.stage_with(
             "action scores",
             format!("Each action scores {pooling}."),
-            Some(wording::bars(role, why)),
+            Some(score_bars(role, why)),
         );
 
         let acting =
             || self.matched.iter().copied().filter(|&slot| self.population.rule(slot).action == self.action);
         let choice = seat.action.choice;
-        let rules = count(acting().count(), "rule");
+        let rules = counted(acting().count() as u64, "rule");
         let claim = match self.params.credit {
             Credit::BucketBrigade => format!("the strength of {rules} adds up to"),
             _ => format!("going by {rules}, it expects a payoff of"),

@@ -5,6 +5,8 @@ mod covering;
 mod credit;
 mod evolution;
 mod explain;
+mod inspection;
+mod learning;
 mod params;
 mod register;
 mod selection;
@@ -30,15 +32,12 @@ use super::encoding::Encoding;
 use super::input::{Bits, Input};
 use super::mentor::{Advice, Mentor};
 use super::population::{Member, Population};
-use super::rule::{Origin, Rule};
 use super::scores::Scores;
 use crate::engine::{
-    By, Choice, Error, Metric, Metrics, Mind, Mode, Param, Params, Probes, Query, Result, Role, RuleEdit,
-    RuleId, RuleTable, Rules, Seat, Senses, Standing, Storage, Stored, capabilities,
+    By, Choice, Error, Mind, Mode, Param, Params, Query, Result, Role, Seat, Senses, Storage, Stored,
+    capabilities,
 };
-use crate::questions::{BestScore, IdealRule, RulesHeld};
-
-pub const RULES: Metric = Metric::new("rules", "distinct rules in the population");
+use crate::questions::{BestScore, RulesHeld};
 
 /// The rules that proposed one action on one input, and what that action earned.
 #[derive(Clone, Debug, Default)]
@@ -147,88 +146,6 @@ impl System {
         self.params.credit.score(&self.population, &self.matched, &mut self.scores);
     }
 
-    /// Gathers the matching rules that propose the action.
-    #[inline]
-    fn gather(&mut self) {
-        let Self { population, matched, proposing, current, action, .. } = self;
-        proposing.resize(proposing.len().max(matched.len()), 0);
-        // A branch could not foresee which they are, so each is written, and only those are kept.
-        let mut count = 0;
-        for &slot in &*matched {
-            proposing[count] = slot;
-            count += usize::from(population.rule(slot).action == *action);
-        }
-        current.members.clear();
-        current.members.extend(proposing[..count].iter().map(|&slot| population.member(slot)));
-    }
-
-    /// The action set is that of the action that was really taken.
-    fn form_action_set(&mut self, seat: &mut Seat) {
-        self.gather();
-        if self.current.members.is_empty() {
-            self.cover_action(self.action, &mut seat.stream);
-            self.covered += 1;
-            if let Some(stage) =
-                seat.why.iter_mut().flat_map(|why| &mut why.stages).find(|stage| stage.name == "covering")
-            {
-                stage.summary += " Later it makes one for the move that was taken, which none proposed.";
-            }
-            self.population.trim(self.params.population, &mut seat.stream);
-            self.population.find_matching(&self.input, &mut self.matched);
-            self.gather();
-        }
-        self.current.input.bits = self.input.bits;
-        self.current.input.numbers.clone_from(&self.input.numbers);
-        self.current.reward = seat.outcome.reward;
-    }
-
-    /// Values the lessons, and copies each shown move into a rule for that situation alone.
-    fn review_lessons(&mut self, ended: bool) {
-        if self.ways.is_some() {
-            // A rule is about one way, so it could not stand for a whole situation.
-            return self.mentor.review(self.params.imitation, self.params.discount, ended, |_, _, _| ());
-        }
-        let Self { mentor, population, params, encoding, scores, clock, .. } = self;
-        mentor.review(params.imitation, params.discount, ended, |situation, choice, value| {
-            let condition = situation.condition(encoding);
-            let action = scores.actions_of(choice).start;
-            let fresh = Rule { action, niche_size: 1.0, bred_at: *clock, ..Rule::default() };
-            let slot =
-                population.find_twin(&condition, action).unwrap_or_else(|| population.add(&condition, fresh));
-            population.update(slot, |rule| {
-                rule.prediction = value;
-                rule.error = 0.0;
-                rule.fitness = 1.0;
-                rule.origin = Origin::Taught;
-                // Enough that its next update adjusts the lesson's value rather than replaces it.
-                rule.experience = rule.experience.max((1.0 / params.learning_rate) as u32);
-            });
-        });
-    }
-
-    fn slot_of(&self, id: u64) -> Result<u32> {
-        let slot = self.population.slots().find(|&slot| self.population.rule(slot).id == id);
-        slot.ok_or_else(|| Error::new("that rule no longer exists"))
-    }
-
-    fn learn_by_itself(&mut self, seat: &mut Seat) {
-        self.clock += u64::from(seat.mode == Mode::Explore);
-        self.form_action_set(seat);
-        let before = seat.why.is_some().then(|| self.population.clone());
-        let payments = self.assign_credit(seat.outcome);
-        if let (Some(why), Some(before)) = (&mut seat.why, before) {
-            self.explain_credit(why, &before, payments);
-        }
-        let first_new = self.population.next_id + 1;
-        let breeding = (seat.mode == Mode::Explore).then(|| self.evolve(payments, &mut seat.stream));
-        if let Some(why) = &mut seat.why {
-            self.explain_evolution(why, breeding, first_new);
-        }
-        std::mem::swap(&mut self.previous, &mut self.current);
-    }
-}
-
-impl System {
     /// The scores on some senses when not exploring, and the lesson that fits them.
     fn appraise(&self, senses: &Senses) -> (Scores, Option<Advice>) {
         if let Some(ways) = &self.ways {
@@ -349,52 +266,6 @@ impl Mind for System {
     }
 }
 
-impl Metrics for System {
-    fn metrics(&self) -> &[Metric] {
-        &[RULES]
-    }
-
-    fn metric(&self, name: &str) -> Option<f64> {
-        (name == RULES.name).then(|| self.population.len() as f64)
-    }
-}
-
-impl Probes for System {
-    fn probes(&self) -> Vec<String> {
-        crate::minds::score_probes(self.role(), &["matched", "covered", "lesson", "register"])
-    }
-
-    fn probe(&self, _member: usize, name: &str) -> Option<f64> {
-        match name {
-            "matched" => Some(self.matched.len() as f64),
-            "covered" => Some(self.covered.into()),
-            "lesson" => Some(self.advice.and_then(Advice::imposed).is_some().into()),
-            "register" => Some(self.register_in_input().into()),
-            _ => self.action_scores().probe(self.role(), name),
-        }
-    }
-}
-
-impl Rules for System {
-    fn rules(&self) -> RuleTable {
-        self.table(self.population.slots(), |_| Standing::Idle)
-    }
-
-    fn edit_rule(&mut self, rule: RuleId, edit: RuleEdit) -> Result<()> {
-        match (rule, edit) {
-            (RuleId::Lesson(id), _) => self.mentor.edit(id, edit)?,
-            (RuleId::Demonstration(_), _) => return Err(Error::new("this mind keeps no demonstrations")),
-            (RuleId::Rule(id), RuleEdit::Delete) => {
-                self.population.update(self.slot_of(id)?, |rule| rule.copies = 0)
-            }
-            (RuleId::Rule(id), RuleEdit::TogglePin) => {
-                self.population.update(self.slot_of(id)?, |r| r.pinned ^= true)
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Params for System {
     fn list(&self) -> Vec<Param> {
         self.params.list()
@@ -423,16 +294,5 @@ impl Params for System {
 impl Storage for System {
     fn store(&self) -> Result<Stored> {
         stored::store(self)
-    }
-}
-
-impl System {
-    fn holds(&self, rule: &IdealRule) -> Option<bool> {
-        let condition = self.encoding.condition(&rule.tests).filter(|_| self.ways.is_none())?;
-        Some(
-            self.scores
-                .actions_of(rule.choice)
-                .any(|action| self.population.find_twin(&condition, action).is_some()),
-        )
     }
 }

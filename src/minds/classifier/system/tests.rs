@@ -1,3 +1,4 @@
+use super::super::rule::Rule;
 use super::params::{Covering, Credit, Evolution, Selection, Subsumption};
 use super::*;
 use crate::engine::testing::{Line, flags, turn};
