@@ -2,6 +2,7 @@
 
 use super::super::stimuli::{Origin, Stimuli};
 use super::super::story::{self, percent};
+use super::attention::Held;
 use super::{Chameleon, Model};
 use crate::engine::{
     Course, Depth, Look, Palette, Point, Section, Shape, Sprite, Table, TableRow, Why, counted,
@@ -9,6 +10,10 @@ use crate::engine::{
 
 const WAYPOINT: Look = Look::new("waypoint", "+ ", Palette::Person);
 const ATTENDED: Look = Look::new("the waypoint it attends to", "! ", Palette::Person);
+
+fn share_table(rows: &[TableRow]) -> Shape {
+    Shape::Table(Table { columns: vec!["share"], rows: rows.to_vec() })
+}
 
 impl Chameleon {
     pub(super) fn explain(&self, why: &mut Why, depth: Depth) {
@@ -55,41 +60,20 @@ impl Chameleon {
         let layout = &self.layouts.whole;
         let tables = &model.focused;
         let (high, low) = layout.split(&it.values);
-        let words = |stimuli: &Stimuli, values: &[u8], at: usize| {
-            stimuli.list[at].in_words(role, &model.bins, values[at])
-        };
-        let attention = |stimuli, values, weights: Vec<f32>, drawn: Option<usize>| {
-            let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-            let row = |(at, weight): (usize, f32)| TableRow {
-                label: words(stimuli, values, at),
-                numbers: vec![(weight / total).into()],
-                marked: Some(at) == drawn,
-            };
-            let mut rows: Vec<TableRow> = weights.into_iter().enumerate().map(row).collect();
-            rows.sort_by(|a, b| b.numbers[0].total_cmp(&a.numbers[0]));
-            rows
-        };
-        let table = |rows: &[TableRow]| Shape::Table(Table { columns: vec!["share"], rows: rows.to_vec() });
-        let heed = tables.attention(layout, high).map(|(_, share)| share).collect();
-        let highs = attention(&layout.high, high, heed, Some(it.high));
+        let shares = tables.attention(layout, high).map(|(_, share)| share).collect();
+        let highs = self.attention_rows(model, &layout.high, high, shares, Some(it.high));
         let salience = layout.low.rows(low).map(|row| tables.salience[row].0[it.decision]).collect();
-        let lows = attention(&layout.low, low, salience, it.low);
+        let lows = self.attention_rows(model, &layout.low, low, salience, it.low);
 
         let row = layout.high.list[it.high].first + usize::from(high[it.high]);
         let decisions = tables.next[row * layout.decisions + it.previous];
-        let mut given = vec![0.0; role.actions.len()];
-        match it.low.map(|at| layout.low.list[at].first + usize::from(low[at])) {
-            Some(row) => (layout.external.iter().zip(tables.externals(layout, row, it.decision)))
-                .for_each(|(choice, chance)| given[choice.index()] = chance),
-            None => (layout.reflexive.iter().zip(tables.reflexes(layout, row, it.decision)))
-                .for_each(|(choice, chance)| given[choice.index()] = chance),
-        }
+        let given = self.action_chances(model, row);
 
         let name = &role.action(it.choice).in_words;
         let decision = it.decision + 1;
-        let situation = words(&layout.high, high, it.high);
+        let situation = layout.high.list[it.high].in_words(role, &model.bins, high[it.high]);
         let chance = percent(given[it.choice.index()]);
-        let cause = it.low.map_or(situation.clone(), |at| words(&layout.low, low, at));
+        let cause = it.low.map_or(situation.clone(), |at| self.low_in_words(model, at));
         let when =
             if it.age > 0 { format!(" {} ago", counted(it.age as u64, "tick")) } else { String::new() };
         story::score(why, role, &self.chances(model));
@@ -103,7 +87,7 @@ impl Chameleon {
         why.stage_with(
             "attention",
             format!("Of the high-level senses it draws one: {situation}."),
-            Some(table(&highs)),
+            Some(share_table(&highs)),
         );
         let drawn = format!(
             "Given that and decision {}, it draws decision {decision}, at {}.",
@@ -115,7 +99,7 @@ impl Chameleon {
             why.stage_with(
                 "focus",
                 format!("In that decision it draws a low-level sense: {cause}."),
-                Some(table(&lows)),
+                Some(share_table(&lows)),
             );
         }
         let kind = if it.low.is_some() { "external" } else { "reflexive" };
@@ -123,41 +107,92 @@ impl Chameleon {
         why.stage_with("action", drawn, Some(story::action_bars(role, &given)));
 
         if let Some((held, (_, yielding))) = kept {
-            let done = &role.action(it.done).in_words;
-            let watched = words(&layout.low, low, held.stimulus);
-            let ticks = counted(held.ticks.into(), "tick");
-            why.summary = format!(
-                "Keeps to {done}, as it has for {ticks}, since nothing new has come up. It still attends to one thing: {watched}."
-            );
-            why.chain = vec![watched, "nothing new".to_owned(), format!("still {done}")];
-            let lasting = format!(
-                "No low-level sense has come, gone or switched, so it gives way to such a draw only at {}. It keeps to {done}.",
-                percent(yielding)
-            );
-            why.stage("lasting attention", lasting);
+            self.explain_keeping(model, why, held, yielding);
         }
         let attended = kept.map(|(held, _)| held.stimulus).or(it.low);
-        match attended.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin {
-            Origin::Sense(sense) => {
-                why.attended.push(sense);
-                why.mattered.push(sense);
-            }
-            Origin::Waypoint(rank) => {
-                let waypoint = self.state.gas.sensed(self.state.sensed[it.age].place)[rank];
-                why.overlay.sprites.extend(waypoint.map(|at| Sprite::new(self.on_the_map(at), ATTENDED)));
-            }
-            Origin::Nothing => {}
-        }
+        self.mark_attended(why, attended.map_or(layout.high.list[it.high], |at| layout.low.list[at]).origin);
         if depth == Depth::Mind {
             let level = |prefix: &'static str| {
                 move |row: TableRow| TableRow { label: format!("{prefix} {}", row.label), ..row }
             };
             let rows: Vec<_> =
                 highs.into_iter().map(level("high")).chain(lows.into_iter().map(level("low "))).collect();
-            why.panes.push(Section { title: "Attention", shape: table(&rows) });
+            why.panes.push(Section { title: "Attention", shape: share_table(&rows) });
             why.panes.push(self.state.story.pane(decisions, layout.decisions));
             let shape = story::action_table(role, &given, why);
             why.panes.push(Section { title: "Actions", shape });
+        }
+    }
+
+    fn low_in_words(&self, model: &Model, stimulus: usize) -> String {
+        let layout = &self.layouts.whole;
+        let (_, low) = layout.split(&self.thinking.values);
+        layout.low.list[stimulus].in_words(&self.role, &model.bins, low[stimulus])
+    }
+
+    /// Each stimulus with its share of the attention, the largest first.
+    fn attention_rows(
+        &self,
+        model: &Model,
+        stimuli: &Stimuli,
+        values: &[u8],
+        weights: Vec<f32>,
+        drawn: Option<usize>,
+    ) -> Vec<TableRow> {
+        let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        let row = |(at, weight): (usize, f32)| TableRow {
+            label: stimuli.list[at].in_words(&self.role, &model.bins, values[at]),
+            numbers: vec![(weight / total).into()],
+            marked: Some(at) == drawn,
+        };
+        let mut rows: Vec<TableRow> = weights.into_iter().enumerate().map(row).collect();
+        rows.sort_by(|a, b| b.numbers[0].total_cmp(&a.numbers[0]));
+        rows
+    }
+
+    /// The chance of each choice, given the decision and the stimuli that were drawn. `row` is the high-level one's.
+    fn action_chances(&self, model: &Model, row: usize) -> Vec<f32> {
+        let it = &self.thinking;
+        let layout = &self.layouts.whole;
+        let tables = &model.focused;
+        let (_, low) = layout.split(&it.values);
+        let mut given = vec![0.0; self.role.actions.len()];
+        match it.low.map(|at| layout.low.list[at].first + usize::from(low[at])) {
+            Some(row) => (layout.external.iter().zip(tables.externals(layout, row, it.decision)))
+                .for_each(|(choice, chance)| given[choice.index()] = chance),
+            None => (layout.reflexive.iter().zip(tables.reflexes(layout, row, it.decision)))
+                .for_each(|(choice, chance)| given[choice.index()] = chance),
+        }
+        given
+    }
+
+    /// Where it kept to what it held in spite of the draws, that replaces the summary and the chain.
+    fn explain_keeping(&self, model: &Model, why: &mut Why, held: Held, yielding: f32) {
+        let done = &self.role.action(self.thinking.done).in_words;
+        let watched = self.low_in_words(model, held.stimulus);
+        let ticks = counted(held.ticks.into(), "tick");
+        why.summary = format!(
+            "Keeps to {done}, as it has for {ticks}, since nothing new has come up. It still attends to one thing: {watched}."
+        );
+        why.chain = vec![watched, "nothing new".to_owned(), format!("still {done}")];
+        let lasting = format!(
+            "No low-level sense has come, gone or switched, so it gives way to such a draw only at {}. It keeps to {done}.",
+            percent(yielding)
+        );
+        why.stage("lasting attention", lasting);
+    }
+
+    fn mark_attended(&self, why: &mut Why, origin: Origin) {
+        match origin {
+            Origin::Sense(sense) => {
+                why.attended.push(sense);
+                why.mattered.push(sense);
+            }
+            Origin::Waypoint(rank) => {
+                let waypoint = self.state.gas.sensed(self.state.sensed[self.thinking.age].place)[rank];
+                why.overlay.sprites.extend(waypoint.map(|at| Sprite::new(self.on_the_map(at), ATTENDED)));
+            }
+            Origin::Nothing => {}
         }
     }
 

@@ -2,10 +2,12 @@
 //! both from whole lives.
 
 mod attention;
+mod deciding;
 mod em;
 mod explain;
 mod gas;
 mod learning;
+mod params;
 mod round;
 mod tables;
 #[cfg(test)]
@@ -17,52 +19,22 @@ use std::sync::Arc;
 use attention::Held;
 use gas::Gas;
 use learning::Lesson;
+use params::ChameleonParams;
 use round::{Findings, Layouts, Round};
 use serde::{Deserialize, Serialize};
 use tables::Tables;
 
-use super::super::code;
 use super::spread::Spread;
 use super::stimuli::Bins;
 use super::story::Story;
 use super::{EXAMPLES, FORESIGHT};
-use crate::engine::params::{SWITCH, params};
 use crate::engine::{
-    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Point, Probes, Query,
-    Result, Role, Seat, Storage, Stored, Stream, Total, capabilities,
+    By, Choice, Error, Kind, Metric, Metrics, Mind, Mode, Payload, Point, Probes, Query, Result, Role, Seat,
+    Storage, Stored, Total, capabilities,
 };
 use crate::questions::Waypoints;
 
 pub const KIND: Kind = Kind::new("chameleon", 1);
-
-params! {
-    struct ChameleonParams {
-        /// The hidden decisions. Changing it learns the remembered lives afresh.
-        decisions: u32 = 10, 1..=16;
-        /// The most bins for a sense that is a number. Changing it learns afresh too.
-        bins: u32 = 8, 2..=32;
-        /// The power to which it raises the learned low-level attention weights when it acts.
-        focus: f32 = 1.5, 0.0..=4.0;
-        /// Whether its attention may last from tick to tick. In the chapter it does not.
-        lasting: bool = true, SWITCH;
-        /// The shortest reaction time that it tries, in ticks.
-        quickest: u32 = 0, 0..=100;
-        /// The longest.
-        slowest: u32 = 6, 0..=100;
-        /// EM stops once an iteration adds less than this to the log-likelihood of a move, or after 100.
-        tolerance: f32 = 0.0003, 0.0..=1.0;
-        /// The decisions that EM goes through on one tick, while there is something to learn.
-        effort: u32 = 4000, 1..=10_000_000;
-        /// The decisions that it remembers. Older lives live on only in the running model.
-        memory: u32 = 20_000, 100..=10_000_000;
-        /// How it learns waypoints, in a role that knows where it is.
-        gas: gas::Kind = gas::Kind::Stable, gas::Kind::ALL;
-        /// The error, in tiles, at which the stable gas adds a waypoint.
-        gas_tolerance: f32 = 20.0, 0.1..=10_000.0;
-        /// The error that drains from each of its waypoints on each move.
-        gas_drain: f32 = 0.05, 0.0..=10.0;
-    }
-}
 
 const METRICS: [Metric; 7] = [
     FORESIGHT,
@@ -182,92 +154,6 @@ impl Chameleon {
             model.focused = model.tables.focused(&self.layouts.whole, self.params.focus);
         }
     }
-
-    fn sense(&mut self, seat: &Seat) {
-        let sensed = &mut self.state.sensed;
-        let is_full = sensed.len() > self.params.slowest.max(self.params.quickest) as usize + 1;
-        let mut newest = is_full.then(|| sensed.pop_back()).flatten().unwrap_or_default();
-        code::fill(&mut newest.codes, &self.role, &seat.senses.readings);
-        sensed.push_front(Sensed { place: seat.senses.place, ..newest });
-    }
-
-    fn draw(&mut self, model: &Model, stream: &mut Stream) {
-        let layout = &self.layouts.whole;
-        let tables = &model.focused;
-        let it = &mut self.thinking;
-        let state = &self.state;
-        it.age = model.findings.reaction().min(state.sensed.len() - 1);
-        let Sensed { codes, place } = &state.sensed[it.age];
-        it.values.clear();
-        layout.read(&model.bins, codes, &state.gas.bearings(*place), &mut it.values);
-        let (high, low) = layout.split(&it.values);
-
-        it.before = state.belief.unwrap_or(Spread::even(layout.decisions));
-        it.previous = it.before.draw(layout.decisions, stream);
-        let attention =
-            tables.attention(layout, high).enumerate().map(|(at, (row, share))| ((at, row), share));
-        let row;
-        (it.high, row) = stream.roulette(attention).unwrap_or_default();
-        it.decision = tables.next[row * layout.decisions + it.previous].draw(layout.decisions, stream);
-        let reflex = stream.roulette(tables.reflexes(layout, row, it.decision).enumerate());
-        (it.low, it.choice) = match reflex.and_then(|reflex| layout.reflexive.get(reflex)) {
-            Some(&choice) => (None, choice),
-            None => {
-                let rows = layout.low.rows(low).enumerate();
-                let (at, row) = stream
-                    .roulette(rows.map(|at| (at, tables.salience[at.1].0[it.decision])))
-                    .unwrap_or_default();
-                let chances = layout.external.iter().copied().zip(tables.externals(layout, row, it.decision));
-                (Some(at), stream.roulette(chances).unwrap_or_default())
-            }
-        };
-    }
-
-    /// On a quiet tick, may keep to what it held in spite of the draws.
-    fn keep_attention(&mut self, model: &Model, stream: &mut Stream) {
-        let layout = &self.layouts.whole;
-        let it = &mut self.thinking;
-        let state = &mut self.state;
-        let is_quiet = |earlier: &Sensed| {
-            let mut before = Vec::new();
-            layout.read(&model.bins, &earlier.codes, &[], &mut before);
-            attention::is_quiet(&self.role, layout, &before, &it.values)
-        };
-        let may_last = self.params.lasting && state.sensed.get(it.age + 1).is_some_and(is_quiet);
-        it.holding = state.held.filter(|_| may_last).zip(model.borne_out.map(attention::yielding));
-        let kept =
-            it.holding.filter(|&(held, yielding)| held.choice == it.choice || !stream.chance(yielding));
-        it.done = kept.map_or(it.choice, |(held, _)| held.choice);
-        let stimulus = if it.done == it.choice { it.low } else { kept.map(|(held, _)| held.stimulus) };
-        let before = state.held.filter(|held| held.choice == it.done).map_or(0, |held| held.ticks);
-        state.held =
-            stimulus.map(|stimulus| Held { stimulus, choice: it.done, ticks: before.saturating_add(1) });
-    }
-
-    /// The chance of each choice, over all that it might have attended to and decided.
-    fn chances(&self, model: &Model) -> Vec<f32> {
-        let it = &self.thinking;
-        let layout = &self.layouts.whole;
-        let chance = |choice| {
-            let drawn = model.focused.joint(layout, it.before, &it.values, choice).sum();
-            match it.holding {
-                Some((held, yielding)) if held.choice == choice => 1.0 - (1.0 - drawn) * yielding,
-                Some((_, yielding)) => drawn * yielding,
-                None => drawn,
-            }
-        };
-        self.role.choices().map(chance).collect()
-    }
-
-    /// Infers the decision behind a driver's move.
-    fn follow(&mut self, choice: Choice) {
-        let Some(model) = &self.state.model else { return };
-        let it = &self.thinking;
-        let chances = self.chances(model);
-        let belief = model.focused.joint(&self.layouts.whole, it.before, &it.values, choice).normalised();
-        self.state.story.shown(belief, &chances, choice);
-        self.state.belief = Some(belief);
-    }
 }
 
 impl Mind for Chameleon {
@@ -382,33 +268,6 @@ impl Probes for Chameleon {
 
     fn probe(&self, _member: usize, name: &str) -> Option<f64> {
         self.state.belief.filter(|_| name == "decision").map(|belief| belief.likeliest() as f64 + 1.0)
-    }
-}
-
-impl Params for Chameleon {
-    fn list(&self) -> Vec<Param> {
-        self.params.list()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let old = self.params.clone();
-        self.params.set(name, value)?;
-        match name {
-            _ if self.params == old => return Ok(()),
-            "effort" | "memory" | "focus" | "lasting" => {
-                self.refocus();
-                return Ok(());
-            }
-            "decisions" | "bins" => {
-                self.layouts = Arc::new(Layouts::new(&self.role, self.params.decisions, self.params.bins));
-                self.state.model = None;
-                self.state.belief = None;
-            }
-            "quickest" | "slowest" | "tolerance" => {}
-            _ => self.regrow(),
-        }
-        self.begin_round();
-        Ok(())
     }
 }
 
