@@ -5,6 +5,8 @@
 mod explain;
 mod fit;
 mod replay;
+mod settings;
+mod setup;
 mod strategy;
 
 use std::collections::VecDeque;
@@ -13,23 +15,21 @@ use std::sync::Arc;
 use fit::Fit;
 use replay::Memory;
 use serde::{Deserialize, Serialize};
+pub use setup::{Plan, restore};
 use strategy::{Feature, Features, Progress, Strategy, TERMS, bite};
 
-use super::super::{read, senses};
+use super::super::read;
 use super::Map;
 use super::dynamics::{Lanes, fill_lane};
-use super::file::MapFile;
-
-use crate::engine::params::{self, params};
+use crate::engine::params::params;
 use crate::engine::{
-    By, Error, Excerpt, Kind, Metric, Metrics, Mind, Mode, Param, Params, Payload, Probes, Result, Role,
-    Seat, Storage, Stored, Total, Window, capabilities, position,
+    By, Kind, Metric, Metrics, Mind, Mode, Probes, Result, Role, Seat, Storage, Stored, Total, Window,
+    capabilities,
 };
 
 pub const KIND: Kind = Kind::new("helmsman", 1);
 
 const TICKS: usize = 160;
-const GAINS: std::ops::RangeInclusive<f32> = -1000.0..=1000.0;
 /// A gain is held toward what it was as by a few seconds of ordinary steering.
 const HOLD: f64 = 1.0;
 
@@ -51,19 +51,6 @@ const METRICS: [Metric; 2] = [
     Metric::new("recent_failures", "expectations that have failed in the last 600 ticks"),
     Metric::new("lessons", "times that it has chosen to learn").counting().unplotted(),
 ];
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Setup {
-    map: String,
-    strategies: Vec<Strategy>,
-}
-
-#[derive(Clone)]
-pub struct Plan {
-    map: Arc<Map>,
-    strategies: Vec<Strategy>,
-}
 
 struct Wiring {
     role: Role,
@@ -120,73 +107,6 @@ struct Helmsman {
     /// These are of the last decision, and no part of the state. A failure has its strategy and posture.
     features: Features,
     failed: Option<(usize, usize)>,
-}
-
-impl Plan {
-    pub fn read(setup: Excerpt<'_>, load: &dyn Fn(&str) -> Result<Map>) -> Result<Self> {
-        let Setup { map, strategies } = setup.parse()?;
-        Ok(Self { map: Arc::new(load(&map).map_err(|error| setup.locate_subject(error))?), strategies })
-    }
-
-    pub fn build(&self, role: &Role) -> Result<Box<dyn Mind>> {
-        Ok(Box::new(self.helmsman(role)?))
-    }
-
-    fn helmsman(&self, role: &Role) -> Result<Helmsman> {
-        let names = Feature::ALL.map(|feature| feature.to_string());
-        let map = Arc::clone(&self.map);
-        let senses = senses(role, names.each_ref())?;
-        let [rudder] = &role.controls[..] else {
-            return Err(Error::new("it needs a rudder, as its one control"));
-        };
-        let is_sound =
-            (1..=32).contains(&self.strategies.len()) && self.strategies.iter().all(Strategy::is_sound);
-        Error::unless(
-            is_sound,
-            "it takes 1 to 32 strategies, each with a posture, and numbers within 1000 of 0",
-        )?;
-        let input = |sense: &Option<(String, _)>| {
-            sense.as_ref().map(|(name, _)| position("sense", name, &names)).transpose()
-        };
-        let inputs = map.file.concepts.iter().map(|concept| input(&concept.sense)).collect::<Result<_>>()?;
-        let affordances =
-            self.strategies.iter().map(|it| map.concept(&it.affordance)).collect::<Result<_>>()?;
-        let fits = self.strategies.iter().map(|it| (Fit::default(), it.gains)).collect();
-        let state = State {
-            weights: map.weights_at(0.5),
-            selection: Selection { weights: map.weights_at(0.5), ..Selection::default() },
-            strategies: self.strategies.clone(),
-            fits,
-            ..State::default()
-        };
-        let wiring = Arc::new(Wiring {
-            role: role.clone(),
-            map,
-            senses,
-            inputs,
-            affordances,
-            most_rudder: rudder.high,
-        });
-        Ok(Helmsman {
-            params: HelmParams::default(),
-            wiring,
-            state,
-            failures: Window::default(),
-            features: Features::default(),
-            failed: None,
-        })
-    }
-}
-
-pub fn restore(role: &Role, payload: Payload<'_>) -> Result<Box<dyn Mind>> {
-    let (params, map, state, failures): (HelmParams, MapFile, State, Vec<u32>) = payload.parse()?;
-    let fresh =
-        Plan { map: Arc::new(Map::new(map)?), strategies: state.strategies.clone() }.helmsman(role)?;
-    let fits = (state.weights.len(), state.fits.len()) == (fresh.state.weights.len(), state.strategies.len())
-        && state.selection.weights.len() == state.weights.len()
-        && state.strategies.get(state.current).is_some_and(|it| state.progress.posture < it.postures.len());
-    Error::unless(fits, "what it has learned does not fit its map")?;
-    Ok(Box::new(Helmsman { params, state, failures: failures.into(), ..fresh }))
 }
 
 impl Helmsman {
@@ -256,13 +176,6 @@ impl Helmsman {
                 strategy.gains = fit.solve(*prior, HOLD);
             }
         }
-    }
-
-    fn gain_names(&self) -> impl Iterator<Item = String> {
-        let names = |it: &Strategy| {
-            Feature::ALL.map(|term| format!("gain.{}.{term}", it.affordance)).into_iter().take(TERMS)
-        };
-        self.state.strategies.iter().flat_map(names)
     }
 }
 
@@ -358,41 +271,6 @@ impl Probes for Helmsman {
             "affordance" => Some(f64::from(affordance) + 1.0),
             _ => None,
         }
-    }
-}
-
-impl Params for Helmsman {
-    fn list(&self) -> Vec<Param> {
-        let accepts = || "a number from -1000 to 1000".to_owned();
-        let map = &self.wiring.map;
-        let gains = self.gain_names().zip(self.state.strategies.iter().flat_map(|it| it.gains));
-        let gains = gains
-            .map(|(name, gain)| Param::new(name, gain.to_string(), accepts(), "A gain of the helm law."));
-        let links = self.state.weights.iter().enumerate();
-        let links = links.map(|(link, it)| {
-            Param::new(
-                format!("weight.{}", map.link_name(link)),
-                it.to_string(),
-                accepts(),
-                "The weight of a link.",
-            )
-        });
-        self.params.list().into_iter().chain(gains).chain(links).collect()
-    }
-
-    fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let index = position("parameter", name, self.list().iter().map(|it| &it.name))?;
-        let gains = TERMS * self.state.strategies.len();
-        match index.checked_sub(self.params.list().len()) {
-            None => self.params.set(name, value)?,
-            Some(gain) if gain < gains => {
-                let strategy = &mut self.state.strategies[gain / TERMS];
-                strategy.gains[gain % TERMS] = params::read(name, &GAINS, value)?;
-                self.state.fits[gain / TERMS] = (Fit::default(), strategy.gains);
-            }
-            Some(link) => self.state.weights[link - gains] = params::read(name, &GAINS, value)?,
-        }
-        Ok(())
     }
 }
 

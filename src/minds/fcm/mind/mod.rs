@@ -3,6 +3,7 @@
 mod causes;
 mod editing;
 mod explain;
+mod reflection;
 mod settings;
 mod spawning;
 mod stored;
