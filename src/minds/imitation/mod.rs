@@ -11,6 +11,7 @@ mod model;
 mod novelty;
 mod objects;
 mod offering;
+mod panes;
 mod spaces;
 mod sparse;
 mod stall;

@@ -1,6 +1,8 @@
 //! A citizen: it picks a goal, breaks it into errands, and walks them without bumping into anyone. What the
 //! director asks comes first, once it has finished what it is queueing for or using.
 
+mod explain;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,8 +14,8 @@ use crate::bodies::citizen::{Passage, Person, Phase, REPORTS, Status};
 use crate::bodies::{Bound, Seen, bind};
 use crate::engine::params::params;
 use crate::engine::{
-    Basis, By, Choice, Compass, Depth, Error, Kind, Mind, Payload, Point, Prose, Result, Role, RuleId,
-    RuleRow, Seat, Section, Sense, Shape, Standing, Storage, Stored, Why, capabilities, figure,
+    By, Choice, Compass, Error, Kind, Mind, Payload, Point, Result, Role, Seat, Sense, Storage, Stored,
+    capabilities,
 };
 use crate::objects::{PriorKnowledge, Things};
 
@@ -60,6 +62,16 @@ struct State {
     /// The state of each object as last seen, and for how much longer it trusts that.
     beliefs: Vec<u8>,
     trust: Vec<u32>,
+}
+
+/// How it came to the step of one tick.
+struct Steering {
+    /// The step that its route calls for.
+    wanted: Point,
+    /// The step that it takes, and the cost of that.
+    step: Point,
+    cost: f32,
+    reason_to_wait: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -111,6 +123,10 @@ impl Citizen {
             ..State::default()
         };
         Ok(Self { params: CitizenParams::default(), wiring: Arc::new(wiring), state })
+    }
+
+    fn foresight(&self) -> Foresight {
+        Foresight { ticks: self.params.foresight_ticks, room: self.params.room }
     }
 
     /// Returns what it has, and whether it has seen something that it did not expect.
@@ -175,71 +191,6 @@ impl Citizen {
         }
         report
     }
-
-    fn explain_plan(&self, why: &mut Why, depth: Depth, report: Option<Choice>) -> String {
-        let wiring = &*self.wiring;
-        let state = &self.state;
-        let objects = &self.wiring.knowledge.objects;
-        let words: Vec<String> = state.errands.iter().map(|&errand| objects.in_words(errand)).collect();
-        let whose = if state.task.is_some() && state.task == state.errands.last().copied() {
-            ", as the director asked"
-        } else {
-            ""
-        };
-        let purpose = match &words[..] {
-            [] => "It has no errand".to_owned(),
-            [goal] => format!("It means to {goal}{whose}"),
-            [first, .., goal] => format!("It means to {first}, in order to {goal}{whose}"),
-        };
-        let told = [
-            "It accepts a request.",
-            "It reports success.",
-            "It reports that it knows no way to do as asked.",
-        ];
-        let told = wiring
-            .reports
-            .iter()
-            .zip(told)
-            .find(|(choice, _)| Some(**choice) == report)
-            .map_or("", |it| it.1);
-        why.stage(
-            "errands",
-            format!("{purpose}. The quickest way that it knows of is: {}.", words.join(", then ")),
-        );
-        if depth == Depth::Mind {
-            let row = |(index, &errand): (usize, &usize)| {
-                let list = |label: &str, facts: &[_]| {
-                    let facts: Vec<String> = facts.iter().map(|&fact| objects.fact_in_words(fact)).collect();
-                    if facts.is_empty() { String::new() } else { format!("; {label} {}", facts.join(", ")) }
-                };
-                let affordance = &objects.affordances[errand];
-                let text = format!(
-                    "{}{}{}",
-                    words[index],
-                    list("needs", &affordance.needs),
-                    list("leaves", &affordance.gives)
-                );
-                RuleRow {
-                    standing: if index == 0 { Standing::Acting } else { Standing::Idle },
-                    ..RuleRow::sentence(RuleId::Rule(index as u64), text)
-                }
-            };
-            let aims = [("The director asks it to", state.task), ("Its own goal is to", state.goal)];
-            let aims =
-                aims.into_iter().filter_map(|(who, aim)| Some(format!("{who} {}.", objects.in_words(aim?))));
-            let odd = objects.stateful().filter(|&it| state.beliefs[it] != 0);
-            let odd = odd.map(|it| {
-                format!("It has seen the {} {}.", objects.list[it].name, objects.state(it, state.beliefs[it]))
-            });
-            let prose = Prose {
-                rows: state.errands.iter().enumerate().map(row).collect(),
-                notes: aims.chain(odd).collect(),
-                slider: None,
-            };
-            why.panes.push(Section { title: "Plan", shape: Shape::Prose(prose) });
-        }
-        format!("{purpose}. {told}").trim_end().to_owned()
-    }
 }
 
 impl Mind for Citizen {
@@ -261,9 +212,8 @@ impl Mind for Citizen {
         } else {
             Point::new(status.way_x, status.way_y)
         };
-        let foresight = Foresight { ticks: self.params.foresight_ticks, room: self.params.room };
         let pace = role.controls.first().map_or(1.0, |it| it.high);
-        let (step, cost) = foresight.choose(
+        let (step, cost) = self.foresight().choose(
             wanted,
             pace,
             std::array::from_fn(|way| wiring.passages[way].read(&seat.senses).is_free),
@@ -274,37 +224,10 @@ impl Mind for Citizen {
         seat.action.also.extend(
             self.state.errands.first().map(|&errand| wiring.errands[errand]).into_iter().chain(report),
         );
-        let Some(why) = &mut seat.why else { return };
-        let soonest =
-            foresight.encounters(wanted, &seat.senses.sightings).min_by(|a, b| a.ticks.total_cmp(&b.ticks));
-        let way = if step == Point::default() { "stop" } else { Compass::of(step).in_words() };
-        let gait = match (soonest.filter(|_| step != wanted), stopper) {
-            (Some(it), _) => format!(
-                "Gives way ({way}): it would come within {} of someone in {:.0} ticks.",
-                figure(it.gap.into()),
-                it.ticks
-            ),
-            (None, Some((_, reason))) => format!("Waits at the kerb: {reason}."),
-            (None, None) if step == Point::default() => "Stands.".to_owned(),
-            (None, None) => format!("Walks {way}."),
-        };
-        why.summary = format!("{gait} {}", self.explain_plan(why, seat.depth, report));
-        why.chain.extend(
-            self.state.errands.first().map(|&errand| role.action(wiring.errands[errand]).in_words.clone()),
-        );
-        why.chain.extend(stopper.map(|(_, reason)| reason.to_owned()));
-        why.link(way);
-        let costs = [foresight.danger(wanted, &seat.senses.sightings), cost].map(|it| figure(it.into()));
-        why.stage(
-            "steering",
-            format!(
-                "{gait} The step that its route calls for costs {}, and the one taken {}.",
-                costs[0], costs[1]
-            ),
-        );
-        why.score_by_nearness(role, &seat.action.controls);
-        why.scores.retain(|(_, score)| *score > 0.0);
-        why.basis = Basis::Plan;
+        if seat.why.is_some() {
+            let reason_to_wait = stopper.map(|(_, reason)| reason);
+            self.explain(seat, Steering { wanted, step, cost, reason_to_wait }, report);
+        }
     }
 
     fn learn(&mut self, seat: &mut Seat) {
