@@ -7,7 +7,7 @@ use super::board::{Food, UNREACHED, WAYS};
 use super::ghosts::Behaviour;
 use crate::bodies::high_level;
 use crate::bodies::pacman::{Chase, Exit, FURTHEST, Survey, distance, heading};
-use crate::engine::{ActionSpec, Point, Reading, Role, Sense, Senses};
+use crate::engine::{ActionSpec, AgentId, Point, Reading, Role, Sense, Senses, Tile};
 
 const LONGEST_LIFE: f32 = 2000.0;
 /// What Pacman judges the distance to, down each way.
@@ -120,7 +120,7 @@ impl Pacman {
     }
 
     /// The tile of what one of Pacman's senses tells of. For a way's room or opening, it is the first step.
-    pub(super) fn source_of(&self, sense: &str) -> Option<usize> {
+    fn source_of(&self, sense: &str) -> Option<usize> {
         let board = self.board();
         let game = &self.game;
         let (way, thing) = sense.split_once('.').unwrap_or(("", sense));
@@ -169,5 +169,15 @@ impl Pacman {
         };
         chase.write(senses);
         self.sense_ways(ghost.at, senses);
+    }
+
+    pub(super) fn whereabouts(&self, agent: AgentId, sense: usize) -> Option<Tile> {
+        let name = &self.roles[agent.0.min(1)].senses.get(sense)?.name;
+        let tile = if agent.0 == 0 {
+            self.source_of(name)
+        } else {
+            name.starts_with("pacman").then_some(self.game.pacman)
+        };
+        tile.map(|tile| self.board().tile(tile))
     }
 }
