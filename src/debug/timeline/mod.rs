@@ -9,38 +9,26 @@ mod budget;
 mod copies;
 mod edit;
 mod events;
+mod inputs;
 mod replay_file;
+mod running;
 #[cfg(test)]
 mod tests;
 mod tracked;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use branch::{Branch, Entry, Input, Record};
 pub use edit::Edit;
 pub use events::{Happening, News};
+pub use inputs::Rewrite;
 pub use replay_file::Replay;
 pub use tracked::Tracked;
 
-use crate::engine::{AgentId, Curves, Decision, Depth, Error, Explain, Move, Result, Simulation, Why};
+use crate::engine::{AgentId, Curves, Result, Simulation, Why};
 
-/// A checkpoint is taken once replaying from the last one would take this long.
-const SPACING: Duration = Duration::from_millis(8);
-/// Or this many times as long as taking one, if that is longer.
-const SPACING_IN_COPIES: u32 = 8;
-/// But never further apart than this, so that a step back takes under a second.
-const WIDEST_SPACING: Duration = Duration::from_millis(300);
 const MOST_HITS: usize = 4096;
-
-/// The entries that stopped being part of the present branch's history, and those that became so.
-#[derive(Default)]
-pub struct Rewrite {
-    pub undone: Vec<Arc<Entry>>,
-    pub redone: Vec<Arc<Entry>>,
-    /// The first tick whose decision may differ, if the branch has changed.
-    pub from: Option<u64>,
-}
 
 pub struct Timeline {
     branches: Vec<Branch>,
@@ -141,11 +129,6 @@ impl Timeline {
         self.copy_cost
     }
 
-    /// The most replay that lies between two recent checkpoints.
-    pub fn spacing(&self) -> Duration {
-        (self.copy_cost * SPACING_IN_COPIES).clamp(SPACING, WIDEST_SPACING.max(2 * self.copy_cost))
-    }
-
     /// Keeps tracks of these agents from now on.
     pub fn follow(&mut self, agents: &[AgentId]) {
         self.now_mut().follow(agents);
@@ -220,201 +203,11 @@ impl Timeline {
         }
     }
 
-    /// Runs on toward `stop`, at least one tick, until it is there, the deadline passes, the world
-    /// finishes or is edited, or `halts` says so after a tick. A tick that fails is undone.
-    pub fn run(
-        &mut self,
-        stop: u64,
-        deadline: Instant,
-        mut halts: impl FnMut(&Simulation) -> bool,
-    ) -> Result<()> {
-        let began = Instant::now();
-        let first = self.now.tick();
-        let mut clock = began;
-        let mut stride = 1;
-        let mut halted = false;
-        while !halted && self.now.tick() < stop && !self.now.world().is_finished() {
-            let is_last = clock + self.tick_cost >= deadline;
-            for _ in 0..if is_last { 1 } else { stride.min(stop - self.now.tick()) } {
-                let is_edited = self.tick(is_last || self.now.tick() + 1 == stop)?;
-                halted = halts(&self.now) || is_edited;
-                if halted || self.now.world().is_finished() {
-                    break;
-                }
-            }
-            // Reading the clock costs as much as a small world's tick, so fast ticks share a reading.
-            let lap = std::mem::replace(&mut clock, Instant::now());
-            stride = if clock - lap < Duration::from_micros(100) { (stride * 2).min(64) } else { 1 };
-            self.replay_cost += clock - lap;
-            if is_last {
-                break;
-            }
-        }
-        if self.now.tick() > first {
-            self.tick_cost = began.elapsed().div_f64((self.now.tick() - first) as f64);
-        }
-        Ok(())
-    }
-
-    /// Does the next tick as the log has it. `is_shown` says that a view may follow. Returns whether edits followed.
-    #[inline]
-    fn tick(&mut self, is_shown: bool) -> Result<bool> {
-        let subject = self.now.subject();
-        let is_explained = is_shown && self.now.is_crowded();
-        let explain = if is_explained { Explain::Agent(subject, Depth::Mind) } else { Explain::Nobody };
-        if is_shown {
-            self.before = Some(Arc::clone(&self.now));
-        }
-        self.explanation = None;
-        let began = self.now.is_crowded().then(Instant::now).filter(|_| Arc::strong_count(&self.now) > 1);
-        let now = Arc::make_mut(&mut self.now);
-        self.copy_cost = began.map_or(self.copy_cost, |began| began.elapsed());
-        let decided = self.branches[self.current].decide(now, explain);
-        let why = is_explained.then(|| now.take_why(subject)).flatten();
-        decided.inspect_err(|_| self.undo_failed_tick())?;
-        let is_edited = self.arrive();
-        self.explanation = why.filter(|_| !is_edited).map(|why| (subject, why));
-        Ok(is_edited)
-    }
-
-    /// A tick that fails is left half done, so the state before it is made again. Should that fail too, as
-    /// it can only for a world or a mind that is not repeatable, the last checkpoint has to do.
-    fn undo_failed_tick(&mut self) {
-        let tick = self.now.tick();
-        self.move_to(self.state_at(tick).unwrap_or_else(|_| self.state_near(tick)));
-    }
-
-    /// What follows each decision: a checkpoint if one is due, and then the new tick's edits. Returns whether it has any.
-    #[inline]
-    fn arrive(&mut self) -> bool {
-        let branch = &mut self.branches[self.current];
-        branch.end = branch.end.max(self.now.tick());
-        branch.events.add(&self.now.reporter.latest);
-        if self.replay_cost >= SPACING && self.replay_cost >= self.spacing() {
-            self.take_checkpoint();
-        }
-        let branch = &self.branches[self.current];
-        let is_edited = branch.entries_at(self.now.tick()).any(|input| !matches!(input, Input::Move(..)));
-        if is_edited {
-            branch.apply_edits(Arc::make_mut(&mut self.now));
-        }
-        is_edited
-    }
-
-    fn take_checkpoint(&mut self) {
-        let began = Instant::now();
-        let branch = &mut self.branches[self.current];
-        let index = branch.checkpoint_for(self.now.tick());
-        if branch.checkpoints[index].tick() < self.now.tick() {
-            if self.now.is_crowded() {
-                // The next tick makes the copy, which a view may have called for anyway.
-                branch.checkpoints.insert(index + 1, Arc::clone(&self.now));
-            } else {
-                branch.checkpoints.insert(index + 1, Arc::new(Tracked::clone(&self.now)));
-                // One slow copy, as when the process was paused, must not spread the next ones out.
-                self.copy_cost = began.elapsed().min(self.copy_cost * 2 + Duration::from_micros(500));
-            }
-            self.keep_to_budget();
-        }
-        self.replay_cost = Duration::ZERO;
-    }
-
-    /// Starts a new branch if an input at this tick is in this one's past.
-    fn make_present(&mut self, tick: u64) -> Rewrite {
-        if tick == self.branch().end {
-            Rewrite::default()
-        } else {
-            self.fork(tick, self.branch().entries_before(tick))
-        }
-    }
-
-    fn fork(&mut self, tick: u64, kept: usize) -> Rewrite {
-        let number = self.branches.iter().map(|branch| branch.number).max().unwrap_or(0) + 1;
-        let (branch, undone) = self.branch().forked(number, tick, kept);
-        self.log_bytes += branch.log.len() * size_of::<Arc<Entry>>();
-        self.branches.push(branch);
-        self.current = self.branches.len() - 1;
-        self.before = None;
-        self.keep_to_budget();
-        Rewrite { undone, redone: Vec::new(), from: Some(tick) }
-    }
-
-    fn log(&mut self, entry: Entry) {
-        self.log_bytes += entry.bytes();
-        self.branches[self.current].log.push_back(Arc::new(entry));
-    }
-
-    /// Makes a change now, or none if it fails.
-    pub fn edit(&mut self, input: Input) -> Result<Rewrite> {
-        let began = Instant::now();
-        input.apply(self.now_mut())?;
-        self.replay_cost += began.elapsed();
-        let tick = self.now.tick();
-        let rewrite = self.make_present(tick);
-        // A copy from this tick or later lacks the change.
-        self.before.take_if(|before| before.tick() >= tick);
-        self.log(Entry { tick, input });
-        Ok(rewrite)
-    }
-
-    /// Does one tick with drivers' moves, or none if it fails. `record` makes the line of each that was
-    /// carried out, given its position among the moves.
-    pub fn drive(
-        &mut self,
-        moves: &[Move],
-        mut record: impl FnMut(usize, &Decision<'_>) -> Option<Record>,
-    ) -> Result<Rewrite> {
-        let tick = self.now.tick();
-        let began = Instant::now();
-        self.now_mut().play(moves, Explain::Nobody).inspect_err(|_| self.undo_failed_tick())?;
-        self.replay_cost += began.elapsed();
-        let rewrite = self.make_present(tick);
-        for (index, driven) in moves.iter().enumerate() {
-            let record = self.now.decision(driven.agent).and_then(|made| record(index, &made));
-            self.log(Entry { tick, input: Input::Move(driven.clone(), record) });
-        }
-        self.arrive();
-        Ok(rewrite)
-    }
-
-    /// Starts a branch that ends just before the last edit so far, and moves to somewhere on it.
-    pub fn undo_edit(&mut self) -> Result<Rewrite> {
-        let done = self.branch().log.range(..self.branch().entries_before(self.now.tick()));
-        let last = done.enumerate().rfind(|(_, entry)| !matches!(entry.input, Input::Move(..)));
-        let (kept, tick) = last
-            .map(|(index, entry)| (index, entry.tick))
-            .ok_or_else(|| Error::new("there is no edit to undo"))?;
-        self.leave();
-        let rewrite = self.fork(tick, kept);
-        self.move_to(self.state_near(tick.saturating_sub(1)));
-        Ok(rewrite)
-    }
-
     pub fn mark_hit(&mut self) {
         let hits = &mut self.branches[self.current].hits;
         hits.insert(self.now.tick());
         if hits.len() > MOST_HITS {
             hits.pop_first();
         }
-    }
-
-    /// Makes another branch the present one, somewhere before its end.
-    pub fn switch(&mut self, number: u32) -> Result<Rewrite> {
-        let index = self.branches.iter().position(|branch| branch.number == number);
-        let index = index.ok_or_else(|| Error::new(format!("there is no branch {number}")))?;
-        self.leave();
-        let (old, new) = (&self.branch().log, &self.branches[index].log);
-        let shared = old.iter().zip(new).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
-        let parting = [old, new].into_iter().filter_map(|log| Some(log.get(shared)?.tick));
-        let rewrite = Rewrite {
-            from: parting.chain([self.branches[index].end]).min(),
-            undone: old.range(shared..).cloned().collect(),
-            redone: new.range(shared..).cloned().collect(),
-        };
-        self.current = index;
-        self.before = None;
-        self.replay_cost = Duration::ZERO;
-        self.move_to(self.state_near(self.branch().end.saturating_sub(1)));
-        Ok(rewrite)
     }
 }

@@ -1,6 +1,8 @@
+use std::time::Instant;
+
 use super::*;
 use crate::catalog::{Options, Registry, Run, load};
-use crate::engine::{By, Choice, Place, Setting, Stream, Tile};
+use crate::engine::{By, Choice, Explain, Move, Place, Setting, Stream, Tile};
 
 fn go(timeline: &mut Timeline, tick: u64) {
     timeline.approach(tick);
