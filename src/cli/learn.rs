@@ -61,6 +61,27 @@ impl Args {
     }
 }
 
+/// What `--json` prints.
+#[derive(serde::Serialize)]
+struct Learned<'a> {
+    #[serde(flatten)]
+    summary: Summary<'a>,
+    decisions: u64,
+    by: Makers,
+    passed_over: Makers,
+    learned: bool,
+}
+
+/// `demos/*` names the replay file beside each demonstration too.
+fn without_replays(mut traces: Vec<&PathBuf>) -> Vec<&PathBuf> {
+    let replays: BTreeSet<PathBuf> =
+        (traces.iter().filter(|path| path.extension().is_some_and(|it| it == "jsonl")))
+            .map(|path| path.with_extension(REPLAY_EXTENSION))
+            .collect();
+    traces.retain(|path| !replays.contains(*path));
+    traces
+}
+
 /// Such as "13 from the keyboard and 40 from a driver".
 fn sources(makers: Makers) -> String {
     let counts = [(makers.human, "the keyboard"), (makers.driver, "a driver"), (makers.mind, "a mind")];
@@ -89,13 +110,7 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     let mut world = args.world.clone();
     // With --env there is no WORLD, and the parser has taken the first trace for one.
     let first = world.world.take_if(|_| args.world.env.is_some()).map(PathBuf::from);
-    let mut traces: Vec<&PathBuf> = first.iter().chain(&args.traces).collect();
-    // `demos/*` names the replay file beside each demonstration too.
-    let replays: BTreeSet<PathBuf> =
-        (traces.iter().filter(|path| path.extension().is_some_and(|it| it == "jsonl")))
-            .map(|path| path.with_extension(REPLAY_EXTENSION))
-            .collect();
-    traces.retain(|path| !replays.contains(*path));
+    let traces = without_replays(first.iter().chain(&args.traces).collect());
     let mut run = world.load(registry)?;
     run.sim.check_storage()?;
     let save = Output::claim(&args.save, Content::Own(Format::Save), args.force.replace())?;
@@ -129,15 +144,6 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
     }
     run.save(&save)?;
     if args.json {
-        #[derive(serde::Serialize)]
-        struct Learned<'a> {
-            #[serde(flatten)]
-            summary: Summary<'a>,
-            decisions: u64,
-            by: Makers,
-            passed_over: Makers,
-            learned: bool,
-        }
         let summary = Summary::of(&run, stopped)?;
         let decisions = used.total();
         return output::print_json(&Learned {

@@ -46,13 +46,73 @@ impl Opened {
     }
 
     /// What a reader should know of a run before trusting it.
-    fn doubts(&self, result: &RunResult) -> Vec<String> {
+    fn warnings(&self, result: &RunResult) -> Vec<String> {
         let changed = result.changed.iter().filter(|path| self.plan.inputs.contains_key(*path));
-        let mut doubts: Vec<String> =
+        let mut warnings: Vec<String> =
             changed.map(|path| format!("ended after `{path}` had changed")).collect();
-        doubts.extend(result.is_test_given_up.then(|| GIVEN_UP.to_owned()));
-        doubts
+        warnings.extend(result.is_test_given_up.then(|| GIVEN_UP.to_owned()));
+        warnings
     }
+}
+
+fn open_all(folders: &[PathBuf]) -> Result<Vec<Opened>> {
+    let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
+    let mut plans = folders.iter().map(Folder::plan).collect::<Result<Vec<_>>>()?;
+    // Version 1 said less, and its shards must still merge with later ones.
+    let old: BTreeSet<String> =
+        plans.iter().filter(|it| it.is_of_version_1()).map(|it| it.world.clone()).collect();
+    for plan in plans.iter_mut().filter(|plan| old.contains(&plan.world)) {
+        plan.own_mind = None;
+        plan.columns = None;
+    }
+    let open = |(folder, plan): (Folder, Plan)| Opened { fixed: plan.fixed(), folder, plan };
+    Ok(folders.into_iter().zip(plans).map(open).collect())
+}
+
+/// A group for each combination of the values of `keys`, in the order in which they are first planned.
+fn group_runs(sweeps: &[Opened], keys: &[String]) -> Result<Vec<Group>> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut numbers: BTreeMap<Vec<Option<String>>, usize> = BTreeMap::new();
+    for sweep in sweeps {
+        let mut warnings: BTreeMap<String, u64> = BTreeMap::new();
+        for slot in (0..sweep.plan.runs()).map(|place| sweep.plan.slot(place)) {
+            let value = |key: &String| {
+                let varied = slot.combination.iter().find(|(varied, _)| varied == key);
+                varied.map(|(_, value)| (*value).to_owned()).or_else(|| sweep.fixed(key).cloned())
+            };
+            let number = *numbers.entry(keys.iter().map(value).collect()).or_insert_with_key(|values| {
+                groups.push(Group { values: values.clone(), ..Group::default() });
+                groups.len() - 1
+            });
+            let group = &mut groups[number];
+            group.planned.insert(slot.seed);
+            match sweep.folder.find(&slot)? {
+                Found::Nothing => {}
+                Found::Damaged(error) => log::warn!("{error}"),
+                Found::Result(mut result) => {
+                    if sweep.plan.until.is_some() {
+                        result.add_stopping_metrics();
+                    }
+                    if group.runs.get(&slot.seed).is_some_and(|twin| twin.state_hash != result.state_hash) {
+                        let cause = format!(
+                            "its run {} ended differently in another folder, so they cannot be merged",
+                            slot.number
+                        );
+                        return Err(Error::new(cause).in_file(sweep.folder.0.display()));
+                    }
+                    sweep
+                        .warnings(&result)
+                        .into_iter()
+                        .for_each(|warning| *warnings.entry(warning).or_default() += 1);
+                    group.runs.insert(slot.seed, *result);
+                }
+            }
+        }
+        warnings
+            .into_iter()
+            .for_each(|(warning, runs)| sweep.warn(format!("{} {warning}", counted(runs, "run"))));
+    }
+    Ok(groups)
 }
 
 /// Gives each sweep a value of [`SWEEP_KEY`], if any two conflict.
@@ -91,62 +151,11 @@ fn keys(sweeps: &[Opened]) -> Vec<String> {
 impl Report {
     /// Warnings are logged. A file that cannot be read gets one, and its run counts as missing.
     pub fn read(folders: &[PathBuf]) -> Result<Self> {
-        let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
-        let mut plans = folders.iter().map(Folder::plan).collect::<Result<Vec<_>>>()?;
-        // Version 1 said less, and its shards must still merge with later ones.
-        let old: BTreeSet<String> =
-            plans.iter().filter(|it| it.is_of_version_1()).map(|it| it.world.clone()).collect();
-        for plan in plans.iter_mut().filter(|plan| old.contains(&plan.world)) {
-            plan.own_mind = None;
-            plan.columns = None;
-        }
-        let open = |(folder, plan): (Folder, Plan)| Opened { fixed: plan.fixed(), folder, plan };
-        let mut sweeps: Vec<Opened> = folders.into_iter().zip(plans).map(open).collect();
+        let mut sweeps = open_all(folders)?;
         Error::unless(!sweeps.is_empty(), "there is no folder to report on")?;
         mark_conflicts(&mut sweeps);
         let keys = keys(&sweeps);
-        let mut groups: Vec<Group> = Vec::new();
-        let mut numbers: BTreeMap<Vec<Option<String>>, usize> = BTreeMap::new();
-        for sweep in &sweeps {
-            let mut doubts: BTreeMap<String, u64> = BTreeMap::new();
-            for slot in (0..sweep.plan.runs()).map(|place| sweep.plan.slot(place)) {
-                let value = |key: &String| {
-                    let varied = slot.combination.iter().find(|(varied, _)| varied == key);
-                    varied.map(|(_, value)| (*value).to_owned()).or_else(|| sweep.fixed(key).cloned())
-                };
-                let number = *numbers.entry(keys.iter().map(value).collect()).or_insert_with_key(|values| {
-                    groups.push(Group { values: values.clone(), ..Group::default() });
-                    groups.len() - 1
-                });
-                let group = &mut groups[number];
-                group.planned.insert(slot.seed);
-                match sweep.folder.find(&slot)? {
-                    Found::Nothing => {}
-                    Found::Damaged(error) => log::warn!("{error}"),
-                    Found::Result(mut result) => {
-                        if sweep.plan.until.is_some() {
-                            result.add_stopping_metrics();
-                        }
-                        if group.runs.get(&slot.seed).is_some_and(|twin| twin.state_hash != result.state_hash)
-                        {
-                            let cause = format!(
-                                "its run {} ended differently in another folder, so they cannot be merged",
-                                slot.number
-                            );
-                            return Err(Error::new(cause).in_file(sweep.folder.0.display()));
-                        }
-                        sweep
-                            .doubts(&result)
-                            .into_iter()
-                            .for_each(|doubt| *doubts.entry(doubt).or_default() += 1);
-                        group.runs.insert(slot.seed, *result);
-                    }
-                }
-            }
-            doubts
-                .into_iter()
-                .for_each(|(doubt, runs)| sweep.warn(format!("{} {doubt}", counted(runs, "run"))));
-        }
+        let groups = group_runs(&sweeps, &keys)?;
         let plans = || sweeps.iter().map(|sweep| &sweep.plan);
         if keys.iter().any(|key| key == "mind") && plans().all(|plan| plan.driver.is_some()) {
             log::warn!(
