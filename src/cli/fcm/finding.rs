@@ -17,6 +17,7 @@ pub trait Finding {
     fn chart(&self, map: &Map) -> RowChart;
 }
 
+/// Unlike `output::paragraph`, it breaks a line at a hyphen, or within a name that is longer than a line.
 pub fn paragraph(text: &str) -> String {
     textwrap::fill(&printable(text), WIDTH) + "\n"
 }

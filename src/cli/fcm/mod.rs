@@ -26,12 +26,12 @@ use crate::catalog::{MapForm, Registry};
 use crate::engine::{Error, Result, counted, printable};
 use crate::lab::figures::FigureFile;
 use crate::lab::maps as studies;
-use crate::lab::maps::fit::{FitReport, Freedom};
+use crate::lab::maps::fit::{FitReport, FreeLinks};
 use crate::lab::maps::merge::MergeReport;
 use crate::lab::maps::observations::{Observations, Scale};
 use crate::lab::maps::sensitivity::Sensitivity;
 use crate::lab::maps::structure::Structure;
-use crate::lab::maps::uncertainty::{Doubt, Uncertainty};
+use crate::lab::maps::uncertainty::{Perturbation, Uncertainty};
 use crate::store::{Content, Output, csv_text};
 
 impl Args {
@@ -89,8 +89,8 @@ impl Args {
             );
             output::say("warning", &source.locate(Error::new(said)));
         }
-        let freedom = if self.all_links { Freedom::AllLinks } else { Freedom::DrawnLinks };
-        studies::fit::fit(map, &observations, freedom, self.hold_out).map_err(|error| source.locate(error))
+        let free_links = if self.all_links { FreeLinks::All } else { FreeLinks::Drawn };
+        studies::fit::fit(map, &observations, free_links, self.hold_out).map_err(|error| source.locate(error))
     }
 }
 
@@ -205,11 +205,14 @@ pub fn run(registry: &Registry, args: &Args) -> Result<()> {
             args.on.as_ref().map(|name| map.concept(name)).transpose().map_err(|it| it.in_flag("--on"))?;
         presenter.present(&sensitivity::Ranking { found: Sensitivity::of(map, &conditions, on)?, on })
     } else if let Some(spread) = args.uncertainty {
-        let doubt = match spread {
-            Spread::Within(reach) => Doubt::Within(reach),
-            Spread::People => Doubt::People(subject.merge.as_ref().map_or(&[], |(_, weights)| weights)),
+        let perturbation = match spread {
+            Spread::Within(reach) => Perturbation::Within(reach),
+            Spread::People => {
+                Perturbation::People(subject.merge.as_ref().map_or(&[], |(_, weights)| weights))
+            }
         };
-        let found = Uncertainty::of(map, &conditions, baseline.as_ref(), doubt, args.draws, args.seed)?;
+        let found =
+            Uncertainty::of(map, &conditions, baseline.as_ref(), perturbation, args.draws, args.seed)?;
         let opposed = subject.merge.as_ref().map_or(0, |(report, _)| report.opposed);
         if opposed > 0 && spread != Spread::People {
             output::say(

@@ -54,8 +54,8 @@ pub struct Recorded {
     pub outcome: Outcome,
 }
 
-/// What stands between a mentor's mind and its moves.
-struct Hands {
+/// The delays and slips that come between a mentor's mind and its moves.
+struct MotorNoise {
     stream: Stream,
     known: Vec<Choice>,
     doing: Option<Action>,
@@ -63,7 +63,7 @@ struct Hands {
     coming: VecDeque<(u64, Action)>,
 }
 
-impl Hands {
+impl MotorNoise {
     fn of(mentor: &Simulation) -> Self {
         let stream = Simulation::world_stream(mentor.seed().wrapping_sub(1));
         Self { stream, known: Vec::new(), doing: None, coming: VecDeque::new() }
@@ -148,11 +148,11 @@ impl Mentoring {
         let mut mentor = self.classroom(run)?;
         let mut moves = Vec::new();
         mentor.reseed(mentor.seed().wrapping_sub(game << 40));
-        let mut hands = Hands::of(&mentor);
+        let mut noise = MotorNoise::of(&mentor);
         let mut stage = mentor.clone();
         stage.install(run.registry.minds_for(&run.brief, &stage, stage.subject(), "random")?);
         self.train(&mut mentor, beat)?;
-        self.drive(&mut mentor, &mut stage, self.drives, &mut hands, &mut |stage| {
+        self.drive(&mut mentor, &mut stage, self.drives, &mut noise, &mut |stage| {
             moves.extend(stage.decision(stage.subject()).map(|made| Recorded {
                 position: made.position,
                 senses: made.senses.clone(),
@@ -169,7 +169,7 @@ impl Mentoring {
         mentor: &mut Simulation,
         pupil: &mut Simulation,
         length: Length,
-        hands: &mut Hands,
+        noise: &mut MotorNoise,
         after_each_tick: &mut dyn FnMut(&Simulation) -> ControlFlow<()>,
     ) -> Result<()> {
         let agent = pupil.subject();
@@ -179,11 +179,11 @@ impl Mentoring {
             Length::Episodes(episodes) => pupil.episode(agent) - first.1 < episodes,
         };
         let mut until = self.until.as_ref().map(|until| Condition::parse(until, pupil)).transpose()?;
-        hands.doing = None;
-        hands.coming.clear();
+        noise.doing = None;
+        noise.coming.clear();
         while goes_on(pupil) && !pupil.world().is_finished() {
-            let wanted = self.choose(mentor, pupil, &mut hands.stream);
-            let action = hands.act(wanted, self, pupil);
+            let wanted = self.choose(mentor, pupil, &mut noise.stream);
+            let action = noise.act(wanted, self, pupil);
             pupil.step_with(&[Move::new(agent, action, By::Driver)], Explain::Nobody)?;
             if self.forgets && pupil.decision(agent).is_some_and(|made| made.outcome.done) {
                 mentor.interrupt(mentor.subject());
@@ -201,10 +201,10 @@ impl Mentoring {
 /// Returns the mentor, and how well it does itself, as `mentor.METRIC`.
 pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Simulation, Results)> {
     let mut mentor = mentoring.classroom(run)?;
-    let mut hands = Hands::of(&mentor);
+    let mut noise = MotorNoise::of(&mentor);
     mentoring.train(&mut mentor, beat)?;
     let mut judged = mentor.clone();
-    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut hands, &mut |_| beat())?;
+    mentoring.drive(&mut mentor, &mut run.sim, mentoring.drives, &mut noise, &mut |_| beat())?;
     if !mentoring.judged {
         return Ok((mentor, Results::new()));
     }
@@ -213,7 +213,7 @@ pub fn teach(run: &mut Run, mentoring: &Mentoring, beat: Beat<'_>) -> Result<(Si
     } else {
         mentoring.drives
     };
-    mentoring.drive(&mut mentor, &mut judged, length, &mut hands, &mut |_| beat())?;
+    mentoring.drive(&mut mentor, &mut judged, length, &mut noise, &mut |_| beat())?;
     let metrics = judged.sample().metrics.into_iter().map(|(name, value)| (format!("mentor.{name}"), value));
     Ok((mentor, metrics.collect()))
 }

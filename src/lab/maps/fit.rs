@@ -22,10 +22,10 @@ const MOST_HALVINGS: i32 = 20;
 const MOST_WORK: usize = 500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Freedom {
-    DrawnLinks,
+pub enum FreeLinks {
+    Drawn,
     /// Also a link from each concept to each other one.
-    AllLinks,
+    All,
 }
 
 /// Root mean square errors in predicting the next state.
@@ -223,7 +223,7 @@ fn with_every_link(map: Map) -> Result<Map> {
     Map::new(file)
 }
 
-fn check(map: &Map, data: &Observations, freedom: Freedom) -> Result<()> {
+fn check(map: &Map, data: &Observations, free_links: FreeLinks) -> Result<()> {
     Error::unless(
         matches!(map.file.squash, Squash::Sigmoid | Squash::Tanh),
         "fitting needs --squash sigmoid or tanh",
@@ -236,7 +236,7 @@ fn check(map: &Map, data: &Observations, freedom: Freedom) -> Result<()> {
         ),
     )?;
     let causes =
-        |concept: usize| if freedom == Freedom::AllLinks { map.len() } else { map.causes[concept].len() };
+        |concept: usize| if free_links == FreeLinks::All { map.len() } else { map.causes[concept].len() };
     let work = (0..map.len()).map(causes).fold(0_usize, |sum, it| sum.saturating_add((steps + it) * it * it));
     Error::unless(work <= MOST_WORK, "this is past the limit of a fit; use fewer rows, or fewer links")?;
     let mut concepts = map.file.concepts.iter().enumerate();
@@ -250,9 +250,9 @@ fn check(map: &Map, data: &Observations, freedom: Freedom) -> Result<()> {
 }
 
 /// The weights come from the first steps alone. The last `held_out` share of them only judges.
-pub fn fit(map: Map, data: &Observations, freedom: Freedom, held_out: f64) -> Result<(Map, FitReport)> {
-    check(&map, data, freedom)?;
-    let map = if freedom == Freedom::AllLinks { with_every_link(map)? } else { map };
+pub fn fit(map: Map, data: &Observations, free_links: FreeLinks, held_out: f64) -> Result<(Map, FitReport)> {
+    check(&map, data, free_links)?;
+    let map = if free_links == FreeLinks::All { with_every_link(map)? } else { map };
     let largest = map.weights_at(0.5).into_iter().map(f32::abs).fold(1.0, f32::max);
     let fed = (0..map.len()).filter(|&concept| !map.causes[concept].is_empty());
     let problems: Vec<Problem<'_>> = fed.map(|concept| Problem::new(&map, data, concept, largest)).collect();

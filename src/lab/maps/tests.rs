@@ -1,10 +1,10 @@
-use super::fit::{Freedom, fit};
+use super::fit::{FreeLinks, fit};
 use super::loops::Loops;
 use super::merge::merge;
 use super::observations::{Observations, Scale};
 use super::sensitivity::Sensitivity;
 use super::structure::{Kind, Structure};
-use super::uncertainty::{Doubt, Uncertainty};
+use super::uncertainty::{Perturbation, Uncertainty};
 use crate::catalog::fcm::Map;
 use crate::catalog::fcm::analysis::Conditions;
 use crate::catalog::fcm::foreign::Layout;
@@ -110,17 +110,17 @@ fn sensitivity_is_as_worked_by_hand_along_a_chain() {
 #[test]
 fn the_interval_of_a_change_is_that_of_its_one_weight() {
     let scenario = Conditions { clamps: vec![("rain".into(), 1.0)], ..Conditions::default() };
-    let study = |map: &Map, doubt| {
-        Uncertainty::of(map, &scenario, Some(&Conditions::default()), doubt, 4000, 1).unwrap()
+    let study = |map: &Map, perturbation| {
+        Uncertainty::of(map, &scenario, Some(&Conditions::default()), perturbation, 4000, 1).unwrap()
     };
     let change = |weight: f64| sigmoid(weight) - sigmoid(weight / 2.0);
-    let crop = &study(&map("rain,crop,.5"), Doubt::Within(0.2)).concepts[1];
+    let crop = &study(&map("rain,crop,.5"), Perturbation::Within(0.2)).concepts[1];
     assert_near([crop.value, crop.interval.0, crop.interval.1], &[0.5, 0.31, 0.69].map(change), 1e-3);
     assert_eq!(crop.verdict(), "rises");
     // Of two people drawn from two, the mean is positive 3 times in 4, and -0.2 once.
     let merged =
         merge(["rain,crop,.6", "rain,crop,-.2"].map(|links| (String::new(), map(links))).into()).unwrap();
-    let crop = &study(&merged.map, Doubt::People(&merged.weights)).concepts[1];
+    let crop = &study(&merged.map, Perturbation::People(&merged.weights)).concepts[1];
     assert_near(
         [crop.above, crop.interval.0.into(), crop.interval.1.into()],
         &[0.75, change(-0.2), change(0.6)],
@@ -147,20 +147,21 @@ fn seasons(rows: usize, is_random: bool) -> String {
 #[test]
 fn a_fit_finds_the_weights_that_made_the_data_and_claims_nothing_of_noise() {
     let drawn = map("rain,crop,.2 crop,price,.3 price,crop,0.1");
-    let run = |text: &str, freedom| {
-        fit(drawn.clone(), &Observations::read(text, &drawn, Scale::AsGiven).unwrap(), freedom, 0.25).unwrap()
+    let run = |text: &str, free_links| {
+        fit(drawn.clone(), &Observations::read(text, &drawn, Scale::AsGiven).unwrap(), free_links, 0.25)
+            .unwrap()
     };
-    let (fitted, report) = run(&seasons(201, false), Freedom::DrawnLinks);
+    let (fitted, report) = run(&seasons(201, false), FreeLinks::Drawn);
     assert_near(fitted.matrix().concat(), &[0.0, 0.8, 0.0, 0.0, 0.0, -0.9, 0.0, -0.5, 0.0], 0.01);
     assert_eq!((report.training_steps, report.held_out_steps), (150, 50));
     // The noise is even over a width of 0.004.
     assert_near([report.held_out.fitted], &[0.004 / 12f64.sqrt()], 2e-4);
     assert!(report.held_out.drawn > 0.1 && report.held_out.mean > 0.02);
-    let of_noise = run(&seasons(201, true), Freedom::AllLinks).1.held_out;
+    let of_noise = run(&seasons(201, true), FreeLinks::All).1.held_out;
     assert!(of_noise.fitted > 0.95 * of_noise.mean, "{of_noise:?}");
     // The held-out rows decide nothing.
     let ending: String = (151..201).map(|year| format!("{year},0.1,0.9,0.1\n")).collect();
-    assert_eq!(run(&(seasons(151, false) + &ending), Freedom::DrawnLinks).0.matrix(), fitted.matrix());
+    assert_eq!(run(&(seasons(151, false) + &ending), FreeLinks::Drawn).0.matrix(), fitted.matrix());
 }
 
 #[test]
@@ -185,7 +186,7 @@ fn a_concept_with_no_column_leaves_its_effects_as_drawn() {
     let drawn = map("rain,crop,.2 tax,crop,.4 crop,price,.3");
     let data = Observations::read(&seasons(101, false), &drawn, Scale::AsGiven).unwrap();
     assert_eq!(data.unobserved, [2]);
-    let (fitted, report) = fit(drawn, &data, Freedom::DrawnLinks, 0.25).unwrap();
+    let (fitted, report) = fit(drawn, &data, FreeLinks::Drawn, 0.25).unwrap();
     assert_near(fitted.weights_at(0.5), &[0.2, 0.4, -0.9], 0.01);
     assert_eq!(report.concepts.len(), 1);
 }

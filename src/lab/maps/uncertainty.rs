@@ -17,7 +17,7 @@ const NOTHING: f32 = 1e-5;
 const TAIL: f64 = 0.025;
 
 #[derive(Clone, Copy)]
-pub enum Doubt<'a> {
+pub enum Perturbation<'a> {
     /// Each weight is drawn evenly from the values that are this near it, and have its sign.
     Within(f32),
     /// The people are drawn with replacement, and their weights averaged (the bootstrap; Efron 1979).
@@ -54,7 +54,7 @@ pub struct Uncertainty {
     pub concepts: Vec<Range>,
 }
 
-impl Doubt<'_> {
+impl Perturbation<'_> {
     /// A link that is left out stays out.
     fn draw(self, weights: &mut [f32], threshold: f32, stream: &mut Stream) {
         match self {
@@ -108,7 +108,7 @@ impl Uncertainty {
         map: &Map,
         scenario: &Conditions,
         baseline: Option<&Conditions>,
-        doubt: Doubt<'_>,
+        perturbation: Perturbation<'_>,
         draws: usize,
         seed: u64,
     ) -> Result<Self> {
@@ -119,7 +119,7 @@ impl Uncertainty {
         let baseline = baseline.map(|conditions| map.trial(conditions)).transpose()?;
         let draw = |number: usize| {
             let mut trial = trial.clone();
-            doubt.draw(trial.weights_mut(), scenario.threshold, &mut Stream::new(seed, number as u64));
+            perturbation.draw(trial.weights_mut(), scenario.threshold, &mut Stream::new(seed, number as u64));
             measure(trial, baseline.clone())
         };
         let results: Vec<(Vec<f32>, bool)> = (0..draws).into_par_iter().map(draw).collect();

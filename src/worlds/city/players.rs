@@ -96,7 +96,7 @@ impl City {
     }
 
     /// The other players who are in the city.
-    fn fellows(&self, player: usize) -> impl Iterator<Item = usize> {
+    fn other_players(&self, player: usize) -> impl Iterator<Item = usize> {
         (0..self.players.len()).filter(move |&other| other != player && self.players[other].is_present())
     }
 
@@ -119,7 +119,7 @@ impl City {
         let Player { stage, aim, .. } = self.players[player];
         let place = if let Some(Aim::Place(place)) = aim { Some(place) } else { None };
         Outing { stage, place, has_way: stage != Stage::Absent && self.has_way(player) }.write(senses);
-        for other in self.fellows(player).filter(|_| stage != Stage::Absent) {
+        for other in self.other_players(player).filter(|_| stage != Stage::Absent) {
             let distance = self.distance(player, Aim::Player(other)) as f32;
             senses
                 .sightings
@@ -147,7 +147,7 @@ impl City {
         match choice.checked_sub(GAITS)? {
             place if place < self.places.len() => Some(Aim::Place(place)),
             _ => self
-                .fellows(player)
+                .other_players(player)
                 .find(|&other| target == Some(SightingId(other as u32 + 1)))
                 .map(Aim::Player),
         }
@@ -286,7 +286,7 @@ impl City {
         };
         (0..self.places.len())
             .map(Aim::Place)
-            .chain(self.fellows(player).map(Aim::Player))
+            .chain(self.other_players(player).map(Aim::Player))
             .map(trip)
             .collect()
     }
@@ -299,7 +299,8 @@ impl City {
             let has_stopped = self.players[other].stage == Stage::There;
             is_sought || (at.is_some() && has_stopped && self.distance(player, Aim::Player(other)) <= NEAR)
         };
-        let company = self.fellows(player).filter(is_company).map(|other| self.agent_of(other)).collect();
+        let company =
+            self.other_players(player).filter(is_company).map(|other| self.agent_of(other)).collect();
         Visit { at: at.map(|aim| self.destination(aim)), company, accidents }
     }
 

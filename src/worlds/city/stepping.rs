@@ -10,14 +10,14 @@ use super::{City, Record, Who};
 use crate::engine::{AgentId, JOB, Outcome, Seat, Senses, Stream, Threads};
 
 /// Someone on foot, as they were when an episode ended.
-enum Former {
+enum FinalState {
     Walker(Track),
     Citizen(usize, Citizen),
 }
 
 /// Episodes end at different moments within a tick, and each restart draws from the stream then. So the city
 /// reports the last senses itself, from the bodies as they were.
-type Endings = Vec<(usize, Former)>;
+type Endings = Vec<(usize, FinalState)>;
 
 impl City {
     fn threads(&self) -> Threads {
@@ -51,9 +51,8 @@ impl City {
         self.clock += 1;
         self.index_crowd();
         self.count_bumps();
-        let last_senses = self
-            .threads()
-            .map(endings.into_iter(), |(agent, former)| (agent, self.last_senses(agent, former)));
+        let last_senses =
+            self.threads().map(endings.into_iter(), |(agent, state)| (agent, self.last_senses(agent, state)));
         last_senses.into_iter().for_each(|(agent, senses)| seats[agent].ended_on = Some(senses));
     }
 
@@ -81,7 +80,7 @@ impl City {
     }
 
     fn end_errand(&mut self, index: usize, stream: &mut Stream, endings: &mut Endings) {
-        endings.push((self.agent_of_walker(index), Former::Walker(self.walkers[index].track.clone())));
+        endings.push((self.agent_of_walker(index), FinalState::Walker(self.walkers[index].track.clone())));
         self.walkers[index].take_errand(&self.ground, stream);
     }
 
@@ -117,28 +116,28 @@ impl City {
         endings: &mut Endings,
     ) {
         let walkers = hit.into_iter().filter(|&(index, _)| !self.is_absent(index)).map(|(index, vehicle)| {
-            (self.agent_of_walker(index), Former::Walker(self.walkers[index].track.clone()), vehicle)
+            (self.agent_of_walker(index), FinalState::Walker(self.walkers[index].track.clone()), vehicle)
         });
         let first_citizen = self.vehicles.len() + self.walkers.len();
         let citizens = self.troupe.citizens.iter().enumerate().filter_map(|(index, citizen)| {
             let vehicle = self.collision(citizen.at)?;
-            Some((first_citizen + index, Former::Citizen(index, citizen.clone()), vehicle))
+            Some((first_citizen + index, FinalState::Citizen(index, citizen.clone()), vehicle))
         });
-        for (agent, former, vehicle) in walkers.chain(citizens).collect::<Vec<_>>() {
-            endings.push((agent, former));
+        for (agent, state, vehicle) in walkers.chain(citizens).collect::<Vec<_>>() {
+            endings.push((agent, state));
             self.knock_down(self.who(AgentId(agent)), stream);
             [agent, vehicle + 1].into_iter().for_each(|it| seats[it].outcome = Outcome::ending(ACCIDENT));
         }
     }
 
-    fn last_senses(&self, agent: usize, former: Former) -> Box<Senses> {
+    fn last_senses(&self, agent: usize, state: FinalState) -> Box<Senses> {
         let mut senses = Box::<Senses>::default();
-        match former {
-            Former::Walker(track) => {
+        match state {
+            FinalState::Walker(track) => {
                 self.sense_on_foot(&track, None, &mut senses);
                 senses.place = self.roles[0].locates.then(|| track.position());
             }
-            Former::Citizen(index, citizen) => {
+            FinalState::Citizen(index, citizen) => {
                 self.sense_as_citizen(index, &citizen, &mut senses);
                 senses.place = Some(citizen.at);
             }

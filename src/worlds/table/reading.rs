@@ -172,10 +172,13 @@ impl Data {
             let is_numeric = survey.is_numeric() && !categories.contains(&column) && column != target;
             let holds = if is_numeric { Holds::Numbers } else { Holds::Categories };
             let is_padding = survey.present == 0 && table.sheet.names[column].is_empty();
-            let mut doubts =
-                if is_numeric { survey.doubts_of_numbers(&name) } else { survey.doubts_of_categories(&name) };
+            let mut warnings = if is_numeric {
+                survey.warnings_as_numbers(&name)
+            } else {
+                survey.warnings_as_categories(&name)
+            };
             if column == target && survey.holds_measurements() && survey.distinct.len() <= MOST_CLASSES {
-                doubts.push(format!(
+                warnings.push(format!(
                     "each of the {} numbers in `{name}` is taken for a class",
                     survey.distinct.len()
                 ));
@@ -185,7 +188,7 @@ impl Data {
                 Some(flaw) => table.warn(format!("`{name}` is left out, since {flaw}")),
                 None => {
                     wanted.extend((column != target).then_some((column, holds)));
-                    doubts.into_iter().for_each(|doubt| table.warn(doubt));
+                    warnings.into_iter().for_each(|warning| table.warn(warning));
                 }
             }
         }

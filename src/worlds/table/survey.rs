@@ -134,7 +134,7 @@ impl Survey {
     }
 
     /// Why a column of numbers may not be what was meant.
-    pub fn doubts_of_numbers(&self, name: &str) -> Vec<String> {
+    pub fn warnings_as_numbers(&self, name: &str) -> Vec<String> {
         let counts_rows = self.present >= ENOUGH_ROWS && self.in_step.contains(&self.present);
         let counting = counts_rows.then(|| {
             format!("`{name}` counts the rows; if their order tells the class, leave it out with --ignore")
@@ -146,7 +146,7 @@ impl Survey {
     }
 
     /// The same for a column of categories.
-    pub fn doubts_of_categories(&self, name: &str) -> Vec<String> {
+    pub fn warnings_as_categories(&self, name: &str) -> Vec<String> {
         let key = |category: &String| likeness(category);
         let mut categories = self.categories();
         categories.sort_by_cached_key(key);

@@ -136,17 +136,17 @@ impl Workplace {
     fn apply_choice(&mut self, part: usize, choice: usize) -> f32 {
         let at = self.run.workers[part].at;
         let is_learner = part == 0;
-        let asked = match senses::Deed::of(choice) {
+        let asked = match senses::Intent::of(choice) {
             _ if self.run.workers[part].task.is_some() => None,
-            senses::Deed::Wait => None,
-            senses::Deed::Walk(way) => {
+            senses::Intent::Wait => None,
+            senses::Intent::Walk(way) => {
                 let is_allowed =
                     self.site.is_open(at.toward(way)) && !(is_learner && self.is_fenced_off(at.toward(way)));
                 self.run.workers[part].at = if is_allowed { at.toward(way) } else { at };
                 None
             }
-            senses::Deed::Use(nth) => self.site.at_hand(at).nth(nth),
-            senses::Deed::Ask(affordance) => Some(affordance),
+            senses::Intent::Use(nth) => self.site.at_hand(at).nth(nth),
+            senses::Intent::Ask(affordance) => Some(affordance),
         };
         let Some(asked) = asked else { return 0.0 };
         let is_due = self.due(part).any(|step| step == asked);

@@ -13,7 +13,7 @@ use crate::objects::procedure::Procedure;
 pub const AT_HAND: usize = 3;
 
 /// What a worker's choice stands for.
-pub enum Deed {
+pub enum Intent {
     Wait,
     Use(usize),
     Walk(Compass),
@@ -21,7 +21,7 @@ pub enum Deed {
     Ask(usize),
 }
 
-impl Deed {
+impl Intent {
     pub fn of(choice: usize) -> Self {
         match choice {
             0 => Self::Wait,
