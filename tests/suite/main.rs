@@ -7,6 +7,8 @@ mod cli;
 mod example;
 mod field_files;
 mod frozen;
+mod frozen_files;
+mod frozen_resuming;
 mod lab;
 mod layers;
 mod lessons;
