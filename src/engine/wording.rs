@@ -122,3 +122,16 @@ impl Test {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_threshold_on_whole_numbers_is_told_in_whole_numbers() {
+        let said = |low, high| Test::Between { low, high }.plainly(&Sense::whole("x", 9));
+        assert_eq!(said(1.52, f32::INFINITY), "x is at least 2");
+        assert_eq!(said(f32::NEG_INFINITY, 3.516), "x is under 4");
+        assert_eq!(said(1.52, 3.516), "x is 2 to 3");
+    }
+}

@@ -88,3 +88,14 @@ fn an_autosave_resumes_beside_a_replay_file_of_another_version() {
     let mut terminal = Terminal::start(saves.path(), &["resume"], &[]);
     terminal.shows("tick 22 ").shows("without its history").send(".").shows("tick 23 ").send("q").leaves();
 }
+
+#[test]
+fn an_autosave_of_another_version_stays_frozen() {
+    let saves = TempDir::new().unwrap();
+    let replay = MORE_OF_FIRST.read("autosave-arena.replay");
+    let frozen = replay.replace("frozen:false", "frozen:true").replace("frozen: false", "frozen: true");
+    assert_ne!(frozen, replay);
+    fs::write(saves.path().join("a.replay"), frozen).unwrap();
+    fs::copy(MORE_OF_FIRST.path("autosave-arena.ron"), saves.path().join("a.ron")).unwrap();
+    Terminal::start(saves.path(), &["open", "a.ron"], &[]).shows("without its history").shows("frozen");
+}

@@ -13,6 +13,7 @@ mod lab;
 mod layers;
 mod lessons;
 mod library;
+mod links;
 mod mutations;
 mod outside;
 mod own_problems;

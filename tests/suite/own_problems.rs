@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::cli::Folder;
+use crate::pty::Terminal;
 
 fn metric(summary: &Value, name: &str) -> f64 {
     summary["metrics"][name].as_f64().unwrap()
@@ -152,5 +153,39 @@ fn a_table_without_a_target_is_offered_both_readings() {
     for command in ["run", "show", "fcm"] {
         let (_, _, error) = here.call(&format!("{command} t.csv"), &[]);
         assert!(error.contains("--target \"outcome\"") && error.contains("cognitive map"), "{error}");
+    }
+}
+
+#[test]
+fn the_manuals_guard_chases_only_what_is_near() {
+    let here = Folder::new();
+    let page = include_str!("../../docs/reference/grids.md");
+    let rules = page.split("```").find(|block| block.contains("if distance.agent")).unwrap();
+    fs::write(here.path("guard.rules"), rules.trim_start_matches("text")).unwrap();
+    for (map, action) in [("@..g", "w"), ("@...g", "wait")] {
+        let level = format!(
+            r#"(format: "animat-world", version: 1, kind: "grid", minds: {{"agent": "idle", "guard": "idle"}},
+            setup: (map: ["{map}"], legend: {{'@': "start", 'g': "guard"}}, rules: ["on guard: end"],
+            agents: {{"guard": (senses: ["way to agent", "distance to agent"])}}))"#
+        );
+        fs::write(here.path("level.ron"), level).unwrap();
+        assert!(here.out("show level.ron --mind guard=guard.rules").contains("way.agent distance.agent"));
+        here.out("run level.ron --agent guard --mind guard=guard.rules --ticks 1 --trace t.jsonl");
+        assert_eq!(here.decisions("t.jsonl")[0]["action"], action, "{map}");
+    }
+    assert_eq!(here.call("show level.ron --mind guard=missing.rules", &[]).0, 1);
+}
+
+#[test]
+fn a_terminal_gets_five_worlds_and_a_pipe_gets_them_all() {
+    let here = Folder::new();
+    let mut terminal = Terminal::start(&here.path(""), &["list"], &[]);
+    terminal.shows("vault").shows("animat list --all");
+    assert!(!String::from_utf8_lossy(&terminal.received).contains("woods101"));
+    for listed in [here.out("list"), here.out("list --all")] {
+        for shelf in here.json("list").as_object().unwrap().values() {
+            let mut names = shelf.as_array().unwrap().iter().map(|entry| entry["name"].as_str().unwrap());
+            assert!(names.all(|name| listed.contains(&format!("  {name} "))), "{listed}");
+        }
     }
 }

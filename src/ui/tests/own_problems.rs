@@ -38,6 +38,27 @@ fn a_painted_world_is_exported_as_it_stands() {
 }
 
 #[test]
+fn an_exported_world_can_be_moved_together_with_its_minds() {
+    let mut desk = Desk::open("cliff-walk");
+    let [old, new] = ["old", "new"].map(|name| desk.folder.path().join(name));
+    std::fs::create_dir(&old).unwrap();
+    std::fs::write(old.join("north.rules"), "else n\n").unwrap();
+    desk.command(&format!("mind {}/north.rules", old.display()));
+    desk.command(&format!("export {}/level.ron", old.display()));
+    std::fs::rename(old, &new).unwrap();
+    let sim = load(&new.join("level.ron").display().to_string(), &Options::default()).unwrap().sim;
+    assert!(sim.group(AgentId(0)).source.contains("north.rules"));
+}
+
+#[test]
+fn the_key_that_waits_takes_a_grids_own_action() {
+    let mut desk = Desk::open("vault");
+    desk.command("agent guard").keys("t d").shows("tick 1 ");
+    let view = desk.view();
+    assert_eq!(view.sim.decision(view.focus).unwrap().action_name(), "wait");
+}
+
+#[test]
 fn the_editor_paints_any_thing_of_the_legend_by_name() {
     let mut desk = Desk::open("cliff-walk");
     desk.keys("e up").command("paint clif").shows("`cliff`").command("paint cliff");
