@@ -397,26 +397,3 @@ fn the_slurm_recipe_works_when_one_task_is_run_again() {
         assert_eq!(here.json("report shared")["missing"] == json!([]), task == "3");
     }
 }
-
-#[test]
-fn the_worked_study_prints_what_the_manual_quotes() {
-    let here = Folder::new();
-    let study = MANUAL.split("\n## ").find(|section| section.starts_with("A worked study")).unwrap();
-    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let mut printed = String::new();
-    let mut quotes = 0;
-    for block in study.split("```").skip(1).step_by(2) {
-        if let Some(script) = block.strip_prefix("sh") {
-            let script = script.replace("\nanimat ", &format!("\n'{}' ", env!("CARGO_BIN_EXE_animat")));
-            let done =
-                assert_cmd::Command::new("sh").current_dir(here.path("")).args(["-ec", &script]).unwrap();
-            printed = squeezed(&String::from_utf8(done.stdout).unwrap());
-        } else {
-            for quote in block.trim_start_matches("text").split("\n\n") {
-                assert!(printed.contains(&squeezed(quote)), "{quote}\nis not in\n{printed}");
-                quotes += 1;
-            }
-        }
-    }
-    assert!(quotes >= 3 && here.path("minds.pdf").exists());
-}

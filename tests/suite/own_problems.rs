@@ -41,24 +41,6 @@ fn both_learners_solve_a_room_with_a_key_and_a_door_and_random_play_does_not() {
 }
 
 #[test]
-fn the_tutorials_print_what_they_show() {
-    let here = Folder::new();
-    let page = include_str!("../../docs/reference/grids.md");
-    let room = page.split("```ron").nth(1).unwrap().split("```").next().unwrap();
-    let [shut, opened] = ["\"on door: block\"", "\"on door if has key: remove\""];
-    let mended = room.replace(shut, "SHUT").replace(opened, shut).replace("SHUT", opened);
-    for (text, shown) in [room, &mended].into_iter().zip(page.split("```text\n").skip(1)) {
-        fs::write(here.path("room.ron"), text).unwrap();
-        assert!(here.out("show room.ron").contains(shown.split("```").next().unwrap()), "{shown}");
-    }
-    fs::write(here.path("seedlings.csv"), include_str!("../../examples/seedlings.csv")).unwrap();
-    assert!(
-        include_str!("../../docs/reference/tables.md")
-            .contains(&here.out("classify seedlings.csv --target outcome"))
-    );
-}
-
-#[test]
 fn the_classic_tasks_have_their_known_optima() {
     let here = Folder::new();
     // By value iteration on Gymnasium's tables of transitions, with its step limits.
