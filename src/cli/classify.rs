@@ -174,8 +174,10 @@ fn measures(Judgement { confusion, rules, .. }: &Judgement) -> String {
 }
 
 fn matrix(Judgement { classes, confusion, .. }: &Judgement) -> String {
-    let header =
-        ["class \\ answer".to_owned()].into_iter().chain(classes.iter().cloned()).chain(["right".to_owned()]);
+    let header = ["true \\ predicted".to_owned()]
+        .into_iter()
+        .chain(classes.iter().cloned())
+        .chain(["recall".to_owned()]);
     let row = |(class, counts): (usize, &Vec<u32>)| {
         let counts = counts.iter().map(u32::to_string);
         [classes[class].clone()].into_iter().chain(counts).chain([percent(confusion.recall(class))]).collect()
@@ -201,7 +203,7 @@ impl Report {
         }
         if let Some(model) = &self.findings.model {
             text += &format!(
-                "\nThe rules, with the training rows that each decides. The first that fits decides.\n{}",
+                "\nThe rules, with the training rows that each decides. The first that matches decides.\n{}",
                 rules(model)
             );
         }

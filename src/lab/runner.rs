@@ -13,6 +13,9 @@ use crate::engine::{Depth, Explain, Move, Result, Simulation, counted};
 use crate::store::Length;
 use crate::store::trace::{TraceFile, decision_line};
 
+/// An outside environment may have no step limit, so an episode that reaches this many ticks gets a warning.
+const SUSPECT_EPISODE: u64 = 10_000;
+
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -130,6 +133,8 @@ impl Runner {
         // Whatever is outside may take any time over a tick.
         let is_outside = self.driver.is_some() || sim.world().is_recorded();
         let stride = if is_outside { 1 } else { (1024 / sim.bodies().len()).max(1) };
+        let may_never_end = self.limits.ticks.is_none() && sim.world().is_recorded();
+        let mut episode_began = first_tick;
         let mut to_pulse = 0;
         loop {
             let ticks = sim.tick() - first_tick;
@@ -156,6 +161,15 @@ impl Runner {
                 agents
                     .filter_map(|agent| sim.decision(agent))
                     .try_for_each(|made| file.write(&decision_line(&made)))?;
+            }
+            if sim.episode(focus) - first_episode > episodes {
+                episode_began = sim.tick();
+            } else if may_never_end && sim.tick() - episode_began == SUSPECT_EPISODE {
+                log::warn!(
+                    "an episode of `{}` has lasted {SUSPECT_EPISODE} ticks, and may never end. Limit the run with \
+                     --ticks, or a Gymnasium task's episodes with --set env.max_episode_steps=N",
+                    sim.group(focus).name
+                );
             }
             self.recorders.iter_mut().for_each(|recorder| recorder.note(sim));
             if self.until.as_mut().is_some_and(|until| until.check(sim).is_some()) {

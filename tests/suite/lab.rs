@@ -178,7 +178,7 @@ fn a_released_sweep_states_its_window_and_can_be_extended() {
     {
         fs::write(here.path("s").join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
     }
-    let curves = &here.json("report s --area --against mind=zcs --figure f.svg")["curves"];
+    let curves = &here.json("report s --area --against zcs --figure f.svg")["curves"];
     assert!(
         curves["stretch"].is_null() && texts(&here, "f.svg").join(" ").contains("last 100 exploit episodes")
     );

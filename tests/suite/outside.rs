@@ -36,6 +36,18 @@ fn a_mind_learns_an_outside_world_and_its_save_starts_no_program() {
 }
 
 #[test]
+fn an_episode_that_may_never_end_gets_a_warning() {
+    let here = Folder::new();
+    let warns = |mind: &str| {
+        let line = format!("run --mind {mind} --episodes 9999 --until tick>10000 --env");
+        let (status, _, errors) = here.call(&line, &[CORRIDOR]);
+        assert_eq!(status, 0, "{errors}");
+        errors.contains("may never end")
+    };
+    assert!(warns("idle") && !warns("random"));
+}
+
+#[test]
 fn an_outside_world_is_swept_and_taught() {
     let here = Folder::new();
     assert_eq!(

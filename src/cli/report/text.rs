@@ -130,12 +130,12 @@ fn comparisons(all: &[Comparison]) -> String {
             Some(&alike[0].labels[1]).filter(|first| alike.iter().all(|it| it.labels[1] == **first));
         let against = baseline.map_or("its baseline", String::as_str);
         text +=
-            &format!("\n{}", paragraph(&format!("{}: each group less {against}", alike[0].metric), "    "));
+            &format!("\n{}", paragraph(&format!("{}: each group minus {against}", alike[0].metric), "    "));
         let row = |it: &Comparison| {
             let or_dash = |value: Option<String>| value.unwrap_or_else(|| "-".into());
             let is_ambiguous = alike.iter().filter(|other| other.labels[0] == it.labels[0]).nth(1).is_some();
             vec![
-                if is_ambiguous { it.labels.join(" less ") } else { it.labels[0].clone() },
+                if is_ambiguous { it.labels.join(" minus ") } else { it.labels[0].clone() },
                 or_dash(it.difference.map(figure)),
                 span(it.interval),
                 or_dash(it.effect_size.map(|size| format!("{size:.2}"))),

@@ -74,7 +74,7 @@ impl Subject<'_> {
                 }
                 (Basis::Lesson, _) => format!("A lesson to choose {winner} overrode the scores."),
                 (Basis::Plan, _) => format!("Its plan called for {winner}. {}", real.why.summary),
-                (_, Some((low, high))) if low == high => format!("So did {winner}, which won the draw."),
+                (_, Some((low, high))) if low == high => format!("So did {winner}, which it chose."),
                 (_, Some((low, high))) => {
                     format!("What beat it was {winner}, with {}: {} more.", figure(high), figure(high - low))
                 }

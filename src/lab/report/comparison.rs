@@ -63,8 +63,13 @@ fn is_value(found: Option<&String>, wanted: &str) -> bool {
 }
 
 impl Report {
-    /// Reads `KEY=VALUE`, which some group must have.
+    /// Reads `KEY=VALUE`, which some group must have. The key may be left out if only one has that value.
     fn setting<'a>(&self, text: &'a str) -> Result<(usize, &'a str)> {
+        let has_it =
+            |&key: &usize| self.groups.iter().any(|group| is_value(group.values[key].as_ref(), text));
+        if let [key] = (0..self.keys.len()).filter(has_it).collect::<Vec<_>>()[..] {
+            return Ok((key, text));
+        }
         let (key, value) =
             text.split_once('=').ok_or_else(|| Error::expected("a baseline", "KEY=VALUE", text))?;
         let key = self.key(key.trim())?;

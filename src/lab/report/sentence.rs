@@ -22,7 +22,7 @@ impl Conclusion {
         match self {
             Self::Higher => "higher",
             Self::Lower => "lower",
-            Self::NotShown => "not shown",
+            Self::NotShown => "not significant",
             Self::Identical => "identical",
             Self::TooFewSeeds => "too few seeds",
         }
@@ -66,6 +66,11 @@ impl Comparison {
                 .filter(|_| self.test == Some(Method::PairedT))
                 .map(|size| seeds_needed(size, tests));
             let advice = needed.filter(|&needed| needed > self.pairs as f64 && needed <= MOST_SEEDS_ADVISED);
+            if self.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0) && tests > 1 {
+                caveats.push(
+                    "Unlike p, the interval is not corrected for the number of comparisons.".to_owned(),
+                );
+            }
             caveats.push("That does not show that they are equal.".to_owned());
             caveats.extend(
                 advice.map(|seeds| format!("An effect of this size would take about {seeds} seeds to show.")),

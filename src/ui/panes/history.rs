@@ -68,6 +68,10 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, history: &History, list: &mut L
         let now = values.last().copied().flatten().map_or("-".to_owned(), figure);
         let (low, high) =
             if history.are_unlike { range(&history.series[index..=index], 0.0) } else { shared };
+        if history.are_unlike && height < pitch {
+            let scale = format!("{}from {} to {}", " ".repeat(name_width), figure(low), figure(high));
+            put(canvas.buf, body, lane * pitch, Span::styled(scale, DIM));
+        }
         for above in 0..height {
             let block = |value: f64| {
                 let eighths = ((value - low) / (high - low) * f64::from(8 * height)).round() as u16;

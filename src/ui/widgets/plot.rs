@@ -116,7 +116,9 @@ impl Plot<'_> {
         if usize::from(foot.width) >= notes.chars().count() + 2 * end.len() + 2 {
             put(buf, foot, 0, Line::styled(notes, DIM).centered());
         }
-        put(buf, foot, 0, Span::styled(place(left), DIM));
+        if left < right {
+            put(buf, foot, 0, Span::styled(place(left), DIM));
+        }
         put(buf, foot, 0, Line::styled(end, DIM).right_aligned());
         let key = |(curve, (style, glyph)): (&Curve, &(_, char))| {
             Span::styled(format!(" {} {}", glyph, clip(&curve.name, 40)), *style)
