@@ -27,7 +27,7 @@ params! {
     struct AutopilotParams {
         /// The share of its moves that are made at random. Raise it for a poorer player.
         slips: f32 = 0.02, 0.0..=1.0;
-        /// It is wary of a way with fewer safe tiles than this, while a ghost is within as many steps.
+        /// It avoids a direction with fewer safe tiles than this, while a ghost is within this many steps.
         wariness: f32 = 8.0, 0.0..=60.0;
     }
 }

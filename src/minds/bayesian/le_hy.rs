@@ -23,9 +23,9 @@ pub const KIND: Kind = Kind::new("le-hy", 1);
 
 params! {
     struct LeHyParams {
-        /// The hidden decisions. Changing it forgets all but the first 1,000 examples.
+        /// The number of hidden decision states. Changing it forgets all but the first 1,000 examples.
         decisions: u32 = 10, 1..=16;
-        /// The most bins for a sense that is a number. Changing it forgets likewise.
+        /// The most bins for a numeric sense. Changing it forgets all but the first 1,000 examples.
         bins: u32 = 8, 2..=32;
     }
 }

@@ -32,11 +32,11 @@ params! {
         curiosity: f32 = 0.05, 0.0..=1.0;
         /// How many of the last destinations the next one depends on.
         context: u32 = 2, 0..=LONGEST_CONTEXT as u32;
-        /// The factor on a destination's chance for each visit that it is behind its share. 1 is none.
+        /// Multiplies a destination's chance, once for each visit that it lacks of its share. 1 is off.
         balance: f32 = 1.5, 1.0..=10.0;
-        /// The most outings of its player's that it keeps. The oldest go first.
+        /// The most outings of its player that it stores. The oldest are dropped first.
         outings: u32 = 200, 0..=10_000;
-        /// The ticks for which it stays anywhere, until it has seen its player stay.
+        /// How many ticks it stays at a destination, until it has seen how long its player stays.
         stay: u32 = 25, 0..=100_000;
     }
 }

@@ -42,15 +42,15 @@ params! {
         longest: u32 = 8, 0..=MOST_REMEMBERED;
         /// How much better a longer context must predict before it is used, as a log-likelihood ratio.
         evidence: f32 = 2.0, 0.0..=1000.0;
-        /// What a reward is worth one step earlier (γ).
+        /// The factor by which a reward counts less for each step that it lies in the future (γ).
         discount: f32 = 0.97, 0.0..=1.0;
-        /// How much it doubts a move that it has seldom tried. After n tries it trusts it by n / (n + this).
+        /// How much it distrusts a rarely tried move. After n tries, the trust is n / (n + `caution`).
         caution: f32 = 0.2, 0.0..=10.0;
-        /// The share of moves that seek novelty, in an explore episode. The rest try what may pay best.
+        /// The share of moves that seek novelty, in an explore episode. The rest try for the best payoff.
         explore_rate: f32 = 0.5, 0.0..=1.0;
-        /// The equal parts into which it cuts each number's range. It can be set only before the first step.
+        /// How many equal intervals each numeric sense is divided into. Set it before the first step.
         bins: u32 = 8, 1..=1000;
-        /// The steps that it keeps, to plan from. Older ones are forgotten.
+        /// How many past steps it stores for planning. Older ones are forgotten.
         capacity: u32 = 200_000, 100..=MOST_CAPACITY;
     }
 }

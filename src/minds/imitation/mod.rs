@@ -47,35 +47,36 @@ use crate::questions::{HelpWanted, IsRuleList, MayWantHelp, SpareWork, Surprise,
 
 params! {
     struct PupilParams {
-        /// How it makes rules of the lesson. Changing it learns the same lesson afresh.
+        /// How it makes rules from the demonstrations. Changing it relearns from the same ones.
         method: Method = Method::Sparse, Method::ALL;
-        /// Which of two mentors is showing it now.
+        /// Which of two mentors is demonstrating now.
         mentor: Mentor = Mentor::A, Mentor::ALL;
-        /// The share of the mentors' disagreements in which it follows b.
+        /// The share of the two mentors' disagreements in which it follows mentor `b`.
         blend: f32 = 0.5, 0.0..=1.0;
-        /// How much what reward teaches counts, against what the mentor did. With 0 it only imitates.
+        /// The weight of learning from reward, relative to imitation. With 0 it only imitates.
         independence: f32 = 0.0, 0.0..=1.0;
         /// Whether it pauses the workbench, and asks, when it meets something new.
         ask: bool = false, SWITCH;
-        /// The least ticks in one place before it is stuck. 0 is never.
+        /// The minimum ticks in one place before it counts as stuck. With 0 it never does.
         patience: u32 = 100, 0..=1_000_000;
-        /// Whether it learns a mentor's controls, or only named choices.
+        /// Whether it learns a mentor's continuous controls, or only named actions.
         steers: bool = true, SWITCH;
-        /// Whether it draws its controls by the votes, or takes the top one.
+        /// Whether it samples its controls in proportion to the votes, or takes the top vote.
         draws: bool = true, SWITCH;
-        /// Whether what it is shown for one way counts for all like it.
+        /// Whether a demonstration for one direction applies to all similar directions.
         symmetry: bool = true, SWITCH;
-        /// The most decisions that it keeps. The oldest go first.
+        /// The most demonstrated decisions that it stores. The oldest are dropped first.
         memory: u32 = 100_000, 128..=10_000_000;
-        /// The examples that it makes rules of in a tick. With 0, new rules take effect at once.
+        /// How many examples it processes per tick to make rules. With 0, new rules take effect at once.
         fit_rate: u32 = 0, 0..=1_000_000;
-        /// For `sparse-rules`, the most rules besides exceptions. For `version-space`, the most spaces for one list of objects.
+        /// For `sparse-rules`, the most rules besides exceptions. For `version-space`, the most version
+        /// spaces for one list of objects.
         most_rules: u32 = 40, 1..=10_000;
-        /// For `sparse-rules`, the most ticks by which a mentor is taken to react late.
+        /// For `sparse-rules`, the longest reaction delay that it considers for a mentor, in ticks.
         reaction: u32 = 8, 0..=100;
         /// For `version-space`, the share of its strength that an acting rule pays to those before it.
         learning_rate: f32 = 0.02, 0.0..=1.0;
-        /// For `version-space`, the share of that payment which arrives.
+        /// For `version-space`, the share of an acting rule's payment that the earlier rules receive.
         discount: f32 = 0.99, 0.0..=1.0;
     }
 }

@@ -34,17 +34,17 @@ words! {
 
 params! {
     struct JugglerParams {
-        /// What it forecasts by.
+        /// The method by which it predicts a ball's flight.
         predictor: Predictor = Predictor::Networks, Predictor::ALL;
         /// The gravity that the equations assume. They assume no wind.
         gravity: f32 = 9.81, 3.0..=30.0;
         /// Whether it learns from its own juggling, as well as from a coach.
         online: bool = true, SWITCH;
-        /// The examples that each network goes through on a tick. While coached, it does eight times as many.
+        /// How many examples each network trains on per tick. While coached, it uses eight times as many.
         effort: u32 = 40, 0..=10_000;
-        /// The step of learning, which is doubled while coached.
+        /// The learning rate of the networks. It is doubled while coached.
         learning_rate: f32 = 0.001, 0.0..=0.1;
-        /// The most by which each number in T1's examples is distorted, as a share of it.
+        /// The largest relative error that is added at random to each number in network T1's examples.
         distortion: f32 = 0.0, 0.0..=5.0;
     }
 }

@@ -34,9 +34,9 @@ params! {
         lesson_rate: f32 = 0.5, 0.0..=10.0;
         /// How far a reward changes the weights. With 0 it learns nothing from reward.
         reward_rate: f32 = 0.1, 0.0..=10.0;
-        /// The share of its error by which the critic's expected payoff moves.
+        /// The critic's learning rate: the share of the error by which its expected payoff changes.
         critic_rate: f32 = 0.05, 0.0..=1.0;
-        /// What a reward is worth one step earlier (γ).
+        /// The factor by which a reward counts less for each step that it lies in the future (γ).
         discount: f32 = 0.95, 0.0..=1.0;
         /// How far a move is judged by the rewards that followed, rather than by the critic (λ).
         trace: f32 = 0.8, 0.0..=1.0;

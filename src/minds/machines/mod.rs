@@ -31,11 +31,11 @@ const TICKS: usize = 120;
 
 params! {
     struct MachineParams {
-        /// Whether the machines run at once. Otherwise each waits for the one at work to finish.
+        /// Whether the machines run in parallel. Otherwise each waits for the running one to finish.
         blend: bool = true, SWITCH;
-        /// Whether the scheduler makes the banker's check. Without it the machines can deadlock.
+        /// Whether the scheduler uses the banker's algorithm. Without it the machines can deadlock.
         banker: bool = true, SWITCH;
-        /// Whether the scheduler keeps within the resources that there are.
+        /// Whether the scheduler limits the machines to the available resources.
         exclusion: bool = true, SWITCH;
     }
 }

@@ -27,11 +27,11 @@ params! {
         errors: f32 = 0.0, 0.0..=1.0;
         /// The share of its steps before which it hesitates.
         hesitations: f32 = 0.0, 0.0..=1.0;
-        /// The ticks that it takes after a request or a step.
+        /// How many ticks it rests after a request or a step.
         pause: u32 = 2, 0..=1000;
-        /// The share of its doubt of a step that a hint at it removes.
+        /// The share of its doubt (uncertainty) about a step that a hint for that step removes.
         hint_rate: f32 = 0.0, 0.0..=1.0;
-        /// The share of that doubt that asking for the step rightly removes.
+        /// The share of its doubt about a step that a correct request for that step removes.
         practice_rate: f32 = 0.0, 0.0..=1.0;
     }
 }

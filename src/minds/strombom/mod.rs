@@ -15,9 +15,10 @@ pub const KIND: Kind = Kind::new("strombom", 1);
 
 params! {
     struct StrombomParams {
-        /// The distance between sheep in a tight flock (r). With more, it leaves strays of a large flock behind.
+        /// The distance between sheep in a tight flock (r). A larger value leaves strays of a big flock
+        /// behind.
         spacing: f32 = 0.5, 0.1..=100.0;
-        /// It waits while a sheep is within this many spacings.
+        /// It waits while a sheep is nearer than this many times `spacing`.
         waits_within: f32 = 3.0, 0.0..=100.0;
     }
 }

@@ -18,7 +18,7 @@ const SHOWN_RANGE: i32 = 6;
 
 params! {
     struct FieldParams {
-        /// The strength of a wall's push, where the goal's pull is 1.
+        /// The strength of a wall's repulsion, relative to the goal's attraction.
         repulsion: f32 = 2.0, 0.0..=100.0;
     }
 }

@@ -82,10 +82,12 @@ const TIME: &[Command] = &[
         .keys(&["-"])
         .hint(4, |app| when(activity(app)? == Activity::Running && !app.is_live(), "slower")),
     Command::new("goto", "Go to a tick, or to `start` or `end`", act::go_to).takes(Argument::Tick),
-    Command::new("next-hit", "On to where a breakpoint next holds", |app, _| app.ask(Request::NextHit))
-        .keys(&[">"])
-        .hint(3, |app| when(has_breakpoints(app) && !app.is_live(), "next hit")),
-    Command::new("previous-hit", "Back to where a breakpoint last held", |app, _| {
+    Command::new("next-hit", "Go to the next tick where a breakpoint is true", |app, _| {
+        app.ask(Request::NextHit)
+    })
+    .keys(&[">"])
+    .hint(3, |app| when(has_breakpoints(app) && !app.is_live(), "next hit")),
+    Command::new("previous-hit", "Go back to the last tick where a breakpoint was true", |app, _| {
         app.ask(Request::PreviousHit)
     })
     .keys(&["<"])
@@ -125,7 +127,7 @@ const DRIVING: &[Command] = &[
     toward("north-east", "Move north-east", |app, _| act::go(app, Compass::NorthEast)).keys(&["u"]),
     toward("south-west", "Move south-west", |app, _| act::go(app, Compass::SouthWest)).keys(&["b"]),
     toward("south-east", "Move south-east", |app, _| act::go(app, Compass::SouthEast)).keys(&["n"]),
-    Command::new("roam", "Make the arrows directions, to leave a route; or go back to it", act::roam)
+    Command::new("roam", "Switch the arrow keys between free movement and the route", act::roam)
         .keys(&["R"])
         .only(Scope::Drive)
         .hint(3, |app| when(app.can_roam(), if app.roams { "route" } else { "roam" })),
@@ -162,7 +164,7 @@ const DRIVING: &[Command] = &[
         let is_showing = view.sim.showing_from(view.focus).is_some();
         when(is_in(app, InputMode::Watch) && is_showing && !app.is_shared(), "to where you began")
     }),
-    Command::new("teach", "Whether your moves teach the mind", |app, text| {
+    Command::new("teach", "Turn learning from your moves on or off", |app, text| {
         app.ask(Request::Teach(switch(text, app.view()?.teaching)?))
     })
     .takes(Argument::Switch),
@@ -170,7 +172,7 @@ const DRIVING: &[Command] = &[
         app.ask(Request::Offers)
     })
     .keys(&["C"]),
-    Command::new("adopt", "Keep one of the rules on offer, by its number", |app, text| {
+    Command::new("adopt", "Keep one of the rules that `:offers` lists, by its number", |app, text| {
         app.ask(Request::Adopt(act::position(text)?))
     })
     .takes(Argument::Number),
@@ -195,14 +197,18 @@ const BLIND: &[Command] = &[
     Command::new("blind", "Guess which clips are the driver's and which the mind's", |app, _| {
         app.ask(Request::BlindTest)
     }),
-    Command::new("was-person", "That clip was a person", |app, _| app.ask(Request::Guess(Player::Driver)))
-        .keys(&["p"])
-        .only(Scope::Blind)
-        .hint(0, |_| Some("a person")),
-    Command::new("was-mind", "That clip was the mind", |app, _| app.ask(Request::Guess(Player::Mind)))
-        .keys(&["m"])
-        .only(Scope::Blind)
-        .hint(0, |_| Some("the mind")),
+    Command::new("was-person", "Guess that the clip was a person", |app, _| {
+        app.ask(Request::Guess(Player::Driver))
+    })
+    .keys(&["p"])
+    .only(Scope::Blind)
+    .hint(0, |_| Some("a person")),
+    Command::new("was-mind", "Guess that the clip was the mind", |app, _| {
+        app.ask(Request::Guess(Player::Mind))
+    })
+    .keys(&["m"])
+    .only(Scope::Blind)
+    .hint(0, |_| Some("the mind")),
     Command::new("again", "Play the clip again", |app, _| app.ask(Request::RunOrPause))
         .keys(&["space"])
         .only(Scope::Blind)
@@ -215,7 +221,7 @@ const BLIND: &[Command] = &[
 
 const ASKING: &[Command] = &[
     Command::new("about", "Describe this world, and give every metric", act::about),
-    Command::new("legend", "Name every look on this world's map", act::legend),
+    Command::new("legend", "Explain every symbol on this world's map", act::legend),
     Command::new("next-stage", "Step through the stages of the decision", act::next_stage)
         .keys(&["i"])
         .hint(3, |app| when(is_on(app, &Pane::Stages), "next stage")),
@@ -240,8 +246,10 @@ const ASKING: &[Command] = &[
         act::show_output(app)
     })
     .keys(&["O"]),
-    Command::new("break", "Stop where an expression holds", |app, text| app.ask(Request::Break(text.into())))
-        .takes(Argument::Expression),
+    Command::new("break", "Add a breakpoint: stop when an expression is true", |app, text| {
+        app.ask(Request::Break(text.into()))
+    })
+    .takes(Argument::Expression),
     Command::new("breaks", "List the breakpoints", |app, _| act::show(app, Pane::Breaks)).keys(&["K"]),
     Command::new("toggle", "Turn a breakpoint off or on", |app, text| {
         app.ask(Request::ToggleBreak(act::position(text)?))
@@ -310,7 +318,7 @@ const EDITING: &[Command] = &[
     .takes(Argument::Switch),
     Command::new(
         "edit",
-        "Edit the map with a cursor, or stop; the digits put things down or take them away",
+        "Start or stop editing the map with a cursor; the digits place or remove things",
         act::toggle_editing,
     )
     .keys(&["e"])
@@ -345,7 +353,7 @@ const RULES: &[Command] = &[
     .keys(&["s"])
     .only(Scope::Rules)
     .hint(2, |_| Some("sort")),
-    Command::new("reverse", "Reverse the order", |app, _| {
+    Command::new("reverse", "Reverse the order of the rules", |app, _| {
         act::with_table(app, |table| table.reversed ^= true)
     })
     .keys(&["S"])
@@ -356,7 +364,7 @@ const RULES: &[Command] = &[
     .keys(&["f"])
     .only(Scope::Rules)
     .hint(2, |_| Some("filter")),
-    Command::new("pin", "Keep the selected rule from being forgotten, or let it go", |app, _| {
+    Command::new("pin", "Protect the selected rule from deletion, or stop protecting it", |app, _| {
         act::edit_rule(app, RuleEdit::TogglePin)
     })
     .keys(&["p"])
@@ -416,7 +424,8 @@ const LOOKING: &[Command] = &[
     moving("down", "Move down", |app, _| app.navigate(Nav::Down)).keys(&["down", "j"]),
     moving("left", "Move left, or to the previous column, stage or curve", |app, _| app.navigate(Nav::Left))
         .keys(&["left", "h"]),
-    moving("right", "Move right, or to the next", |app, _| app.navigate(Nav::Right)).keys(&["right", "l"]),
+    moving("right", "Move right, or to the next column, stage or curve", |app, _| app.navigate(Nav::Right))
+        .keys(&["right", "l"]),
     moving("page-up", "Move a page up", |app, _| app.navigate(Nav::PageUp)).keys(&["pageup"]),
     moving("page-down", "Move a page down", |app, _| app.navigate(Nav::PageDown)).keys(&["pagedown"]),
     moving("top", "Move to the top; on the map or a graph, follow the agent again", |app, _| app.navigate(Nav::Top))
@@ -469,11 +478,11 @@ const WORKBENCH: &[Command] = &[
     .takes(Argument::World),
     Command::new("worlds", "Autosave, and go to the start page", |app, _| app.order(Order::Close))
         .keys(&["w"]),
-    Command::new("mouse", "Whether clicks come here, or select text as usual", |app, text| {
+    Command::new("mouse", "Turn the mouse on, or off to select text as usual", |app, text| {
         app.wish(Wish::Mouse(switch(text, true)?))
     })
     .takes(Argument::Switch),
-    Command::new("repaint", "Draw the screen afresh", |app, _| app.wish(Wish::Repaint))
+    Command::new("repaint", "Redraw the screen", |app, _| app.wish(Wish::Repaint))
         .keys(&["ctrl-l"])
         .only(Scope::Always),
     Command::new("suspend", "Go to the shell until `fg`", |app, _| app.wish(Wish::Suspend))
@@ -482,9 +491,9 @@ const WORKBENCH: &[Command] = &[
     Command::new("interrupt", "Pause if running, and otherwise quit", act::interrupt)
         .keys(&["ctrl-c"])
         .only(Scope::Always),
-    Command::new("quit", "Autosave and leave; `animat resume` comes back", |app, _| app.order(Order::Quit))
+    Command::new("quit", "Autosave and quit; `animat resume` continues", |app, _| app.order(Order::Quit))
         .keys(&["q"])
         .only(Scope::Always)
         .hint(3, |app| when(!is_in(app, InputMode::Drive), "quit")),
-    Command::new("quit!", "Leave even if the autosave fails", |app, _| app.order(Order::Abandon)),
+    Command::new("quit!", "Quit even if the autosave fails", |app, _| app.order(Order::Abandon)),
 ];

@@ -65,7 +65,7 @@ params! {
         goal: Chosen = Chosen(None), Tiles;
         /// The chance that a tile in sight is misread on a tick.
         noise: f32 = 0.0, 0.0..=0.4;
-        /// An episode is cut short after this many steps. Unless set, it is 200 and two for each free tile.
+        /// An episode is cut short after this many steps. Unless set, it is 200 plus 2 for each free tile.
         step_limit: u32 = 200, 1..=100_000_000;
     }
 }

@@ -20,7 +20,7 @@ use crate::questions::{Counter, Counters, Gravity};
 
 params! {
     struct CafeParams {
-        /// A sitting that lasts this many ticks is given up.
+        /// An episode is cut short after this many ticks.
         step_limit: u32 = 1500, 1..=1_000_000;
     }
 }

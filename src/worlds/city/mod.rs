@@ -61,9 +61,9 @@ params! {
         citizens: u32 = 0, 0..=100_000;
         /// How many avatars there are for players, who choose where to go.
         players: u32 = 0, 0..=256;
-        /// Citizens' mean caution: how far they go round for a crossing. From 0.5 they wait on red.
+        /// Citizens' mean caution: how far they detour to use a crossing. From 0.5 they wait at a red light.
         caution: f32 = 0.7, 0.0..=1.0;
-        /// Their mean laziness, which makes short cuts tempting and steps tiresome.
+        /// Citizens' mean laziness. It lowers the cost of the street and the lawn, and raises that of steps.
         laziness: f32 = 0.3, 0.0..=1.0;
         /// The blocks along each side of a generated city. With 0 it grows with the crowd.
         blocks: u32 = 0, 0..=generator::MOST_BLOCKS;
@@ -71,7 +71,7 @@ params! {
         drive_ticks: u32 = 18, 4..=1000;
         /// The ticks of green for walkers.
         walk_ticks: u32 = 12, 4..=1000;
-        /// The ticks of red for everyone, before the walkers' green. After it they are three quarters as many.
+        /// The ticks of red for everyone before the walkers' green. The red after it is 3/4 as long.
         clear_ticks: u32 = 16, 0..=1000;
     }
 }

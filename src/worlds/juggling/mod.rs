@@ -36,21 +36,21 @@ const MOST_BALLS: u32 = 200;
 
 params! {
     struct JugglingParams {
-        /// One juggles alone, and two pass to each other.
+        /// The number of jugglers. Two pass the balls to each other.
         jugglers: u32 = 1, 1..=2;
         /// The balls that are kept in play.
         balls: u32 = 3, 0..=MOST_BALLS;
-        /// Whether they are clubs, which fly unevenly.
+        /// Whether the balls are replaced by clubs, which fly unevenly.
         clubs: bool = false, SWITCH;
-        /// In metres a second squared.
+        /// The acceleration of gravity, in metres per second squared.
         gravity: f32 = 9.81, 3.0..=30.0;
         /// The wind from left to right, as an acceleration.
         wind: f32 = 0.0, -20.0..=20.0;
-        /// The wind away from the first juggler.
+        /// The wind away from the first juggler, as an acceleration.
         tailwind: f32 = 0.0, -20.0..=20.0;
-        /// In metres a second.
+        /// The top speed of a hand, in metres per second.
         hand_speed: f32 = 2.0, 0.0..=10.0;
-        /// The throws that a coach shows before the juggling starts.
+        /// How many throws a coach demonstrates before the juggling starts.
         shown: u32 = 500, 0..=100_000;
     }
 }

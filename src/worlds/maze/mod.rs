@@ -40,7 +40,7 @@ params! {
         /// An episode is cut short after this many steps. Unless set, it is five times the longest way to
         /// food, and at least 50.
         step_limit: u32 = 50, 1..=MOST_STEPS;
-        /// An explore episode is cut short after this many steps, if that is sooner. 0 sets no such limit.
+        /// A lower step limit that applies only to explore episodes. 0 sets no such limit.
         explore_limit: u32 = 0, 0..=MOST_STEPS;
     }
 }

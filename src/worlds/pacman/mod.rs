@@ -32,7 +32,7 @@ params! {
     struct PacmanParams {
         /// The lives in a game.
         lives: u32 = 3, 1..=99;
-        /// A ghost rests for one tick in this many on level 1, and in one more on each level after.
+        /// A ghost rests for one tick in this many on level 1. The number grows by 1 with each level.
         ghost_rest: u32 = 5, 2..=1000;
     }
 }

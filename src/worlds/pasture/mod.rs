@@ -43,7 +43,7 @@ params! {
         sheep: u32 = 30, 1..=200_000;
         /// The tiles of grass for each sheep.
         room: u32 = 24, 8..=1000;
-        /// The groups that the flock starts in, far from the pen. With 0 it is scattered over the field.
+        /// How many groups the flock starts in, far from the pen. With 0 it is scattered over the field.
         groups: u32 = 1, 0..=8;
         /// The share of the field that is rock.
         rocks: f32 = 0.01, 0.0..=0.2;

@@ -26,9 +26,9 @@ params! {
     struct SailingParams {
         /// The cruiser is steady. The dinghy is quick, and turns hard into the wind when it heels.
         boat: Design = Design::Cruiser, Design::ALL;
-        /// The mean wind, in metres a second.
+        /// The mean wind speed, in metres per second.
         wind: f32 = 7.0, 0.0..=20.0;
-        /// The size of the waves, against the usual.
+        /// The size of the waves, as a multiple of the normal size.
         waves: f32 = 1.0, 0.0..=3.0;
     }
 }

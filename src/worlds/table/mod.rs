@@ -38,11 +38,11 @@ pub const MOST_RULES: u32 = 1000;
 
 params! {
     pub struct TableParams {
-        /// How many stratified folds the rows are dealt into.
+        /// How many stratified folds the rows are divided into.
         folds: u32 = 5, 2..=MOST_FOLDS;
-        /// Which of them is held out. With 0 none is.
+        /// Which fold is held out for testing. With 0 none is.
         fold: u32 = 1, 0..=MOST_FOLDS;
-        /// How often a run goes through the rows. With 0 that follows from the size of the table.
+        /// How many passes a run makes over the rows. With 0 it depends on the size of the table.
         passes: u32 = 0, 0..=1_000_000;
 /// The most rules in a model. With 0 it is 30, or 3 for each class if that is more.
 rules: u32 = 0, 0..=MOST_RULES;

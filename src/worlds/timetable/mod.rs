@@ -26,21 +26,21 @@ const TUNED: [&str; 4] = ["crisis", "query", "personal", "collective"];
 
 params! {
     struct TimetableParams {
-        /// The classes of a generated problem. It has one teacher more.
+        /// The number of classes in a generated problem. There is one more teacher than classes.
         classes: u32 = 5, 2..=60;
         /// The share of each class's week that a generated problem fills.
         load: f32 = 0.9, 0.2..=1.0;
         /// The ticks after which an attempt is given up.
         step_limit: u32 = 3000, 1..=10_000_000;
-        /// The ticks for which a result stays on show.
+        /// The ticks for which a result stays on screen.
         rest_ticks: u32 = 10, 0..=1000;
-        /// The level, from 0 to 7, at which each party's crisis threshold starts an attempt.
+        /// Each party's crisis threshold at the start of an attempt, as a level from 0 to 7.
         crisis_threshold: u32 = 6, 0..=7;
-        /// The same for its query threshold.
+        /// Each party's query threshold at the start of an attempt.
         query_threshold: u32 = 1, 0..=7;
-        /// For its personal sensitivity.
+        /// Each party's personal sensitivity at the start of an attempt.
         personal_sensitivity: u32 = 3, 0..=7;
-        /// For its collective sensitivity.
+        /// Each party's collective sensitivity at the start of an attempt.
         collective_sensitivity: u32 = 1, 0..=7;
         /// Whether parties feel stress. Without it no lesson is cancelled.
         stress: bool = true, SWITCH;

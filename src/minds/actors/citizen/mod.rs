@@ -28,11 +28,11 @@ const OBEYS_LIGHTS: f32 = 0.5;
 
 params! {
     struct CitizenParams {
-        /// How many ticks ahead it foresees collisions. With 0 it walks straight through people.
+        /// How many ticks ahead it predicts collisions. With 0 it does not avoid people.
         foresight_ticks: f32 = 8.0, 0.0..=50.0;
         /// How far from others it wants to stay, in tiles.
         room: f32 = 0.75, 0.1..=3.0;
-        /// For how many ticks it trusts what it has seen of an object, before it assumes the usual again.
+        /// For how many ticks it trusts an object's last seen state, before it assumes the usual state.
         trust_ticks: u32 = 1000, 1..=1_000_000;
     }
 }

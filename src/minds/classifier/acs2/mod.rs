@@ -35,7 +35,7 @@ const RELIABLE: Metric = Metric::new("reliable_rules", "rules whose expectations
 
 params! {
     struct Acs2Params {
-        /// The most rules. Past it, those of the lowest quality go.
+        /// The maximum number of rules. Above it, the rules of the lowest quality are deleted.
         population: u32 = 5000, 1..=MAX_RULES;
         /// How demonstrations are used.
         imitation: Imitation = Imitation::Follow, Imitation::ALL;
@@ -43,13 +43,13 @@ params! {
         explore_rate: f32 = 1.0, 0.0..=1.0;
         /// How far each update moves a rule's quality and payoff (β).
         learning_rate: f32 = 0.05, 0.001..=1.0;
-        /// What a reward is worth one step earlier (γ).
+        /// The factor by which a reward counts less for each step that it lies in the future (γ).
         discount: f32 = 0.95, 0.0..=1.0;
         /// A rule is dropped when its quality falls below this (θi).
         inadequate: f32 = 0.1, 0.0..=0.5;
         /// A rule is reliable when its quality is above this (θr).
         reliable: f32 = 0.9, 0.0..=1.0;
-        /// The experience that a reliable rule needs to absorb more specific ones (θexp).
+        /// The experience that a reliable rule needs to subsume more specific ones (θexp).
         subsumption_age: u32 = 20, 0..=1_000_000;
     }
 }

@@ -67,15 +67,15 @@ words! {
 
 params! {
     pub struct SystemParams {
-        /// The most rules, counting copies (N).
+        /// The maximum number of rules, counting copies (N).
         population: u32 = 3000, 1..=MAX_RULES;
         /// How an exploring move is picked: uniformly, or in proportion to its score.
         selection: Selection = Selection::Random, Selection::ALL;
-        /// How rules are paid: as in XCS, as in ZCS, or by plain Q-learning.
+        /// The method of credit assignment: as in XCS, as in ZCS, or plain Q-learning.
         credit: Credit = Credit::Accuracy, Credit::ALL;
-        /// Where parents are drawn from: the action set, the whole population, or nowhere.
+        /// Where the genetic algorithm selects parents: the action set, the whole population, or nowhere.
         evolution: Evolution = Evolution::Niche, Evolution::ALL;
-        /// When new rules are made for the situation at hand.
+        /// When new rules are made for the current situation.
         covering: Covering = Covering::EveryAction, Covering::ALL;
         /// How demonstrations are used.
         imitation: Imitation = Imitation::Follow, Imitation::ALL;
@@ -83,21 +83,23 @@ params! {
         symmetry: bool = false, SWITCH;
         /// Bits in the memory register. It can be set only before the first rule is made.
         memory: u32 = 0, 0..=MOST_MEMORY;
-        /// The most bits for symbols and flags. Any past them are matched as numbers. Set it before the first rule.
+        /// The most bits for symbols and flags. The rest are matched as numbers. Set it before the first
+        /// rule.
         most_bits: u32 = USUAL_BITS, 1..=MOST_BITS;
         /// Whether what is written to memory is always the best-scoring value, even while exploring.
         hierarchical: bool = false, SWITCH;
         /// The share of moves that explore, in an explore episode.
         explore_rate: f32 = 1.0, 0.0..=1.0;
-        /// How far each update moves a rule's numbers (β).
+        /// How far each update moves a rule's estimates (β).
         learning_rate: f32 = 0.2, 0.001..=1.0;
-        /// What a reward is worth one step earlier (γ).
+        /// The factor by which a reward counts less for each step that it lies in the future (γ).
         discount: f32 = 0.71, 0.0..=1.0;
         /// The chance of `#` at each position of a covering rule (P#).
         wildcards: f32 = 0.3, 0.0..=1.0;
         /// How far a new interval reaches on each side, as a share of the sense's range (s0).
         spread: f32 = 0.3, 0.001..=1.0;
-        /// Above 0, covering cuts each number's range into this many equal intervals instead.
+        /// If above 0, covering divides each number's range into this many equal intervals, ignoring
+        /// `spread`.
         bins: u32 = 0, 0..=1000;
         /// The prediction or strength of the first rules (p_I, S0).
         initial_prediction: f32 = 10.0, 0.0..=1e6;
@@ -109,27 +111,27 @@ params! {
         accuracy_drop: f32 = 0.1, 0.001..=1.0;
         /// Accuracy credit: how steeply accuracy falls with error (ν).
         accuracy_power: u32 = 5, 1..=50;
-        /// Accuracy credit: the experience after which low fitness hastens deletion (θdel).
+        /// Accuracy credit: the experience after which low fitness makes deletion more likely (θdel).
         deletion_age: u32 = 20, 0..=1_000_000;
         /// Accuracy credit: fitness under this share of the mean counts as low (δ).
         weak_fitness: f32 = 0.1, 0.0..=1.0;
-        /// Accuracy credit: where accurate, general rules absorb more specific ones.
+        /// Accuracy credit: where accurate, general rules subsume more specific ones.
         subsumption: Subsumption = Subsumption::Offspring, Subsumption::ALL;
-        /// Accuracy credit: the experience that a rule needs to absorb others (θsub).
+        /// Accuracy credit: the experience that a rule needs to subsume others (θsub).
         subsumption_age: u32 = 20, 0..=1_000_000;
-        /// Accuracy credit: the chance that Lanzi's specify fills in each `#` of an erring rule. 0 is off.
+        /// Accuracy credit: the chance that Lanzi's specify fills each `#` of an inaccurate rule. 0 is off.
         specify: f32 = 0.5, 0.0..=1.0;
         /// Bucket brigade: the share of strength lost by matching rules that were not chosen (τ).
         tax: f32 = 0.1, 0.0..=1.0;
         /// When-weak covering: a match set is weak under this share of the population's mean (φ).
         cover_threshold: f32 = 0.5, 0.0..=10.0;
-        /// Niche evolution: the explore steps between two breedings in one niche (θGA).
+        /// Niche evolution: the explore steps between two runs of the genetic algorithm in a niche (θGA).
         ga_interval: u32 = 100, 0..=1_000_000_000;
-        /// Panmictic evolution: the chance of a breeding on each explore step (ρ).
+        /// Panmictic evolution: the chance that the genetic algorithm runs on each explore step (ρ).
         ga_rate: f32 = 0.25, 0.0..=1.0;
-        /// The share of the candidates in a tournament for each parent. 0 uses a roulette instead.
+        /// The share of the candidates in the tournament for each parent. 0 uses roulette-wheel selection.
         tournament: f32 = 0.0, 0.0..=1.0;
-        /// How two conditions are mixed.
+        /// How crossover combines two conditions.
         crossover: Crossover = Crossover::TwoPoint, Crossover::ALL;
         /// The chance that two offspring are crossed (χ).
         crossover_rate: f32 = 0.8, 0.0..=1.0;
@@ -137,7 +139,7 @@ params! {
         mutation_rate: f32 = 0.01, 0.0..=1.0;
         /// Attribute tracking: the share of covering and niche mutation that goes to the bits which payoff depends on.
         tracking: f32 = 0.0, 0.0..=1.0;
-        /// Breeds plain copies only, so that the best rules crowd out the rest (Wilson's condensation).
+        /// Whether offspring are exact copies, so that the best rules take over (Wilson's condensation).
         condense: bool = false, SWITCH;
     }
 }

@@ -35,11 +35,11 @@ const HOLD: f64 = 1.0;
 
 params! {
     struct HelmParams {
-        /// The ticks of the slow cycle.
+        /// The ticks between two selections of a steering strategy (the slow cycle).
         cycle: u32 = 20, 6..=1000;
-        /// How far one surprise moves the map's links. With 0 it learns nothing from them.
+        /// How far one failed expectation changes the map's link weights. With 0 they do not change.
         learning_rate: f32 = 0.2, 0.0..=1.0;
-        /// The unsteadiness of its hand, in degrees of rudder.
+        /// The random noise in its steering, in degrees of rudder.
         tremor: f32 = 0.0, 0.0..=10.0;
     }
 }

@@ -26,17 +26,17 @@ params! {
     pub struct FcmParams {
         /// How it learns others' maps from watching them, and its own from a driver.
         learner: Learner = Learner::LeastSquares, Learner::ALL;
-        /// It learns about someone only while its forecasts of them are off by more than this.
+        /// It learns about another agent only while its prediction error for that agent is above this.
         surprise: f32 = 0.0005, 0.0..=1000.0;
-        /// How far through its range it first takes each trait of a stranger to be.
+        /// Its first estimate of each trait of an unknown agent, as a share of the trait's range.
         prior: f32 = 0.5, 0.0..=1.0;
-        /// The share of what a carrying prototype missed that it expects to last to the next tick.
+        /// For a prototype with `carry`, the share of a prediction error expected to last to the next tick.
         persistence: f32 = 0.95, 0.0..=1.0;
-        /// Least squares: the error in a control that it puts down to noise.
+        /// Least squares: the size of the error in a control that it treats as noise.
         noise: f32 = 0.01, 0.000_01..=1000.0;
-        /// Least squares: how far a weight may drift between two lessons, as a share of its bounds.
+        /// Least squares: how far a weight may drift between two updates, as a share of its range.
         drift: f32 = 0.01, 0.0..=1.0;
-        /// Hebbian: how far each lesson moves a weight (R).
+        /// Hebbian: how far each update moves a weight (R).
         learning_rate: f32 = 0.02, 0.0..=1.0;
         /// Hebbian: how clearly on or off a reconsidered concept should be (α).
         radicality: f32 = 1.0, 1.0..=100.0;
@@ -44,11 +44,11 @@ params! {
         sensitivity: f32 = 0.1, 0.001..=2.0;
         /// The ticks between two choices of strategy.
         imagine_every: u32 = 30, 1..=1_000_000;
-        /// The ticks that it imagines each strategy for.
+        /// For how many ticks it simulates each strategy.
         horizon: u32 = 60, 1..=2000;
-        /// The most ticks that it imagines to see which strategy finishes first. With 0 it keeps to the horizon.
+        /// The most ticks that it simulates to see which strategy finishes first. With 0 it uses `horizon`.
         race: u32 = 2000, 0..=100_000;
-        /// Whose map the Beliefs pane shows, by the id of the sighting: 3 for sheep-3. With 0, the most surprising.
+        /// Whose map the Beliefs pane shows, by id: 3 for sheep-3. With 0, the most surprising agent's.
         attend: u32 = 0, 0..=u32::MAX;
     }
 }

@@ -25,11 +25,11 @@ const SCORE: &str = "score.";
 
 params! {
     struct FuzzyParams {
-        /// An option scores this share of its best weight, and the rest of its worst (σ).
+        /// The share of an option's score that comes from its strongest rule. The rest is its weakest (σ).
         optimism: f32 = 0.5, 0.0..=1.0;
-        /// A rule of the last base that is weaker than this counts as not firing (the α-level).
+        /// A rule of the last rule base counts as not firing if it is weaker than this (the α-level).
         threshold: f32 = 0.0, 0.0..=1.0;
-        /// Whether the bases before the last count, or give their defaults.
+        /// Whether the rule bases before the last are evaluated. Otherwise they give their default outputs.
         estimates: bool = true, SWITCH;
     }
 }

@@ -51,15 +51,15 @@ words! {
 
 params! {
     struct SteeringParams {
-        /// A turn scores this share of its best support, and the rest of its worst (σ).
+        /// The weight of a turn's best support in its score. Its worst support has the remaining weight (σ).
         optimism: f32 = 0.5, 0.0..=1.0;
-        /// Whether to choose among turns, or to take the weighted mean of the behaviours' wishes.
+        /// Whether it chooses among turns, or takes the weighted mean of the behaviours' preferred turns.
         selection: Selection = Selection::Hurwicz, Selection::ALL;
         /// Whether a behaviour's weight comes from its rules, or all weigh the same.
         weights: Weights = Weights::Rules, Weights::ALL;
-        /// Whether a step stops short of a tile not known to be empty.
+        /// Whether a step stops before a tile that is not known to be empty.
         stop_short: bool = true, SWITCH;
-        /// Whether the behaviour named `avoid` has a say.
+        /// Whether the behaviour named `avoid` affects the steering.
         avoidance: bool = true, SWITCH;
         /// Whether the guide, a solver or a planner, gives advice.
         guidance: bool = true, SWITCH;

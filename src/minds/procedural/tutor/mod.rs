@@ -34,13 +34,13 @@ params! {
         alone: bool = true, SWITCH;
         /// Whether it pauses the workbench in each situation, and hands the choice to you.
         ask: bool = false, SWITCH;
-        /// The share of its strength that a rule bids, if all the flow goes through it.
+        /// The share of its strength that a rule bids, if all the activation (flow) passes through it.
         learning_rate: f32 = 0.9, 0.0..=1.0;
         /// A learner who leaves a due step for this many ticks is hesitating.
         hesitation_ticks: u32 = 15, 1..=10_000;
-        /// Whether it gives help drawn from its recent choices, as a control.
+        /// Whether it picks help at random from its recent choices, as an experimental control.
         random_help: bool = false, SWITCH;
-        /// The share of that random help that it gives. Otherwise it waits.
+        /// With `random_help`, the chance that it gives the help that it picked. Otherwise it waits.
         random_share: f32 = 1.0, 0.0..=1.0;
         /// Whether it accepts parallel steps in any order, or only as listed.
         any_order: bool = true, SWITCH;

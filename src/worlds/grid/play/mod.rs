@@ -21,9 +21,9 @@ params! {
         /// An episode is cut short after this many steps. Unless set, it is twice the tiles of the largest map, and
         /// at least 100.
         step_limit: u32 = 100, 1..=MOST_STEPS;
-        /// The chance that a player's move goes to the left or the right of the way that it chose.
+        /// The chance that a player's move goes to the left or the right of the chosen direction.
         slip: f32 = 0.0, 0.0..=1.0;
-        /// What a player loses on every step.
+        /// The reward that a player loses on every step.
         step_cost: f32 = 0.0, 0.0..=1e6;
         /// Which of the maps each episode uses, counted from 1. With 0 it draws one at random.
         level: u32 = 0, 0..=10_000;
