@@ -180,7 +180,7 @@ impl StartPage {
                 rows.extend([(Line::default(), None), (Line::styled(format!(" {heading}"), BOLD), None)]);
             }
             let alike = self.shown().filter(|other| other.heading == heading && other.within == entry.within);
-            let longest = alike.map(|other| other.name.width()).max().unwrap_or(0);
+            let longest = alike.map(|other| clip(&other.name, WIDEST_NAME).width()).max().unwrap_or(0);
             let name_width = longest.clamp(NARROWEST_NAME, WIDEST_NAME);
             let indent = if entry.within.is_some() { "   " } else { " " };
             let about = clip(&entry.about, width.saturating_sub(name_width + MARGINS + indent.len() - 1));

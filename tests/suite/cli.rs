@@ -72,11 +72,6 @@ fn a_sweep_redoes_only_what_is_missing_or_damaged_and_refuses_another_sweeps_fol
     assert_eq!(here.out("report s --csv"), csv);
     let (status, _, errors) = here.call(&format!("{SWEEP} --out s --frozen"), &[]);
     assert!(status == 1 && errors.contains("a different sweep"), "{errors}");
-
-    let plan = fs::read_to_string(here.path("s/sweep.json")).unwrap();
-    fs::write(here.path("s/sweep.json"), plan.replace(env!("CARGO_PKG_VERSION"), "0.0.9")).unwrap();
-    let (status, _, errors) = here.call(&format!("{SWEEP} --out s"), &[]);
-    assert!(status == 1 && errors.contains("animat 0.0.9 began this sweep"), "{errors}");
 }
 
 #[test]

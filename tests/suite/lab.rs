@@ -171,7 +171,7 @@ fn an_extended_sweep_keeps_its_runs_and_equals_a_whole_one() {
 }
 
 #[test]
-fn a_released_sweep_states_its_window_and_can_be_extended() {
+fn a_released_sweep_states_its_window_and_takes_no_runs_of_this_version() {
     let here = Folder::new();
     fs::create_dir(here.path("s")).unwrap();
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1/sweep")).unwrap().flatten()
@@ -183,15 +183,11 @@ fn a_released_sweep_states_its_window_and_can_be_extended() {
         curves["stretch"].is_null() && texts(&here, "f.svg").join(" ").contains("last 100 exploit episodes")
     );
 
-    // A later version may start a run differently, so the old plan is given this one's digests.
-    here.out("sweep woods1 --vary mind=zcs,xcs --seeds 2 --ticks 400 --out now");
-    let [mut old, now] = ["s", "now"].map(|it| {
-        serde_json::from_slice::<Value>(&fs::read(here.path(it).join("sweep.json")).unwrap()).unwrap()
-    });
-    ["program", "files"].into_iter().for_each(|field| old[field] = now[field].clone());
-    fs::write(here.path("now/sweep.json"), old.to_string()).unwrap();
-    let tally = here.json("sweep woods1 --vary mind=zcs,xcs --seeds 3 --ticks 400 --out now");
-    assert_eq!((&tally["already_done"], &tally["ran"]), (&json!(4), &json!(2)));
+    refused(
+        &here,
+        "sweep woods1 --vary mind=zcs,xcs --seeds 3 --ticks 400 --out s",
+        "animat 0.1.0 began this",
+    );
 }
 
 #[test]
@@ -261,24 +257,6 @@ fn a_changed_script_or_table_is_noticed() {
     here.out("sweep rows.csv --target class --seeds 1 --ticks 9 --out t");
     fs::write(here.path("rows.csv"), table("30,a\n")).unwrap();
     refused(&here, "sweep rows.csv --target class --seeds 2 --ticks 9 --out t", "`rows` was different");
-}
-
-#[test]
-fn a_shard_of_a_table_with_a_plan_of_version_1_merges_and_resumes() {
-    let here = Folder::new();
-    let rows: String = (0..30).map(|row| format!("{row},{}\n", ["a", "b"][row / 15])).collect();
-    fs::write(here.path("rows.csv"), format!("x,class\n{rows}")).unwrap();
-    let sweep = "sweep rows.csv --target class --seeds 2 --ticks 9";
-    here.out(&format!("{sweep} --shard 1/2 --out old"));
-    here.out(&format!("{sweep} --shard 2/2 --out new"));
-    let mut plan: Value = serde_json::from_slice(&fs::read(here.path("old/sweep.json")).unwrap()).unwrap();
-    let later = ["test", "columns", "own_mind", "sources", "inputs", "earlier"];
-    plan.as_object_mut().unwrap().retain(|field, _| !later.contains(&field.as_str()));
-    plan["version"] = 1.into();
-    fs::write(here.path("old/sweep.json"), plan.to_string()).unwrap();
-    let merged = here.out("report old new --csv");
-    assert_eq!(here.json(&format!("{sweep} --out old"))["ran"], 1);
-    assert_eq!(here.out("report old --csv"), merged);
 }
 
 #[test]

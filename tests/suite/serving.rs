@@ -156,7 +156,7 @@ fn two_people_meet_and_the_minds_take_over_from_one_who_leaves_and_one_who_is_cu
     }
 
     let mut first = machine.attach("town --as ada");
-    first.shows("away");
+    first.shows("Welcome back, ada");
     machine.attach("town --as ada").shows("tick ");
     first.shows("from another terminal").leaves();
     assert_eq!(machine.town()["players"].as_array().unwrap().len(), 2);

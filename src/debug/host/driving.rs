@@ -9,11 +9,9 @@ use super::super::keys::{Keys, waiting_action};
 use super::super::questions::refuse_recorded;
 use super::super::timeline::{Entry, Input, Record, Rewrite, Timeline};
 use super::super::{Driving, Notice, Reply, Speed};
-use super::jobs::{Job, Until};
+use super::jobs::{Job, Until, episode_news};
 use super::{Host, Keeping, OWNER, ViewerId};
-use crate::engine::{
-    Action, AgentId, By, Choice, Error, Framing, Move, Result, Scene, Simulation, Thought, figure,
-};
+use crate::engine::{Action, AgentId, By, Choice, Error, Move, Result, Thought};
 use crate::questions::WaitingMove;
 use crate::store::trace::{decision_line, header_line};
 use crate::store::{REPLAY_EXTENSION, unique_stem};
@@ -59,20 +57,6 @@ fn missed<'a>(timeline: &'a Timeline, driver: &Driver, agent: AgentId) -> Vec<&'
         _ => None,
     };
     branch.log.range(first..).filter_map(line).collect()
-}
-
-/// If the agent's last move ended an episode, the map already shows the next one, which is easy to miss.
-pub(super) fn episode_news(sim: &Simulation, agent: AgentId) -> Option<String> {
-    let outcome = sim.decision(agent)?.outcome;
-    let is_on_tiles =
-        || matches!(sim.world().scene(agent), Scene { framing: Framing::Tiles, width: 1.., .. });
-    let how = if outcome.truncated { "ran out of time" } else { "ended" };
-    (outcome.done && !sim.world().is_finished() && is_on_tiles()).then(|| {
-        format!(
-            "The episode {how}, with a last reward of {}. This is the next one.",
-            figure(outcome.reward.into())
-        )
-    })
 }
 
 impl Host {

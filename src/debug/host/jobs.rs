@@ -6,7 +6,7 @@ use super::super::breakpoints::{Armed, BackwardSearch, Hit, Searched};
 use super::super::keys::Keys;
 use super::super::{Activity, Notice, Speed};
 use super::{Host, OWNER, ViewerId};
-use crate::engine::{Choice, Error, MAX_COUNT, Result, Senses, Simulation};
+use crate::engine::{AgentId, Choice, Error, Framing, MAX_COUNT, Result, Scene, Senses, Simulation, figure};
 use crate::questions::{HelpWanted, MayWantHelp, WaitingMove};
 
 /// A throttled run wakes no more often than this, and never catches up on more than a few of them.
@@ -306,8 +306,7 @@ impl Host {
         self.timeline.mark_hit();
         let sim = self.timeline.now();
         let whom = if agent == sim.subject() { String::new() } else { format!(" for {}", sim.name(agent)) };
-        let news =
-            super::driving::episode_news(sim, agent).map(|news| format!(". {news}")).unwrap_or_default();
+        let news = episode_news(sim, agent).map(|news| format!(". {news}")).unwrap_or_default();
         self.announce(&Notice::plain(format!(
             "Breakpoint {} holds{whom}: {}{news}",
             breakpoint + 1,
@@ -325,4 +324,18 @@ impl Host {
 pub fn question(sim: &Simulation) -> Option<String> {
     let mind = sim.mind(sim.subject());
     if mind.ask(&MayWantHelp)? { mind.ask(&HelpWanted(sim.senses(sim.subject()))) } else { None }
+}
+
+/// If the agent's last move ended an episode, the map already shows the next one, which is easy to miss.
+pub(super) fn episode_news(sim: &Simulation, agent: AgentId) -> Option<String> {
+    let outcome = sim.decision(agent)?.outcome;
+    let is_on_tiles =
+        || matches!(sim.world().scene(agent), Scene { framing: Framing::Tiles, width: 1.., .. });
+    let how = if outcome.truncated { "ran out of time" } else { "ended" };
+    (outcome.done && !sim.world().is_finished() && is_on_tiles()).then(|| {
+        format!(
+            "The episode {how}, with a last reward of {}. This is the next one.",
+            figure(outcome.reward.into())
+        )
+    })
 }

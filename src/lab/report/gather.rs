@@ -58,7 +58,7 @@ impl Opened {
 fn open_all(folders: &[PathBuf]) -> Result<Vec<Opened>> {
     let folders: Vec<Folder> = folders.iter().cloned().map(Folder).collect();
     let mut plans = folders.iter().map(Folder::plan).collect::<Result<Vec<_>>>()?;
-    // Version 1 said less, and its shards must still merge with later ones.
+    // Version 1 said less, and what only a later sweep records is no difference between the two.
     let old: BTreeSet<String> =
         plans.iter().filter(|it| it.is_of_version_1()).map(|it| it.world.clone()).collect();
     for plan in plans.iter_mut().filter(|plan| old.contains(&plan.world)) {

@@ -94,7 +94,7 @@ fn a_player_joins_a_friend_by_name_and_later_reads_what_the_avatar_did() {
     served.run(1500);
 
     let mut ada = Seat::of(served.guest("ada"));
-    ada.shows("In the 1500 ticks that you were away").shows("[Away]");
+    ada.shows("In 1500 ticks without you").shows("[Away]");
     let latest = ada.app.view().unwrap().shared.as_ref().unwrap().diary.entries.back().unwrap().tick;
     ada.keys("enter").shows(&format!("tick {latest} ")).shows("LOOKING BACK");
     ada.keys("t down").shows("YOUR OWN COPY").keys("V").shows("tick 1501 ");
