@@ -43,7 +43,7 @@ pub const STOPS: [Stop; 8] = [
     Stop {
         moment: HUNTING,
         pane: Pane::Stages,
-        words: "Each press of i goes a stage further into that decision, from how far Pacman counts as near to the behaviour that won. z fills the screen with the pane, and Space lets the game run.",
+        words: "Each press of i goes a stage further into that decision, from the fuzzy sets of its senses to the behaviour that won. z fills the screen with the pane, and Space lets the game run.",
     },
     Stop {
         moment: Some(("city", "avatar", 0)),

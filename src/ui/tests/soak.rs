@@ -1,10 +1,15 @@
 //! Random keys, commands and sizes in every world. `SOAK_STEPS=2000 cargo test soak` makes it a long run.
 
 use super::super::commands;
+use super::super::start_page::Chosen;
 use super::{Desk, HISTORY};
 use crate::catalog::Shelf;
 use crate::engine::testing::in_parts;
 use crate::engine::{Simulation, Stream};
+
+fn steps() -> usize {
+    std::env::var("SOAK_STEPS").map_or(200, |steps| steps.parse().unwrap())
+}
 
 fn any<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
     &items[stream.below(items.len())]
@@ -47,7 +52,6 @@ in_parts!(
 
 /// Nothing panics, ASCII stays ASCII, and history keeps to its budget.
 fn soak(worlds: Vec<&str>) {
-    let steps = std::env::var("SOAK_STEPS").map_or(200, |steps| steps.parse().unwrap());
     let endless =
         ["run", "next-hit", "quit", "leave", "interrupt", "worlds", "command", "pick", "again", "tour"];
     let keys =
@@ -59,7 +63,7 @@ fn soak(worlds: Vec<&str>) {
         let mut desk = Desk::open(world);
         desk.is_repeatable = false;
         desk.command("goto 60");
-        for _ in 0..steps {
+        for _ in 0..steps() {
             desk.app.theme = *any(&themes, &mut stream);
             desk.size = (stream.below(170) as u16, stream.below(50) as u16);
             if stream.chance(0.15) {
@@ -75,6 +79,22 @@ fn soak(worlds: Vec<&str>) {
                 (desk.app.theme.unicode || desk.screen().is_ascii()) && desk.view().history_bytes <= HISTORY,
                 "{world}"
             );
+        }
+    }
+}
+
+#[test]
+fn the_start_page_takes_any_key_at_any_size() {
+    let keys = ["up", "down", "down", "down", "pageup", "pagedown", "home", "end", "enter", "esc", "?"];
+    let mut stream = Simulation::world_stream(0);
+    let mut desk = Desk::at_start();
+    desk.app.theme = super::ASCII;
+    for _ in 0..10 * steps() {
+        desk.size = (stream.below(170) as u16, stream.below(50) as u16);
+        let opens_a_world = matches!(desk.app.start.selected(), Some(Chosen::Open(_) | Chosen::Tour));
+        let key = *any(&keys, &mut stream);
+        if key != "enter" || !opens_a_world {
+            assert!(desk.keys(key).screen().is_ascii() && desk.app.start.selected().is_some());
         }
     }
 }

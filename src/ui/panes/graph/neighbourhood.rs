@@ -54,7 +54,9 @@ impl Fan {
                 _ => (cut_left(place, WIRE).1, place),
             };
             put(canvas.buf, link, 0, wire(&dresser.link(index), way));
-            put(canvas.buf, node, 0, dresser.node(other, width));
+            let is_a_loop = edge.from == edge.to;
+            let end = if is_a_loop { Line::styled(" itself", DIM) } else { dresser.node(other, width) };
+            put(canvas.buf, node, 0, end);
             canvas.targets.push((node, Target::Row(canvas.pane.clone(), other)));
         }
         rows_of(&self.edges).min(area.height)
