@@ -189,6 +189,11 @@ impl Driver {
                     self.fail(format!("at tick {} the driver answered `{start}`: {error}", sim.tick()))
                 })
             }
+            Heard::TooLong => Err(self.fail(format!(
+                "at tick {} the driver's answer is longer than the limit of {} MiB",
+                sim.tick(),
+                LONGEST_LINE >> 20
+            ))),
             Heard::End => match self.finish(Duration::ZERO) {
                 Some(failure) if !self.has_answered => {
                     Err(Error::new(format!("{failure} before its first answer")))

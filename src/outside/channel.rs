@@ -92,6 +92,9 @@ impl Channel for Pipe {
         }
         let cause = match heard {
             Heard::Line(answer) => return Ok(answer),
+            Heard::TooLong => {
+                format!("the environment's answer is longer than the limit of {} MiB", LONGEST_LINE >> 20)
+            }
             Heard::End => match self.program.finish(Duration::ZERO) {
                 Some(status) => format!("the environment ended ({status})"),
                 None => "the environment closed its output".to_owned(),

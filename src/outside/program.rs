@@ -32,6 +32,8 @@ pub struct Program {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Heard {
     Line(String),
+    /// The next line is longer than it may be.
+    TooLong,
     NothingYet,
     /// It has closed its output.
     End,
@@ -54,7 +56,7 @@ fn read<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> &'a [u8] {
 }
 
 impl Program {
-    /// A line of more than `longest_line` bytes is cut there.
+    /// `longest_line` is in bytes, without the line feed.
     pub fn start(mut command: Command, console: &Console, longest_line: usize) -> std::io::Result<Self> {
         let stderr = if console.is_on_screen() { Stdio::piped() } else { Stdio::inherit() };
         // A group of its own keeps Ctrl-C from it, and lets us end all that it started.
@@ -104,8 +106,8 @@ impl Program {
     fn first_line(&mut self) -> Option<usize> {
         self.searched += self.unread[self.searched..].iter().take_while(|&&byte| byte != b'\n').count();
         let is_last = self.child.stdout.is_none() && !self.unread.is_empty();
-        let is_whole = self.searched < self.unread.len() || self.searched >= self.longest_line || is_last;
-        is_whole.then(|| (self.searched + 1).min(self.unread.len()).min(self.longest_line))
+        let is_whole = self.searched < self.unread.len() || is_last;
+        is_whole.then(|| (self.searched + 1).min(self.unread.len()))
     }
 
     /// Waits for a pipe to be ready, and serves them all.
@@ -140,6 +142,7 @@ impl Program {
         loop {
             let first_line = self.first_line();
             match first_line {
+                _ if self.searched > self.longest_line => return Heard::TooLong,
                 Some(length) if self.unsent.is_empty() => {
                     let line = String::from_utf8_lossy(&self.unread[..length]).trim().to_owned();
                     self.unread.drain(..length);

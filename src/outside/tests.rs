@@ -74,3 +74,11 @@ fn the_console_joins_pieces_and_lets_a_progress_bar_draw_over_itself() {
         console.lines().iter().map(|line| format!("{} {}", line.tick, line.text)).collect();
     assert_eq!(lines, ["0 one", "1 two", "4 30%", "5     end"]);
 }
+
+#[test]
+fn a_line_past_its_limit_is_not_taken_for_two() {
+    let mut program = Program::start(shell("echo 1234; echo 12345"), &Console::default(), 4).unwrap();
+    let patience = std::time::Duration::from_secs(60);
+    assert_eq!(program.receive(patience), Heard::Line("1234".into()));
+    assert_eq!(program.receive(patience), Heard::TooLong);
+}

@@ -261,6 +261,7 @@ const RULE_BASES: &[Limit] = &[
     (1000, "terms in each", FUZZY, |n| fcl(1, n, "a0 IS t0")),
     (64, "64", FUZZY, |n| fll("", &nested(n, "a is t"))),
     (64, "64", FUZZY, |n| fcl(1, 1, &nested(n, "a0 IS t0"))),
+    (64, "64", FUZZY, |n| fll(&format!("term: f Function {}", nested(n, "x")), "a is t")),
     // A sum of 500 has 999 parts.
     (500, "1000", FUZZY, |n| fll(&format!("term: f Function x{}", " + x".repeat(n - 1)), "a is t")),
 ];
@@ -291,6 +292,11 @@ const LARGE: &[Limit] = &[
         format!("{}\n{}", each(side, ",c§"), each(side, &format!("c§{}\n", ",0.1".repeat(side))))
     }),
     (10_000, "10000 lessons", RUN, |n| timetable(1, 1, n)),
+    (16 << 20, "16 MiB", ENV, |n| "a".repeat(n)),
+    (1 << 20, "1 MiB", "run maze4 --ticks 1 --driver 'cat it'", |n| "a".repeat(n)),
+    // Written out, each of these would take more memory than there is.
+    (1500, "4000000 tiles", RUN, |n| format!("#@$.496#{}\n\n", "|500#".repeat(499)).repeat(n)),
+    (2_000_000, "512 rows", RUN, |n| format!("#@$.500#{}\n", "|#".repeat(n))),
     // Each step in parallel doubles the stages.
     (17, "200000 stages", RUN, |n| bakery(2, n)),
     (16_000_000, "16000000", FUZZY, |n| {

@@ -63,7 +63,7 @@ fn a_program_that_dies_stalls_or_sends_junk_stops_the_run_and_its_record_is_kept
         (r#"echo '{"observation":1}'"#, "missing field `reward`"),
         (r#"echo '{"observation":2,"reward":0,"terminated":false}'"#, "a whole number from 0 to 1"),
         (r#"echo '{"error":"out of fuel"}'"#, "failed: out of fuel"),
-        ("cat /dev/zero", "expected a JSON object"),
+        ("cat /dev/zero", "longer than the limit of 16 MiB"),
     ] {
         let here = Folder::new();
         let (status, _, errors) = here

@@ -170,20 +170,19 @@ impl Reader<'_> {
 
     /// `~x ^ 2` is positive.
     fn operand(&mut self, depth: usize) -> Result<()> {
-        let depth = self.deeper(depth)?;
         let prefixes: [(&str, Unary); 2] = [("~", |x| -x), ("!", |x| truth(x == 0.0))];
         if let Some(prefix) = named(&prefixes, self.tokens.peek().text) {
             self.tokens.take();
-            self.operand(depth)?;
+            self.operand(self.deeper(depth)?)?;
             return self.push(Step::Unary(prefix));
         } else if self.takes(&["("]) {
-            self.operation(0, depth)?;
+            self.operation(0, self.deeper(depth)?)?;
             return self.require(")");
         } else if !self.tokens.peek().text.starts_with(|c: char| c.is_alphanumeric() || "_.".contains(c)) {
             return Err(self.unexpected("a number, a name or `(`"));
         }
         let name = self.tokens.take();
-        let step = if self.takes(&["("]) { self.call(name, depth)? } else { self.value(name)? };
+        let step = if self.takes(&["("]) { self.call(name, self.deeper(depth)?)? } else { self.value(name)? };
         self.push(step)
     }
 
@@ -280,6 +279,7 @@ mod tests {
             ("gap - x - 1", 6.0),
             ("gap/my.speed*2+1", 41.0),
             ("2^3**2", 512.0),
+            (&format!("{}x{}", "(".repeat(64), ")".repeat(64)), 3.0),
             ("-x^2 + ~x^2 + .-1", -1.0),
             ("2^-1 + 1e-1 + 2.5E+1", 25.6),
             ("gt(x, 2) * max(gap, 11) + le(x, 3) + !x", 12.0),
@@ -303,7 +303,9 @@ mod tests {
             ("max(x)", "1:6: the formula: expected `,`, found `)`"),
             ("2 x", "1:3: the formula: expected an operator, found `x`"),
             ("2 +", "1:4: expected a number, a name or `(`, found the end"),
-            (&"(".repeat(9999), "1:65: the limit is 64 levels"),
+            (&"(".repeat(9999), "1:66: the limit is 64 levels"),
+            (&"!".repeat(9999), "1:66: the limit is 64 levels"),
+            (&"sin(".repeat(9999), "1:261: the limit is 64 levels"),
             (&"1+".repeat(9999), "1:1002: the limit is 1000"),
         ] {
             let error = value(text, Dialect::Six).unwrap_err().to_string();

@@ -110,6 +110,14 @@ fn read_rules(setup: &Setup, legend: &Legend, origin: Origin<'_>) -> Result<Vec<
     Ok(rules)
 }
 
+/// One level alone is bounded by its sides.
+pub fn check_levels(count: usize, tiles: usize) -> Result<()> {
+    Error::unless(
+        count == 1 || count <= MOST_LEVELS && tiles <= MOST_TILES,
+        format_args!("the limit is {MOST_LEVELS} levels, and {MOST_TILES} tiles in all"),
+    )
+}
+
 fn read_levels(
     setup: &Setup,
     legend: &Legend,
@@ -119,10 +127,7 @@ fn read_levels(
     Error::unless(setup.map.is_empty() || setup.maps.is_empty(), "give `map` or `maps`, but not both")?;
     let maps = setup.levels();
     let tiles: usize = maps.iter().flatten().map(|row| row.chars().count()).sum();
-    Error::unless(
-        maps.len() == 1 || maps.len() <= MOST_LEVELS && tiles <= MOST_TILES,
-        format_args!("the limit is {MOST_LEVELS} levels, and {MOST_TILES} tiles in all"),
-    )?;
+    check_levels(maps.len(), tiles)?;
     maps.iter().map(|rows| Level::read(rows, legend, removable, origin).map(Arc::new)).collect()
 }
 

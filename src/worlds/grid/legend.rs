@@ -48,13 +48,16 @@ impl Legend {
             Error::unless_for(name, is_free, format_args!("the name `{name}` is reserved"))
                 .map_err(locate)?;
         }
+        let mut counters = Vec::new();
         for (name, most) in &setup.counters.0 {
+            let most = u16::try_from(*most).unwrap_or(u16::MAX);
             let wanted = format!("the largest value of `{name}` must be from 1 to {HIGHEST_COUNT}");
-            Error::unless_for(name, (1..=HIGHEST_COUNT).contains(most), wanted).map_err(locate)?;
+            Error::unless_for(name, (1..=HIGHEST_COUNT).contains(&most), wanted).map_err(locate)?;
+            counters.push((name.clone(), most));
         }
         let mut legend = Self {
             roles: [MAIN_ROLE.to_owned()].into_iter().chain(setup.agents.keys().cloned()).collect(),
-            counters: setup.counters.0.clone(),
+            counters,
             ..Self::default()
         };
         for (letter, text) in &setup.legend.0 {

@@ -5,7 +5,7 @@ use super::setup::{Origin, Rows};
 use super::things::Things;
 use crate::engine::{Edges, Error, Grid, Result, Tile};
 
-const MOST_SIDE: usize = 512;
+pub const MOST_SIDE: usize = 512;
 
 #[derive(Clone, Debug)]
 pub struct Level {

@@ -4,12 +4,12 @@
 //! run-length encoded, with a count before a letter and `|` between rows.
 
 use super::KIND;
-use super::game::Game;
+use super::game::{Game, check_levels};
+use super::level::MOST_SIDE;
 use super::setup::{Origin, Rows, Setup};
 use crate::engine::{Error, Excerpt, Result};
 use crate::questions::SetupText;
 
-const LONGEST_RUN: usize = 512;
 /// Fewer rows than this, with no start, are taken for the frame of a title.
 const FEWEST_ROWS: usize = 3;
 
@@ -63,22 +63,33 @@ impl LevelText {
 
     pub fn recognises(&self, text: &str) -> bool {
         let head = text.char_indices().nth(1 << 20).map_or(text, |(end, _)| &text[..end]);
-        self.blocks(head).iter().any(|rows| self.has_start(rows))
+        // The cut may fall within a count.
+        self.blocks(head.trim_end_matches(|it: char| it.is_ascii_digit()))
+            .iter()
+            .any(|rows| self.has_start(rows))
     }
 
     /// The world's setup, with these levels in place of its own.
     pub fn read(&self, text: &str) -> Result<SetupText> {
         let whole = Excerpt::new(text);
-        let level = |lines: &Vec<&str>| {
+        let mut levels = Vec::new();
+        let mut tiles = 0;
+        // Counts and padding make a short text large, so the limits are checked level by level.
+        for lines in self.blocks(text) {
             let locate = |error| whole.part(lines[0]).locate(error);
-            Error::unless(self.has_start(lines), "this level has no start").map_err(locate)?;
-            let rows = lines
-                .iter()
-                .flat_map(|line| line.split_terminator('|'))
-                .map(|row| self.expand(whole.part(row)));
-            self.padded(rows.collect::<Result<_>>()?).map_err(locate)
-        };
-        let levels = self.blocks(text).iter().map(level).collect::<Result<_>>()?;
+            Error::unless(self.has_start(&lines), "this level has no start").map_err(locate)?;
+            let rows = || lines.iter().flat_map(|line| line.split_terminator('|'));
+            Error::unless(
+                rows().count() <= MOST_SIDE,
+                format_args!("the limit is {MOST_SIDE} rows in a level"),
+            )
+            .map_err(locate)?;
+            let rows = rows().map(|row| self.expand(whole.part(row))).collect::<Result<_>>()?;
+            let rows = self.padded(rows).map_err(locate)?;
+            tiles += rows.iter().map(|row| row.chars().count()).sum::<usize>();
+            levels.push(rows);
+            check_levels(levels.len(), tiles).map_err(locate)?;
+        }
         SetupText::new(KIND, &self.setup.with_levels(levels))
     }
 
@@ -88,8 +99,8 @@ impl LevelText {
         for (at, letter) in row.text.char_indices() {
             let fault = |cause: String| Err(row.part(&row.text[at..]).locate(Error::new(cause)));
             match (self.game.legend.letter(letter), letter.to_digit(10)) {
-                _ if letters.len() + count > LONGEST_RUN => {
-                    return fault(format!("the limit is {LONGEST_RUN} tiles in a row"));
+                _ if letters.len() + count.max(1) > MOST_SIDE => {
+                    return fault(format!("the limit is {MOST_SIDE} tiles in a row"));
                 }
                 (Some(_), _) => {
                     letters.extend(std::iter::repeat_n(letter, std::mem::take(&mut count).max(1)))

@@ -24,7 +24,7 @@ pub struct Setup {
     pub fences: Vec<String>,
     /// The largest value of each.
     #[serde(skip_serializing_if = "Entries::is_empty")]
-    pub counters: Entries<String, u16>,
+    pub counters: Entries<String, u64>,
     #[serde(skip_serializing_if = "Entries::is_empty")]
     pub agents: Entries<String, OtherRole>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

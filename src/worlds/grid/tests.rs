@@ -422,3 +422,30 @@ fn level_text_may_have_titles_ragged_rows_and_counts() {
     let slip = reader.read("#####\n#@x.#\n#####\n").err().unwrap().in_file("l.xsb").to_string();
     assert!(slip.starts_with("l.xsb:2:3"), "{slip}");
 }
+
+#[test]
+fn level_text_is_refused_at_the_level_that_passes_a_limit() {
+    let setup =
+        r#"(map: ["@"], legend: {'#': "wall", '@': "start"}, rules: ["on wall: block"], level_text: true)"#;
+    let reader = LevelText::of(Excerpt::new(setup)).unwrap();
+    for (text, message) in [
+        (format!("#@{}\n", "#".repeat(511)), "1:513: the limit is 512 tiles in a row"),
+        (format!("\n#@#{}\n", "|5#".repeat(512)), "2:1: the limit is 512 rows"),
+        (format!("#@#{}\n", "|5#".repeat(400_000)), "1:1: the limit is 512 rows"),
+        (
+            format!("#@498#{}\n\n", "|#".repeat(499)).repeat(20),
+            "33:1: the limit is 10000 levels, and 4000000 tiles",
+        ),
+    ] {
+        assert!(reader.recognises(&text), "{message}");
+        let error = reader.read(&text).err().unwrap().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}
+
+#[test]
+fn a_counter_of_any_size_is_told_its_limit() {
+    let text = Excerpt::new(r#"(map: ["@"], legend: {'@': "start"}, counters: {"score": 100000})"#);
+    let error = game::Game::new(&text.parse().unwrap(), setup::Origin(text)).err().unwrap().to_string();
+    assert!(error.ends_with("the largest value of `score` must be from 1 to 1000"), "{error}");
+}
