@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{MindSource, Registry, Run, Source, cognitive_map, restore, world_file};
-use crate::engine::{AgentId, Error, Group, Result, Setting, Simulation};
+use crate::engine::{AgentId, Error, Group, Result, Role, Setting, Simulation};
 use crate::store::{Brief, Format};
 use crate::worlds::table::Columns;
 
@@ -95,6 +95,16 @@ impl Registry {
             Some((role, mind)) => (sim.agents_in(role)?, mind),
             None => (agent.0..agent.0 + 1, wanted),
         };
-        MindSource::find(self, wanted)?.groups(sim.role(AgentId(agents.start)), agents, &brief.tuned)
+        let mind = MindSource::find(self, wanted)?;
+        let role = sim.role(AgentId(agents.start));
+        mind.groups(role, agents, &brief.tuned).map_err(|error| {
+            let mut others = sim.world().roles().iter().filter(|other| other.name != role.name);
+            match others.find(|other| mind.build(other, &brief.tuned).is_ok()) {
+                Some(Role { name, .. }) => {
+                    Error::new(format!("{error} (it fits the role `{name}`: try `{name}={wanted}`)"))
+                }
+                None => error,
+            }
+        })
     }
 }

@@ -10,7 +10,7 @@ use super::panes::{self, Pane, Target};
 use super::picker::{Outcome, Pick};
 use super::split_keys::Verdict;
 use super::widgets::list::Nav;
-use crate::debug::Request;
+use crate::debug::{Order, Request};
 use crate::engine::{Error, Result};
 
 impl App {
@@ -85,6 +85,7 @@ impl App {
         match outcome {
             Outcome::Open | Outcome::Closed => Ok(()),
             Outcome::Picked(Pick::Agent(agent)) => self.ask(Request::Focus(agent)),
+            Outcome::Picked(Pick::World(name)) => self.order(Order::Open(name)),
             Outcome::Picked(Pick::Trip(action)) => self.ask(Request::Drive(action)),
             Outcome::Picked(Pick::Command(name)) if commands::named(name)?.check("").is_ok() => {
                 self.run_line(name)
@@ -149,7 +150,7 @@ impl App {
         match (&mut self.popup, &self.view) {
             _ if self.picker.is_some() => self.picker.iter_mut().for_each(|picker| picker.scroll(nav)),
             (Some(popup), _) => popup.scroll.scroll(nav),
-            (None, None) => self.start.list.select(nav),
+            (None, None) => self.start.navigate(nav),
             (None, Some(view)) => self.panes.navigate(&self.panes.focus.clone(), nav, view),
         }
         Ok(())

@@ -27,6 +27,7 @@ const DETAIL_ROWS: u16 = 3;
 pub enum Pick {
     Command(&'static str),
     Agent(AgentId),
+    World(String),
     /// The action that sets out for a destination.
     Trip(Action),
 }

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::panes::Target;
 use super::theme::{ACCENT, BOLD, DIM, PLAIN, SELECTED, STRONG};
-use super::widgets::list::ListState;
+use super::widgets::list::{ListState, Nav};
 use super::widgets::{clip, cut_top, pad, put};
 use crate::catalog::{self, Family, Guide, Registry};
 use crate::store::{Home, read_head};
@@ -32,7 +32,7 @@ pub const YOUR_OWN: [&str; 15] = [
     "A level, as text to edit:",
     "  animat new grid room.ron && animat open room.ron",
     "A table of examples:",
-    "  animat open plants.csv --target outcome",
+    "  animat open TABLE.csv --target COLUMN",
     "A Gymnasium task:",
     "  animat open gym:CartPole-v1",
     "An agent in any language:",
@@ -168,6 +168,17 @@ impl StartPage {
         self.list.set_length(self.shown().count());
         let row = self.shown().position(|entry| entry.chosen == Chosen::Unfold(family));
         self.list.selected = row.unwrap_or(0);
+    }
+
+    /// Right unfolds the selected family, and Left folds the one that is unfolded.
+    pub fn navigate(&mut self, nav: Nav) {
+        match (nav, self.unfolded, self.selected()) {
+            (Nav::Left, Some(family), _) => self.unfold(family),
+            (Nav::Right, unfolded, Some(Chosen::Unfold(family))) if unfolded != Some(family) => {
+                self.unfold(family)
+            }
+            _ => self.list.select(nav),
+        }
     }
 
     /// Each line of the list, with the position of its entry.

@@ -159,6 +159,17 @@ fn the_manuals_guard_chases_only_what_is_near() {
 }
 
 #[test]
+fn a_mind_that_fits_another_role_says_which() {
+    let here = Folder::new();
+    for (world, mind, advice) in [("pasture", "fcm", "sheep=fcm"), ("pacman", "fuzzy", "ghost=fuzzy")] {
+        let errors = here.call(&format!("run {world} --mind {mind}"), &[]).2;
+        assert!(errors.contains(&format!("try `{advice}`")), "{errors}");
+        here.out(&format!("run {world} --mind {advice} --ticks 1"));
+    }
+    assert!(!here.call("run maze4 --mind fcm", &[]).2.contains("try"));
+}
+
+#[test]
 fn a_terminal_gets_five_worlds_and_a_pipe_gets_them_all() {
     let here = Folder::new();
     let mut terminal = Terminal::start(&here.path(""), &["list"], &[]);

@@ -122,8 +122,14 @@ impl Host {
     pub(super) fn hand_back(&mut self, id: ViewerId) {
         self.job = Job::Idle;
         if let Some(file) = self.end_takeover(id) {
-            self.say(id, format!("Recorded as demos/{}", file.file_name().unwrap_or_default().display()));
-            if self.viewer(id).teaching && !self.timeline.now().is_frozen() {
+            let has_taught = self.viewer(id).teaching && !self.timeline.now().is_frozen();
+            // The panes now explain the last move, with the mind as it was before that.
+            let advice = if has_taught { ". Step once to see what your last move has changed." } else { "" };
+            self.say(
+                id,
+                format!("Recorded as demos/{}{advice}", file.file_name().unwrap_or_default().display()),
+            );
+            if has_taught {
                 self.viewer_mut(id).reply = self.offers(id).map(Reply::Offers);
             }
         }

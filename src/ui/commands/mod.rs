@@ -12,6 +12,7 @@ pub use table::SECTIONS;
 use super::app::{App, InputMode};
 use super::picker::{Entry, Pick, Picker};
 use super::popup::{HelpSection, Popup, Topic};
+use crate::catalog::{self, Shelf};
 use crate::debug::Activity;
 use crate::engine::{Error, Result};
 
@@ -185,7 +186,18 @@ fn open_palette(app: &mut App, _: &str) -> Result<()> {
         about: command.about.to_owned(),
         pick: Pick::Command(command.name),
     };
-    app.picker = Some(Picker::new("Commands", all().map(entry).collect()));
+    let world = |world: catalog::Entry| Entry {
+        pick: Pick::World(world.name.clone()),
+        name: world.name,
+        aside: "world".to_owned(),
+        about: world.about,
+    };
+    app.picker = Some(if app.view.is_some() {
+        Picker::new("Commands", all().map(entry).collect())
+    } else {
+        let worlds = app.registry.entries(Shelf::Worlds).into_iter().map(world);
+        Picker::new("Worlds and commands", worlds.chain(all().map(entry)).collect())
+    });
     Ok(())
 }
 

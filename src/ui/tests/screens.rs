@@ -66,7 +66,10 @@ fn the_start_page_keeps_all_but_five_worlds_folded_by_topic() {
     desk.keys("down down down down down enter").shows("animat new grid").keys("esc");
     desk.keys("down enter").shows("woods101").keys("enter down enter").shows("sokoban");
     assert!(!desk.screen().contains("woods101"));
-    desk.keys("down enter").shows("cliff-walk").shows("tick 0");
+    assert!(!desk.keys("down left").screen().contains("sokoban"));
+    desk.keys("right down enter").shows("cliff-walk").shows("tick 0");
+
+    Desk::at_start().keys("/ t a x i enter").shows("taxi").shows("tick 0");
 }
 
 #[test]

@@ -85,7 +85,8 @@ fn soak(worlds: Vec<&str>) {
 
 #[test]
 fn the_start_page_takes_any_key_at_any_size() {
-    let keys = ["up", "down", "down", "down", "pageup", "pagedown", "home", "end", "enter", "esc", "?"];
+    let keys =
+        ["up", "down", "down", "left", "right", "pageup", "pagedown", "home", "end", "enter", "esc", "?"];
     let mut stream = Simulation::world_stream(0);
     let mut desk = Desk::at_start();
     desk.app.theme = super::ASCII;
