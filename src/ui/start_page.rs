@@ -1,5 +1,6 @@
 //! The start page: saves, worlds and demonstrations to open, each with a line about it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -183,6 +184,13 @@ impl StartPage {
 
     /// Each line of the list, with the position of its entry.
     fn rows(&self, width: usize) -> Vec<(Line<'static>, Option<usize>)> {
+        // The names under one heading line up, and so do those within one family.
+        let column = |entry: &Entry| (entry.heading, entry.within.map(|family| family.name));
+        let mut name_widths = BTreeMap::new();
+        for entry in self.shown() {
+            let widest = name_widths.entry(column(entry)).or_insert(NARROWEST_NAME);
+            *widest = clip(&entry.name, WIDEST_NAME).width().max(*widest);
+        }
         let mut rows = Vec::new();
         let mut heading = "";
         for (index, entry) in self.shown().enumerate() {
@@ -190,9 +198,7 @@ impl StartPage {
                 heading = entry.heading;
                 rows.extend([(Line::default(), None), (Line::styled(format!(" {heading}"), BOLD), None)]);
             }
-            let alike = self.shown().filter(|other| other.heading == heading && other.within == entry.within);
-            let longest = alike.map(|other| clip(&other.name, WIDEST_NAME).width()).max().unwrap_or(0);
-            let name_width = longest.clamp(NARROWEST_NAME, WIDEST_NAME);
+            let name_width = name_widths[&column(entry)];
             let indent = if entry.within.is_some() { "   " } else { " " };
             let about = clip(&entry.about, width.saturating_sub(name_width + MARGINS + indent.len() - 1));
             let (mark, style) = match entry.chosen {
@@ -209,11 +215,8 @@ impl StartPage {
 
     /// The last row that should be in view: the end of the selected family's worlds, or else the selected row.
     fn last_wanted(&self, selected_row: usize) -> usize {
-        let is_on_unfolded =
-            self.unfolded.is_some_and(|family| self.selected() == Some(Chosen::Unfold(family)));
-        let is_among_its_worlds = self.shown().nth(self.list.selected).is_some_and(|it| it.within.is_some());
         let below = self.shown().skip(self.list.selected + 1).take_while(|entry| entry.within.is_some());
-        selected_row + if is_on_unfolded || is_among_its_worlds { below.count() } else { 0 }
+        selected_row + below.count()
     }
 
     pub fn draw(&mut self, buf: &mut Buffer, area: Rect, targets: &mut Vec<(Rect, Target)>) {
