@@ -105,6 +105,7 @@ impl Mind for Tally {
     capabilities!(Metrics, Storage);
 
     fn decide(&mut self, seat: &mut Seat) {
+        assert!(seat.due, "minds written for 0.1.0 pass over a seat that is not due");
         self.count += 1;
         if self.count > self.patience {
             seat.fail(Error::new("it has had enough"));
