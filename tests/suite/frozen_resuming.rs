@@ -1,79 +1,48 @@
 //! An autosave or a shared world of an earlier release goes on from where it was, whatever becomes of its history.
 
 use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::frozen::{MORE_OF_FIRST, SECOND, assert_has_all_of, assert_loses_nothing};
 use crate::pty::Terminal;
+use crate::serving::Machine;
 
-/// A host that serves a copy of some files of the frozen world.
-struct Host(TempDir);
+const TOWN: &str = "saves/served/town";
 
-impl Host {
-    fn serving(files: &[&str]) -> Self {
-        let host = Self(TempDir::new().unwrap());
-        fs::create_dir_all(host.folder()).unwrap();
-        for file in files {
-            fs::copy(SECOND.path("served").join(file), host.folder().join(file)).unwrap();
-        }
-        host.out("serve --name town");
-        host
+/// Serves a copy of some files of the frozen world.
+fn serving(files: &[&str]) -> Machine {
+    let host = Machine::new();
+    fs::create_dir_all(host.path(TOWN)).unwrap();
+    for file in files {
+        fs::copy(SECOND.path("served").join(file), host.path(TOWN).join(file)).unwrap();
     }
-
-    fn folder(&self) -> PathBuf {
-        self.0.path().join("saves/served/town")
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_animat"));
-        command.args(line.split(' ')).current_dir(self.0.path());
-        command.env("ANIMAT_RUNTIME", self.0.path()).env("ANIMAT_SAVES", "saves");
-        command
-    }
-
-    #[track_caller]
-    fn out(&self, line: &str) -> String {
-        let done = self.command(line).output().unwrap();
-        assert!(done.status.success(), "{line}: {}", String::from_utf8_lossy(&done.stderr));
-        String::from_utf8(done.stdout).unwrap()
-    }
-
-    fn town(&self) -> Value {
-        serde_json::from_str::<Value>(&self.out("serve --list --json")).unwrap()[0].take()
-    }
-
-    /// Returns the save that it leaves.
-    fn stop(&self) -> String {
-        self.out("serve --stop town");
-        fs::read_to_string(self.folder().join("world.ron")).unwrap()
-    }
+    host.out("serve --name town");
+    host
 }
 
-impl Drop for Host {
-    fn drop(&mut self) {
-        self.command("serve --stop town").output().ok();
-    }
+/// Returns the save that it leaves.
+fn stop(host: &Machine) -> String {
+    host.out("serve --stop town");
+    fs::read_to_string(host.path(TOWN).join("world.ron")).unwrap()
 }
 
 #[test]
 fn a_stopped_world_keeps_its_players_and_their_diaries() {
-    let host = Host::serving(&["world.ron", "world.replay"]);
+    let host = serving(&["world.ron", "world.replay"]);
     let ada = json!({"name": "ada", "account": "4242", "agent": "player-1", "examples": 60});
     assert_has_all_of(&host.town(), &json!({"tick": 141, "paused": true, "players": [ada]}));
-    assert_loses_nothing("the save", &SECOND.read("served/world.ron"), &host.stop());
+    assert_loses_nothing("the save", &SECOND.read("served/world.ron"), &stop(&host));
 }
 
 #[test]
 fn a_killed_world_makes_the_changes_in_its_journal_again() {
-    let host = Host::serving(&["world.ron", "world.replay", "journal-3"]);
+    let host = serving(&["world.ron", "world.replay", "journal-3"]);
     // A third player joins, and is released.
     let players = json!([{"name": "ada"}, {"name": "bob", "agent": "player-2", "examples": 25}]);
     assert_has_all_of(&host.town(), &json!({"tick": 196, "paused": true, "players": players}));
-    assert!(host.stop().contains(r#""curiosity": "0.25""#));
+    assert!(stop(&host).contains(r#""curiosity": "0.25""#));
 }
 
 #[test]

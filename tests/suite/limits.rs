@@ -1,10 +1,10 @@
 //! The limits that the manual states. Input past one is refused, in bounded memory, by a message that names it.
 
 use std::fs;
-use std::time::Duration;
 
-use assert_cmd::Command;
 use tempfile::TempDir;
+
+use crate::mutations::capped;
 
 /// A limit, the words that name it, a command that reads the file `it`, and that file for a given count.
 type Limit = (usize, &'static str, &'static str, fn(usize) -> String);
@@ -19,11 +19,8 @@ const TABLE: &str = "run ./it --target t --mind random --ticks 1";
 fn call(line: &str, text: &str) -> (Option<i32>, String) {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("it"), text).unwrap();
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -v 1000000; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
     // Each thread takes address space, so the cap would otherwise depend on the number of cores.
-    command.env("RAYON_NUM_THREADS", "2").current_dir(folder.path());
-    let done = command.timeout(Duration::from_secs(60)).output().unwrap();
+    let done = capped(folder.path(), line, 1_000_000).env("RAYON_NUM_THREADS", "2").output().unwrap();
     (done.status.code(), String::from_utf8_lossy(&done.stderr).into_owned())
 }
 

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 
 use crate::field_files::{MODELER, ods, ods_content, xlsx, xlsx_sheet};
 
+/// The address space of a command that reads a mutant: 2 GiB.
+pub const MUTANT_KIB: u32 = 2 << 20;
 const NUMBERS: [&str; 9] =
     ["0", "1", "-1", "255", "999", "4294967295", "18446744073709551615", "1e38", "NaN"];
 const SCRAPS: [&str; 10] = ["", "\"", "(", "]", ",", "\n", "é", "\u{1b}", "\0", " then "];
@@ -55,7 +57,15 @@ pub fn mutate(text: &str, random: &mut Rng) -> String {
     tokens.concat()
 }
 
-/// Puts each mutant of a text in `file`, and runs a command on it with 2 GiB of address space.
+/// A command of animat's that has so much address space, and a minute. The shell splits its line.
+pub fn capped(folder: &Path, line: &str, kib: u32) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -v {kib}; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
+    command.current_dir(folder).timeout(Duration::from_secs(60));
+    command
+}
+
+/// Puts each mutant of a text in `file`, and runs a command on it.
 fn survives(folder: &Path, text: &str, file: &str, line: &str) {
     survives_packed(folder, text, file, line, |text| text.into());
 }
@@ -64,9 +74,7 @@ fn survives(folder: &Path, text: &str, file: &str, line: &str) {
 fn survives_packed(folder: &Path, text: &str, file: &str, line: &str, pack: impl Fn(&str) -> Vec<u8>) {
     let call = |text: &str| {
         fs::write(folder.join(file), pack(text)).unwrap();
-        let mut command = Command::new("sh");
-        command.args(["-c", &format!("ulimit -v 2097152; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
-        let done = command.current_dir(folder).timeout(Duration::from_secs(60)).output().unwrap();
+        let done = capped(folder, line, MUTANT_KIB).output().unwrap();
         (done.status.code(), String::from_utf8_lossy(&done.stderr).into_owned())
     };
     let (status, errors) = call(text);

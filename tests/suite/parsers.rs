@@ -6,13 +6,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::net::UnixListener;
 use std::path::Path;
-use std::time::Duration;
 
-use assert_cmd::Command;
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use crate::mutations::mutate;
+use crate::mutations::{MUTANT_KIB, capped, mutate};
 
 /// A short run may have only one kind of mutant, so there are never fewer than this.
 const FEWEST: usize = 40;
@@ -40,10 +38,7 @@ fn some_are_refused(
 /// Runs a command with a text as the file `it`. Returns its errors if it fails, or warns of a host.
 fn refusal(folder: &Path, line: &str, text: &str) -> Option<String> {
     fs::write(folder.join("it"), text).unwrap();
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -v 2097152; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_animat")]);
-    command.current_dir(folder).env("ANIMAT_RUNTIME", folder).timeout(Duration::from_secs(60));
-    let done = command.output().unwrap();
+    let done = capped(folder, line, MUTANT_KIB).env("ANIMAT_RUNTIME", folder).output().unwrap();
     let errors = String::from_utf8(done.stderr).unwrap();
     let is_orderly = matches!(done.status.code(), Some(0..=2)) && !errors.contains("panic");
     assert!(is_orderly, "{line} gave {} for\n{text}\n{errors}", done.status);

@@ -19,7 +19,7 @@ use crate::pty::{PATIENCE, Terminal};
 const ANIMAT: &str = env!("CARGO_BIN_EXE_animat");
 const UP: &str = "\x1b[A";
 
-struct Machine(TempDir);
+pub struct Machine(TempDir);
 
 #[track_caller]
 fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
@@ -31,7 +31,7 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 impl Machine {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let machine = Self(TempDir::new().unwrap());
         fs::set_permissions(machine.0.path(), Permissions::from_mode(0o755)).unwrap();
         machine
@@ -43,7 +43,7 @@ impl Machine {
         machine
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -59,7 +59,7 @@ impl Machine {
     }
 
     #[track_caller]
-    fn out(&self, line: &str) -> String {
+    pub fn out(&self, line: &str) -> String {
         let done = self.command(line).output().unwrap();
         assert!(done.status.success(), "{line}: {}", String::from_utf8_lossy(&done.stderr));
         String::from_utf8(done.stdout).unwrap()
@@ -72,7 +72,7 @@ impl Machine {
         assert!(!done.status.success() && errors.contains(cause), "{line}: {errors}");
     }
 
-    fn town(&self) -> Value {
+    pub fn town(&self) -> Value {
         serde_json::from_str::<Value>(&self.out("serve --list --json")).unwrap()[0].clone()
     }
 
